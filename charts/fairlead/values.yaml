@@ -90,7 +90,7 @@ operator:
   nodeLostAfter: 120s
   # How long a job's pods may take to start, pulling images included, before the job lets go of its nodes.
   startDeadline: 600s
-  javaOptions: -XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError
+  javaOptions: -XX:InitialRAMPercentage=40 -XX:MaxRAMPercentage=70 -XX:+UseStringDeduplication -XX:+ExitOnOutOfMemoryError
   resources:
     requests: {cpu: 250m, memory: 512Mi}
     limits: {memory: 1Gi}

@@ -17,6 +17,12 @@ spec:
   matchConditions:
     - name: not-the-operator
       expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
+    # These see every pod of the cluster, and the API server converts a pod four times for a policy that matches.
+    - name: writes-annotations-or-finalizers
+      expression: >-
+        oldObject == null ? has(object.metadata.annotations) :
+        object.metadata.?annotations != oldObject.metadata.?annotations ||
+        object.metadata.?finalizers != oldObject.metadata.?finalizers
   variables:
     - name: changed
       expression: >-
@@ -45,15 +51,21 @@ spec:
         apiVersions: [v1]
         operations: [CREATE]
         resources: [pods]
+  {{- /* An extended resource has to be among a container's limits. */}}
+  {{- $holds := "dyn(c).?resources.?limits.orValue({}).exists(name, name.startsWith('fairlead.dev/'))" }}
+  matchConditions:
+    - name: could-break-a-rule
+      expression: >-
+        request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
+        ? size(object.spec.containers) > 1 || has(object.spec.initContainers)
+        : object.spec.?schedulerName.orValue('') == 'fairlead' ||
+          (object.spec.containers + object.spec.?initContainers.orValue([])).exists(c, {{ $holds }})
   variables:
     - name: byOperator
       expression: request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
-    # An extended resource has to be among a container's limits.
     - name: holders
       expression: >-
-        (object.spec.containers + object.spec.?initContainers.orValue([]))
-        .filter(c, dyn(c).?resources.?limits.orValue({}).exists(name, name.startsWith('fairlead.dev/')))
-        .map(c, c.name)
+        (object.spec.containers + object.spec.?initContainers.orValue([])).filter(c, {{ $holds }}).map(c, c.name)
   validations:
     - expression: variables.byOperator || object.spec.?schedulerName.orValue('') != 'fairlead'
       message: "spec.schedulerName: fairlead serves only the pods of BatchJobs; submit a BatchJob instead"

@@ -1,23 +1,17 @@
 package dev.fairlead.extender;
 
-import dev.fairlead.api.Heartbeats;
+import dev.fairlead.api.LeanClient;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 
-/** Quarkus's Kubernetes client, with {@link Heartbeats}. */
+/** Takes the place of Quarkus's Kubernetes client. */
 @Singleton
 final class Clients {
     @Produces
     @Singleton
-    KubernetesClient client(Config config, KubernetesSerialization serialization) {
-        return new KubernetesClientBuilder()
-                .withConfig(config)
-                .withKubernetesSerialization(serialization)
-                .withHttpClientFactory(Heartbeats.httpClients())
-                .build();
+    KubernetesClient client(Config config) {
+        return LeanClient.of(config);
     }
 }

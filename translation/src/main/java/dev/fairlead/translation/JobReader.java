@@ -19,7 +19,6 @@ import dev.fairlead.request.Request;
 import dev.fairlead.request.RequestOption;
 import dev.fairlead.request.ResourceRules;
 import dev.fairlead.schedule.Reason;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Duration;
@@ -34,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a BatchJob under the policy. Where its spec is silent, the defaults frozen in its status stand. */
 public final class JobReader {
-    private static final long KUBELET_DEFAULT_GRACE_SECONDS = 30;
     private static final long MOST_GRACE_SECONDS = 600;
     private static final int MOST_SPEC_BYTES = 512 << 10;
 
@@ -154,11 +152,11 @@ public final class JobReader {
         Resources overhead = Resources.NONE;
         long grace = 0;
         for (Route route : admitted.routes()) {
-            PodSpec pod = template(job, route.partition().name(), rules).getSpec();
+            PodNeeds pod = rules.podNeeds(route.partition().name(), job.getSpec());
             placements
                     .computeIfAbsent(route.partition().nodes(), _ -> new ArrayList<>())
-                    .add(PodPlacement.of(pod));
-            overhead = larger(overhead, PodResources.of(pod, Map.of()));
+                    .add(pod.placement());
+            overhead = larger(overhead, pod.overhead());
             grace = Math.max(grace, graceOf(pod, route.partition().name(), rules));
         }
         List<PodPlacement> distinct =
@@ -179,8 +177,8 @@ public final class JobReader {
     }
 
     /** Without a bound, a job that ignores TERM could outstay any time limit and any preemptor. */
-    private static long graceOf(PodSpec pod, String partition, Rulebook rules) {
-        long grace = requireNonNullElse(pod.getTerminationGracePeriodSeconds(), KUBELET_DEFAULT_GRACE_SECONDS);
+    private static long graceOf(PodNeeds pod, String partition, Rulebook rules) {
+        long grace = pod.graceSeconds();
         long most = Math.max(MOST_GRACE_SECONDS, rules.podDefaults(partition).graceSeconds());
         if (grace > most) {
             throw new InvalidRequestException("partition " + partition + " allows " + most + " at most")
@@ -190,6 +188,9 @@ public final class JobReader {
     }
 
     private static Resources larger(Resources a, Resources b) {
+        if (a.equals(Resources.NONE)) {
+            return b;
+        }
         Map<String, Long> extended = new HashMap<>(a.extended());
         b.extended().forEach((name, amount) -> extended.merge(name, amount, Math::max));
         return new Resources(

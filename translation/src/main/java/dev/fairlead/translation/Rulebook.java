@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.fairlead.api.Account;
 import dev.fairlead.api.AccountSpec;
 import dev.fairlead.api.AssociationSpec;
+import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.Identity;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PartitionSpec;
@@ -27,6 +28,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,10 @@ public final class Rulebook {
     private final People people = new People();
     private final Map<Association, Long> importedUsage = new LinkedHashMap<>();
     private final Policy policy;
+    private final Map<Plain, PodNeeds> plainNeeds = new ConcurrentHashMap<>();
+
+    /** Jobs without a template of their own. */
+    private record Plain(String partition, boolean namesImage) {}
 
     /** Reads the Partitions, Accounts, Qos, Identities and SchedulingPolicy among these. One that is unusable harms no other. */
     public static Rulebook of(Collection<? extends HasMetadata> resources) {
@@ -180,6 +187,16 @@ public final class Rulebook {
 
     PodDefaults podDefaults(String partition) {
         return podDefaults.getOrDefault(partition, PodDefaults.NONE);
+    }
+
+    /** Most jobs have no template. They share one answer, which spares a long queue much time and memory. */
+    PodNeeds podNeeds(String partition, BatchJobSpec job) {
+        Supplier<PodNeeds> read =
+                () -> PodNeeds.of(podDefaults(partition).under(job).getSpec());
+        return job.template != null
+                ? read.get()
+                : plainNeeds.computeIfAbsent(
+                        new Plain(partition, job.image != null && !job.image.isBlank()), _ -> read.get());
     }
 
     private static AccountSpec specOf(Account account) {

@@ -8,7 +8,9 @@ import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
+import dev.fairlead.e2e.harness.Release;
 import dev.fairlead.e2e.harness.SimulatedNodes;
+import dev.fairlead.e2e.harness.Yaml;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.OptionalInt;
@@ -28,8 +30,11 @@ final class Load {
 
     Load(int nodes) {
         this.nodes = nodes;
+        // The tests' own values tune the JVMs for a quick start. These are the ones that users get.
+        JsonNode chart = Yaml.mapping(Release.defaults());
         cluster.upgrade(
-                "devicePlugin: {tolerations: []}, operator: {javaOptions: -XX:MaxRAMPercentage=70}, scheduler: {extender: {javaOptions: -XX:+UseSerialGC -XX:MaxRAMPercentage=60}}");
+                "devicePlugin: {tolerations: []}, operator: {javaOptions: %s}, scheduler: {extender: {javaOptions: %s}}"
+                        .formatted(chart.at("/operator/javaOptions"), chart.at("/scheduler/extender/javaOptions")));
         cluster.apply(
                 "Partition",
                 "simulated",

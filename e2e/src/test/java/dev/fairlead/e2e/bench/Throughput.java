@@ -134,9 +134,12 @@ public final class Throughput {
         histogram.lines().limit(25).forEach(System.err::println);
         figures.put(
                 "heap_" + size + "_jobs_mib", Double.parseDouble(histogram.replaceFirst("(?s).*\\s", "")) / (1 << 20));
+        writes = Load.settledWrites();
         figures.put("restart_" + size + "_s", Figures.seconds(() -> {
             Component.OPERATOR.kill();
             secondsToBind(other);
         }));
+        LockSupport.parkNanos(Duration.ofSeconds(15).toNanos());
+        figures.put("writes_after_restart_" + size, Load.settledWrites() - writes);
     }
 }

@@ -54,6 +54,16 @@ public final class Release {
         return notes;
     }
 
+    /** The chart's own values. */
+    public static String defaults() {
+        return Command.run(
+                        "helm",
+                        "show",
+                        "values",
+                        Checkout.file("charts/fairlead").toString())
+                .orFail();
+    }
+
     public static void uninstall(String helm) {
         valuesInForce = "unknown";
         Command.run(helm, "uninstall", "fairlead", "--namespace=" + NAMESPACE).orFail();

@@ -21,10 +21,16 @@ import org.jboss.logging.Logger;
 /** All jobs as the scheduling loop knows them. It numbers new ones in the order in which they were created. */
 final class JobTable {
     private static final Logger LOG = Logger.getLogger(JobTable.class);
-    private static final Comparator<BatchJob> NUMBERED_THEN_OLDEST_FIRST = Comparator.comparing(
-                    (BatchJob job) -> job.getStatus().id == null)
-            .thenComparing(job -> job.getMetadata().getCreationTimestamp())
-            .thenComparingLong(Mirror::version);
+    private static final Comparator<Arrival> NUMBERED_THEN_OLDEST_FIRST = Comparator.comparing(
+                    (Arrival arrival) -> !arrival.isNumbered())
+            .thenComparing(arrival -> arrival.job.getMetadata().getCreationTimestamp())
+            .thenComparingLong(Arrival::version);
+
+    private record Arrival(BatchJob job, JobTerms terms, long version) {
+        boolean isNumbered() {
+            return job.getStatus().id != null;
+        }
+    }
 
     private final Picture picture;
     private final DecisionBoard board;
@@ -40,11 +46,11 @@ final class JobTable {
 
     Collection<TrackedJob> refresh() {
         Map<String, List<DecisionBoard.Proposal>> proposals = board.allProposals();
-        List<BatchJob> arrivals = new ArrayList<>();
+        List<Arrival> arrivals = new ArrayList<>();
         for (BatchJob job : picture.jobs().all()) {
             TrackedJob tracked = byUid.get(job.getMetadata().getUid());
             if (tracked == null) {
-                arrivals.add(job);
+                arrivals.add(new Arrival(job, JobTerms.of(job), Mirror.version(job)));
             } else {
                 guarded(job, () -> tracked.refresh(job, proposals.getOrDefault(tracked.uid(), List.of())));
             }
@@ -54,10 +60,10 @@ final class JobTable {
                 .toList()
                 .forEach(this::forget);
         numbers.reserve(arrivals.stream()
-                .filter(job -> job.getStatus().id == null)
-                .mapToLong(job -> JobTerms.of(job).tasks().size())
+                .filter(arrival -> !arrival.isNumbered())
+                .mapToLong(arrival -> arrival.terms.tasks().size())
                 .sum());
-        arrivals.stream().sorted(NUMBERED_THEN_OLDEST_FIRST).forEach(this::admit);
+        arrivals.stream().sorted(NUMBERED_THEN_OLDEST_FIRST).forEach(arrival -> admit(arrival.job, arrival.terms));
         return byUid.values();
     }
 
@@ -83,8 +89,7 @@ final class JobTable {
         }
     }
 
-    private void admit(BatchJob job) {
-        JobTerms terms = JobTerms.of(job);
+    private void admit(BatchJob job, JobTerms terms) {
         Long stored = job.getStatus().id;
         long id = stored == null ? numbers.take(terms.tasks().size()) : stored;
         numbers.skipTo(id + terms.tasks().size());

@@ -23,6 +23,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -127,18 +129,20 @@ public final class SchedulerMeters {
         observed = snapshot.now();
         // A counter that first appears at 1 shows no increase.
         snapshot.policy().partitions().keySet().forEach(this::preemptionsIn);
-        Map<Tags, Long> byState = count(tracked.stream()
-                .map(job -> Tags.of(
-                        "state",
-                        Objects.requireNonNullElse(job.job().getStatus().state, JobState.PENDING)
-                                .word())));
-        Stream.of(JobState.values()).forEach(state -> byState.putIfAbsent(Tags.of("state", state.word()), 0L));
-        set(jobs, byState);
+        Map<JobState, Long> byState = count(
+                tracked.stream().map(job -> Objects.requireNonNullElse(job.job().getStatus().state, JobState.PENDING)));
+        set(
+                jobs,
+                Stream.of(JobState.values())
+                        .collect(toMap(
+                                state -> Tags.of("state", state.word()), state -> byState.getOrDefault(state, 0L))));
         set(
                 waiting,
-                count(tracked.stream()
-                        .filter(job -> !job.waiting().isEmpty())
-                        .map(job -> waitingTags(job.job().getStatus(), snapshot))));
+                tally(
+                        tracked.stream()
+                                .filter(job -> !job.waiting().isEmpty())
+                                .map(job -> Wait.of(job.job().getStatus())),
+                        wait -> wait.tags(snapshot)));
         set(cards, cardsByMode(snapshot));
         set(shares, byAccount(snapshot, Standing::normShares));
         set(usage, byAccount(snapshot, Standing::effectiveUsage));
@@ -155,13 +159,24 @@ public final class SchedulerMeters {
                                 snapshot.fairShare().standing(account.name()).orElseThrow())));
     }
 
-    private static Tags waitingTags(BatchJobStatus status, Snapshot snapshot) {
-        String first = Objects.requireNonNullElse(status.partition, "").split(",", -1)[0];
-        return Tags.of(
-                "partition",
-                snapshot.policy().partitions().containsKey(first) ? first : "",
-                "reason",
-                Objects.requireNonNullElse(status.reason, "None"));
+    private record Wait(String partitions, String reason) {
+        static Wait of(BatchJobStatus status) {
+            return new Wait(
+                    Objects.requireNonNullElse(status.partition, ""),
+                    Objects.requireNonNullElse(status.reason, "None"));
+        }
+
+        Tags tags(Snapshot snapshot) {
+            String first = partitions.split(",", -1)[0];
+            return Tags.of(
+                    "partition", snapshot.policy().partitions().containsKey(first) ? first : "", "reason", reason);
+        }
+    }
+
+    private record CardUse(String type, boolean simulated, String mode) {
+        Tags tags() {
+            return Tags.of("type", type, "simulated", Boolean.toString(simulated), "mode", mode);
+        }
     }
 
     private static Map<Tags, Long> cardsByMode(Snapshot snapshot) {
@@ -172,27 +187,27 @@ public final class SchedulerMeters {
                         .forEach(card -> modes.put(
                                 List.of(share.node(), card.uuid()),
                                 GpuMode.valueOf(card.mode().name()).gres())));
-        Map<Tags, Long> counts = new HashMap<>();
+        List<CardUse> uses = new ArrayList<>();
         for (Node node : snapshot.nodes()) {
             for (Card card : node.cards()) {
                 String unused = card.fault() == null && node.outage() == null ? "idle" : "unavailable";
-                counts.merge(
-                        Tags.of(
-                                "type",
-                                card.type(),
-                                "simulated",
-                                Boolean.toString(GpuCard.isSimulated(card.uuid())),
-                                "mode",
-                                modes.getOrDefault(List.of(node.name(), card.uuid()), unused)),
-                        1L,
-                        Long::sum);
+                uses.add(new CardUse(
+                        card.type(),
+                        GpuCard.isSimulated(card.uuid()),
+                        modes.getOrDefault(List.of(node.name(), card.uuid()), unused)));
             }
         }
-        return counts;
+        return tally(uses.stream(), CardUse::tags);
     }
 
-    private static Map<Tags, Long> count(Stream<Tags> each) {
-        return each.collect(groupingBy(tags -> tags, HashMap::new, counting()));
+    /** Tags are costly to make, so like is counted with like first. */
+    private static <T> Map<Tags, Long> tally(Stream<T> each, Function<T, Tags> tags) {
+        return count(each).entrySet().stream()
+                .collect(toMap(entry -> tags.apply(entry.getKey()), Map.Entry::getValue, Long::sum));
+    }
+
+    private static <T> Map<T, Long> count(Stream<T> each) {
+        return each.collect(groupingBy(Function.identity(), counting()));
     }
 
     private static void set(MultiGauge gauge, Map<Tags, ? extends Number> values) {

@@ -21,6 +21,7 @@ import dev.fairlead.translation.Rulebook;
 import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,10 +71,8 @@ final class Snapshots {
 
     Snapshot take(Policy policy, Collection<TrackedJob> jobs, List<WaitingJob> waiting, boolean reviewed, Instant now) {
         Checkpoint stored = checkpoints.stored();
-        List<Run> owing = jobs.stream()
-                .flatMap(job -> job.runs().stream())
-                .filter(run -> !stored.covers(run.jobUid(), run.attempt()))
-                .toList();
+        List<Run> owing = new ArrayList<>();
+        jobs.forEach(job -> owing.addAll(job.owing(stored)));
         List<Run> active = owing.stream().filter(Run::isActive).toList();
         Ranking ranked = rank(policy, accountant.charge(policy, owing, reviewed, now));
         List<RunningJob> running = active.stream().map(run -> running(run, now)).toList();

@@ -8,6 +8,7 @@ import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Predecessor;
 import dev.fairlead.operator.lifecycle.JobTerms;
 import dev.fairlead.operator.lifecycle.Tasks;
+import dev.fairlead.operator.usage.Checkpoint;
 import dev.fairlead.operator.usage.Run;
 import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.WaitingJob;
@@ -40,6 +41,7 @@ final class TrackedJob {
     private TaskSet waiting = TaskSet.NONE;
     private List<Run> stored = List.of();
     private List<Run> runs = List.of();
+    private boolean paidUp;
     private int lastAttempt;
     private @Nullable Rulebook readUnder;
     private volatile @Nullable JobReading reading;
@@ -130,6 +132,18 @@ final class TrackedJob {
         return runs;
     }
 
+    /** Those that the checkpoint does not cover. What one covers, all later ones do, so finished jobs cost no time. */
+    List<Run> owing(Checkpoint checkpoint) {
+        if (paidUp) {
+            return List.of();
+        }
+        List<Run> owing = runs.stream()
+                .filter(run -> !checkpoint.covers(run.jobUid(), run.attempt()))
+                .toList();
+        paidUp = owing.isEmpty();
+        return owing;
+    }
+
     int nextAttempt() {
         return ++lastAttempt;
     }
@@ -138,6 +152,7 @@ final class TrackedJob {
         List<Run> more = new ArrayList<>(runs);
         more.add(run(proposed));
         runs = more;
+        paidUp = false;
     }
 
     JobReading reading(Rulebook rules) {
@@ -211,6 +226,7 @@ final class TrackedJob {
     private void readStatus() {
         waiting = job.isMarkedForDeletion() ? TaskSet.NONE : tasks.waiting();
         runs = stored = job.getStatus().attempts.stream().map(this::run).toList();
+        paidUp = false;
         lastAttempt = Math.max(lastAttempt, Objects.requireNonNullElse(job.getStatus().lastAttempt, 0));
     }
 

@@ -51,7 +51,9 @@ public class Mirror<T extends HasMetadata> extends BasicItemStore<T> {
             replace(key, null);
         }
         takeIfNewer(key, object);
-        return super.put(key, object);
+        // The answer to a write and its event are the same version, of which one copy is enough.
+        T kept = Objects.requireNonNull(latest.get(key));
+        return super.put(key, version(kept) == version(object) ? kept : object);
     }
 
     @Override
@@ -83,7 +85,6 @@ public class Mirror<T extends HasMetadata> extends BasicItemStore<T> {
 
     /** Sheds what the operator never reads. */
     protected void trim(T object) {
-        object.getMetadata().setManagedFields(List.of());
         if (object.getMetadata().getAnnotations().containsKey(LAST_APPLIED)) {
             object.getMetadata().getAnnotations().remove(LAST_APPLIED);
         }

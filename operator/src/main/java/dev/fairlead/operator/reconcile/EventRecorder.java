@@ -13,13 +13,20 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
-/** Records Events in the background. They repeat what status says, so under load the oldest unsent are dropped. */
+/**
+ * Records Events in the background. They repeat what status says, so those that are no warnings are rationed, and if the
+ * API server falls behind, the oldest unsent are dropped.
+ */
 public final class EventRecorder {
     private static final Logger LOG = Logger.getLogger(EventRecorder.class);
     private static final int BACKLOG = 2000;
+    static final int BURST = 300;
+    static final int PER_SECOND = 5;
 
     private final ApiServer server;
     private final Executor sender;
+    private long allowance;
+    private Instant allowedAt = Instant.EPOCH;
 
     public EventRecorder(ApiServer server, Executor sender) {
         this.server = server;
@@ -40,6 +47,9 @@ public final class EventRecorder {
     }
 
     void record(HasMetadata object, Notice notice, Instant now) {
+        if (!notice.warning() && !spend(now)) {
+            return;
+        }
         Event event = new EventBuilder()
                 .withNewMetadata()
                 .withNamespace(object.getMetadata().getNamespace())
@@ -69,5 +79,17 @@ public final class EventRecorder {
                         notice.reason(), object.getMetadata().getName(), e.getMessage());
             }
         });
+    }
+
+    private synchronized boolean spend(Instant now) {
+        if (now.isAfter(allowedAt)) {
+            allowance = Math.min(BURST, allowance + PER_SECOND * (now.getEpochSecond() - allowedAt.getEpochSecond()));
+            allowedAt = now;
+        }
+        if (allowance == 0) {
+            return false;
+        }
+        allowance--;
+        return true;
     }
 }

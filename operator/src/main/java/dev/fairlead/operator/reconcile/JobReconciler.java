@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -39,7 +40,9 @@ import org.jspecify.annotations.Nullable;
 @ControllerConfiguration(
         name = "batchjobs",
         generationAwareEventProcessing = false,
-        triggerReconcilerOnAllEvents = true)
+        triggerReconcilerOnAllEvents = true,
+        // The SDK would set a timer at each reconciliation, and keep even the cancelled ones for ten hours.
+        maxReconciliationInterval = @MaxReconciliationInterval(interval = 0))
 public final class JobReconciler implements Reconciler<BatchJob> {
     private static final Logger LOG = Logger.getLogger(JobReconciler.class);
     /** Of the reconcilers, so many may be busy with jobs that neither start nor stop. */

@@ -30,6 +30,15 @@ class MirrorTest {
         assertThat(mirror.find(null, "n").getMetadata().getUid()).isEqualTo("b");
     }
 
+    @Test
+    void aWritesAnswerAndItsEventAreKeptAsOneObject() {
+        mirror.put("n", object("a", 8));
+        mirror.updated(object("a", 9));
+        mirror.put("n", object("a", 9));
+
+        assertThat(mirror.get("n")).isSameAs(mirror.find(null, "n"));
+    }
+
     private static Node object(String uid, int version) {
         return new NodeBuilder()
                 .withNewMetadata()

@@ -1,0 +1,64 @@
+package dev.fairlead.api;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.util.Map;
+
+/** The Kubernetes client of the processes that see every job's pod, most of whose work is the reading of JSON. */
+public final class LeanClient {
+    private LeanClient() {}
+
+    /** It has {@link Heartbeats}, and its objects have no managedFields, which a write then leaves as they are. */
+    public static KubernetesClient of(Config config) {
+        return new KubernetesClientBuilder()
+                .withConfig(config)
+                .withKubernetesSerialization(new Json(new ObjectMapper()))
+                .withHttpClientFactory(Heartbeats.httpClients())
+                .build();
+    }
+
+    /** They are some 40% of a job's pod. */
+    @JsonIgnoreProperties(value = "managedFields", ignoreUnknown = true)
+    private interface WithoutManagedFields {}
+
+    /** Fabric8 builds a tree of each event to learn its kind. The busy kinds are read here in one go. */
+    static final class Json extends KubernetesSerialization {
+        private final ObjectReader changes;
+        private final ObjectReader kinds;
+        private final Map<String, ObjectReader> objects;
+
+        Json(ObjectMapper mapper) {
+            super(mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class), false);
+            // Any other kind is converted to its watch's type afterwards, so Fabric8's whole model need not be loaded.
+            registerKubernetesResource(Status.class);
+            changes = mapper.readerFor(String.class).at("/type");
+            kinds = mapper.readerFor(String.class).at("/object/kind");
+            objects = Map.of(
+                    "Pod", mapper.readerFor(Pod.class).at("/object"),
+                    "BatchJob", mapper.readerFor(BatchJob.class).at("/object"));
+        }
+
+        @Override
+        public <T> T unmarshal(String json, Class<T> type) {
+            try {
+                ObjectReader reader = type == WatchEvent.class ? objects.get(kinds.<String>readValue(json)) : null;
+                return reader == null
+                        ? super.unmarshal(json, type)
+                        : type.cast(new WatchEvent(reader.readValue(json), changes.readValue(json)));
+            } catch (IOException e) {
+                throw KubernetesClientException.launderThrowable(e);
+            }
+        }
+    }
+}

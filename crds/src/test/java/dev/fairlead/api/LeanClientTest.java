@@ -1,0 +1,48 @@
+package dev.fairlead.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.WatchEvent;
+import org.junit.jupiter.api.Test;
+
+class LeanClientTest {
+    private final LeanClient.Json json = new LeanClient.Json(new ObjectMapper());
+
+    @Test
+    void aJobsEventIsReadWholeButForItsManagedFields() {
+        WatchEvent event = event("MODIFIED", """
+                "apiVersion": "fairlead.dev/v1alpha1", "spec": {"template": {"kind": "Pod"}, "gres": ["gpu:1"]},
+                "kind": "BatchJob", "metadata": {"managedFields": [{"manager": "flux"}], "name": "train"}""");
+
+        assertThat(event.getType()).isEqualTo("MODIFIED");
+        assertThat(event.getObject()).isInstanceOfSatisfying(BatchJob.class, job -> {
+            assertThat(job.getSpec().gres).containsExactly("gpu:1");
+            assertThat(json.asJson(job.getMetadata())).isEqualTo("{\"name\":\"train\"}");
+        });
+    }
+
+    @Test
+    void anErrorIsAStatusSoThatAnExpiredWatchListsAgain() {
+        WatchEvent event = event("ERROR", "\"kind\": \"Status\", \"apiVersion\": \"v1\", \"code\": 410");
+
+        assertThat(((Status) event.getObject()).getCode()).isEqualTo(410);
+    }
+
+    @Test
+    void anotherKindCanBeConvertedToItsWatchsType() {
+        WatchEvent event = event("ADDED", """
+                "kind": "Node", "apiVersion": "v1", "metadata": {"name": "n1"}, "spec": {"unschedulable": true}""");
+
+        assertThat(event.getObject()).isInstanceOf(HasMetadata.class);
+        assertThat(json.convertValue(event.getObject(), Node.class).getSpec().getUnschedulable())
+                .isTrue();
+    }
+
+    private WatchEvent event(String type, String fields) {
+        return json.unmarshal("{\"type\": \"%s\", \"object\": {%s}}".formatted(type, fields), WatchEvent.class);
+    }
+}
