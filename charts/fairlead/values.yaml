@@ -90,10 +90,13 @@ operator:
   nodeLostAfter: 120s
   # How long a job's pods may take to start, pulling images included, before the job lets go of its nodes.
   startDeadline: 600s
-  javaOptions: -XX:InitialRAMPercentage=40 -XX:MaxRAMPercentage=70 -XX:+UseStringDeduplication -XX:+ExitOnOutOfMemoryError
+  # A roomy start and less inlining spare the collector and the compiler work while a long queue is read.
+  javaOptions: >-
+    -XX:InitialRAMPercentage=30 -XX:MaxRAMPercentage=70 -XX:MetaspaceSize=128m -XX:FreqInlineSize=70 -XX:InlineSmallCode=1000
+    -XX:+ExitOnOutOfMemoryError
   resources:
     requests: {cpu: 250m, memory: 512Mi}
-    limits: {memory: 1Gi}
+    limits: {memory: 1536Mi}
   priorityClassName: ""
   nodeSelector: {}
   tolerations: []
@@ -111,7 +114,7 @@ scheduler:
   resources:
     requests: {cpu: 100m, memory: 128Mi}
   extender:
-    javaOptions: -XX:+UseSerialGC -XX:MaxRAMPercentage=60 -XX:+ExitOnOutOfMemoryError
+    javaOptions: -XX:+UseSerialGC -XX:MaxRAMPercentage=60 -XX:FreqInlineSize=70 -XX:InlineSmallCode=1000 -XX:+ExitOnOutOfMemoryError
     resources:
       requests: {cpu: 100m, memory: 256Mi}
       limits: {memory: 512Mi}

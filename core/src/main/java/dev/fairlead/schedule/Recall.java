@@ -23,6 +23,7 @@ final class Recall {
     private final Set<JobId> observed = new HashSet<>();
     private @Nullable Site site;
     private Plan numbered = Plan.NONE;
+    private long planNumber;
     private int[] indexes = new int[0];
 
     Picture picture(Snapshot snapshot, Plan plan) {
@@ -35,6 +36,7 @@ final class Recall {
         }
         if (!plan.equals(numbered)) {
             numbered = plan;
+            planNumber++;
             indexes = site.fleet.indexesOf(plan.hosts());
         }
         Picture picture = new Picture(
@@ -79,8 +81,8 @@ final class Recall {
                 waiter = site.prepare(job);
                 waiters.put(job.id(), waiter);
             }
-            if (!numbered.equals(waiter.asked)) {
-                waiter.asked = numbered;
+            if (waiter.asked != planNumber) {
+                waiter.asked = planNumber;
                 waiter.prospect = numbered.prospectOf(job, indexes);
             }
             if (waiter.lastPlace >= 0

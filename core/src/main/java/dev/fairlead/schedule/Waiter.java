@@ -18,8 +18,8 @@ final class Waiter {
     /** Whether packing has learnt from it. */
     boolean observed;
 
-    /** The plan that was last asked about the job. */
-    Plan asked = Plan.NONE;
+    /** The number of the plan that was last asked about the job. To hold the plan itself would keep it long after. */
+    long asked = -1;
 
     /** What that plan had, or what a pass has found since. */
     @Nullable

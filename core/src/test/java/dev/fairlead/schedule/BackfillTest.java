@@ -16,6 +16,7 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.TestJob.State;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -280,5 +281,18 @@ class BackfillTest {
         cluster.submit("--gres=gpu:5");
 
         assertThat(cluster.submit("--gres=gpu:1")).runs();
+    }
+
+    @Test
+    void aJobThatHasLeftTheQueueKeepsNoOldPlanInMemory() {
+        var cluster = cluster().nodes("n1", "gpu:8").running("--gres=gpu:8 -t 60");
+        var leaver = cluster.submit("--gres=gpu:1 -t 30");
+        var plan = new WeakReference<>(cluster.plan());
+
+        cluster.end(leaver).submit("--gres=gpu:2 -t 30");
+        System.gc();
+
+        assertThat(plan.refersTo(null)).isTrue();
+        assertThat(cluster.plan().size()).isEqualTo(1);
     }
 }

@@ -317,4 +317,8 @@ final class TestCluster {
     Instant now() {
         return now;
     }
+
+    Plan plan() {
+        return plan;
+    }
 }

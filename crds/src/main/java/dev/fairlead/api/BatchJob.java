@@ -7,11 +7,16 @@ import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 
 @Group(Fairlead.GROUP)
 @Version(Fairlead.VERSION)
+// Left to Fabric8, these would be worked out anew for each object, with regular expressions.
+@Singular("batchjob")
+@Plural("batchjobs")
 @ShortNames("bj")
 @Categories("fairlead")
 @JsonClassDescription("A batch job: what sbatch submits.")

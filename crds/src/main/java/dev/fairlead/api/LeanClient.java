@@ -1,8 +1,13 @@
 package dev.fairlead.api;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.deser.std.StringDeserializer;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
@@ -14,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes client of the processes that see every job's pod, most of whose work is the reading of JSON. */
 public final class LeanClient {
@@ -32,6 +38,27 @@ public final class LeanClient {
     @JsonIgnoreProperties(value = "managedFields", ignoreUnknown = true)
     private interface WithoutManagedFields {}
 
+    /** Jobs say much the same, and a long queue would hold millions of copies. A string read lately is used again. */
+    private static final class SharedStrings extends JsonDeserializer<String> {
+        /** Threads may overwrite each other's entries, at the cost of a copy. */
+        private final String[] recent = new String[8192];
+
+        @Override
+        public @Nullable String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            String read = StringDeserializer.instance.deserialize(parser, context);
+            if (read == null) {
+                return null;
+            }
+            int slot = Math.floorMod(read.hashCode(), recent.length);
+            String known = recent[slot];
+            if (read.equals(known)) {
+                return known;
+            }
+            recent[slot] = read;
+            return read;
+        }
+    }
+
     /** Fabric8 builds a tree of each event to learn its kind. The busy kinds are read here in one go. */
     static final class Json extends KubernetesSerialization {
         private final ObjectReader changes;
@@ -39,7 +66,10 @@ public final class LeanClient {
         private final Map<String, ObjectReader> objects;
 
         Json(ObjectMapper mapper) {
-            super(mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class), false);
+            super(
+                    mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class)
+                            .registerModule(new SimpleModule().addDeserializer(String.class, new SharedStrings())),
+                    false);
             // Any other kind is converted to its watch's type afterwards, so Fabric8's whole model need not be loaded.
             registerKubernetesResource(Status.class);
             changes = mapper.readerFor(String.class).at("/type");

@@ -42,6 +42,15 @@ class LeanClientTest {
                 .isTrue();
     }
 
+    @Test
+    void jobsThatSayTheSameShareTheirStrings() {
+        String job = "{\"spec\": {\"partition\": \"main\"}}";
+
+        assertThat(json.unmarshal(job, BatchJob.class).getSpec().partition)
+                .isEqualTo("main")
+                .isSameAs(json.unmarshal(job, BatchJob.class).getSpec().partition);
+    }
+
     private WatchEvent event(String type, String fields) {
         return json.unmarshal("{\"type\": \"%s\", \"object\": {%s}}".formatted(type, fields), WatchEvent.class);
     }

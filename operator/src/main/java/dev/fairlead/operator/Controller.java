@@ -85,7 +85,7 @@ final class Controller {
         scheduling = new Worker("scheduling", Duration.ofMillis(10), fatal, () -> {
             parts.changed.await(TICK);
             long began = System.nanoTime();
-            meters.timePass(() -> parts.loop.pass(clock.instant()));
+            meters.timePass(() -> parts.pass(clock.instant()));
             // Under load a pass finds more to do in one go, and leaves the CPU to carrying it out.
             Thread.sleep(Duration.ofNanos(Math.min(TICK.toNanos(), PASS_PAUSE * (System.nanoTime() - began))));
         });

@@ -86,6 +86,11 @@ final class Machinery {
         chores = new Chores(picture, checkpoints, endedJobs, pods, prompts, clock);
     }
 
+    void pass(Instant now) {
+        loop.pass(now);
+        jobs.resume();
+    }
+
     void recordHistory(Instant now) {
         if (board.hasPassed()) {
             recorder.flush(loop.standings().rules().policy(), now);

@@ -25,7 +25,13 @@ final class Watches {
     /** A list in pages is also a consistent one, where a whole one may come from a lagging API server's cache. */
     private static final long PAGE = 500;
 
+    private static final long PAGE_OF_JOBS = 2000;
     private static final int RECONCILER_THREADS = 16;
+
+    static {
+        // The SDK would label every event's thread for the log, whose lines name their objects anyway.
+        System.setProperty("JAVA_OPERATOR_SDK_USE_MDC", "false");
+    }
 
     private final Picture picture;
     private final Operator operator;
@@ -47,7 +53,7 @@ final class Watches {
 
     void reconcileJobs(Reconciler<BatchJob> reconciler) {
         operator.register(
-                reconciler, settings -> settings.withItemStore(picture.jobs()).withInformerListLimit(PAGE));
+                reconciler, settings -> settings.withItemStore(picture.jobs()).withInformerListLimit(PAGE_OF_JOBS));
     }
 
     /** One class serves several kinds, so the SDK cannot read the kind off it. */

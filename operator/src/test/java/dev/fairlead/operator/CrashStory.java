@@ -88,7 +88,7 @@ final class CrashStory {
     }
 
     /** Returns how often the operator crashed. */
-    int run() throws InterruptedException {
+    int run() {
         int downUntil = 0;
         for (int second = 0; second < 40 || !isSettled(); second++) {
             assertThat(second)
@@ -109,7 +109,7 @@ final class CrashStory {
         return crashes;
     }
 
-    private boolean operatorSurvives() throws InterruptedException {
+    private boolean operatorSurvives() {
         for (int life = 0; life < 5; life++) {
             try {
                 operator = operator == null ? new MemoryOperator(cluster, server, random) : operator;

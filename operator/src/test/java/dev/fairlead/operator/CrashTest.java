@@ -62,7 +62,7 @@ class CrashTest {
         LongStream.range(FIRST_SEED, FIRST_SEED + seeds).parallel().forEach(seed -> {
             try {
                 crashes.addAndGet(new CrashStory(seed, trouble).run());
-            } catch (AssertionError | RuntimeException | InterruptedException e) {
+            } catch (AssertionError | RuntimeException e) {
                 violations.add(trouble + ", seed " + seed + ": " + e);
             }
         });

@@ -31,6 +31,7 @@ final class MemoryCluster extends Clock {
     final Map<String, String> documents = new HashMap<>();
     final Map<String, JobRow> history = new HashMap<>();
     private final Map<String, HasMetadata> objects = new LinkedHashMap<>();
+    private final Map<String, HasMetadata> watched = new HashMap<>();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
     static KubernetesClientException failure(int code, String reason) {
@@ -72,6 +73,11 @@ final class MemoryCluster extends Clock {
         T next = (T) JSON.clone(latest(object));
         edit.accept(next);
         return store(next);
+    }
+
+    /** The copy of this version that operators get to trim. A new one for each of them would double a run's time. */
+    HasMetadata asWatched(HasMetadata object) {
+        return watched.computeIfAbsent(object.getMetadata().getResourceVersion(), _ -> JSON.clone(object));
     }
 
     void requireUnchanged(HasMetadata object) {

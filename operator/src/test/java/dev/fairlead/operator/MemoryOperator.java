@@ -68,11 +68,11 @@ final class MemoryOperator {
     }
 
     /** A second's work. */
-    void work() throws InterruptedException {
+    void work() {
         for (int step = 0; step < 16; step++) {
             try {
-                switch (parts.board.hasPassed() ? random.nextInt(13) : 0) {
-                    case 0, 1 -> parts.loop.pass(cluster.instant());
+                switch (parts.board.hasPassed() || random.nextInt(3) == 0 ? random.nextInt(13) : 0) {
+                    case 0, 1 -> parts.pass(cluster.instant());
                     case 2 -> parts.planner.plan();
                     case 3 -> parts.chores.run(cluster.instant());
                     case 4 -> watch(BatchJob.class, cluster.instant());
@@ -89,7 +89,7 @@ final class MemoryOperator {
         }
     }
 
-    private void reconcileOne() throws InterruptedException {
+    private void reconcileOne() {
         List<String> ready = due.keySet().stream()
                 .filter(name -> !due.get(name).isAfter(cluster.instant()))
                 .toList();
@@ -134,7 +134,7 @@ final class MemoryOperator {
         if (gone) {
             mirror.remove(mirror.getKey(object));
         } else {
-            mirror.put(mirror.getKey(object), MemoryCluster.JSON.clone(object));
+            mirror.put(mirror.getKey(object), cluster.asWatched(object));
         }
         if (object instanceof BatchJob) {
             prompt(ResourceID.fromResource(object));

@@ -41,7 +41,10 @@ public final class JobReader {
     public static JobReading read(BatchJob job, Rulebook rules) {
         Submission submission;
         try {
-            requireRoomForStatus(job.getSpec());
+            // A job with defaults has passed this, and only short fields can change.
+            if (job.getStatus() == null || job.getStatus().partition == null) {
+                requireRoomForStatus(job.getSpec());
+            }
             submission = submission(job, rules);
             submission.request().resolve(ResourceRules.DEFAULT);
             if (job.getSpec().template != null) {

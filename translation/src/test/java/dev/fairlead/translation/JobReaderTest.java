@@ -73,6 +73,23 @@ class JobReaderTest {
     }
 
     @Test
+    void aSpecThatLeavesNoRoomForAStatusIsRefused() {
+        BatchJob job = job("");
+        job.getSpec().script = "x".repeat(500 << 10);
+        assertThat(JobReader.read(job, RULES)).isInstanceOf(JobReading.Accepted.class);
+
+        job.getSpec().script = "<".repeat(100 << 10);
+        assertThat(((JobReading.Refused) JobReader.read(job, RULES)).sentence())
+                .contains("spec: it takes 600 KiB, and the most is 512");
+    }
+
+    @Test
+    void oneJobsImageDoesNotServeTheNextInAPartitionThatHasNone() {
+        assertThat(JobReader.read(job("partition: bare, image: own"), RULES)).isInstanceOf(JobReading.Accepted.class);
+        assertThat(JobReader.read(job("partition: bare"), RULES)).isInstanceOf(JobReading.Refused.class);
+    }
+
+    @Test
     void defaultsThatAreFrozenInTheStatusOutliveAChangeOfPolicy() {
         BatchJob job = job("");
         job.setStatus(Yaml.read(BatchJobStatus.class, "partition: old\ntimeLimit: 90s"));

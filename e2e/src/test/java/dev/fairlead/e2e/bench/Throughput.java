@@ -95,7 +95,8 @@ public final class Throughput {
     }
 
     private double secondsToBind(String spec) {
-        String name = "probe-" + ++probes;
+        // Last in a list of all jobs, which is the worst place to be in after a restart.
+        String name = "zeta-" + ++probes;
         CompletableFuture<Void> bound = new CompletableFuture<>();
         Thread watch = Api.watch(
                 pods + "?resourceVersion=0&fieldSelector=spec.nodeName!=&labelSelector=fairlead.dev/job=" + name,

@@ -9,6 +9,7 @@ import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Database;
 import dev.fairlead.e2e.harness.FakeDriver;
+import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.Release;
 import dev.fairlead.e2e.harness.Workstation;
 import java.io.IOException;
@@ -96,6 +97,7 @@ public final class Soak {
                     Faults.pause(1);
                 }
                 retried(() -> faults.cause(kind));
+                retried(this::collectEndedPods);
                 System.err.printf("%tT %s after %d jobs%n", LocalTime.now(ZoneOffset.UTC), kind, submitted.size());
                 Faults.pause(1);
             }
@@ -159,6 +161,13 @@ public final class Soak {
             });
             submitted.add(work);
         }
+    }
+
+    /** As Kubernetes' own collector would, later. A kubelet slows with each pod that it has to remember. */
+    private void collectEndedPods() {
+        Pod.list(cluster.namespace(), "&fieldSelector=status.phase=Succeeded").stream()
+                .filter(pod -> !pod.json().path("metadata").has("finalizers"))
+                .forEach(pod -> Api.delete(pod.path()));
     }
 
     private void see(String change, JsonNode job) {

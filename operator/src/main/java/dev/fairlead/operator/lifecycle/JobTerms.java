@@ -33,13 +33,14 @@ public record JobTerms(
 
     public static JobTerms of(BatchJob job) {
         BatchJobSpec spec = job.getSpec();
-        Instant submitted = Instant.parse(job.getMetadata().getCreationTimestamp());
+        Function<String, Instant> moment =
+                text -> Moments.parse(text, Instant.parse(job.getMetadata().getCreationTimestamp()));
         List<String> problems = new ArrayList<>();
         return new JobTerms(
                 read("array", spec.array == null ? null : spec.array.getValue(), JobArray::parse, problems),
                 read("dependency", spec.dependency, Dependency::parse, problems),
-                read("begin", spec.begin, text -> Moments.parse(text, submitted), problems),
-                read("deadline", spec.deadline, text -> Moments.parse(text, submitted), problems),
+                read("begin", spec.begin, moment, problems),
+                read("deadline", spec.deadline, moment, problems),
                 Boolean.TRUE.equals(spec.noRequeue)
                         ? 0
                         : Objects.requireNonNullElse(spec.maxRestarts, DEFAULT_MAX_RESTARTS),

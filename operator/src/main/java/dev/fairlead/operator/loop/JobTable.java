@@ -5,7 +5,6 @@ import dev.fairlead.operator.lifecycle.JobTerms;
 import dev.fairlead.operator.picture.Mirror;
 import dev.fairlead.operator.picture.Picture;
 import dev.fairlead.operator.store.JobNumbers;
-import dev.fairlead.operator.usage.Run;
 import dev.fairlead.translation.JobReading;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -100,7 +99,7 @@ final class JobTable {
                         "its number, " + id + ", is another job's; delete it and apply it again");
             }
             byUid.put(tracked.uid(), tracked);
-            if (tracked.runs().stream().anyMatch(Run::isActive)) {
+            if (tracked.isActive()) {
                 board.needsReview(tracked.uid());
             }
         });

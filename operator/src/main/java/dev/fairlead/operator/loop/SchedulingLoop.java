@@ -89,9 +89,10 @@ public final class SchedulingLoop {
         Snapshot snapshot = reservations.enterInto(
                 snapshots.take(edition.rules().policy(), jobs, queue.offered(), reviewed, now), edition);
         publish(new Standings(edition, snapshot, reservations.readings()));
-        commit(planner.decide(snapshot), queue, jobs, now);
-        meters.observe(jobs, snapshot);
+        Set<TrackedJob> toStore = commit(planner.decide(snapshot), queue, jobs, now);
         board.passed();
+        toStore.forEach(job -> listeners.job.accept(job.job()));
+        meters.observe(jobs, snapshot);
     }
 
     private void publish(Standings next) {
@@ -102,8 +103,11 @@ public final class SchedulingLoop {
         }
     }
 
-    /** Verdicts are posted before starts, since the first status of a job needs its number and defaults. */
-    private void commit(List<Decision> decisions, Queue queue, Collection<TrackedJob> jobs, Instant now) {
+    /**
+     * Returns the jobs to prompt, the urgent first. Verdicts are posted before starts, since the first status of a job needs its
+     * number and defaults.
+     */
+    private Set<TrackedJob> commit(List<Decision> decisions, Queue queue, Collection<TrackedJob> jobs, Instant now) {
         Set<TrackedJob> toStore = new LinkedHashSet<>();
         List<Decision.Start> starts = new ArrayList<>();
         for (Decision decision : decisions) {
@@ -123,8 +127,12 @@ public final class SchedulingLoop {
                 toStore.add(job);
             }
         }
-        toStore.addAll(reworded);
-        toStore.forEach(job -> listeners.job.accept(job.job()));
+        // After the first pass every job is reconciled in its turn, so only those that hold something go ahead.
+        toStore.addAll(
+                board.hasPassed()
+                        ? reworded
+                        : jobs.stream().filter(TrackedJob::isActive).toList());
+        return toStore;
     }
 
     private boolean post(TrackedJob job, Optional<Verdict> verdict) {

@@ -119,6 +119,10 @@ final class TrackedJob {
         return job.getStatus().state != null && job.getStatus().state.isFinal();
     }
 
+    boolean isActive() {
+        return runs.stream().anyMatch(Run::isActive);
+    }
+
     boolean hasNeverRun() {
         return runs.isEmpty() && waiting.equals(tasks.all());
     }

@@ -33,17 +33,28 @@ final class Backlog {
         if (admitted.contains(job) || (admitted.size() < lanes && admitted.add(job))) {
             return true;
         }
-        waiting.computeIfAbsent(owner, _ -> new LinkedHashSet<>()).add(job);
+        defer(owner, job);
         return false;
+    }
+
+    /** Puts the job in line, though a lane may be free. */
+    synchronized void defer(String owner, ResourceID job) {
+        waiting.computeIfAbsent(owner, _ -> new LinkedHashSet<>()).add(job);
     }
 
     /** Ends the job's turn, if it has one. */
     void leave(ResourceID job) {
-        handOn(job).forEach(call);
+        synchronized (this) {
+            admitted.remove(job);
+        }
+        callNext();
     }
 
-    private synchronized List<ResourceID> handOn(ResourceID job) {
-        admitted.remove(job);
+    void callNext() {
+        fillLanes().forEach(call);
+    }
+
+    private synchronized List<ResourceID> fillLanes() {
         List<ResourceID> called = new ArrayList<>();
         while (admitted.size() < lanes && !waiting.isEmpty()) {
             var line = waiting.pollFirstEntry();

@@ -90,12 +90,17 @@ public final class JobReconciler implements Reconciler<BatchJob> {
     }
 
     @Override
-    public UpdateControl<BatchJob> reconcile(BatchJob seen, Context<BatchJob> context) throws InterruptedException {
-        sources.board().awaitFirstPass();
+    public UpdateControl<BatchJob> reconcile(BatchJob seen, Context<BatchJob> context) {
         ResourceID id = ResourceID.fromResource(seen);
         BatchJob job = find(id);
         UpdateControl<BatchJob> control = UpdateControl.noUpdate();
-        if (job != null && isRoutine(job) && !backlog.admit(id.getNamespace() + "/" + job.getSpec().user, id)) {
+        if (!sources.board().hasPassed()) {
+            if (job != null) {
+                backlog.defer(ownerOf(job), id);
+            }
+            return control;
+        }
+        if (job != null && isRoutine(job) && !backlog.admit(ownerOf(job), id)) {
             return control;
         }
         try {
@@ -105,6 +110,15 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         } finally {
             backlog.leave(id);
         }
+    }
+
+    /** Goes on with the jobs that came before the first pass. To be called after each, since some come during it. */
+    public void resume() {
+        backlog.callNext();
+    }
+
+    private static String ownerOf(BatchJob job) {
+        return job.getMetadata().getNamespace() + "/" + job.getSpec().user;
     }
 
     /** Says how soon to come back unprompted. */

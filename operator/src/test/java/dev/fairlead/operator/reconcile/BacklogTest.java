@@ -35,6 +35,17 @@ class BacklogTest {
         assertThat(called).containsExactly("last");
     }
 
+    @Test
+    void jobsThatWereDeferredAreCalledOnlyAsLanesAllow() {
+        List.of("first", "second").forEach(name -> backlog.defer("alice", job(name)));
+        assertThat(called).isEmpty();
+
+        backlog.callNext();
+        backlog.callNext();
+
+        assertThat(called).containsExactly("first");
+    }
+
     private static ResourceID job(String name) {
         return new ResourceID(name, "team");
     }
