@@ -13,6 +13,7 @@ import java.util.logging.StreamHandler;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The operator's logic against a cluster in memory. {@code ./dev bench crashes} runs thousands of seeds. */
 class CrashTest {
@@ -25,16 +26,24 @@ class CrashTest {
     @ParameterizedTest
     @EnumSource
     void noJobIsLostStartedTwiceStoppedOrChargedWrongly(Trouble trouble) {
-        Outcome outcome = run(trouble, 20);
+        Outcome outcome = run(trouble, FIRST_SEED, 40);
 
         assertThat(outcome.violations).isEmpty();
         assertThat(outcome.crashes).isGreaterThan(20);
     }
 
+    /** In these a pod's creation takes effect without an answer, and its job is stopped before the watch brings it. */
+    @ParameterizedTest
+    @ValueSource(longs = {390, 587, 1219, 1555})
+    void aPodThatWasCreatedUnseenIsChargedFor(long seed) {
+        assertThat(run(Trouble.UNRELIABLE_WRITES, seed, 1).violations).isEmpty();
+    }
+
     public static void main(String[] arguments) {
         int seeds = Integer.parseInt(arguments[0]);
-        List<Outcome> outcomes =
-                List.of(run(Trouble.CRASH_AT_EVERY_WRITE, seeds), run(Trouble.UNRELIABLE_WRITES, seeds));
+        List<Outcome> outcomes = List.of(
+                run(Trouble.CRASH_AT_EVERY_WRITE, FIRST_SEED, seeds),
+                run(Trouble.UNRELIABLE_WRITES, FIRST_SEED, seeds));
         List<String> violations = outcomes.stream()
                 .flatMap(outcome -> outcome.violations.stream())
                 .toList();
@@ -46,7 +55,7 @@ class CrashTest {
     }
 
     /** A failed write is worth a warning, but an error in the log counts as a violation. */
-    private static Outcome run(Trouble trouble, int seeds) {
+    private static Outcome run(Trouble trouble, long first, int seeds) {
         List<String> violations = new CopyOnWriteArrayList<>();
         AtomicLong crashes = new AtomicLong();
         var errors = new StreamHandler() {
@@ -59,7 +68,7 @@ class CrashTest {
         };
         OPERATOR_LOG.setUseParentHandlers(false);
         OPERATOR_LOG.addHandler(errors);
-        LongStream.range(FIRST_SEED, FIRST_SEED + seeds).parallel().forEach(seed -> {
+        LongStream.range(first, first + seeds).parallel().forEach(seed -> {
             try {
                 crashes.addAndGet(new CrashStory(seed, trouble).run());
             } catch (AssertionError | RuntimeException e) {

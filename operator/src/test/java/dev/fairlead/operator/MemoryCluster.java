@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** What an API server keeps: objects with versions and finalizers, and the changes that watches report. */
@@ -51,6 +52,11 @@ final class MemoryCluster extends Clock {
                 .filter(kind::isInstance)
                 .map(kind::cast)
                 .toList();
+    }
+
+    @SuppressWarnings("unchecked")
+    <T extends HasMetadata> Optional<T> find(T object) {
+        return Optional.ofNullable((T) objects.get(key(object)));
     }
 
     <T extends HasMetadata> T create(T object) {

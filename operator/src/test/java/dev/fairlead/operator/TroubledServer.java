@@ -54,6 +54,11 @@ final class TroubledServer implements ApiServer, Documents, Archive {
     }
 
     @Override
+    public <T extends HasMetadata> Optional<T> read(T object) {
+        return cluster.find(object).map(JSON::clone);
+    }
+
+    @Override
     public <T extends HasMetadata> T create(T object) {
         return write("create", object, () -> cluster.create(object));
     }

@@ -7,15 +7,19 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's requests about pods. Their answers go into the picture at once. */
 public final class PodApi {
     private final ApiServer server;
     private final Pods pods;
+    /** By job, which only one thread reconciles at a time. */
+    private final Map<String, List<Pod>> inDoubt = new ConcurrentHashMap<>();
 
     public PodApi(ApiServer server, Pods pods) {
         this.server = server;
@@ -30,11 +34,27 @@ public final class PodApi {
                         + warnings.getLast().getMessage());
     }
 
-    void create(Pod pod) {
+    /**
+     * Reads again the job's pods whose creation may have taken effect without an answer. Until the watch brings such a pod,
+     * its attempt would seem to have none, and could end uncharged while it runs.
+     */
+    public void resolveDoubts(String jobUid) {
+        for (Pod pod : inDoubt.getOrDefault(jobUid, List.of())) {
+            server.read(pod)
+                    .filter(found -> found.hasFinalizer(PodKeeper.FINALIZER))
+                    .ifPresent(pods::created);
+        }
+        inDoubt.remove(jobUid);
+    }
+
+    void create(String jobUid, Pod pod) {
         try {
             pods.created(server.create(pod));
         } catch (KubernetesClientException e) {
-            // An earlier request whose answer was lost made it; the watch will bring it.
+            if (!PodKeeper.REFUSALS.contains(e.getCode())) {
+                inDoubt.computeIfAbsent(jobUid, _ -> new ArrayList<>()).add(pod);
+            }
+            // An earlier request whose answer was lost made it.
             if (e.getStatus() == null || !"AlreadyExists".equals(e.getStatus().getReason())) {
                 throw e;
             }

@@ -150,11 +150,18 @@ public final class PodKeeper {
             JobFiles files = JobFiles.of(job, attempt.partition, rulebook);
             for (int rank = 0; rank < attempt.nodes.size(); rank++) {
                 if (!existing.contains(rank)) {
-                    api.create(factory.pod(
-                            new Launch(
-                                    job, terms, attempt, rank, rulebook.people().owner(job.getSpec()), files),
-                            template,
-                            demand));
+                    api.create(
+                            job.getMetadata().getUid(),
+                            factory.pod(
+                                    new Launch(
+                                            job,
+                                            terms,
+                                            attempt,
+                                            rank,
+                                            rulebook.people().owner(job.getSpec()),
+                                            files),
+                                    template,
+                                    demand));
                 }
             }
             return Optional.empty();

@@ -96,7 +96,8 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         UpdateControl<BatchJob> control = UpdateControl.noUpdate();
         if (!sources.board().hasPassed()) {
             if (job != null) {
-                backlog.defer(ownerOf(job), id);
+                // Those that were asked something have a line of their own, which is short.
+                backlog.defer(isRoutine(job) ? ownerOf(job) : "", id);
             }
             return control;
         }
@@ -171,6 +172,8 @@ public final class JobReconciler implements Reconciler<BatchJob> {
 
     private Optional<Instant> advance(BatchJob read) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
+        String uid = read.getMetadata().getUid();
+        sources.podApi().resolveDoubts(uid);
         JobSituation situation = new JobSituation(sources, read, now);
         Lifecycle.Step step = Lifecycle.step(read, situation).orElse(null);
         if (step == null) {
@@ -180,7 +183,6 @@ public final class JobReconciler implements Reconciler<BatchJob> {
             }
             return Optional.empty();
         }
-        String uid = read.getMetadata().getUid();
         BatchJobStatus status = step.status();
         boolean active = status.attempts.stream().anyMatch(attempt -> attempt.endTime == null);
         List<JobAttempt> owed = status.attempts.stream()

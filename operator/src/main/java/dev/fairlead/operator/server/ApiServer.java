@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * may have taken effect all the same.
  */
 public interface ApiServer {
+    /** The object as it is now, past every cache. */
+    <T extends HasMetadata> Optional<T> read(T object);
+
     <T extends HasMetadata> T create(T object);
 
     /** Fails with a conflict unless the object is still at its resourceVersion. */

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster's API server. */
@@ -19,6 +20,11 @@ public final class RemoteApiServer implements ApiServer {
     public RemoteApiServer(KubernetesClient client, Runnable fence) {
         this.client = client;
         this.fence = fence;
+    }
+
+    @Override
+    public <T extends HasMetadata> Optional<T> read(T object) {
+        return Optional.ofNullable(client.resource(object).get());
     }
 
     @Override
