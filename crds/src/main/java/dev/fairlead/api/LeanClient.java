@@ -40,14 +40,16 @@ public final class LeanClient {
 
     /** Jobs say much the same, and a long queue would hold millions of copies. A string read lately is used again. */
     private static final class SharedStrings extends JsonDeserializer<String> {
+        private static final int LONGEST = 512;
+
         /** Threads may overwrite each other's entries, at the cost of a copy. */
         private final String[] recent = new String[8192];
 
         @Override
         public @Nullable String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
             String read = StringDeserializer.instance.deserialize(parser, context);
-            if (read == null) {
-                return null;
+            if (read == null || read.length() > LONGEST) {
+                return read;
             }
             int slot = Math.floorMod(read.hashCode(), recent.length);
             String known = recent[slot];

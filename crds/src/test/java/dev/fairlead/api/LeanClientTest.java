@@ -51,6 +51,14 @@ class LeanClientTest {
                 .isSameAs(json.unmarshal(job, BatchJob.class).getSpec().partition);
     }
 
+    @Test
+    void aLongStringIsNotKeptForSharing() {
+        String job = "{\"spec\": {\"script\": \"%s\"}}".formatted("x".repeat(100_000));
+
+        assertThat(json.unmarshal(job, BatchJob.class).getSpec().script)
+                .isNotSameAs(json.unmarshal(job, BatchJob.class).getSpec().script);
+    }
+
     private WatchEvent event(String type, String fields) {
         return json.unmarshal("{\"type\": \"%s\", \"object\": {%s}}".formatted(type, fields), WatchEvent.class);
     }

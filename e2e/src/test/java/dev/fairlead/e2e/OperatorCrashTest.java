@@ -1,12 +1,16 @@
 package dev.fairlead.e2e;
 
 import static dev.fairlead.e2e.harness.Waiting.eventually;
+import static dev.fairlead.e2e.harness.Waiting.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
+import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.Slow;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -44,5 +48,23 @@ class OperatorCrashTest {
         assertThat(cluster.node("node2").run("cat", ledger + "/starts").lines())
                 .containsExactlyInAnyOrderElementsOf(ids);
         assertThat(steady.finish().pods()).hasSize(1);
+    }
+
+    @Test
+    @Slow
+    void livenessFailsOnceNoPassHasSucceededForTwoMinutes() {
+        Kubectl own = cluster.kubectl().in("fairlead");
+        cluster.submit("first", "hold: true").awaitReason("JobHeldUser");
+        String numbers = own.run("get", "configmap/fairlead-job-ids", "--output=json");
+        own.run("patch", "configmap/fairlead-job-ids", "--patch=immutable: true");
+        cluster.afterwards(() -> own.given(numbers).run("replace", "--force", "-f", "-"));
+
+        cluster.submit("needs-numbers", "hold: true, array: 1-500");
+
+        assertThat(Component.OPERATOR.fetch(8080, "/q/health/live")).contains("UP");
+        within(
+                Duration.ofSeconds(140),
+                () -> assertThatThrownBy(() -> Component.OPERATOR.fetch(8080, "/q/health/live"))
+                        .hasMessageContainingAll("503", "scheduling-loop"));
     }
 }

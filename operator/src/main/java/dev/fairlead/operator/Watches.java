@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** The informers that fill the picture, and the Operator SDK's controllers. */
@@ -84,7 +85,8 @@ final class Watches {
                 .map(informer -> informer.start().toCompletableFuture())
                 .toArray(CompletableFuture<?>[]::new);
         operator.start();
-        CompletableFuture.allOf(synced).join();
+        // Until then no loop runs whose stall would fail the liveness probe.
+        CompletableFuture.allOf(synced).orTimeout(5, TimeUnit.MINUTES).join();
         informers.forEach(informer -> informer.stopped().exceptionally(fault -> {
             fatal.accept(fault);
             return null;

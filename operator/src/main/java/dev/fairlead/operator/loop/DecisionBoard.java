@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +28,7 @@ public final class DecisionBoard {
     private final Map<String, Map<Integer, Cause>> interruptions = new ConcurrentHashMap<>();
     private final Set<String> unreviewed = ConcurrentHashMap.newKeySet();
     private final Map<String, Instant> setAside = new ConcurrentHashMap<>();
-    private final CountDownLatch firstPass = new CountDownLatch(1);
+    private volatile boolean passed;
 
     public Optional<Verdict> verdict(String job) {
         return Optional.ofNullable(verdicts.get(job));
@@ -75,12 +74,8 @@ public final class DecisionBoard {
     }
 
     /** Until the first pass the picture is incomplete, and a job's node would seem to be gone. */
-    public void awaitFirstPass() throws InterruptedException {
-        firstPass.await();
-    }
-
     public boolean hasPassed() {
-        return firstPass.getCount() == 0;
+        return passed;
     }
 
     /** Posts the verdict, and tells whether it would change the job's status. A planned start that moves does not. */
@@ -130,6 +125,6 @@ public final class DecisionBoard {
     }
 
     void passed() {
-        firstPass.countDown();
+        passed = true;
     }
 }

@@ -136,7 +136,7 @@ final class TrackedJob {
         return runs;
     }
 
-    /** Those that the checkpoint does not cover. What one covers, all later ones do, so finished jobs cost no time. */
+    /** Those that the checkpoint does not cover. Once one is past them all, a finished job costs no more time. */
     List<Run> owing(Checkpoint checkpoint) {
         if (paidUp) {
             return List.of();
@@ -144,7 +144,7 @@ final class TrackedJob {
         List<Run> owing = runs.stream()
                 .filter(run -> !checkpoint.covers(run.jobUid(), run.attempt()))
                 .toList();
-        paidUp = owing.isEmpty();
+        paidUp = owing.isEmpty() && runs.stream().allMatch(run -> checkpoint.isPast(run.attempt()));
         return owing;
     }
 
@@ -231,6 +231,11 @@ final class TrackedJob {
         waiting = job.isMarkedForDeletion() ? TaskSet.NONE : tasks.waiting();
         runs = stored = job.getStatus().attempts.stream().map(this::run).toList();
         paidUp = false;
+        if (waiting.isEmpty()) {
+            // Or each finished job would keep the whole policy of its day.
+            readUnder = null;
+            offers.clear();
+        }
         lastAttempt = Math.max(lastAttempt, Objects.requireNonNullElse(job.getStatus().lastAttempt, 0));
     }
 

@@ -67,10 +67,9 @@ public final class PolicyReconciler<R extends CustomResource<?, S>, S extends Re
     }
 
     @Override
-    public UpdateControl<R> reconcile(R object, Context<R> context) throws InterruptedException {
-        board.awaitFirstPass();
-        Standings current = standings.get();
-        if (!current.reflects(object)) {
+    public UpdateControl<R> reconcile(R object, Context<R> context) {
+        Standings current = board.hasPassed() ? standings.get() : null;
+        if (current == null || !current.reflects(object)) {
             return UpdateControl.<R>noUpdate().rescheduleAfter(Duration.ofSeconds(1));
         }
         S status = figures.apply(current, Rulebook.nameOf(object));

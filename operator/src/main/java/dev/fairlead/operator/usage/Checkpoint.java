@@ -68,6 +68,11 @@ public record Checkpoint(
                 || (!running.contains(key) && Instant.parse(attempt.endTime).getEpochSecond() <= chargedUntil);
     }
 
+    /** Whether the attempt ended before the mark. If it is covered then, it is by every later checkpoint. */
+    public boolean isPast(JobAttempt attempt) {
+        return attempt.endTime != null && Instant.parse(attempt.endTime).getEpochSecond() < chargedUntil;
+    }
+
     Usage usage() {
         Map<Association, Tres> byAssociation = new LinkedHashMap<>();
         associations.forEach(each -> byAssociation.put(
