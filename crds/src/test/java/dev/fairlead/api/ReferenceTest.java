@@ -28,7 +28,10 @@ class ReferenceTest {
             """);
         Map<JsonNode, String> described = new HashMap<>();
         for (JsonNode definition : Schemas.definitions()) {
-            List<Schemas.Field> fields = Schemas.fields(definition);
+            // What is inside a pod template is Kubernetes' to describe.
+            List<Schemas.Field> fields = Schemas.fields(definition).stream()
+                    .filter(field -> !field.path().contains(".template."))
+                    .toList();
             page.append("\n## %s\n\n%s Scope: %s.\n\n| field | type | meaning |\n|---|---|---|\n"
                     .formatted(
                             fields.getFirst().path(),

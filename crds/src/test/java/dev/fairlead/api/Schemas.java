@@ -26,7 +26,7 @@ final class Schemas {
         return all;
     }
 
-    /** The kind itself first. What is inside a pod template is Kubernetes' to describe and to keep. */
+    /** The kind itself first. */
     static List<Field> fields(JsonNode definition) {
         List<Field> fields = new ArrayList<>();
         collect(
@@ -40,7 +40,8 @@ final class Schemas {
 
     private static void collect(Field field, List<Field> fields) {
         fields.add(field);
-        if (field.path.endsWith(".template")) {
+        // Its fields are those of a job's template, from the same class.
+        if (field.path.equals("Partition.spec.template")) {
             return;
         }
         List<String> required = field.schema

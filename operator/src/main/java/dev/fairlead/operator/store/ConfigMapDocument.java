@@ -53,15 +53,31 @@ public final class ConfigMapDocument<T> implements Document<T> {
     @Override
     public Optional<T> load() {
         ConfigMap stored = fetch();
-        String payload = stored == null ? null : stored.getBinaryData().get(PAYLOAD);
-        if (stored != null && !FORMAT.equals(stored.getData().get("format"))) {
-            throw new IllegalStateException(this + " has format "
-                    + stored.getData().get("format") + ", and this release of Fairlead reads format " + FORMAT
-                    + "; install the release that wrote it");
-        }
-        Optional<T> value = Optional.ofNullable(payload).map(this::decode);
-        write(stored, payload);
+        Optional<T> value = stored == null ? Optional.empty() : read(stored, type);
+        write(stored, stored == null ? null : stored.getBinaryData().get(PAYLOAD));
         return value;
+    }
+
+    /** Empty if the ConfigMap has only been signed so far. */
+    public static <T> Optional<T> read(ConfigMap stored, Class<T> type) {
+        String what = "ConfigMap " + stored.getMetadata().getNamespace() + "/"
+                + stored.getMetadata().getName();
+        String format = stored.getData().get("format");
+        if (!FORMAT.equals(format)) {
+            throw new IllegalStateException(what + " has format " + format
+                    + ", and this release of Fairlead reads format " + FORMAT + "; install the release that wrote it");
+        }
+        String payload = stored.getBinaryData().get(PAYLOAD);
+        if (payload == null) {
+            return Optional.empty();
+        }
+        try (var zip =
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(payload)))) {
+            return Optional.of(JSON.readValue(zip, type));
+        } catch (IOException e) {
+            throw new IllegalStateException(
+                    what + " cannot be read (" + e.getMessage() + "); restore it, or delete it to start afresh", e);
+        }
     }
 
     @Override
@@ -105,16 +121,6 @@ public final class ConfigMapDocument<T> implements Document<T> {
             throw new UncheckedIOException(e);
         }
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
-    }
-
-    private T decode(String payload) {
-        try (var zip =
-                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(payload)))) {
-            return JSON.readValue(zip, type);
-        } catch (IOException e) {
-            throw new IllegalStateException(
-                    this + " cannot be read (" + e.getMessage() + "); restore it, or delete it to start afresh", e);
-        }
     }
 
     @Override

@@ -1,25 +1,25 @@
 package dev.fairlead.operator.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fairlead.operator.store.MemoryDocument;
+import dev.fairlead.operator.store.ConfigMapDocument;
 import dev.fairlead.policy.Member;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StoredCheckpointTest {
-    /** The file is what the ConfigMap fairlead-usage holds in format 1, unzipped. It is never written again. */
-    @Test
-    void aCheckpointOfFormatOneOpensWhole() throws IOException {
-        var document = new MemoryDocument<>(Checkpoint.class);
-        document.json = Files.readString(Path.of("src/test/resources/stored/usage-1.json"));
+    /** The file is the ConfigMap fairlead-usage in format 1. It is never written again. */
+    private final ConfigMap stored = new KubernetesSerialization()
+            .unmarshal(getClass().getResourceAsStream("/stored/usage-1.yaml"), ConfigMap.class);
 
-        Checkpoint checkpoint = new Checkpoints(document).stored();
+    @Test
+    void aCheckpointOfFormatOneOpensWhole() {
+        Checkpoint checkpoint = ConfigMapDocument.read(stored, Checkpoint.class).orElseThrow();
 
         assertThat(checkpoint)
                 .isEqualTo(new Checkpoint(
@@ -37,5 +37,13 @@ class StoredCheckpointTest {
                         Map.of("normal", Map.of("billing", 703.5)),
                         Map.of("physics/alice", 700L)));
         assertThat(checkpoint.usage().byAssociation()).hasSize(2);
+    }
+
+    @Test
+    void aLaterFormatIsRefusedByName() {
+        stored.getData().put("format", "2");
+
+        assertThatThrownBy(() -> ConfigMapDocument.read(stored, Checkpoint.class))
+                .hasMessageContaining("ConfigMap fairlead/fairlead-usage has format 2");
     }
 }
