@@ -18,7 +18,7 @@ public final class CommandLine {
         BiConsumer<String, String> time =
                 (name, line) -> figures.put(name, Figures.median(11, () -> Figures.seconds(() -> shell.run(line))));
         load.fill();
-        load.queue(0, 20);
+        load.queue(0, 20, 20);
         Load.settledWrites();
 
         time.accept("squeue_s", "squeue");
@@ -28,7 +28,7 @@ public final class CommandLine {
                 "kubectl_create_s",
                 "echo '%s' | sed s/NAME/j$RANDOM$RANDOM/ | %s create -f -"
                         .formatted(load.job("NAME", "gres: [gpu:1]"), kubectl));
-        load.queue(20, 10_000);
+        load.queue(20, 10_000, 200);
         Load.settledWrites();
         assertThat(shell.run("squeue -h").lines().count()).isGreaterThan(10_000);
         time.accept("squeue_10k_s", "squeue");

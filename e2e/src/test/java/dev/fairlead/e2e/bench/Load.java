@@ -77,8 +77,8 @@ final class Load {
         });
     }
 
-    /** Adds jobs of 200 users, and waits until the last has been told why it waits. */
-    void queue(int from, int to) {
+    /** Adds jobs of so many users, and waits until the last has been told why it waits. */
+    void queue(int from, int to, int users) {
         inParallel(
                 from,
                 to,
@@ -87,7 +87,7 @@ final class Load {
                         job(
                                 "waits-" + number,
                                 "user: user%d, gres: [gpu:%d], timeLimit: %dh"
-                                        .formatted(number % 200, 1 << (number % 4), 1 + number % 12))));
+                                        .formatted(number % users, 1 << (number % 4), 1 + number % 12))));
         within(Duration.ofMinutes(20), () -> {
             Thread.sleep(1000);
             assertThat(sum(

@@ -22,30 +22,42 @@ public final class Takeover {
         Cluster cluster = new Cluster().open("");
         var _ = new Database(cluster);
         cluster.upgrade(Database.VALUES);
-        figures.put("after_crash_s", worst(cluster, Component.OPERATOR::kill));
-        figures.put("after_clean_stop_s", worst(cluster, () -> {
+        figures.put("after_crash_s", worst(() -> {
+            Component.OPERATOR.kill();
+            probe(cluster);
+        }));
+        // A killed leader is back before its lease runs out. One that hangs, as on a dead node, leaves it to the
+        // standby.
+        figures.put("after_hang_s", worst(() -> {
+            String leader = Component.leader();
+            Component.OPERATOR.whilePaused(() -> {
+                probe(cluster);
+                assertThat(Component.leader()).isNotEqualTo(leader);
+            });
+        }));
+        figures.put("after_clean_stop_s", worst(() -> {
             Pod leader = Component.OPERATOR.pod();
             Api.delete(leader.path());
             eventually(() -> assertThat(Component.leader()).isNotEqualTo(leader.name()));
+            probe(cluster);
         }));
         cluster.close();
         figures.finish();
     }
 
-    private static double worst(Cluster cluster, Runnable end) {
+    private static double worst(Runnable takeover) {
         return DoubleStream.generate(() -> {
                     Release.awaitReady();
                     LockSupport.parkNanos(Duration.ofSeconds(15).toNanos());
-                    return Figures.seconds(() -> {
-                        end.run();
-                        cluster.submit(1, "probe-" + System.nanoTime(), "hold: true")
-                                .getFirst()
-                                .awaitReason("JobHeldUser");
-                    });
+                    return Figures.seconds(takeover);
                 })
                 .limit(3)
                 .peek(System.err::println)
                 .max()
                 .orElseThrow();
+    }
+
+    private static void probe(Cluster cluster) {
+        cluster.submit(1, "probe-" + System.nanoTime(), "hold: true").getFirst().awaitReason("JobHeldUser");
     }
 }

@@ -110,11 +110,12 @@ public final class Throughput {
         return seconds;
     }
 
+    /** The first flood is one user's, and the later ones are of many. */
     private void measureQueue(int from, int to) {
         String size = to / 1000 + "k";
         String other = "user: other, timeLimit: 1m";
         CompletableFuture<Double> flood =
-                CompletableFuture.supplyAsync(() -> Figures.seconds(() -> load.queue(from, to)));
+                CompletableFuture.supplyAsync(() -> Figures.seconds(() -> load.queue(from, to, from == 0 ? 1 : 200)));
         List<Double> waits = new ArrayList<>();
         while (!flood.isDone()) {
             waits.add(secondsToBind(other));

@@ -2,8 +2,10 @@ package dev.fairlead.e2e.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
 
 /** Holds the promises of docs/architecture.md against what the containers recorded. It uses nothing of Fairlead's code. */
@@ -16,6 +18,12 @@ record Checker(Findings found) {
 
     /** Kubernetes reports whole seconds, from the container's start and not its first line. */
     private static final double ROUNDING = 5;
+
+    /** A script's container has to start its agent first. */
+    private static final double AGENT = 15;
+
+    /** Rounding evens out over a run, where a charge that is always short or long would not. */
+    private static final double BIAS = 1;
 
     List<String> violations() {
         Map<String, List<Testimony>> byJob = found.containers().stream().collect(Collectors.groupingBy(Testimony::job));
@@ -103,34 +111,33 @@ record Checker(Findings found) {
                         .anyMatch(rank -> harm.nodeOrJob().equals(work.name())
                                 || ((work.nodes() > 1 || harm.nodeOrJob().equals(rank.node()))
                                         && harm.nodeOrJob().startsWith("node")
+                                        && harm.card().stream()
+                                                .allMatch(card -> harm.nodeOrJob()
+                                                                .equals(rank.node())
+                                                        && rank.devices().contains(card))
                                         && harm.from() < rank.end() + NOTICE / 3
                                         && rank.start() < harm.to())));
     }
 
     /** History has each attempt once, for as long as it ran, and fair share has counted just what history has. */
     private void checkUsage(Map<String, List<Testimony>> byJob, List<String> violations) {
-        Map<String, List<JsonNode>> rows = found.history().stream()
-                .filter(row -> row.has("nodeList"))
-                .collect(Collectors.groupingBy(row -> row.path("object").asText() + "/" + row.at("/detail/attempt")));
+        List<JsonNode> started =
+                found.history().stream().filter(row -> row.has("nodeList")).toList();
+        Map<String, List<JsonNode>> rows = started.stream()
+                .collect(Collectors.groupingBy(row -> row.path("object").asText()));
+        DoubleSummaryStatistics errors = new DoubleSummaryStatistics();
         for (Work work : found.submitted()) {
-            byJob.getOrDefault(work.name(), List.of()).stream()
-                    .collect(Collectors.groupingBy(Testimony::attempt))
-                    .forEach((attempt, ranks) -> {
-                        List<JsonNode> charges = rows.getOrDefault(work.name() + "/" + attempt, List.of());
-                        double ran =
-                                ranks.stream().mapToDouble(Testimony::end).max().orElseThrow()
-                                        - ranks.stream()
-                                                .mapToDouble(Testimony::start)
-                                                .min()
-                                                .orElseThrow();
-                        boolean exact = charges.size() == 1 && Math.abs(seconds(charges.getFirst()) - ran) <= ROUNDING;
-                        if (charges.size() > 1 || !(exact || wasHarmed(work, ranks))) {
-                            violations.add("mischarged: " + ranks + " as " + charges);
-                        }
-                    });
+            checkCharges(
+                    work,
+                    byJob.getOrDefault(work.name(), List.of()),
+                    rows.getOrDefault(work.name(), List.of()),
+                    errors,
+                    violations);
         }
-        double recorded = rows.values().stream()
-                .flatMap(List::stream)
+        if (Math.abs(errors.getAverage()) > BIAS) {
+            violations.add("biased charges: they are off by " + errors.getAverage() + " s on average");
+        }
+        double recorded = started.stream()
                 .mapToDouble(row ->
                         seconds(row) * row.at("/detail/allocated/billing").asDouble())
                 .sum();
@@ -138,6 +145,33 @@ record Checker(Findings found) {
             violations.add(
                     "usage total: history has " + recorded + " billing-seconds, and fair share " + found.charged());
         }
+    }
+
+    private void checkCharges(
+            Work work,
+            List<Testimony> containers,
+            List<JsonNode> rows,
+            DoubleConsumer errors,
+            List<String> violations) {
+        Map<Integer, List<Testimony>> attempts = containers.stream().collect(Collectors.groupingBy(Testimony::attempt));
+        Map<Integer, List<JsonNode>> charges = rows.stream()
+                .collect(Collectors.groupingBy(row -> row.at("/detail/attempt").asInt()));
+        double tolerance = work.isScript() ? AGENT : ROUNDING;
+        attempts.forEach((attempt, ranks) -> {
+            List<JsonNode> charge = charges.getOrDefault(attempt, List.of());
+            double ran = ranks.stream().mapToDouble(Testimony::end).max().orElseThrow()
+                    - ranks.stream().mapToDouble(Testimony::start).min().orElseThrow();
+            boolean exact = charge.size() == 1 && Math.abs(seconds(charge.getFirst()) - ran) <= tolerance;
+            if (charge.size() > 1 || !(exact || wasHarmed(work, ranks))) {
+                violations.add("mischarged: " + ranks + " as " + charge);
+            } else if (exact && !work.isScript()) {
+                errors.accept(seconds(charge.getFirst()) - ran);
+            }
+        });
+        // A container may be stopped before its first line, but not long before.
+        rows.stream()
+                .filter(row -> !attempts.containsKey(row.at("/detail/attempt").asInt()) && seconds(row) > AGENT)
+                .forEach(row -> violations.add("charged for nothing: " + row));
     }
 
     private static long seconds(JsonNode row) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,10 @@ class CheckerTest {
                 "started twice",
                 "not refused",
                 "mischarged",
+                "mischarged: [",
+                "started twice or stopped",
+                "biased charges",
+                "charged for nothing",
                 "usage total"
             })
     void itCatches(String violation) {
@@ -65,6 +70,13 @@ class CheckerTest {
             case "not refused" -> submitted.set(0, new Work("a", "", 1, 1, "unheard-of"));
             case "mischarged" ->
                 containers.set(0, new Testimony(first.allocation(), "", first.devices(), 980, 1010, 0, true));
+            case "mischarged: [" -> charge("a", 1, 10);
+            case "started twice or stopped" ->
+                containers.add(new Testimony(first.allocation(), "", first.devices(), 1000, 1001, 0, true));
+            case "biased charges" ->
+                containers.replaceAll(each ->
+                        new Testimony(each.allocation(), "", each.devices(), each.start(), each.end() - 3, 0, true));
+            case "charged for nothing" -> charge("a", 2, 60);
             default -> charged += 10;
         }
 
@@ -74,8 +86,18 @@ class CheckerTest {
     @Test
     void aJobMayRunAgainAfterItsNodeWasCutOff() {
         ran("a", 2, "shard", 4, 0, 2000);
-        harms.add(new Findings.Harm("node1", 1002, 1030));
+        harms.add(new Findings.Harm("node1", OptionalInt.empty(), 1002, 1030));
 
+        assertThat(violations()).isEmpty();
+    }
+
+    @Test
+    void aFailedCardExcusesOnlyTheJobsThatHeldIt() {
+        ran("a", 2, "shard", 4, 0, 2000);
+        harms.add(new Findings.Harm("node1", OptionalInt.of(1), 1002, 1030));
+        assertThat(violations()).singleElement().asString().startsWith("started twice");
+
+        harms.add(new Findings.Harm("node1", OptionalInt.of(0), 1002, 1030));
         assertThat(violations()).isEmpty();
     }
 
@@ -88,10 +110,14 @@ class CheckerTest {
                         .formatted(job, attempt, mode, count));
         containers.add(new Testimony(allocation, "", Set.of(device), start, start + 10, 0, true));
         statuses.put(job, Yaml.mapping("state: Completed, lastAttempt: " + attempt));
+        charge(job, attempt, 10);
+    }
+
+    private void charge(String job, int attempt, int seconds) {
         history.add(Yaml.mapping(
-                "object: %s, nodeList: node1, start: 0, end: 10, detail: {attempt: %d, allocated: {billing: 2}}"
-                        .formatted(job, attempt)));
-        charged += 20;
+                "object: %s, nodeList: node1, start: 0, end: %d, detail: {attempt: %d, allocated: {billing: 2}}"
+                        .formatted(job, seconds, attempt)));
+        charged += 2 * seconds;
     }
 
     private List<String> violations() {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -103,17 +104,20 @@ final class Faults {
                 filter(4, "DROP");
                 filter(1, "REJECT", "--reject-with", "tcp-reset");
             }
-            case THROTTLE ->
-                during(
-                        3,
-                        () -> cluster.kubectl().given(JAIL).run("apply", "-f", "-"),
-                        () -> cluster.kubectl().given(JAIL).run("delete", "-f", "-"));
+            case THROTTLE -> throttle();
             case RESTART_KUBELET -> cluster.node(node).restartKubelet();
             case CUT_OFF_NODE ->
-                harm(node, () -> during(30, cluster.node(node)::cutOff, cluster.node(node)::reconnect));
+                harm(
+                        node,
+                        OptionalInt.empty(),
+                        () -> during(30, cluster.node(node)::cutOff, cluster.node(node)::reconnect));
             case FAIL_CARD -> {
-                String file = "state/card" + random.nextInt(4) + "/lost";
-                harm("node2", () -> during(3, () -> driver.change("touch " + file), () -> driver.change("rm " + file)));
+                int card = random.nextInt(4);
+                String file = "state/card" + card + "/lost";
+                harm(
+                        "node2",
+                        OptionalInt.of(card),
+                        () -> during(3, () -> driver.change("touch " + file), () -> driver.change("rm " + file)));
             }
             case DELETE_POD -> withRunningPod(pod -> Api.delete(pod.path()));
             case DELETE_JOB ->
@@ -143,22 +147,39 @@ final class Faults {
         }
     }
 
+    private void throttle() {
+        double before = throttled();
+        during(
+                3,
+                () -> cluster.kubectl().given(JAIL).run("apply", "-f", "-"),
+                () -> cluster.kubectl().given(JAIL).run("delete", "-f", "-"));
+        assertThat(throttled()).as("requests answered with 429").isGreaterThan(before);
+    }
+
+    private static double throttled() {
+        return Api.text("/metrics")
+                .lines()
+                .filter(line -> line.startsWith("apiserver_flowcontrol_rejected_requests_total{flow_schema=\"jail\""))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+
     private void withRunningPod(Consumer<Pod> action) {
         within(Duration.ofMinutes(2), () -> {
             List<Pod> running = Pod.list(cluster.namespace(), "&fieldSelector=status.phase=Running");
             assertThat(running).as("running pods").isNotEmpty();
             Pod pod = running.get(random.nextInt(running.size()));
-            harm(pod.allocation().path("job").asText(), () -> action.accept(pod));
+            harm(pod.allocation().path("job").asText(), OptionalInt.empty(), () -> action.accept(pod));
         });
     }
 
-    private void harm(String nodeOrJob, Runnable fault) {
+    private void harm(String nodeOrJob, OptionalInt card, Runnable fault) {
         double from = Testimony.now();
         try {
             fault.run();
         } finally {
             // A node or a card takes a few seconds more to be seen as back.
-            harms.add(new Findings.Harm(nodeOrJob, from, Testimony.now() + 15));
+            harms.add(new Findings.Harm(nodeOrJob, card, from, Testimony.now() + 15));
         }
     }
 

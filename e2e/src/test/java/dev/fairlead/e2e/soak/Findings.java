@@ -3,6 +3,7 @@ package dev.fairlead.e2e.soak;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /**
@@ -24,6 +25,6 @@ record Findings(
         List<JsonNode> history,
         double charged) {
 
-    /** A fault that may rightly stop what runs on this node, or of this job. */
-    record Harm(String nodeOrJob, double from, double to) {}
+    /** A fault that may rightly stop what runs on this node, or on that card of it, or of this job. */
+    record Harm(String nodeOrJob, OptionalInt card, double from, double to) {}
 }

@@ -19,6 +19,8 @@ record Work(String name, String spec, int tasks, int nodes, String flaw) {
         while [ $(ls $RECORDS/${POD%-*}-[0-9]-* | wc -l) -lt $SLURM_JOB_NUM_NODES ]; do sleep 0.3 & wait; note alone; done
         for _ in $(seq $SECONDS_OF_WORK); do sleep 1 & wait; note beat; done; note done""";
 
+    private static final String SCRIPT = ", output: /dev/null";
+
     private static final List<String> REQUESTS = List.of(
             "gres: [gpu:1]",
             "gres: [gpu:a100:1]",
@@ -48,20 +50,31 @@ record Work(String name, String spec, int tasks, int nodes, String flaw) {
     static Work next(int number, Random random) {
         String name = "job" + number;
         String request = REQUESTS.get(random.nextInt(REQUESTS.size()));
+        // Some last through a whole outage of the operator.
+        int seconds = random.nextInt(25) == 0 ? 25 : 1 + random.nextInt(4);
         String common =
                 "partition: soak, timeLimit: 3m, maxRestarts: 50, env: {SECONDS_OF_WORK: '%d'}, account: soak-%d, "
-                        .formatted(1 + random.nextInt(4), random.nextInt(3));
+                        .formatted(seconds, random.nextInt(3));
         return switch (random.nextInt(50)) {
             case 0 -> new Work(name, common + "gres: [gpu:unheard-of:1]", 1, 1, "unheard-of");
             case 1, 2 -> new Work(name, common + request + ", array: 0-2%2", 3, 1, "");
             case 3, 4, 5 -> new Work(name, common + "nodes: 2, gres: [gpu:1]", 1, 2, "");
+            case 6 -> new Work(name, common + request + SCRIPT, 1, 1, "");
             default -> new Work(name, common + request, 1, 1, "");
         };
     }
 
+    boolean isScript() {
+        return spec.endsWith(SCRIPT);
+    }
+
     JsonNode manifest() {
         ObjectNode fields = Yaml.mapping(spec);
-        fields.putArray("command").add("sh").add("-c").add(RECORD);
+        if (isScript()) {
+            fields.put("script", "#!/bin/sh\n" + RECORD);
+        } else {
+            fields.putArray("command").add("sh").add("-c").add(RECORD);
+        }
         return Job.manifest(name, fields.toString());
     }
 }
