@@ -30,6 +30,10 @@ schedulingPolicies:
 #   - {kind: Group, name: "system:authenticated"}
 observers: []
 
+# Refuse a job that leaves out spec.user, and so escapes its author's limits and usage. Those who may act-for-others,
+# such as a GitOps controller, can still submit for a namespace.
+requireUser: false
+
 # Finished jobs, for sacct. See docs/operations.md.
 history:
   retention: 365d

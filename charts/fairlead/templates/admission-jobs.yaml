@@ -38,9 +38,14 @@ spec:
         (oldObject != null && object.spec.user == oldObject.spec.?user.orValue('')) ||
         authorizer.requestResource.check('act-for-others').allowed()
       messageExpression: >-
-        'spec.user must be ' + request.userInfo.username + ' or left out;' +
+        'spec.user must be ' + request.userInfo.username + '{{ ternary "" " or left out" .Values.requireUser }};' +
         ' to submit for others takes the verb act-for-others on batchjobs'
       reason: Forbidden
+    {{- if .Values.requireUser }}
+    - expression: oldObject != null || has(object.spec.user) || authorizer.requestResource.check('act-for-others').allowed()
+      messageExpression: "'spec.user is required in this cluster, and must be ' + request.userInfo.username"
+      reason: Forbidden
+    {{- end }}
     - expression: >-
         !has(object.spec.template) ||
         authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
+import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.MixedBursts;
 import dev.fairlead.e2e.harness.Node;
 import dev.fairlead.e2e.harness.Pod;
@@ -95,9 +97,13 @@ class NodeSupplyTest {
 
     @Test
     void aPluginMayWriteOnlyItsOwnNodesInventoryAndRestoresItWhenDeleted() {
-        String plugin = "system:serviceaccount:fairlead:fairlead-device-plugin";
+        Kubectl plugin =
+                cluster.kubectl().asPod(Component.devicePluginOn("node1").pod());
         var inventory = Yaml.mapping("apiVersion: fairlead.dev/v1alpha1, kind: GpuInventory, metadata: {name: other}");
-        assertThat(cluster.kubectl().as(plugin).given(inventory.toString()).refused("create", "-f", "-"))
+        assertThat(plugin.given(inventory.toString()).refused("create", "-f", "-"))
+                .contains("only the GpuInventory of its own node");
+        assertThat(plugin.given(node.inventory().toString())
+                        .refused("replace", "--raw=" + Api.FAIRLEAD + "/gpuinventories/node2/status", "-f", "-"))
                 .contains("only the GpuInventory of its own node");
 
         Api.delete(Api.FAIRLEAD + "/gpuinventories/node2");

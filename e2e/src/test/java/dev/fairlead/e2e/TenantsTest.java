@@ -1,5 +1,6 @@
 package dev.fairlead.e2e;
 
+import static dev.fairlead.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,6 +8,7 @@ import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
+import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.Workstation;
 import dev.fairlead.e2e.harness.Yaml;
 import java.util.List;
@@ -45,6 +47,12 @@ class TenantsTest {
                                     "be refused",
                                     status -> status.path("reason").asText().contains(reason));
                 });
+        alice.given(Job.manifest("moved", "user: alice, begin: now+1h").toString())
+                .run("create", "-f", "-");
+        cluster.job("moved").awaitReason("BeginTime");
+        alice.run("patch", "batchjob/moved", "--type=merge", "--patch=spec: {qos: high}");
+        cluster.job("moved").awaitReason("InvalidQOS");
+
         assertThat(cluster.pods()).isEmpty();
         cluster.submit("bobs", "user: bob, account: rich, qos: high, partition: private, reservation: bobs")
                 .awaitState("Running");
@@ -57,6 +65,9 @@ class TenantsTest {
 
         assertThat(alice.refused("patch", "batchjob/mine", "--type=merge", "--patch={\"spec\": {\"nice\": -100}}"))
                 .contains("spec.nice");
+        assertThat(alice.given(Job.manifest("eager", "user: alice, nice: -100").toString())
+                        .refused("create", "-f", "-"))
+                .contains("spec.nice", "from 0");
         assertThat(alice.refused(
                         "patch",
                         "batchjob/mine",
@@ -64,8 +75,11 @@ class TenantsTest {
                         "--type=merge",
                         "--patch={\"status\": {\"nodeList\": \"node1\"}}"))
                 .contains("Forbidden");
-        assertThat(alice.refused("patch", "account/default", "--type=merge", "--patch={\"spec\": {\"shares\": 100}}"))
-                .contains("Forbidden");
+        String[] moreShares = {
+            "patch", "account/default", "--dry-run=server", "--type=merge", "--patch=spec: {shares: 100}"
+        };
+        assertThat(everywhere("carol", "fairlead-user").refused(moreShares)).contains("Forbidden");
+        assertThat(everywhere("dave", "fairlead-admin").run(moreShares)).contains("patched");
         assertThat(cluster.user("viewer", "fairlead-viewer").refused("delete", "batchjob/mine"))
                 .contains("Forbidden");
     }
@@ -115,6 +129,55 @@ class TenantsTest {
     }
 
     @Test
+    void aJobsPodSpeaksOnlyForTheOwnerOfThatJob() {
+        cluster.kubectl()
+                .run(
+                        "create",
+                        "rolebinding",
+                        "jobs",
+                        "--clusterrole=fairlead-user",
+                        "--serviceaccount=" + cluster.namespace() + ":default");
+        Job bobs = cluster.submit("bobs", "user: bob, hold: true").awaitReason("JobHeldUser");
+        Pod pod = cluster.submit("mine", "user: alice").startedPods().getFirst();
+        Kubectl inside = cluster.kubectl().asPod(pod);
+
+        inside.given(Job.manifest("forged", "user: bob, parentPod: " + pod.name())
+                        .toString())
+                .run("create", "-f", "-");
+        inside.run("annotate", "batchjob/bobs", "fairlead.dev/request=cancel #pod=" + pod.name() + " at=1");
+
+        assertThat(cluster.job("forged").awaitState("Failed").status("message")).contains("is of no job");
+        bobs.await(
+                "refuse the request",
+                status -> status.at("/request/message").asText().contains("Not carried out"));
+        assertThat(bobs.status("state")).isEqualTo("Pending");
+    }
+
+    @Test
+    void anEnvironmentIsNotHadByTakingItsJobsName() {
+        cluster.kubectl().run("create", "secret", "generic", "gone-env", "--from-literal=environment=KEY=hunter2");
+        String spec = "user: alice, script: env, environmentSecret: gone-env, environmentSha256: " + "a".repeat(64);
+
+        cluster.user("alice", "fairlead-user")
+                .given(Job.manifest("gone", spec).toString())
+                .run("create", "-f", "-");
+
+        assertThat(cluster.job("gone").awaitState("Failed").status("message")).contains("does not match");
+    }
+
+    @Test
+    void aClusterCanRequireThatJobsNameTheirUser() {
+        cluster.upgrade("requireUser: true");
+        Kubectl alice = cluster.user("alice", "fairlead-user");
+        String[] tryOut = {"create", "--dry-run=server", "-f", "-"};
+        String nobodys = Job.manifest("nobodys", "hold: true").toString();
+
+        eventually(() -> assertThat(alice.given(nobodys).refused(tryOut)).contains("spec.user is required"));
+        alice.given(Job.manifest("mine", "user: alice").toString()).run(tryOut);
+        cluster.user("flux", "fairlead-admin").given(nobodys).run(tryOut);
+    }
+
+    @Test
     void theLiveApiTakesItsTokenAndShowsNoScriptOrEnvironment() {
         cluster.submit("private", "hold: true, script: 'echo hunter2', scriptArguments: [hunter2], env: {KEY: hunter2}")
                 .awaitReason("JobHeldUser");
@@ -123,7 +186,7 @@ class TenantsTest {
                         .attempt("get", "--raw=/api/v1/namespaces/fairlead/services/fairlead-live/proxy/v1/jobs")
                         .refusal())
                 .contains("Forbidden");
-        assertThat(Workstation.of(cluster, "bob").run("squeue --json; sacct -a --json; scontrol show job"))
+        assertThat(Workstation.of(cluster, "bob").run("squeue --json && sacct -a --json && scontrol show job"))
                 .contains("private")
                 .doesNotContain("hunter2");
     }
@@ -174,5 +237,11 @@ class TenantsTest {
         cluster.kubectl().run("patch", "batchjob/stuffed", "--type=merge", "--patch=spec: {timeLimit: 1s}");
 
         stuffed.awaitState("Timeout");
+    }
+
+    private Kubectl everywhere(String user, String role) {
+        cluster.kubectl().run("create", "clusterrolebinding", user, "--clusterrole=" + role, "--user=" + user);
+        cluster.afterwards(() -> cluster.kubectl().run("delete", "clusterrolebinding", user));
+        return cluster.kubectl().as(user);
     }
 }

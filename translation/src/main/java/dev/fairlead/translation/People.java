@@ -60,7 +60,7 @@ public final class People {
     void confine(PodSpec pod, BatchJobSpec job, PodDefaults partition) {
         Person owner = owner(job);
         Person.Login login = owner == null ? null : owner.login();
-        if (login == null && !(someHaveUids && !partition.sharedVolumes().isEmpty())) {
+        if (login == null && !(someHaveUids && partition.sharesFiles())) {
             return;
         }
         PodSecurityContext allowed = partition.securityContext();

@@ -42,11 +42,25 @@ record PodDefaults(@Nullable ObjectNode template, @Nullable String image, List<S
             "imagePullSecrets",
             "hostAliases");
 
+    /** A volume's name, and the kinds of volume whose files no other pod sees. */
+    private static final Set<String> PRIVATE =
+            Set.of("name", "emptyDir", "ephemeral", "configMap", "secret", "downwardAPI", "projected", "image");
+
     static PodDefaults of(PartitionSpec spec) {
         if (spec.template != null) {
             PodTemplates.read(spec.template);
         }
         return new PodDefaults(spec.template, spec.image, spec.sharedVolumes);
+    }
+
+    /** Whether its jobs mount anything that other jobs can mount too. */
+    boolean sharesFiles() {
+        return !sharedVolumes.isEmpty()
+                || (template != null
+                        && template.at("/spec/volumes")
+                                .valueStream()
+                                .flatMap(JsonNode::propertyStream)
+                                .anyMatch(field -> !PRIVATE.contains(field.getKey())));
     }
 
     /** 0 if the template names none. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.api.Account;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobStatus;
+import dev.fairlead.api.Identity;
 import dev.fairlead.api.Partition;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Resources;
@@ -87,6 +88,23 @@ class JobReaderTest {
     void oneJobsImageDoesNotServeTheNextInAPartitionThatHasNone() {
         assertThat(JobReader.read(job("partition: bare, image: own"), RULES)).isInstanceOf(JobReading.Accepted.class);
         assertThat(JobReader.read(job("partition: bare"), RULES)).isInstanceOf(JobReading.Refused.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sharedVolumes: [{mountPath: /home, claimName: homes}]                        | 65534
+            template: {spec: {volumes: [{name: home, nfs: {server: files, path: /h}}]}}  | 65534
+            template: {spec: {volumes: [{name: scratch, emptyDir: {}}]}}                 |
+            """)
+    void whereUidsGuardSharedFilesAJobWithoutAUserCannotChooseOneThroughItsImage(String partition, Long uid) {
+        var rules = Rulebook.of(
+                List.of(object(Identity.class, "bob", "uid: 2002"), object(Partition.class, "main", partition)));
+
+        var context = JobReader.template(job("image: runs-as-2002"), "main", rules)
+                .getSpec()
+                .getSecurityContext();
+
+        assertThat(context == null ? null : context.getRunAsUser()).isEqualTo(uid);
     }
 
     @Test

@@ -1,5 +1,11 @@
 package dev.fairlead.e2e.harness;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,6 +33,27 @@ public final class Kubectl {
     /** As the only user that may create pods with allocations. */
     public Kubectl asOperator() {
         return as("system:serviceaccount:" + Release.NAMESPACE + ":fairlead-operator");
+    }
+
+    /** With a token such as the pod has, which names the pod and its node. */
+    public Kubectl asPod(Pod pod) {
+        String token = ADMINISTRATOR
+                .in(pod.json().at("/metadata/namespace").asText())
+                .run(
+                        "create",
+                        "token",
+                        pod.json().at("/spec/serviceAccountName").asText(),
+                        "--bound-object-kind=Pod",
+                        "--bound-object-name=" + pod.name());
+        JsonNode config = Api.parse(ADMINISTRATOR.run("config", "view", "--minify", "--flatten", "--output=json"));
+        ((ObjectNode) config.at("/users/0")).putObject("user").put("token", token.strip());
+        try {
+            Path file = Files.writeString(Files.createTempFile("e2e", ".kubeconfig"), config.toString());
+            file.toFile().deleteOnExit();
+            return with("--kubeconfig=" + file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** With this text on standard input, for {@code -f -}. */
