@@ -30,6 +30,9 @@ public final class Lifecycle {
 
     private static final long AGENT_SLACK_SECONDS = 3;
 
+    /** Longer than a kubelet takes to start a container and say so, and shorter than the 10 s between its tries. */
+    private static final long RETRY_SECONDS = 7;
+
     private final BatchJob job;
     private final Situation situation;
     private final JobDraft draft;
@@ -134,6 +137,14 @@ public final class Lifecycle {
         return attempt.startTime == null && Cause.LAUNCH_FAILURE.equals(attempt.reason);
     }
 
+    /**
+     * Until when the pods of a refused attempt are left alone if a kubelet is retrying one. It reports a failure only as
+     * it begins the next try, so a deletion at once would meet a container that is starting, and the job would run twice.
+     */
+    public static Instant retriedBy(JobAttempt attempt) {
+        return Instant.parse(Objects.requireNonNull(attempt.stopTime)).plusSeconds(RETRY_SECONDS);
+    }
+
     public static @Nullable Long seconds(TimeLimit limit) {
         return limit.isUnlimited() ? null : Long.valueOf(limit.seconds());
     }
@@ -212,6 +223,8 @@ public final class Lifecycle {
             }
         } else if (Cause.PREEMPTED.equals(attempt.reason)) {
             deadlines.add(overdueAt(attempt));
+        } else if (wasRefused(attempt)) {
+            deadlines.add(retriedBy(attempt));
         }
     }
 

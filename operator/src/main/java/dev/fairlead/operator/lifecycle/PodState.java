@@ -52,6 +52,14 @@ public record PodState(Pod pod) {
         return Objects.equals(pod.getSpec().getActiveDeadlineSeconds(), 1L);
     }
 
+    /** Whether its kubelet could not start a container, and may yet. */
+    public boolean isBeingRetried() {
+        return !hasFinalPhase()
+                && launchFailure()
+                        .filter(cause -> cause.detail() instanceof Cause.Passing)
+                        .isPresent();
+    }
+
     /** The node that it is bound to. */
     public @Nullable String node() {
         return pod.getSpec().getNodeName();

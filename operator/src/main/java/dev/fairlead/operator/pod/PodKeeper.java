@@ -83,6 +83,9 @@ public final class PodKeeper {
                 continue;
             }
             List<JobPod> gang = Objects.requireNonNullElse(byAttempt.remove(attempt.number), List.of());
+            if (mayYetStart(attempt, gang, now)) {
+                continue;
+            }
             if (job.getSpec().script != null && attempt.startTime != null && !needsKubelet(attempt, gang, now)) {
                 gang.stream()
                         .filter(pod -> pod.allocation().rank() == 0)
@@ -129,6 +132,12 @@ public final class PodKeeper {
     /** Lets go of a pod whose job is gone. */
     public void retireOrphan(JobPod pod) {
         retire(pod.pod(), true);
+    }
+
+    private static boolean mayYetStart(JobAttempt attempt, List<JobPod> gang, Instant now) {
+        return Lifecycle.wasRefused(attempt)
+                && now.isBefore(Lifecycle.retriedBy(attempt))
+                && gang.stream().anyMatch(pod -> new PodState(pod.pod()).isBeingRetried());
     }
 
     private Optional<Cause> launch(BatchJob job, JobAttempt attempt, List<JobPod> gang, Instant now) {

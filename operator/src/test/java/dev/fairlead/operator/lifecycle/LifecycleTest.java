@@ -370,4 +370,18 @@ class LifecycleTest {
             assertThat(story.status().state).isEqualTo(deleted ? PENDING : COMPLETED);
         }
     }
+
+    @Test
+    void aContainerThatStartsAtItsKubeletsNextTryRunsOnce() {
+        var story = new Story(COMMAND)
+                .schedule("n1")
+                .reports(0, "containerStatuses: [{name: job, state: {waiting: {reason: CreateContainerConfigError}}}]");
+        assertThat(story.status().reason).isEqualTo("JobLaunchFailure");
+        assertThat(story.after(2).step().wakeAt).contains(story.now().plusSeconds(5));
+
+        story.starts(0).after(2).exits(0, 0);
+
+        assertThat(story.status().state).isEqualTo(COMPLETED);
+        assertThat(story.status().lastAttempt).isEqualTo(1);
+    }
 }
