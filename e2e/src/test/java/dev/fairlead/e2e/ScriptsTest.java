@@ -76,13 +76,7 @@ class ScriptsTest {
 
     @Test
     void aJobSubmittedFromAJobIsItsOwnersAndHasOnlyItsOwnAllocation() {
-        cluster.kubectl()
-                .run(
-                        "create",
-                        "rolebinding",
-                        "jobs",
-                        "--clusterrole=fairlead-user",
-                        "--serviceaccount=" + cluster.namespace() + ":default");
+        cluster.letJobsSubmit();
 
         alice.sbatch("-p main -n 2 --mem-per-cpu=512M --gres=gpu:1", """
             #!/bin/bash

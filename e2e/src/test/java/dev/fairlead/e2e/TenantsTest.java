@@ -130,13 +130,7 @@ class TenantsTest {
 
     @Test
     void aJobsPodSpeaksOnlyForTheOwnerOfThatJob() {
-        cluster.kubectl()
-                .run(
-                        "create",
-                        "rolebinding",
-                        "jobs",
-                        "--clusterrole=fairlead-user",
-                        "--serviceaccount=" + cluster.namespace() + ":default");
+        cluster.letJobsSubmit();
         Job bobs = cluster.submit("bobs", "user: bob, hold: true").awaitReason("JobHeldUser");
         Pod pod = cluster.submit("mine", "user: alice").startedPods().getFirst();
         Kubectl inside = cluster.kubectl().asPod(pod);

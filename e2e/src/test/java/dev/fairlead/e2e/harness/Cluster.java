@@ -110,6 +110,12 @@ public final class Cluster implements BeforeEachCallback, AfterEachCallback {
         return kubectl().as(name);
     }
 
+    /** Gives the service account of the namespace's jobs the role fairlead-user. */
+    public void letJobsSubmit() {
+        String account = "--serviceaccount=" + namespace() + ":default";
+        kubectl().run("create", "rolebinding", "jobs", "--clusterrole=fairlead-user", account);
+    }
+
     /** Applies a BatchJob with kubectl. Without a command or script it runs {@link Job#HOLD}. */
     public Job submit(String name, String spec) {
         kubectl().given(Job.manifest(name, spec).toString()).run("apply", "-f", "-");
