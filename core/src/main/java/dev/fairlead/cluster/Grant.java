@@ -22,4 +22,9 @@ public record Grant(int index, String uuid, String type, List<String> aliases, C
     public CardDelivery delivery() {
         return CardDelivery.ofUuid(uuid);
     }
+
+    /** This share together with another of the same card. */
+    Grant plus(Grant other) {
+        return new Grant(index, uuid, type, aliases, mode, count + other.count, of);
+    }
 }

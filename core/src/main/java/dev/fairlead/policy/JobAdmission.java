@@ -1,8 +1,8 @@
 package dev.fairlead.policy;
 
+import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
-import dev.fairlead.request.NodeRange;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
@@ -128,8 +128,18 @@ final class JobAdmission {
     private Route route(Partition partition, Payer payer) throws Refused {
         String name = "Partition " + partition.name();
         requireOpen(partition, name, payer);
-        Demand demand = demand(partition, name);
         Request request = job.request();
+        PartitionAdmission resources = new PartitionAdmission(partition);
+        List<PodSetDemand> podSets;
+        Demand demand;
+        try {
+            podSets = job.podSets().isEmpty() ? List.of() : resources.podSets(job);
+            demand = podSets.isEmpty()
+                    ? resources.demand(request, "the job")
+                    : podSets.getFirst().demand();
+        } catch (InvalidRequestException contradiction) {
+            throw new Refused("BadConstraints", "The request cannot be met: " + contradiction.getMessage() + ".");
+        }
         TimeLimit ceiling = partition.maxTime().min(maxWall(partition, payer));
         TimeLimit limit = request.timeLimit();
         TimeLimit least = request.timeMin();
@@ -147,14 +157,12 @@ final class JobAdmission {
                     "PartitionTimeLimit",
                     name + " allows " + partition.maxTime() + "; the job asks for " + limit + ".");
         }
-        Route route = new Route(partition, demand, limit, least == null ? limit : least);
-        double memory = route.least().perNode().get(Tres.MEMORY);
-        if (memory > (double) demand.maxMemoryMiB()) {
-            throw new Refused(
-                    "MaxMemPerLimit",
-                    name + " allows " + Tres.format(Tres.MEMORY, (double) demand.maxMemoryMiB())
-                            + " of memory on a node; the job asks for " + Tres.format(Tres.MEMORY, memory) + ".");
+        TimeLimit minTime = least == null ? limit : least;
+        if (!podSets.isEmpty()) {
+            return Route.of(partition, podSets, limit, minTime);
         }
+        Route route = new Route(partition, demand, limit, minTime);
+        resources.requireMemory(route.least().perNode().get(Tres.MEMORY), demand.maxMemoryMiB(), "the job");
         return route;
     }
 
@@ -186,27 +194,6 @@ final class JobAdmission {
         }
     }
 
-    private Demand demand(Partition partition, String name) throws Refused {
-        Demand demand;
-        try {
-            demand = job.request().resolve(partition.resources());
-        } catch (InvalidRequestException contradiction) {
-            throw new Refused("BadConstraints", "The request cannot be met: " + contradiction.getMessage() + ".");
-        }
-        NodeRange bounds = partition.nodeBounds();
-        if (demand.minNodes() > bounds.max()) {
-            throw new Refused(
-                    "PartitionNodeLimit",
-                    name + " allows at most " + bounds.max() + " nodes; the job needs " + demand.minNodes() + ".");
-        }
-        if (demand.maxNodes() < bounds.min()) {
-            throw new Refused(
-                    "PartitionNodeLimit",
-                    name + " wants at least " + bounds.min() + " nodes; the job can use " + demand.maxNodes() + ".");
-        }
-        return demand.within(bounds);
-    }
-
     private TimeLimit maxWall(Partition partition, Payer payer) {
         return Stream.concat(
                         policy.qosInForce(payer, partition.name()).stream().map(Qos::limits),
@@ -219,16 +206,5 @@ final class JobAdmission {
     private String absence(String what) {
         String fault = policy.faults().get(what);
         return what + (fault == null ? " does not exist." : " cannot be used: " + fault + ".");
-    }
-
-    private static final class Refused extends Exception {
-        private static final long serialVersionUID = 1;
-
-        private final String reason;
-
-        Refused(String reason, String sentence) {
-            super(sentence, null, false, false);
-            this.reason = reason;
-        }
     }
 }

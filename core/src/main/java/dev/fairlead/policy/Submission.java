@@ -1,5 +1,6 @@
 package dev.fairlead.policy;
 
+import dev.fairlead.cluster.PodSet;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.SbatchOptions;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A job as it comes to the door. What is null or empty takes its default.
  *
  * @param queued it has been admitted before, so a draining partition still takes it
+ * @param podSets empty for a job whose pods are all as {@code request} says; {@link PodSet} tells how to make them
  */
 public record Submission(
         @Nullable String user,
@@ -17,10 +19,27 @@ public record Submission(
         @Nullable String qos,
         List<String> partitions,
         Request request,
-        boolean queued) {
+        boolean queued,
+        List<PodSet> podSets) {
 
     public Submission {
         partitions = List.copyOf(partitions);
+        podSets = List.copyOf(podSets);
+    }
+
+    public Submission(
+            @Nullable String user,
+            String namespace,
+            @Nullable String account,
+            @Nullable String qos,
+            List<String> partitions,
+            Request request,
+            boolean queued) {
+        this(user, namespace, account, qos, partitions, request, queued, List.of());
+    }
+
+    public Submission withPodSets(List<? extends PodSet> sets) {
+        return new Submission(user, namespace, account, qos, partitions, request, queued, List.copyOf(sets));
     }
 
     public static Submission of(@Nullable String user, String namespace, SbatchOptions options) {

@@ -2,6 +2,7 @@ package dev.fairlead.request;
 
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request with every default filled in and every contradiction ruled out: what selection must find.
@@ -44,6 +45,36 @@ public record Demand(
         gres = List.copyOf(gres);
         nodeList = List.copyOf(nodeList);
         exclude = Set.copyOf(exclude);
+    }
+
+    /**
+     * One node with these cards, and no CPUs or memory: a workload's pod, whose requests are counted apart.
+     *
+     * @throws InvalidRequestException if they are no cards, or too many
+     */
+    public static Demand ofPod(@Nullable Gres cards, Constraint constraint, long maxMemoryMiB) {
+        if (cards != null && CardMode.ofGres(cards.name()).isEmpty()) {
+            throw new InvalidRequestException(cards.name() + " is none of gpu, shard and mps");
+        }
+        return new Demand(
+                1,
+                1,
+                false,
+                0,
+                1,
+                0,
+                0,
+                0,
+                0,
+                new Memory(Memory.Per.NODE, 0),
+                maxMemoryMiB,
+                cards == null || cards.count() == 0 ? Cards.NONE : GresRequest.cards(Cards.Per.NODE, List.of(cards)),
+                List.of(),
+                0,
+                false,
+                constraint,
+                List.of(),
+                Set.of());
     }
 
     /** The same on a number of nodes within the bounds, which must overlap its own. */

@@ -40,7 +40,7 @@ record GresRequest(Cards perJob, Cards perNode, Cards perTask, long vram, List<G
         return all.stream().filter(gres -> gres.count() > 0).toList();
     }
 
-    private static Cards cards(Cards.Per per, List<Gres> counts) {
+    static Cards cards(Cards.Per per, List<Gres> counts) {
         if (counts.isEmpty()) {
             return Cards.NONE;
         }

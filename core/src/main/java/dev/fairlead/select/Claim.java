@@ -28,8 +28,9 @@ public record Claim(
         int parts,
         Map<String, Long> extras) {
 
-    /** What a running job holds. A card that the node has lost is left out. */
-    public static Claim of(Host host, NodeShare share, Resources overhead) {
+    /** What a running job's pod holds. A card that the node has lost is left out. */
+    public static Claim of(Host host, NodeShare share, Resources jobsOverhead) {
+        Resources overhead = share.overheadOr(jobsOverhead);
         long cards = 0;
         CardMode mode = CardMode.WHOLE;
         int parts = 1;
@@ -51,7 +52,7 @@ public record Claim(
         return new Claim(
                 host.index(),
                 share.tasks(),
-                share.cpus() * 1000L + overhead.cpuMillis(),
+                share.cpuMillis() + overhead.cpuMillis(),
                 share.memoryMiB() + overhead.memoryMiB(),
                 Math.max(1, overhead.pods()),
                 share.exclusive(),

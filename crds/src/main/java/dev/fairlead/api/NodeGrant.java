@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What an attempt has on one node.")
+@JsonClassDescription("What one pod of an attempt has on its node.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class NodeGrant {
     @JsonPropertyDescription("The node.")
@@ -16,8 +16,11 @@ public final class NodeGrant {
     @JsonPropertyDescription("Tasks placed here.")
     public int tasks;
 
-    @JsonPropertyDescription("CPUs.")
+    @JsonPropertyDescription("CPUs, rounded up.")
     public int cpus;
+
+    @JsonPropertyDescription("Thousandths of a CPU, if they are not a whole number of CPUs.")
+    public @Nullable Long cpuMillis;
 
     @JsonPropertyDescription("Memory, in MiB.")
     public long memoryMiB;
@@ -33,4 +36,10 @@ public final class NodeGrant {
 
     @JsonPropertyDescription("Whether it shares the node with no other job.")
     public @Nullable Boolean exclusive;
+
+    @JsonPropertyDescription("The pod set or component of the pod, if the job has any.")
+    public @Nullable String podSet;
+
+    @JsonPropertyDescription("What the pod of a pod set takes besides, in place of the attempt's overhead.")
+    public Map<String, Long> overhead = Map.of();
 }

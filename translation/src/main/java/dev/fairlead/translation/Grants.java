@@ -12,31 +12,45 @@ import dev.fairlead.api.NodeGrant;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Gres;
 import dev.fairlead.request.HostList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** The allocation in an attempt: as Slurm writes it, and as core sees it. */
 public final class Grants {
     private static final int MOST_NODES_SHOWN = 4;
+    private static final String CPU = "cpuMillis";
+    private static final String MEMORY = "memoryMiB";
 
     private Grants() {}
 
     public static String nodeList(List<NodeGrant> nodes) {
-        return HostList.compress(nodes.stream().map(node -> node.name).toList());
+        return HostList.compress(nodes.stream().map(node -> node.name).distinct().toList());
     }
 
     /** Such as {@code gpu:h100:2(IDX:0,1)}, once for each node; empty without cards. */
-    public static String cards(List<NodeGrant> nodes) {
-        if (nodes.stream().allMatch(node -> node.cards.isEmpty())) {
+    public static String cards(List<NodeGrant> pods) {
+        if (pods.stream().allMatch(pod -> pod.cards.isEmpty())) {
             return "";
         }
+        List<NodeGrant> nodes = byNode(pods).stream().filter(node -> !node.cards.isEmpty()).toList();
         return nodes.stream().limit(MOST_NODES_SHOWN).map(Grants::cards).collect(joining(" "))
                 + (nodes.size() > MOST_NODES_SHOWN ? " ..." : "")
                 + (isSimulated(nodes) ? " (simulated)" : "");
+    }
+
+    /** One grant for each node: the sum of those that the attempt's pods have there. */
+    public static List<NodeGrant> byNode(List<NodeGrant> pods) {
+        if (pods.size() < 2 || pods.getFirst().podSet == null) {
+            return pods;
+        }
+        return new Allocation(pods.stream().map(Grants::share).toList())
+                .byNode().stream().map(Grants::of).toList();
     }
 
     public static String describe(List<NodeGrant> nodes) {
@@ -80,11 +94,30 @@ public final class Grants {
                 card.of());
     }
 
+    public static Resources overhead(Map<String, Long> amounts) {
+        Map<String, Long> extended = new TreeMap<>(amounts);
+        extended.keySet().removeAll(List.of(CPU, MEMORY));
+        return new Resources(amounts.getOrDefault(CPU, 0L), amounts.getOrDefault(MEMORY, 0L), 1, extended);
+    }
+
+    public static Map<String, Long> of(Resources overhead) {
+        Map<String, Long> amounts = new TreeMap<>(overhead.extended());
+        amounts.put(CPU, overhead.cpuMillis());
+        amounts.put(MEMORY, overhead.memoryMiB());
+        amounts.values().removeIf(amount -> amount == 0);
+        return amounts;
+    }
+
     private static NodeGrant of(NodeShare share) {
         NodeGrant grant = new NodeGrant();
         grant.name = share.node();
         grant.tasks = share.tasks();
         grant.cpus = share.cpus();
+        grant.cpuMillis = share.cpuMillis() % 1000 == 0 ? null : share.cpuMillis();
+        grant.podSet = share.podSet();
+        if (share.overhead() != null) {
+            grant.overhead = of(share.overhead());
+        }
         grant.memoryMiB = share.memoryMiB();
         grant.exclusive = share.exclusive() ? Boolean.TRUE : null;
         grant.cards = share.cards().stream().map(Grants::of).toList();
@@ -115,6 +148,9 @@ public final class Grants {
                 grant.memoryMiB,
                 cards,
                 gres,
-                Boolean.TRUE.equals(grant.exclusive));
+                Boolean.TRUE.equals(grant.exclusive),
+                grant.cpuMillis == null ? grant.cpus * 1000L : grant.cpuMillis,
+                grant.podSet,
+                grant.podSet == null ? null : overhead(grant.overhead));
     }
 }

@@ -2,7 +2,6 @@ package dev.fairlead.translation.job;
 
 import dev.fairlead.api.AttemptPrice;
 import dev.fairlead.api.JobAttempt;
-import dev.fairlead.cluster.Resources;
 import dev.fairlead.policy.Price;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.StartWindow;
@@ -10,19 +9,13 @@ import dev.fairlead.step.Orders;
 import dev.fairlead.translation.Grants;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt as a status stores it, and back. */
 public final class AttemptCodec {
-    private static final String CPU = "cpuMillis";
-    private static final String MEMORY = "memoryMiB";
-
     private AttemptCodec() {}
 
     public static Attempt read(JobAttempt stored) {
@@ -35,7 +28,7 @@ public final class AttemptCodec {
                 Objects.requireNonNullElse(stored.priority, 0L),
                 Boolean.TRUE.equals(stored.backfilled),
                 Grants.allocation(stored),
-                readOverhead(stored.overhead),
+                Grants.overhead(stored.overhead),
                 readStartWindow(stored),
                 stored.price == null
                         ? null
@@ -65,7 +58,7 @@ public final class AttemptCodec {
         stored.priority = assignment.priority();
         stored.backfilled = flag(assignment.backfilled());
         stored.nodes = Grants.of(assignment.allocation());
-        stored.overhead = write(assignment.overhead());
+        stored.overhead = Grants.of(assignment.overhead());
         if (!attempt.timeLimit().isUnlimited()) {
             stored.timeLimitSeconds = attempt.timeLimit().seconds();
         }
@@ -150,20 +143,6 @@ public final class AttemptCodec {
         stored.usageFactor = price.usageFactor();
         stored.qos = price.qos();
         return stored;
-    }
-
-    private static Resources readOverhead(Map<String, Long> amounts) {
-        Map<String, Long> extended = new TreeMap<>(amounts);
-        extended.keySet().removeAll(List.of(CPU, MEMORY));
-        return new Resources(amounts.getOrDefault(CPU, 0L), amounts.getOrDefault(MEMORY, 0L), 1, extended);
-    }
-
-    private static Map<String, Long> write(Resources overhead) {
-        Map<String, Long> amounts = new TreeMap<>(overhead.extended());
-        amounts.put(CPU, overhead.cpuMillis());
-        amounts.put(MEMORY, overhead.memoryMiB());
-        amounts.values().removeIf(amount -> amount == 0);
-        return amounts;
     }
 
     private static @Nullable Boolean flag(boolean set) {
