@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param cards every card, those out of service too, so that a waiting job can name their fault
  * @param countedCards what {@link #cardDelivery} is derived from, which is the one to ask
  * @param foreignCards how many counted cards foreign pods hold
+ * @param nvidiaName Fairlead's device plugin offers the whole cards under NVIDIA's resource name too
  */
 public record Node(
         String name,
@@ -27,7 +28,8 @@ public record Node(
         boolean countedCards,
         int foreignCards,
         List<NodeGres> gres,
-        @Nullable Outage outage) {
+        @Nullable Outage outage,
+        boolean nvidiaName) {
 
     /** Sets of cards are bit masks. Cards beyond this many on one node are never handed out. */
     public static final int MAX_CARDS = Long.SIZE;
@@ -38,6 +40,35 @@ public record Node(
         taints = List.copyOf(taints);
         cards = List.copyOf(cards.subList(0, Math.min(cards.size(), MAX_CARDS)));
         gres = List.copyOf(gres);
+    }
+
+    public Node(
+            String name,
+            Resources allocatable,
+            Resources foreign,
+            int weight,
+            Set<String> features,
+            Map<String, String> labels,
+            List<Taint> taints,
+            List<Card> cards,
+            boolean countedCards,
+            int foreignCards,
+            List<NodeGres> gres,
+            @Nullable Outage outage) {
+        this(
+                name,
+                allocatable,
+                foreign,
+                weight,
+                features,
+                labels,
+                taints,
+                cards,
+                countedCards,
+                foreignCards,
+                gres,
+                outage,
+                false);
     }
 
     public static Builder named(String name) {
@@ -60,7 +91,8 @@ public record Node(
                 .countedCards(countedCards)
                 .foreignCards(foreignCards)
                 .gres(gres)
-                .outage(outage);
+                .outage(outage)
+                .nvidiaName(nvidiaName);
     }
 
     /** Whether the two differ at most in what foreign pods hold, which changes far more often than the rest. */
@@ -88,6 +120,7 @@ public record Node(
         private int foreignCards;
         private List<NodeGres> gres = List.of();
         private @Nullable Outage outage;
+        private boolean nvidiaName;
 
         private Builder(String name) {
             this.name = name;
@@ -168,6 +201,11 @@ public record Node(
             return this;
         }
 
+        public Builder nvidiaName(boolean nvidiaName) {
+            this.nvidiaName = nvidiaName;
+            return this;
+        }
+
         public Node build() {
             return new Node(
                     name,
@@ -181,7 +219,8 @@ public record Node(
                     countedCards,
                     foreignCards,
                     gres,
-                    outage);
+                    outage,
+                    nvidiaName);
         }
     }
 }
