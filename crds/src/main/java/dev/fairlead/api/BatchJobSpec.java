@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONE_CPU_COUNT, message = JobSyntax.ONE_CPU_COUNT_HINT, fieldPath = ".cpusPerGpu")
 @ValidationRule(value = JobSyntax.WHOLE_OR_SHARED, message = JobSyntax.ONE_GPU_MODE_HINT, fieldPath = ".gres")
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
-@Frozen(except = {"timeLimit", "partition", "qos", "comment"})
+@Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
 public final class BatchJobSpec {
     public enum OpenMode {
         @JsonProperty("Append")
@@ -276,4 +276,8 @@ public final class BatchJobSpec {
     // The schema bounds its depth. The type stays free, since a number too large for an int must fail this job alone.
     @SchemaFrom(type = PodTemplateSpec.class)
     public @Nullable ObjectNode template;
+
+    @JsonPropertyDescription("In place of a script or command: the pods of another controller that this job stands in"
+            + " for. Only the operator writes it.")
+    public @Nullable WorkloadSpec workload;
 }

@@ -90,7 +90,11 @@ final class OperatorWiring {
             Runnable policyChanged) {
         meters = new SchedulerMeters(registry);
         reconcileMeters = new ReconcileMeters(registry);
-        cache = new ClusterCache(settings.nodeLostAfter(), changed::raise, trigger::enqueue);
+        cache = new ClusterCache(
+                settings.nodeLostAfter(),
+                settings.schedulerAliases().orElse(List.of()),
+                changed::raise,
+                trigger::enqueue);
         drains = new NodeDrains(server, cache.nodes(), events, registry, clock);
         failingNodes = new FailingNodes(cache, drains, settings.startDeadline(), registry);
         this.documents = documents;
@@ -110,6 +114,7 @@ final class OperatorWiring {
             }
         });
         cache.jobs().listenToJobs(changes);
+        cache.workloads().listenToMembers(changes::membersChanged);
         Consumer<Job> enqueue = job -> trigger.enqueue(job.resource());
         recorder = new HistoryRecorder(archive, settings.historyRetention(), cache.jobs(), enqueue);
         history = new HistoryQueries(archive, recorder);

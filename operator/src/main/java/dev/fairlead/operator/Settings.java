@@ -45,4 +45,11 @@ public interface Settings {
     /** Whether there are other replicas, so that this one is of use while it waits for the lease. */
     @WithDefault("false")
     boolean standby();
+
+    /** Whether the pods of other controllers are queued. */
+    @WithDefault("true")
+    boolean workloadsEnabled();
+
+    /** Other values of {@code schedulerName} that Fairlead answers to. */
+    Optional<List<String>> schedulerAliases();
 }

@@ -39,7 +39,9 @@ final class MemoryOperator {
             Path historyDirectory,
             boolean historyDurable,
             Duration historyRetention,
-            boolean standby)
+            boolean standby,
+            boolean workloadsEnabled,
+            Optional<List<String>> schedulerAliases)
             implements Settings {}
 
     private final MemoryCluster cluster;
@@ -74,7 +76,9 @@ final class MemoryOperator {
                 Path.of(""),
                 true,
                 Duration.ofDays(1),
-                false);
+                false,
+                true,
+                Optional.of(List.of("scheduler-plugins-scheduler")));
 
         wiring = new OperatorWiring(
                 pauses.around(ApiServer.class, server),

@@ -41,6 +41,7 @@ public final class ClusterCache {
     private final WriteThroughStore<NodeProfile> profiles = new WriteThroughStore<>();
     private final Map<Class<? extends HasMetadata>, WriteThroughStore<? extends HasMetadata>> policy =
             new LinkedHashMap<>();
+    private final Workloads workloads = new Workloads(jobs);
     private final Pods pods;
     private final NodeHealth health;
     private final NodeViews nodeViews;
@@ -50,9 +51,19 @@ public final class ClusterCache {
 
     /** Calls {@code changed} when policy, a node or a pod has changed, and {@code enqueueJob} with a namespace and a name. */
     public ClusterCache(Duration nodeLostAfter, Runnable changed, BiConsumer<String, String> enqueueJob) {
+        this(nodeLostAfter, List.of(), changed, enqueueJob);
+    }
+
+    /** Pods whose scheduler has one of the aliases count as Fairlead's. */
+    public ClusterCache(
+            Duration nodeLostAfter,
+            List<String> schedulerAliases,
+            Runnable changed,
+            BiConsumer<String, String> enqueueJob) {
         this.enqueueJob = enqueueJob;
+        workloads.listenToMembers(job -> enqueueJob.accept(job.namespace(), job.name()));
         this.health = new NodeHealth(nodes, inventories, nodeLostAfter);
-        this.pods = new Pods((namespace, job) -> {
+        this.pods = new Pods(schedulerAliases, workloads, (namespace, job) -> {
             enqueueJob.accept(namespace, job);
             changed.run();
         });
@@ -95,7 +106,7 @@ public final class ClusterCache {
         BatchJob job = child.resource();
         String namespace = child.namespace();
         return Optional.ofNullable(pods.find(namespace, podName))
-                .flatMap(JobPod::of)
+                .flatMap(pods::asJobPod)
                 .filter(pod -> jobs.has(pod.allocation().jobUid()))
                 .map(pod -> jobs.find(namespace, pod.allocation().job()))
                 .filter(parent -> Objects.equals(parent.getSpec().user, job.getSpec().user)
@@ -113,6 +124,10 @@ public final class ClusterCache {
 
     public Pods pods() {
         return pods;
+    }
+
+    public Workloads workloads() {
+        return workloads;
     }
 
     public NodeHealth health() {

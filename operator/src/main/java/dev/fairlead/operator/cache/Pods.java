@@ -2,16 +2,14 @@ package dev.fairlead.operator.cache;
 
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
-import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.operator.lifecycle.PodState;
-import dev.fairlead.operator.lifecycle.ProgramPod;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -34,50 +32,44 @@ public final class Pods extends WriteThroughStore<Pod> {
     /** Whether that check has its node to itself, and then whether it has failed. */
     public static final String CHECK_STATE = "fairlead.dev/check-state";
 
-    private static final Set<String> KEPT_ANNOTATIONS = Set.of(
-            PodAllocation.ANNOTATION,
-            Fairlead.CONTAINER_ANNOTATION,
-            PEERS,
-            ORDERS,
-            NodeTimeLimit.ANNOTATION,
-            TOLD,
-            CHECK_OWNER,
-            CHECK_STATE,
-            ProgramPod.ANNOTATION,
-            JobProgramPod.JOB_NAMESPACE);
-
-    private final Index<JobPod> byJob = new Index<>();
-    private final Index<JobPod> byNode = new Index<>();
-    private final Index<Pod> foreignByNode = new Index<>();
-    private final Index<JobProgramPod> programsByJob = new Index<>();
-    private final Index<JobProgramPod> programsByNode = new Index<>();
+    private final Index<String, JobPod> byJob = new Index<>();
+    private final Index<String, JobPod> byNode = new Index<>();
+    private final Index<String, Pod> foreignByNode = new Index<>();
+    private final Index<String, JobProgramPod> programsByJob = new Index<>();
+    private final Index<String, JobProgramPod> programsByNode = new Index<>();
     private final Map<String, JobPod> unstopped = new ConcurrentHashMap<>();
+    private final Map<String, JobPod> ofJobs = new HashMap<>();
+    private final Map<String, WaitingPod> waiting = new HashMap<>();
+    private final List<String> schedulerAliases;
+    private final Workloads workloads;
+    private final BiConsumer<String, String> jobChanged;
 
     /** Calls {@code jobChanged} with the namespace and name of a job, when a pod of it, its prolog or its epilog has changed. */
-    Pods(BiConsumer<String, String> jobChanged) {
-        listen((before, after) -> {
-            Pod pod = after == null ? before : after;
-            if (pod == null) {
-                return;
-            }
-            String key = getKey(pod);
-            String node = pod.getSpec().getNodeName();
-            JobPod own = JobPod.of(pod).orElse(null);
-            JobProgramPod program = JobProgramPod.of(pod).orElse(null);
-            if (own != null) {
-                byJob.set(own.allocation().jobUid(), key, after == null ? null : own);
-                byNode.set(own.allocation().node(), key, after == null ? null : own);
-                unstopped.compute(key, (_, _) -> after == null || new PodState(after).hasStopped() ? null : own);
-                jobChanged.accept(own.namespace(), own.allocation().job());
-            } else if (program != null) {
-                // It runs in the room of its attempt, so it is no foreign pod.
-                programsByJob.set(program.allocation().jobUid(), key, after == null ? null : program);
-                programsByNode.set(program.allocation().node(), key, after == null ? null : program);
-                jobChanged.accept(program.jobNamespace(), program.allocation().job());
-            } else if (node != null) {
-                foreignByNode.set(node, key, after);
-            }
-        });
+    Pods(List<String> schedulerAliases, Workloads workloads, BiConsumer<String, String> jobChanged) {
+        this.schedulerAliases = List.copyOf(schedulerAliases);
+        this.workloads = workloads;
+        this.jobChanged = jobChanged;
+        listen((before, after) -> index(Objects.requireNonNull(after == null ? before : after), after != null));
+    }
+
+    /** Whether the pod names Fairlead's scheduler, or an alias of it. */
+    public boolean hasOurScheduler(Pod pod) {
+        String scheduler = pod.getSpec().getSchedulerName();
+        return scheduler != null && (scheduler.equals(Fairlead.SCHEDULER_NAME) || schedulerAliases.contains(scheduler));
+    }
+
+    public Optional<JobPod> asJobPod(Pod pod) {
+        return hasOurScheduler(pod)
+                ? PodAllocation.of(pod).map(allocation -> new JobPod(pod, allocation))
+                : Optional.empty();
+    }
+
+    /** Whether the pod is another's that is yet to be adopted, and could still run. */
+    public boolean isWaiting(Pod pod) {
+        Map<String, String> annotations = pod.getMetadata().getAnnotations();
+        return isQueued(pod)
+                && !annotations.containsKey(PodAllocation.ANNOTATION)
+                && !new PodState(pod).hasStopped();
     }
 
     public Collection<JobPod> ofJob(String jobUid) {
@@ -99,7 +91,7 @@ public final class Pods extends WriteThroughStore<Pod> {
 
     /** The uids of the jobs that have pods of prologs or epilogs. */
     public Set<String> programOwners() {
-        return programsByJob.groups.keySet();
+        return programsByJob.groups();
     }
 
     /** The jobs' pods that may have a container running, now or later. */
@@ -113,51 +105,72 @@ public final class Pods extends WriteThroughStore<Pod> {
 
     /** The uids of the jobs that have pods. */
     public Set<String> owners() {
-        return byJob.groups.keySet();
+        return byJob.groups();
     }
 
     @Override
     protected void trim(Pod pod) {
         super.trim(pod);
-        Map<String, String> annotations = new HashMap<>(pod.getMetadata().getAnnotations());
-        annotations.keySet().retainAll(KEPT_ANNOTATIONS);
-        pod.getMetadata().setAnnotations(Map.copyOf(annotations));
-        pod.getMetadata().setLabels(Map.of());
-
-        PodSpec spec = pod.getSpec();
-        spec.setVolumes(List.of());
-        spec.setTolerations(List.of());
-        spec.setAffinity(null);
-        spec.setContainers(spec.getContainers().stream().map(Pods::trimmed).toList());
-        spec.setInitContainers(
-                spec.getInitContainers().stream().map(Pods::trimmed).toList());
+        PodTrimmer.trim(pod, isQueued(pod));
     }
 
-    private static Container trimmed(Container whole) {
-        Container container = new Container();
-        container.setName(whole.getName());
-        container.setResources(whole.getResources());
-        container.setRestartPolicy(whole.getRestartPolicy());
-        return container;
+    private boolean isQueued(Pod pod) {
+        return pod.getSpec().getNodeName() == null && hasOurScheduler(pod);
     }
 
-    /** Written by one thread at a time, and read by any. */
-    private static final class Index<V> {
-        final Map<String, Map<String, V>> groups = new ConcurrentHashMap<>();
-
-        Collection<V> get(String group) {
-            return groups.getOrDefault(group, Map.of()).values();
+    /** A pod that passes between waiting and a job enters the one index before it leaves the other. */
+    private void index(Pod pod, boolean exists) {
+        String key = getKey(pod);
+        JobPod own = asJobPod(pod).orElse(null);
+        if (exists && isWaiting(pod)) {
+            indexWaiting(key, new WaitingPod(pod));
+            indexOwn(key, null);
+            return;
         }
+        indexOwn(key, exists ? own : null);
+        indexWaiting(key, null);
+        if (own != null) {
+            return;
+        }
+        String node = pod.getSpec().getNodeName();
+        JobProgramPod program = JobProgramPod.of(pod).orElse(null);
+        if (program != null) {
+            // It runs in the room of its attempt, so it is no foreign pod.
+            programsByJob.set(program.allocation().jobUid(), key, exists ? program : null);
+            programsByNode.set(program.allocation().node(), key, exists ? program : null);
+            jobChanged.accept(program.jobNamespace(), program.allocation().job());
+        } else if (node != null) {
+            foreignByNode.set(node, key, exists ? pod : null);
+        }
+    }
 
-        void set(String group, String key, @Nullable V value) {
-            if (value != null) {
-                groups.computeIfAbsent(group, _ -> new ConcurrentHashMap<>()).put(key, value);
-            } else {
-                groups.computeIfPresent(group, (_, members) -> {
-                    members.remove(key);
-                    return members.isEmpty() ? null : members;
-                });
+    private void indexWaiting(String key, @Nullable WaitingPod now) {
+        WaitingPod before = now == null ? waiting.remove(key) : waiting.put(key, now);
+        if (before != null || now != null) {
+            workloads.podChanged(before, now);
+        }
+    }
+
+    /** An adopted pod can lose its allocation and get another, and a watch that is listed anew may skip the first. */
+    private void indexOwn(String key, @Nullable JobPod now) {
+        JobPod before = now == null ? ofJobs.remove(key) : ofJobs.put(key, now);
+        if (now != null) {
+            byJob.set(now.allocation().jobUid(), key, now);
+            byNode.set(now.allocation().node(), key, now);
+        }
+        unstopped.compute(key, (_, _) -> now == null || new PodState(now.pod()).hasStopped() ? null : now);
+        if (before != null) {
+            PodAllocation was = before.allocation();
+            if (now == null || !was.node().equals(now.allocation().node())) {
+                byNode.set(was.node(), key, null);
             }
+            if (now == null || !was.jobUid().equals(now.allocation().jobUid())) {
+                byJob.set(was.jobUid(), key, null);
+                jobChanged.accept(before.namespace(), was.job());
+            }
+        }
+        if (now != null) {
+            jobChanged.accept(now.namespace(), now.allocation().job());
         }
     }
 }

@@ -14,6 +14,9 @@ sealed interface JobChange {
 
     record Removed(String uid) implements JobChange {}
 
+    /** The waiting pods of this stand-in have changed. */
+    record MembersChanged(String uid) implements JobChange {}
+
     /** The job has been reconciled, and its stored status either includes these starts or rules them out. */
     record Settled(String uid, List<Proposal> starts) implements JobChange {}
 

@@ -19,6 +19,11 @@ public final class JobChanges implements Jobs.JobListener {
         add(removed ? new JobChange.Removed(job.uid()) : new JobChange.Stored(job));
     }
 
+    /** The waiting pods of this stand-in have changed. */
+    public void membersChanged(Job job) {
+        add(new JobChange.MembersChanged(job.uid()));
+    }
+
     void add(JobChange change) {
         changes.add(change);
         // Most reconciliations settle no start, and can wait for the next pass.

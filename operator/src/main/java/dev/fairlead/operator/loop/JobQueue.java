@@ -68,6 +68,7 @@ final class JobQueue {
         switch (change) {
             case JobChange.Stored(Job job) -> store(job);
             case JobChange.Removed(String uid) -> remove(uid);
+            case JobChange.MembersChanged(String uid) -> find(uid).ifPresent(changed::add);
             case JobChange.Settled(String uid, List<Proposal> starts) -> {
                 unreviewed.remove(uid);
                 find(uid).filter(job -> job.withdraw(starts)).ifPresent(changed::add);

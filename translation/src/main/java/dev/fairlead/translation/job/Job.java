@@ -3,6 +3,7 @@ package dev.fairlead.translation.job;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobState;
+import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Predecessor;
 import dev.fairlead.policy.Member;
@@ -131,7 +132,12 @@ public final class Job {
 
     /** Whether the agent runs a script for it, as opposed to the kubelet running its command. */
     public boolean isScript() {
-        return resource.getSpec().command.isEmpty();
+        return resource.getSpec().command.isEmpty() && resource.getSpec().workload == null;
+    }
+
+    /** The pods of another controller that it stands in for. */
+    public Optional<WorkloadSpec> workload() {
+        return Optional.ofNullable(resource.getSpec().workload);
     }
 
     public JobTerms terms() {

@@ -1,0 +1,99 @@
+package dev.fairlead.operator.cache;
+
+import dev.fairlead.api.Fairlead;
+import dev.fairlead.api.PodAllocation;
+import dev.fairlead.api.WorkloadAnnotations;
+import dev.fairlead.operator.lifecycle.NodeTimeLimit;
+import dev.fairlead.operator.lifecycle.ProgramPod;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeSelector;
+import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodAffinityTerm;
+import io.fabric8.kubernetes.api.model.PodAntiAffinity;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a pod down to what the operator reads. Doing so again changes nothing. */
+final class PodTrimmer {
+    private static final Set<String> KEPT_ANNOTATIONS = Set.of(
+            PodAllocation.ANNOTATION,
+            Fairlead.CONTAINER_ANNOTATION,
+            Pods.PEERS,
+            Pods.ORDERS,
+            NodeTimeLimit.ANNOTATION,
+            Pods.TOLD,
+            Pods.CHECK_OWNER,
+            Pods.CHECK_STATE,
+            ProgramPod.ANNOTATION,
+            JobProgramPod.JOB_NAMESPACE);
+
+    private static final Set<String> GROUPING_ANNOTATIONS = Set.of(
+            WorkloadAnnotations.GPU_TYPE,
+            WorkloadAnnotations.POD_GROUP,
+            WorkloadAnnotations.POD_GROUP_SIZE,
+            WorkloadLabels.LWS_SIZE);
+
+    private PodTrimmer() {}
+
+    /** A pod that is {@code queued} keeps what grouping it and placing it depend on. */
+    static void trim(Pod pod, boolean queued) {
+        PodSpec spec = pod.getSpec();
+        spec.setAffinity(queued ? requiredAffinity(pod) : null);
+        pod.getMetadata()
+                .setAnnotations(only(
+                        pod.getMetadata().getAnnotations(),
+                        name -> KEPT_ANNOTATIONS.contains(name)
+                                || (queued
+                                        && (GROUPING_ANNOTATIONS.contains(name)
+                                                || WorkloadAnnotations.TERMS.contains(name)))));
+        pod.getMetadata().setLabels(queued ? only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains) : Map.of());
+        spec.setVolumes(spec.getVolumes().stream()
+                .filter(volume -> queued && volume.getPersistentVolumeClaim() != null)
+                .toList());
+        if (!queued) {
+            spec.setTolerations(List.of());
+        }
+        spec.setContainers(trimmed(spec, spec.getContainers(), queued));
+        spec.setInitContainers(trimmed(spec, spec.getInitContainers(), queued));
+    }
+
+    private static List<Container> trimmed(PodSpec pod, List<Container> containers, boolean queued) {
+        return containers.stream()
+                .map(whole -> {
+                    Container container = new Container();
+                    container.setName(whole.getName());
+                    container.setResources(whole.getResources());
+                    container.setRestartPolicy(whole.getRestartPolicy());
+                    container.setPorts(queued ? PodShapes.hostPorts(pod, whole) : List.of());
+                    return container;
+                })
+                .toList();
+    }
+
+    private static @Nullable Affinity requiredAffinity(Pod pod) {
+        List<NodeSelectorTerm> nodes = PodShapes.nodeAffinity(pod.getSpec());
+        List<PodAffinityTerm> apart = PodShapes.antiAffinityToItself(pod);
+        if (nodes.isEmpty() && apart.isEmpty()) {
+            return null;
+        }
+        // The labels that these terms select are shed, so they are left to select any pod.
+        apart.forEach(term -> term.setLabelSelector(new LabelSelector()));
+        return new Affinity(
+                new NodeAffinity(List.of(), new NodeSelector(nodes)), null, new PodAntiAffinity(List.of(), apart));
+    }
+
+    private static Map<String, String> only(Map<String, String> all, Predicate<String> kept) {
+        Map<String, String> some = new HashMap<>(all);
+        some.keySet().removeIf(kept.negate());
+        return Map.copyOf(some);
+    }
+}
