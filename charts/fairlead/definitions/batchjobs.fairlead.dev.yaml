@@ -3389,12 +3389,177 @@ spec:
                 x-kubernetes-validations:
                 - message: must be an absolute path, such as /home
                   rule: self.startsWith('/')
+              workload:
+                description: 'In place of a script or command: the pods of another
+                  controller that this job stands in for. Only the operator writes
+                  it.'
+                properties:
+                  group:
+                    description: The key of the pods' group, which is unique in the
+                      namespace.
+                    type: string
+                  inWaves:
+                    description: Whether more pods follow those that succeed.
+                    type: boolean
+                  kind:
+                    description: What kind of workload it is, such as Job, JobSet
+                      or Pod.
+                    type: string
+                  name:
+                    description: What the workload is called.
+                    type: string
+                  podSets:
+                    description: Its pods, in sets of like ones. Ranks follow this
+                      order.
+                    items:
+                      properties:
+                        claims:
+                          description: The PersistentVolumeClaims whose volumes have
+                            narrowed nodeAffinity.
+                          items:
+                            type: string
+                          type: array
+                        count:
+                          description: How many pods it has.
+                          minimum: 1.0
+                          type: integer
+                        gpuType:
+                          description: The type that its cards must have, such as
+                            h100.
+                          type: string
+                        graceSeconds:
+                          description: Its pods' terminationGracePeriodSeconds.
+                          type: integer
+                        later:
+                          description: Whether its pods are made only once the others
+                            run. Room is held for them.
+                          type: boolean
+                        name:
+                          description: Its name, which is unique in the job.
+                          type: string
+                        nodeAffinity:
+                          description: Its pods' required node affinity, with that
+                            of their bound volumes. A node must meet one of these
+                            terms, if there are any.
+                          items:
+                            properties:
+                              matchExpressions:
+                                items:
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    values:
+                                      items:
+                                        type: string
+                                      type: array
+                                  type: object
+                                type: array
+                              matchFields:
+                                items:
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    values:
+                                      items:
+                                        type: string
+                                      type: array
+                                  type: object
+                                type: array
+                            type: object
+                          type: array
+                        nodeSelector:
+                          additionalProperties:
+                            type: string
+                          description: Its pods' node selector.
+                          type: object
+                        onePerNode:
+                          description: Whether its pods cannot share a node, for their
+                            host ports or their anti-affinity.
+                          type: boolean
+                        requests:
+                          additionalProperties:
+                            type: string
+                          description: 'What each pod requests in all, as kube-scheduler
+                            counts it: cpu, memory, its GPU resource and any others,
+                            each as a quantity.'
+                          type: object
+                        role:
+                          description: What its pods' labels say that they are, such
+                            as worker. Several sets may share one.
+                          type: string
+                        tolerations:
+                          description: Its pods' tolerations.
+                          items:
+                            properties:
+                              effect:
+                                type: string
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                              tolerationSeconds:
+                                type: integer
+                              value:
+                                type: string
+                            type: object
+                          type: array
+                      required:
+                      - count
+                      - name
+                      type: object
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                  replacesPods:
+                    description: Whether a controller replaces a pod that is lost,
+                      so that the job can be requeued.
+                    type: boolean
+                  revision:
+                    description: A hash of the pods' annotations from which the job's
+                      other fields were taken.
+                    type: string
+                  size:
+                    description: How many pods must exist before the job can start.
+                    type: integer
+                  suspend:
+                    description: The owner whose suspend field stops the pods. Without
+                      one, they are deleted.
+                    properties:
+                      apiVersion:
+                        description: Its group and version, such as batch/v1.
+                        type: string
+                      kind:
+                        description: Its kind, such as Job.
+                        type: string
+                      name:
+                        description: Its name.
+                        type: string
+                      uid:
+                        description: Its uid. A namesake with another is left alone.
+                        type: string
+                    required:
+                    - apiVersion
+                    - kind
+                    - name
+                    - uid
+                    type: object
+                required:
+                - group
+                - kind
+                - name
+                - podSets
+                type: object
             type: object
             x-kubernetes-validations:
             - message: 'needs either script or command, not both, such as command:
                 [python, train.py]'
-              rule: (has(self.script) && size(self.script) > 0) != (has(self.command)
-                && size(self.command) > 0)
+              rule: 'has(self.workload) ? !has(self.script) && !has(self.command)
+                : (has(self.script) && size(self.script) > 0) != (has(self.command)
+                && size(self.command) > 0)'
             - fieldPath: .memory
               message: 'set only one of memory, memoryPerCpu and memoryPerGpu, such
                 as memory: 16Gi'
