@@ -16,6 +16,7 @@ public record Reason(String word) {
     public static final Reason DEPENDENCY_NEVER_SATISFIED = new Reason("DependencyNeverSatisfied");
     public static final Reason JOB_HELD_USER = new Reason("JobHeldUser");
     public static final Reason JOB_HELD_ADMIN = new Reason("JobHeldAdmin");
+    public static final Reason PODS_MISSING = new Reason("PodsMissing");
     public static final Reason BEGIN_TIME = new Reason("BeginTime");
     public static final Reason DEADLINE = new Reason("DeadLine");
     public static final Reason JOB_ARRAY_TASK_LIMIT = new Reason("JobArrayTaskLimit");

@@ -10,7 +10,7 @@ public enum ReasonKind {
     NONE,
     /** The job is in order, and waits for nodes that are busy or out of service. */
     CAPACITY,
-    /** The job does not compete yet, because of a hold, a dependency, its begin time or its array's throttle. */
+    /** The job does not compete yet, because of a hold, a dependency, missing pods, its begin time or a throttle. */
     NOT_ELIGIBLE,
     /** No wait will help, whatever else runs. The job, the policy or the hardware has to change. */
     UNSATISFIABLE,
@@ -27,6 +27,7 @@ public enum ReasonKind {
                 Reason.DEPENDENCY_NEVER_SATISFIED,
                 Reason.JOB_HELD_USER,
                 Reason.JOB_HELD_ADMIN,
+                Reason.PODS_MISSING,
                 Reason.BEGIN_TIME,
                 Reason.JOB_ARRAY_TASK_LIMIT);
         UNSATISFIABLE.covers(

@@ -86,6 +86,9 @@ public final class BatchJobStatus extends ReconciledStatus {
     @JsonPropertyDescription("Why Kubernetes would not start the latest attempt, and when the next may be.")
     public @Nullable LaunchRefusal refusal;
 
+    @JsonPropertyDescription("Set while the workload that the job stands for has no pod.")
+    public @Nullable WithoutPods withoutPods;
+
     @JsonPropertyDescription("What became of the request in the annotation fairlead.dev/request.")
     public @Nullable RequestReceipt request;
 }

@@ -2,17 +2,36 @@ package dev.fairlead.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("A refusal to start a job's pods that may pass.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class LaunchRefusal {
+    public enum Cause {
+        /** The API server would not admit a pod. */
+        @JsonProperty("Admission")
+        ADMISSION,
+
+        /** kube-scheduler or a kubelet would not start a pod, or the policy has changed. */
+        @JsonProperty("Launch")
+        LAUNCH,
+
+        /** Nothing was refused: a pod was taken away, a prolog failed, or the job gave way. */
+        @JsonProperty("Interruption")
+        INTERRUPTION
+    }
+
     @JsonPropertyDescription("Refusals in a row. The wait before the next attempt doubles with each.")
     public int count;
 
     @JsonPropertyDescription("The cause, as Kubernetes gave it.")
     public String message = "";
+
+    @JsonPropertyDescription("The kind of the cause. Unset counts as Launch.")
+    public @Nullable Cause cause;
 
     @JsonPropertyDescription("When the job is eligible again.")
     public String retryTime = "";

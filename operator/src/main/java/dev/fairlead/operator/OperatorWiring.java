@@ -25,6 +25,7 @@ import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.PodFactory;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
+import dev.fairlead.operator.pod.WorkloadReconciler;
 import dev.fairlead.operator.reconcile.CachedObservation;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.reconcile.Housekeeping;
@@ -147,19 +148,21 @@ final class OperatorWiring {
                 cache.health(),
                 factory,
                 () -> loop.result().rules());
+        var workloads = new WorkloadReconciler(
+                server, podApi, cache, events, () -> loop.result().rules());
         var programs = new ProgramReconciler(
                 podApi, cache, settings.namespace(), () -> loop.result().rules());
         launchChecker = new LaunchChecker(
                 server,
                 pods,
                 programs,
-                cache.pods(),
+                cache,
                 () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
                 cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
         var jobApi = new JobApi(server, cache.jobs());
-        jobs = new JobReconciler(sources, jobApi, pods, endedJobs, events, trigger, reconcileMeters, clock);
-        housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, programs, trigger, clock);
+        jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
+        housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
     }
 
     void pass(Instant now) {

@@ -40,7 +40,8 @@ final class Uninstall {
                         .forEach(this::release);
                 client.pods()
                         .inAnyNamespace()
-                        .withField("spec.schedulerName", Fairlead.SCHEDULER_NAME)
+                        // An adopted pod may name an alias of Fairlead's scheduler.
+                        .withoutField("spec.schedulerName", "default-scheduler")
                         .list()
                         .getItems()
                         .forEach(this::release);

@@ -3,6 +3,7 @@ package dev.fairlead.operator.cache;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.WorkloadAnnotations;
+import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import io.fabric8.kubernetes.api.model.Affinity;
@@ -27,6 +28,7 @@ final class PodTrimmer {
     private static final Set<String> KEPT_ANNOTATIONS = Set.of(
             PodAllocation.ANNOTATION,
             Fairlead.CONTAINER_ANNOTATION,
+            AdoptedPod.ANNOTATION,
             Pods.PEERS,
             Pods.ORDERS,
             NodeTimeLimit.ANNOTATION,
@@ -40,7 +42,9 @@ final class PodTrimmer {
             WorkloadAnnotations.GPU_TYPE,
             WorkloadAnnotations.POD_GROUP,
             WorkloadAnnotations.POD_GROUP_SIZE,
-            WorkloadLabels.LWS_SIZE);
+            WorkloadLabels.LWS_SIZE,
+            Pods.SAFE_TO_EVICT,
+            Pods.DO_NOT_DISRUPT);
 
     private PodTrimmer() {}
 

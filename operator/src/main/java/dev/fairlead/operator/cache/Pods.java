@@ -26,6 +26,11 @@ public final class Pods extends WriteThroughStore<Pod> {
     /** When one of those two, or the time limit, last changed; empty once the kubelet has been reminded of it. */
     public static final String TOLD = "fairlead.dev/told";
 
+    /** The annotations that keep the Cluster Autoscaler and Karpenter from ending a pod to empty its node. */
+    public static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+
+    public static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+
     /** The annotation that names the Partition or NodeProfile whose health check a pod runs. */
     public static final String CHECK_OWNER = "fairlead.dev/check-owner";
 

@@ -1,5 +1,6 @@
 package dev.fairlead.operator.lifecycle;
 
+import dev.fairlead.api.LaunchRefusal;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
 import dev.fairlead.translation.job.EndReason;
 import java.time.Duration;
@@ -28,7 +29,7 @@ public final class EndCause {
     record Grace(Duration time) implements Detail {}
 
     /** A refusal that may pass, on this node if it is the node's doing. */
-    record Passing(@Nullable String node) implements Detail {}
+    record Passing(LaunchRefusal.Cause cause, @Nullable String node) implements Detail {}
 
     record Lasting() implements Detail {}
 
@@ -49,7 +50,16 @@ public final class EndCause {
     }
 
     public static EndCause passingRefusal(String message, @Nullable String node) {
-        return new EndCause(Event.REFUSED, EndReason.LAUNCH_FAILURE, message, new Passing(node));
+        return passingRefusal(LaunchRefusal.Cause.LAUNCH, message, node);
+    }
+
+    public static EndCause passingRefusal(LaunchRefusal.Cause cause, String message, @Nullable String node) {
+        return new EndCause(Event.REFUSED, EndReason.LAUNCH_FAILURE, message, new Passing(cause, node));
+    }
+
+    /** It is given up as if it had been refused, though Kubernetes has refused nothing. */
+    static EndCause interruptedStart(String message, @Nullable String node) {
+        return passingRefusal(LaunchRefusal.Cause.INTERRUPTION, message, node);
     }
 
     public static EndCause lastingRefusal(String message) {
@@ -62,6 +72,10 @@ public final class EndCause {
 
     static EndCause eviction(String message) {
         return new EndCause(Event.EVICTED, EndReason.EVICTED, message);
+    }
+
+    static EndCause podsDeleted(String message) {
+        return new EndCause(Event.CANCEL, EndReason.PODS_DELETED, message);
     }
 
     /** How long between TERM and KILL, for pods that have this grace of their own. */

@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pods of one attempt, which start all or not at all, and end as one. */
-final class Gang {
+final class Gang implements AttemptPods {
     /** Long enough for the extender to see a whole gang, and for a restarted kubelet to advertise its cards again. */
-    private static final Duration BIND_DEADLINE = Duration.ofSeconds(20);
+    static final Duration BIND_DEADLINE = Duration.ofSeconds(20);
 
     private final Attempt attempt;
     private final boolean script;
@@ -34,12 +34,14 @@ final class Gang {
         observed.pods(attempt.number()).forEach((rank, pod) -> byRank.put(rank, new PodState(pod)));
     }
 
-    boolean hasStarted() {
+    @Override
+    public boolean hasStarted() {
         return isComplete() && pods().allMatch(pod -> pod.startTime().isPresent());
     }
 
     /** A node's clock may be off, and a container that could not be run claims to have started in 1970. */
-    Optional<Instant> startTime() {
+    @Override
+    public Optional<Instant> startTime() {
         return pods().flatMap(pod -> pod.startTime().stream())
                 .min(Instant::compareTo)
                 .map(time -> clamp(time, attempt.assignment().time()));
@@ -49,7 +51,8 @@ final class Gang {
      * Since when it has run, or may have. A pod that reached a node may have run until its kubelet says otherwise, which
      * one that is given up on has not.
      */
-    Optional<Instant> possibleStartTime() {
+    @Override
+    public Optional<Instant> possibleStartTime() {
         Instant scheduled = attempt.assignment().time();
         return startTime()
                 .or(() -> pods().filter(this::mayHaveRunUnseen)
@@ -58,11 +61,13 @@ final class Gang {
     }
 
     /** A pod on a lost node is given up on. It keeps that node out of use until it is seen to stop. */
-    boolean hasStopped() {
+    @Override
+    public boolean hasStopped() {
         return pods().allMatch(pod -> pod.hasStopped() || isLost(pod));
     }
 
-    Instant endTime(@Nullable Instant start) {
+    @Override
+    public Instant endTime(@Nullable Instant start) {
         Instant floor = Objects.requireNonNullElse(start, attempt.assignment().time());
         if (!isComplete()
                 || pods().anyMatch(pod -> pod.endTime().isEmpty() || !pod.hasStopped() || mayHaveRunUnseen(pod))) {
@@ -75,17 +80,19 @@ final class Gang {
                 floor);
     }
 
-    /** The nodes that its pods were bound to. */
-    Set<String> reachedNodes() {
+    @Override
+    public Set<String> reachedNodes() {
         return pods().flatMap(pod -> Stream.ofNullable(pod.node())).collect(Collectors.toSet());
     }
 
-    Optional<Integer> exitCode() {
+    @Override
+    public Optional<Integer> exitCode() {
         return Optional.ofNullable(byRank.get(0)).flatMap(PodState::exitCode);
     }
 
     /** Whether all its pods are on their nodes, untouched, and nothing is left to refuse them for. */
-    boolean isUnderWay() {
+    @Override
+    public boolean isUnderWay() {
         return isComplete()
                 && pods().allMatch(pod -> pod.node() != null && !pod.pod().isMarkedForDeletion() && !pod.isExpired())
                 && (hasStarted()
@@ -93,17 +100,18 @@ final class Gang {
                                 .isEmpty());
     }
 
-    /** Whether its refusal may yet be withdrawn, because a kubelet is about to try again. */
-    boolean awaitsRetry() {
+    @Override
+    public boolean awaitsRetry() {
         return !hasStopped() && Lifecycle.awaitsRetry(attempt, pods(), observed.now());
     }
 
-    boolean askedToBeRequeued() {
+    @Override
+    public boolean askedToBeRequeued() {
         return pods().anyMatch(PodState::askedToBeRequeued);
     }
 
-    /** What ends the attempt, if anything does. */
-    Optional<EndCause> ending() {
+    @Override
+    public Optional<EndCause> ending() {
         List<EndCause> endings = byRank.entrySet().stream()
                 .flatMap(entry -> entry.getValue().ending().filter(cause -> counts(entry.getKey(), cause)).stream())
                 .toList();
@@ -124,8 +132,8 @@ final class Gang {
                 .or(this::timeout);
     }
 
-    /** When {@link #ending} must be asked again though nothing else changes. */
-    Optional<Instant> nextDeadline() {
+    @Override
+    public Optional<Instant> nextDeadline() {
         if (attempt.start().isPresent()) {
             TimeLimit limit = attempt.timeLimit();
             return attempt.start().filter(_ -> !limit.isUnlimited()).map(start -> start.plusSeconds(limit.seconds()));

@@ -19,7 +19,7 @@ final class LateStart {
                 || attempt.tooLateAt().filter(time -> !time.isAfter(now)).isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(EndCause.passingRefusal(
+        return Optional.of(EndCause.interruptedStart(
                 "It gave way, since its pods were too slow to start for it to end by " + window.endBy()
                         + ", when a job ahead or a reservation needs its nodes.",
                 null));

@@ -28,6 +28,7 @@ public final class Lifecycle {
      *
      * @param attempts those of the status
      * @param drains to be stored before the status, which may free the nodes for other jobs
+     * @param workloadStoppedBy what has just finished a stand-in whose workload would go on
      * @param wakeAt when to take the next step if nothing triggers one sooner
      */
     public record Step(
@@ -35,6 +36,7 @@ public final class Lifecycle {
             List<Attempt> attempts,
             List<JobEvent> events,
             List<Drain> drains,
+            Optional<EndCause> workloadStoppedBy,
             Optional<Instant> wakeAt) {}
 
     public record Drain(String node, AutoDrain.Cause cause, String reason) {}
@@ -52,6 +54,7 @@ public final class Lifecycle {
     private final Observation observed;
     private final StatusDraft draft;
     private final PrologAndEpilog programs;
+    private final Optional<StandIn> standIn;
     private final BatchJobStatus status;
     private final @Nullable WaitStatus waitStatus;
     private final List<Instant> deadlines = new ArrayList<>();
@@ -62,6 +65,7 @@ public final class Lifecycle {
         this.observed = observed;
         this.draft = new StatusDraft(job, observed.now());
         this.programs = new PrologAndEpilog(draft, observed);
+        this.standIn = job.workload().map(workload -> new StandIn(workload, draft, observed));
         this.status = draft.status;
         this.waitStatus = observed.waitStatus().orElse(null);
     }
@@ -86,6 +90,7 @@ public final class Lifecycle {
         draft.tasks().attempts().forEach(programs::watchEpilogs);
         draft.activeAttempts().forEach(this::letGoOnceStopped);
         acceptStarts();
+        standIn.flatMap(StandIn::watchAbsence).ifPresent(deadlines::add);
         draft.forget(attempt -> !attempt.programs().inEpilog() && observed.isAccountedFor(attempt));
         StatusSummary.write(draft, waitStatus, programs::describe);
         if (draft.tasks().attempts().stream()
@@ -101,6 +106,7 @@ public final class Lifecycle {
                 draft.tasks().attempts(),
                 draft.events,
                 programs.drains,
+                standIn.flatMap(StandIn::stoppedBy),
                 deadlines.stream().filter(draft.now::isBefore).min(Instant::compareTo));
     }
 
@@ -187,7 +193,7 @@ public final class Lifecycle {
     }
 
     private void watchForEnd(Attempt attempt) {
-        Gang gang = gang(attempt);
+        AttemptPods gang = gang(attempt);
         Optional<EndCause> ending = gang.ending().or(() -> observed.interruption(attempt.number()));
         ending.ifPresentOrElse(
                 // A rank that ends before the last has started has run all the same. A refusal may yet be withdrawn.
@@ -211,7 +217,7 @@ public final class Lifecycle {
         Requests.carryOut(
                 annotations == null ? null : annotations.get(Fairlead.REQUEST_ANNOTATION),
                 draft,
-                job.isScript(),
+                job,
                 observed::runsForOwner);
         if (job.isDeleted()) {
             draft.apply(draft.terms.tasks(), new EndCause(Event.CANCEL, EndReason.NONE, "The job was deleted."));
@@ -237,7 +243,7 @@ public final class Lifecycle {
 
     /** Whatever stops an attempt that is starting, it is free only if none of it ran. */
     private void noteLateStart(Attempt attempt) {
-        Gang gang = gang(attempt);
+        AttemptPods gang = gang(attempt);
         if (attempt.ending().isPresent()
                 && attempt.start().isEmpty()
                 && attempt.programs().epilogStart() == null
@@ -250,7 +256,7 @@ public final class Lifecycle {
         if (attempt.programs().inProlog()) {
             return;
         }
-        Gang gang = gang(attempt);
+        AttemptPods gang = gang(attempt);
         Instant epilogStart = attempt.programs().epilogStart();
         if (attempt.state() instanceof Attempt.Stopping stopping && (epilogStart != null || gang.hasStopped())) {
             Instant end = epilogStart == null ? gang.endTime(stopping.start()) : epilogStart;
@@ -278,7 +284,7 @@ public final class Lifecycle {
         }
     }
 
-    private Gang gang(Attempt attempt) {
-        return new Gang(attempt, job.isScript(), observed);
+    private AttemptPods gang(Attempt attempt) {
+        return standIn.isPresent() ? standIn.get().gang(attempt) : new Gang(attempt, job.isScript(), observed);
     }
 }

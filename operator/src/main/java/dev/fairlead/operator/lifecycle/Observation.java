@@ -26,6 +26,9 @@ public interface Observation {
     /** The attempt's pods, by rank. */
     Map<Integer, Pod> pods(int attempt);
 
+    /** The pods of the workload that the job stands in for. */
+    WorkloadPods workloadPods();
+
     /** Where the attempt's prologs or epilogs stand on one of its nodes. A Node that is gone has none. */
     ProgramReport program(ProgramKind kind, Attempt attempt, String node);
 

@@ -29,7 +29,6 @@ public record PodState(Pod pod) {
 
     private static final Set<String> EVICTIONS =
             Set.of("Evicted", "Preempting", "Terminated", "Shutdown", "NodeShutdown");
-    private static final Set<String> LOST_CONTAINER = Set.of("Unknown", "ContainerStatusUnknown");
     private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
     private static final Set<String> FAILED_PULL = Set.of("ErrImagePull", "ImagePullBackOff");
     private static final Set<String> FAILED_CREATE = Set.of("CreateContainerConfigError", "CreateContainerError");
@@ -160,25 +159,34 @@ public record PodState(Pod pod) {
 
     /** How the pod ended, or why it will not start; empty while all is well. */
     Optional<EndCause> ending() {
-        return disruption().or(this::rejection).or(this::overrun).or(this::exit).or(this::launchFailure);
-    }
-
-    private Optional<EndCause> disruption() {
-        Optional<PodCondition> target = condition("DisruptionTarget", "True");
-        Optional<Instant> asked =
-                target.map(c -> Instant.parse(c.getLastTransitionTime())).or(this::deletionRequested);
         Optional<Instant> ended = main().flatMap(PodState::terminated)
                 .map(ContainerStateTerminated::getFinishedAt)
                 .map(Instant::parse);
+        return disruption(ended)
+                .or(this::rejection)
+                .or(this::overrun)
+                .or(this::exit)
+                .or(this::launchFailure);
+    }
+
+    /** Its eviction or deletion, unless its work had ended by then. */
+    Optional<EndCause> disruption(Optional<Instant> ended) {
+        Optional<PodCondition> target = condition("DisruptionTarget", "True");
+        Optional<Instant> asked =
+                target.map(c -> Instant.parse(c.getLastTransitionTime())).or(this::deletionRequested);
         // The job was over by then, whatever its sidecars were doing.
         if (asked.isPresent() && ended.filter(asked.get()::isAfter).isPresent()) {
             return Optional.empty();
         }
-        if (EVICTIONS.contains(Objects.toString(status().getReason()))) {
+        if (wasEvictedByKubelet()) {
             return Optional.of(EndCause.eviction(name() + " was evicted: " + status().getMessage()));
         }
         return asked.map(_ -> EndCause.eviction(
                 name() + target.map(c -> " was evicted: " + c.getMessage()).orElse(" was deleted.")));
+    }
+
+    boolean wasEvictedByKubelet() {
+        return EVICTIONS.contains(Objects.toString(status().getReason()));
     }
 
     private Optional<Instant> deletionRequested() {
@@ -187,7 +195,7 @@ public record PodState(Pod pod) {
                 .map(time -> Instant.parse(time).minusSeconds(grace));
     }
 
-    private Optional<EndCause> rejection() {
+    Optional<EndCause> rejection() {
         String reason = status().getReason();
         if (!hasFinalPhase() || reason == null) {
             return Optional.empty();
@@ -210,8 +218,7 @@ public record PodState(Pod pod) {
             return Optional.of(EndCause.TIME_LIMIT);
         }
         return main().flatMap(PodState::terminated)
-                .filter(end ->
-                        !LOST_CONTAINER.contains(Objects.toString(end.getReason())) && end.getFinishedAt() != null)
+                .filter(end -> !RuntimeErrors.hasVanished(end) && end.getFinishedAt() != null)
                 // A container that could not be run claims to have started in 1970.
                 .flatMap(end -> startTime()
                         .filter(Instant.EPOCH::isBefore)
@@ -233,7 +240,7 @@ public record PodState(Pod pod) {
     private EndCause exit(String container, ContainerStateTerminated end) {
         String who = "Container " + container + " on " + node();
         EndCause.Exit code = new EndCause.Exit(end.getExitCode());
-        if (LOST_CONTAINER.contains(Objects.toString(end.getReason()))) {
+        if (RuntimeErrors.hasVanished(end)) {
             return EndCause.nodeFailure(who + " vanished, as after a reboot.");
         }
         if (RuntimeErrors.isInterruptedStart(end)) {
@@ -319,18 +326,18 @@ public record PodState(Pod pod) {
         return Stream.concat(status().getInitContainerStatuses().stream(), status().getContainerStatuses().stream());
     }
 
-    private static Optional<ContainerStateTerminated> terminated(ContainerStatus container) {
+    static Optional<ContainerStateTerminated> terminated(ContainerStatus container) {
         return Optional.ofNullable(container.getState()).map(state -> state.getTerminated());
     }
 
-    private Optional<PodCondition> condition(String type, String value) {
+    Optional<PodCondition> condition(String type, String value) {
         return status().getConditions().stream()
                 .filter(c ->
                         type.equals(c.getType()) && value.equals(c.getStatus()) && c.getLastTransitionTime() != null)
                 .findFirst();
     }
 
-    private PodStatus status() {
+    PodStatus status() {
         return Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
     }
 

@@ -230,14 +230,10 @@ public record ProgramPod(Pod pod) {
         if (end.getStartedAt() == null) {
             return false;
         }
-        return hasVanished(end)
+        return RuntimeErrors.hasVanished(end)
                 || (end.getFinishedAt() != null
                         && Instant.parse(end.getFinishedAt())
                                 .isBefore(admitted().plus(timeout())));
-    }
-
-    private static boolean hasVanished(ContainerStateTerminated end) {
-        return Objects.toString(end.getReason()).endsWith("Unknown");
     }
 
     /** By the node's clock, from which its kubelet counts the timeout. */
@@ -246,7 +242,7 @@ public record ProgramPod(Pod pod) {
     }
 
     private Outcome exited(ContainerStateTerminated end) {
-        if (hasVanished(end)) {
+        if (RuntimeErrors.hasVanished(end)) {
             return new Interrupted("its container vanished, as after a reboot");
         }
         if (RuntimeErrors.isInterruptedStart(end)) {

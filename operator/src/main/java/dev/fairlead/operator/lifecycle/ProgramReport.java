@@ -1,5 +1,6 @@
 package dev.fairlead.operator.lifecycle;
 
+import dev.fairlead.api.LaunchRefusal;
 import org.jspecify.annotations.Nullable;
 
 /** Where the prologs, or the epilogs, of one attempt stand on one node. */
@@ -23,5 +24,5 @@ public sealed interface ProgramReport {
      *
      * @param reachedNode whether any prolog has started there
      */
-    record Prevented(String reason, boolean reachedNode) implements ProgramReport {}
+    record Prevented(LaunchRefusal.Cause cause, String reason, boolean reachedNode) implements ProgramReport {}
 }

@@ -69,11 +69,12 @@ final class PrologAndEpilog {
                     reached.add(node);
                     causes.add(afterFailedProlog(attempt, node, reason));
                 }
-                case ProgramReport.Prevented(String reason, boolean reachedNode) -> {
+                case ProgramReport.Prevented(var cause, String reason, boolean reachedNode) -> {
                     if (reachedNode) {
                         reached.add(node);
                     }
-                    causes.add(EndCause.passingRefusal("The prolog could not run on " + node + ": " + reason, node));
+                    causes.add(
+                            EndCause.passingRefusal(cause, "The prolog could not run on " + node + ": " + reason, node));
                 }
             }
         }
@@ -142,7 +143,7 @@ final class PrologAndEpilog {
             drain(ProgramKind.PROLOG, attempt, node, reason);
         }
         failedOn.add(node);
-        var cause = EndCause.passingRefusal("The prolog failed on " + node + ": " + reason, mayDrain ? null : node);
+        var cause = EndCause.interruptedStart("The prolog failed on " + node + ": " + reason, mayDrain ? null : node);
         if (failedOn.size() >= MOST_DRAINS) {
             draft.holds.holdAsAdministrator(
                     draft.terms.tasks(), "Its prologs have failed on more than one node. " + cause.message());

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.JobState;
 import dev.fairlead.api.RequestReceipt;
+import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.job.EndReason;
+import dev.fairlead.translation.job.Job;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -32,7 +34,7 @@ final class Requests {
 
     private Requests() {}
 
-    static void carryOut(@Nullable String value, StatusDraft draft, boolean isScript, Predicate<String> runsForOwner) {
+    static void carryOut(@Nullable String value, StatusDraft draft, Job job, Predicate<String> runsForOwner) {
         if (value == null) {
             draft.status.request = null;
         } else if (draft.status.request == null || !draft.status.request.value.equals(value)) {
@@ -42,7 +44,7 @@ final class Requests {
                 if (FROM_POD.matcher(value).results().anyMatch(pod -> !runsForOwner.test(pod.group(1)))) {
                     throw new IllegalArgumentException("it comes from a pod that is of no job of this job's owner");
                 }
-                receipt.message = perform(value, draft, isScript);
+                receipt.message = perform(value, draft, job);
                 receipt.accepted = true;
             } catch (IllegalArgumentException refusal) {
                 receipt.message = "Not carried out: " + refusal.getMessage() + ".";
@@ -52,7 +54,7 @@ final class Requests {
         }
     }
 
-    private static String perform(String value, StatusDraft draft, boolean isScript) {
+    private static String perform(String value, StatusDraft draft, Job job) {
         Matcher request = REQUEST.matcher(value);
         if (!request.matches()) {
             throw new IllegalArgumentException(
@@ -60,8 +62,11 @@ final class Requests {
         }
         TaskSet tasks = request.group(4) == null ? draft.terms.tasks() : chosen(request.group(4), draft);
         if (request.group(2) != null) {
-            if (!isScript) {
-                throw new IllegalArgumentException("only a job with a script takes signals");
+            if (!job.isScript()) {
+                throw new IllegalArgumentException("only a job with a script takes signals"
+                        + job.workload()
+                                .map(workload -> ", and this one stands in for " + nameOf(workload))
+                                .orElse(""));
             }
             Orders.Target target = Orders.Target.valueOf(
                     requireNonNullElse(request.group(3), "steps").toUpperCase(Locale.ROOT));
@@ -72,7 +77,10 @@ final class Requests {
                 EndCause cancel = new EndCause(Event.CANCEL, EndReason.NONE, "The job was cancelled.");
                 yield report("Cancelled", draft.apply(tasks, cancel), draft);
             }
-            case "requeue" -> requeue(tasks, draft);
+            case "requeue" -> {
+                job.workload().ifPresent(workload -> requirePodsToReturn(workload, draft));
+                yield requeue(tasks, draft);
+            }
             case "hold" -> hold(tasks, draft);
             case "uhold" -> {
                 draft.holds.release(tasks);
@@ -101,6 +109,20 @@ final class Requests {
                             : "an administrator holds " + bound.size() + " of those tasks; name only the others");
         }
         return report("Released", draft.release(tasks), draft);
+    }
+
+    private static void requirePodsToReturn(WorkloadSpec workload, StatusDraft draft) {
+        if (!workload.replacesPods()) {
+            throw new IllegalArgumentException("nothing would make the pods of " + nameOf(workload) + " again");
+        }
+        if (draft.tasks().haveAllFinished()) {
+            throw new IllegalArgumentException("the job has ended; resume " + nameOf(workload)
+                    + " or create it again, and its pods will be a new job");
+        }
+    }
+
+    private static String nameOf(WorkloadSpec workload) {
+        return workload.kind() + " " + workload.name();
     }
 
     private static String requeue(TaskSet tasks, StatusDraft draft) {

@@ -2,15 +2,23 @@ package dev.fairlead.operator.lifecycle;
 
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Tells a start that the node broke off from one that failed for the container's own fault. Both exit with 128. */
+/** Tells a container that its node lost, or whose start it broke off, from one that failed for its own fault. */
 final class RuntimeErrors {
     /** The kubelet or the runtime was restarted during the call, or it timed out. */
     private static final Pattern INTERRUPTED =
             Pattern.compile("(context canceled|context deadline exceeded|ttrpc: closed)(: unknown)?$");
 
+    private static final Set<String> VANISHED = Set.of("Unknown", "ContainerStatusUnknown");
+
     private RuntimeErrors() {}
+
+    /** Whether the runtime has lost track of it, as after a reboot. */
+    static boolean hasVanished(ContainerStateTerminated end) {
+        return VANISHED.contains(Objects.toString(end.getReason()));
+    }
 
     static boolean isInterruptedStart(ContainerStateTerminated end) {
         return "StartError".equals(end.getReason())

@@ -60,12 +60,14 @@ final class StatusDraft {
     EndCause lastEnding;
 
     private final SequencedMap<Integer, Attempt> attempts = new LinkedHashMap<>();
+    private final boolean standsIn;
     private TaskOutcomes outcomes;
 
     StatusDraft(Job job, Instant now) {
         this.status = Serialization.clone(job.resource().getStatus());
         this.terms = job.terms();
         this.now = now;
+        this.standsIn = job.workload().isPresent();
         this.outcomes = job.tasks().outcomes();
         this.holds = new Holds(job);
         job.attempts().forEach(this::put);
@@ -189,7 +191,8 @@ final class StatusDraft {
         put(attempt.withState(new Attempt.Stopping(attempt.start().orElse(null), ending))
                 .withGrace(cause.grace(attempt.grace())));
         cause.exitCode().ifPresent(this::recordExit);
-        if (before instanceof Starting) {
+        // A workload runs as soon as a pod is bound, and so is often refused only after that.
+        if (before instanceof Starting || (standsIn && cause.event() == Event.REFUSED)) {
             delayNextTry(cause);
         }
         if (after.outcome() == JobState.PENDING && before instanceof Running) {
@@ -306,15 +309,16 @@ final class StatusDraft {
     /** An attempt that ends before it starts costs no restart, so nothing else would slow one that does so each time. */
     private void delayNextTry(EndCause cause) {
         switch (cause.detail()) {
-            case EndCause.Passing passing -> backOff(cause, passing.node());
+            case EndCause.Passing passing -> backOff(cause, passing);
             case EndCause.Lasting _ ->
                 holds.hold(terms.tasks(), Reason.JOB_HELD_ADMIN, "Held until it is released: " + cause.message());
-            case EndCause.Plain _ when cause.event() == Event.EVICTED -> backOff(cause, null);
+            case EndCause.Plain _ when cause.event() == Event.EVICTED ->
+                backOff(cause, new EndCause.Passing(LaunchRefusal.Cause.INTERRUPTION, null));
             case EndCause.Plain _, EndCause.Exit _, EndCause.Grace _ -> {}
         }
     }
 
-    private void backOff(EndCause cause, @Nullable String node) {
+    private void backOff(EndCause cause, EndCause.Passing passing) {
         LaunchRefusal refusal = Objects.requireNonNullElseGet(status.refusal, LaunchRefusal::new);
         // Tasks of an array that started together are refused together, which is one refusal.
         if (refusal.count == 0 || !now.isBefore(Instant.parse(refusal.retryTime))) {
@@ -323,7 +327,8 @@ final class StatusDraft {
         long seconds = Math.min(1L << Math.min(refusal.count, 20), LONGEST_BACKOFF.toSeconds());
         refusal.retryTime = now.plusSeconds(seconds).toString();
         refusal.message = cause.message();
-        refusal.nodes = Stream.concat(Stream.ofNullable(node), refusal.nodes.stream())
+        refusal.cause = passing.cause();
+        refusal.nodes = Stream.concat(Stream.ofNullable(passing.node()), refusal.nodes.stream())
                 .distinct()
                 .limit(MOST_AVOIDED_NODES)
                 .toList();

@@ -3,6 +3,7 @@ package dev.fairlead.operator.loop;
 import dev.fairlead.array.JobArray;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Readiness;
+import dev.fairlead.operator.cache.Workloads;
 import dev.fairlead.operator.lifecycle.WaitStatus.Eligibility;
 import dev.fairlead.operator.usage.Run;
 import dev.fairlead.schedule.Reason;
@@ -45,11 +46,13 @@ final class PreEnqueue {
 
     private final Rulebook rules;
     private final BiPredicate<String, Job> runsForOwner;
+    private final Workloads workloads;
     private final Instant now;
 
-    PreEnqueue(Rulebook rules, BiPredicate<String, Job> runsForOwner, Instant now) {
+    PreEnqueue(Rulebook rules, BiPredicate<String, Job> runsForOwner, Workloads workloads, Instant now) {
         this.rules = rules;
         this.runsForOwner = runsForOwner;
+        this.workloads = workloads;
         this.now = now;
     }
 
@@ -118,6 +121,10 @@ final class PreEnqueue {
             return keepOut(
                     job, Eligibility.BLOCKED, Reason.BEGIN_TIME, "It may not begin before " + terms.begin() + ".");
         }
+        Optional<String> lack = job.job().workload().flatMap(_ -> lackOf(job));
+        if (lack.isPresent()) {
+            return awaitPods(job, lack.get());
+        }
         return offer(job, accepted, readiness == null ? tasks : tasks.and(readiness.ready()), isAhead);
     }
 
@@ -155,9 +162,26 @@ final class PreEnqueue {
         return new Offered();
     }
 
+    /** A start that is only proposed may have adopted the pods by now. */
+    private Optional<String> lackOf(QueuedJob job) {
+        return job.runs().stream().anyMatch(Run::isActive)
+                ? Optional.empty()
+                : workloads.membersOf(job.job()).lack();
+    }
+
+    /** A workload that has been in the queue keeps its age while its pods are made again. */
+    private static Result awaitPods(QueuedJob job, String lack) {
+        if (job.job().eligible().isEmpty()) {
+            return keepOut(job, Eligibility.BLOCKED, Reason.PODS_MISSING, lack);
+        }
+        job.candidacy.withdraw();
+        return new KeptOut(Eligibility.ELIGIBLE, Reason.PODS_MISSING, lack);
+    }
+
+    /** A stand-in that failed would be made again for as long as its pods wait, so it waits with them. */
     private static Result keepOut(QueuedJob job, Eligibility eligibility, Reason reason, String message) {
         job.candidacy.suspend();
-        return new KeptOut(eligibility, reason, message);
+        return new KeptOut(job.job().workload().isPresent() ? Eligibility.BLOCKED : eligibility, reason, message);
     }
 
     private static Result holdBack(QueuedJob job, String message) {

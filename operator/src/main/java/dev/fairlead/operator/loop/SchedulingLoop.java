@@ -151,7 +151,7 @@ public final class SchedulingLoop {
     }
 
     private void enqueueChanged(Rulebook rules, WaitStatuses waits, Instant now) {
-        PreEnqueue checks = new PreEnqueue(rules, cache::runsForOwner, now);
+        PreEnqueue checks = new PreEnqueue(rules, cache::runsForOwner, cache.workloads(), now);
         for (QueuedJob job : queue.takeChanged(now)) {
             if (waits.post(job, queue.enqueue(job, checks))) {
                 unanswered.remove(job);

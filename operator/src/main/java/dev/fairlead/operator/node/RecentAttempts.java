@@ -127,6 +127,7 @@ final class RecentAttempts implements Jobs.JobListener {
         PodState state = new PodState(pod.pod());
         Instant due = attempt.podsDue().plus(startDeadline);
         boolean overdue = attempt.nodes().size() == 1
+                && attempt.start().isEmpty()
                 && !attempt.ending().orElseThrow().time().isBefore(due);
         return state.isRefusedByItsNode() || (overdue && state.node() != null);
     }
@@ -135,7 +136,7 @@ final class RecentAttempts implements Jobs.JobListener {
         Job job = change.job;
         int program = programs.computeIfAbsent(job.uid(), _ -> program(job));
         var key = new Key(attempt.assignment().time(), job.uid(), attempt.number());
-        for (NodeShare share : attempt.nodes()) {
+        for (NodeShare share : attempt.assignment().allocation().byNode()) {
             var known = byNode.computeIfAbsent(share.node(), _ -> new TreeMap<>(OLDEST_FIRST));
             NodeAttempt old = known.get(key);
             boolean refused = attempt.endsFor(EndReason.LAUNCH_FAILURE)
@@ -169,7 +170,7 @@ final class RecentAttempts implements Jobs.JobListener {
             return ran.map(NodeAttempt.Stopped::new);
         }
         // The other ranks fail when one does, so the failure of a gang does not tell which node is at fault.
-        return attempt.nodes().size() > 1
+        return attempt.assignment().allocation().byNode().size() > 1
                 ? Optional.empty()
                 : Optional.of(new NodeAttempt.Failed(
                         ran.orElse(Duration.ZERO), Objects.requireNonNullElse(ending.exitCode(), 1)));
@@ -183,10 +184,11 @@ final class RecentAttempts implements Jobs.JobListener {
                 job.uid(), id, job.owner(), job.submitted(), new NodeAttempt.Work(setting, program));
     }
 
-    /** A job whose script is not at hand, as after a restart, is like no other job. */
+    /** A workload is like no other job, and neither is a job whose script is not at hand, as after a restart. */
     private static int program(Job job) {
         BatchJobSpec spec = job.resource().getSpec();
-        return Objects.hash(spec.image, spec.template, spec.command, "".equals(spec.script) ? job.uid() : spec.script);
+        boolean unknown = "".equals(spec.script) || job.workload().isPresent();
+        return Objects.hash(spec.image, spec.template, spec.command, unknown ? job.uid() : spec.script);
     }
 
     private static void dropOldest(NavigableMap<Key, NodeAttempt> attempts) {

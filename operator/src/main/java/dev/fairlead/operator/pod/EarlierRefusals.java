@@ -9,16 +9,11 @@ import java.util.regex.Pattern;
 
 /** Tells whether a check that passes shows that the cause of a job's last failed start has gone. */
 final class EarlierRefusals {
-    /** The refusals whose causes a check sees. */
+    /** The words of kube-scheduler and the kubelet for the faults that a check sees. */
     private static final Pattern FORESEEABLE = Pattern.compile(
-            "The API server refused the pod"
-                    + "|(secret|configmap|persistentvolumeclaim) \"[^\"]*\" (not found|is being deleted)"
+            "(secret|configmap|persistentvolumeclaim) \"[^\"]*\" (not found|is being deleted)"
                     + "|couldn't find key \\S+ in ConfigMap|non-existent config key"
                     + "|unbound immediate PersistentVolumeClaims|PersistentVolume's node affinity|volume node affinity conflict");
-
-    /** These back a job off too, though Kubernetes refused nothing. A prolog that fails takes its node out of the way. */
-    private static final Pattern NOT_REFUSED =
-            Pattern.compile("^It gave way|^The prolog failed on | was evicted: | was deleted\\.$");
 
     /** The kubelet's words for a pod that it evicts for going over a storage limit of its own. */
     private static final Pattern OWN_FAULT = Pattern.compile("exceeds the (total )?limit|exceeded its local ephemeral");
@@ -42,7 +37,8 @@ final class EarlierRefusals {
 
     /** One that comes again after a check has passed has a cause that the checks miss, whatever its words. */
     synchronized boolean isForeseeable(Job job, LaunchRefusal refusal) {
-        return FORESEEABLE.matcher(refusal.message).find()
+        return (refusal.cause == LaunchRefusal.Cause.ADMISSION
+                        || FORESEEABLE.matcher(refusal.message).find())
                 && refusal.count <= passedAt.getOrDefault(job.uid(), refusal.count);
     }
 
@@ -55,7 +51,7 @@ final class EarlierRefusals {
 
     private static boolean isAccident(LaunchRefusal refusal) {
         return refusal.count <= MOST_ACCIDENTS
-                && NOT_REFUSED.matcher(refusal.message).find()
+                && refusal.cause == LaunchRefusal.Cause.INTERRUPTION
                 && !OWN_FAULT.matcher(refusal.message).find();
     }
 }

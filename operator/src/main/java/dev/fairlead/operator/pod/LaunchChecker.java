@@ -2,9 +2,15 @@ package dev.fairlead.operator.pod;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.LaunchRefusal;
+import dev.fairlead.api.PodSetSpec;
 import dev.fairlead.cluster.Node;
+import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
+import dev.fairlead.operator.cache.Members;
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.cache.WaitingPod;
+import dev.fairlead.operator.cache.Workloads;
 import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.PodState;
 import dev.fairlead.operator.loop.LaunchCheck;
@@ -25,28 +31,33 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out, without making them, whether Kubernetes would accept the pods of a start. It waits for the API server. */
 public final class LaunchChecker {
+    private static final int PODS_READ_PER_SET = 4;
+
     private final EarlierRefusals refusals = new EarlierRefusals();
     private final ApiServer server;
     private final PodReconciler reconciler;
     private final ProgramReconciler programs;
     private final Pods pods;
+    private final Workloads workloads;
     private final Supplier<List<Node>> nodes;
 
     public LaunchChecker(
             ApiServer server,
             PodReconciler reconciler,
             ProgramReconciler programs,
-            Pods pods,
+            ClusterCache cache,
             Supplier<List<Node>> nodes) {
         this.nodes = nodes;
         this.server = server;
         this.reconciler = reconciler;
         this.programs = programs;
-        this.pods = pods;
+        this.pods = cache.pods();
+        this.workloads = cache.workloads();
     }
 
     public Verdict check(LaunchCheck check) {
@@ -69,17 +80,51 @@ public final class LaunchChecker {
             return new Refused("The job has gone.");
         }
         whole.getStatus().id = check.number();
-        DryRun dryRun = new DryRun();
         Job job = Job.of(whole);
-        var references = new PodReferences(server, nodesOf(check.attempt()), wasRefused);
+        var references = new PodReferences(server, nodesOf(check.attempt().nodes()), wasRefused);
+        if (job.workload().isPresent()) {
+            return faultOfWaitingPods(job, check.attempt(), wasRefused)
+                    .or(() -> faultOfPrologs(job, check.attempt(), references))
+                    .<Verdict>map(Refused::new)
+                    .orElseGet(() -> new Accepted(List.of(), false));
+        }
+        DryRun dryRun = new DryRun();
         return reconciler
                 .launch(job, check.attempt(), List.of(), (_, pod) -> dryRun.create(pod))
                 .map(EndCause::message)
                 .or(() -> references.firstMissing(dryRun.made))
-                .or(() -> faultOfPrologs(programs.prologPods(job, check.attempt()), references)
-                        .map(fault -> "Its prolog could not run. " + fault))
+                .or(() -> faultOfPrologs(job, check.attempt(), references))
                 .<Verdict>map(Refused::new)
                 .orElseGet(() -> checkQuota(check, dryRun, !wasRefused));
+    }
+
+    /**
+     * A workload's pods have been admitted, and its quota counts them already. What they refer to may still be missing,
+     * so a few of each pod set are read whole, each against the node that it would have.
+     */
+    private Optional<String> faultOfWaitingPods(Job job, Attempt attempt, boolean wasRefused) {
+        Members members = workloads.membersOf(job);
+        List<PodSetSpec> sets = job.workload().orElseThrow().podSets();
+        for (int index = 0; index < sets.size(); index++) {
+            List<Integer> ranks =
+                    attempt.assignment().allocation().ranksOf(sets.get(index).name());
+            List<WaitingPod> waiting = members.of(index);
+            for (int each = 0; each < Math.min(PODS_READ_PER_SET, Math.min(ranks.size(), waiting.size())); each++) {
+                var references = new PodReferences(
+                        server, nodesOf(List.of(attempt.nodes().get(ranks.get(each)))), wasRefused);
+                Optional<String> fault =
+                        server.read(waiting.get(each).pod()).flatMap(pod -> references.firstMissing(List.of(pod)));
+                if (fault.isPresent()) {
+                    return fault;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> faultOfPrologs(Job job, Attempt attempt, PodReferences references) {
+        return faultOfPrologs(programs.prologPods(job, attempt), references)
+                .map(fault -> "Its prolog could not run. " + fault);
     }
 
     /** Their pods are in Fairlead's namespace, where no victim frees any quota. */
@@ -93,8 +138,8 @@ public final class LaunchChecker {
         return references.firstMissing(made);
     }
 
-    private List<Node> nodesOf(Attempt attempt) {
-        Set<String> names = Set.copyOf(attempt.assignment().allocation().nodeNames());
+    private List<Node> nodesOf(List<NodeShare> shares) {
+        Set<String> names = shares.stream().map(NodeShare::node).collect(Collectors.toSet());
         return nodes.get().stream().filter(node -> names.contains(node.name())).toList();
     }
 

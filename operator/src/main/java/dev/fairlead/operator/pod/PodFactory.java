@@ -34,14 +34,13 @@ import java.util.stream.Stream;
 
 /** Makes the pod for one rank of an attempt from the job's template. */
 public record PodFactory(String agentImage, String agentPullPolicy, List<String> agentPullSecrets) {
-    private static final int LONGEST_LABEL = 63;
+    static final int LONGEST_LABEL = 63;
 
     /** The container that kubectl's logs, exec and attach take when none is named. */
     private static final String DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container";
 
     /** Autoscalers would otherwise end a running job to empty its node. A template can say otherwise. */
-    private static final Map<String, String> UNDISTURBED =
-            Map.of("cluster-autoscaler.kubernetes.io/safe-to-evict", "false", "karpenter.sh/do-not-disrupt", "true");
+    static final Map<String, String> UNDISTURBED = Map.of(Pods.SAFE_TO_EVICT, "false", Pods.DO_NOT_DISRUPT, "true");
 
     Pod pod(PodLaunch launch, PodTemplateSpec template, Demand demand) {
         Pod pod = new PodBuilder()
@@ -189,7 +188,7 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
         return shortened(launch.job().name(), LONGEST_LABEL - suffix.length()) + suffix;
     }
 
-    private static String shortened(String name, int length) {
+    static String shortened(String name, int length) {
         return name.substring(0, Math.min(name.length(), length)).replaceFirst("[.-]+$", "");
     }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.api.LaunchRefusal;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.cache.NodeHealth;
 import dev.fairlead.operator.cache.Pods;
@@ -209,18 +210,23 @@ public final class PodReconciler {
                         .toList());
     }
 
+    /** An admission webhook that cannot be reached shows as an internal error. */
+    static boolean isRefusal(KubernetesClientException failure) {
+        return (failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR || REFUSALS.contains(failure.getCode()))
+                && failure.getStatus() != null;
+    }
+
     static EndCause refusal(KubernetesClientException failure) {
-        // An admission webhook that cannot be reached shows as an internal error.
-        boolean internal = failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR;
-        if (!(internal || REFUSALS.contains(failure.getCode())) || failure.getStatus() == null) {
+        if (!isRefusal(failure)) {
             throw failure;
         }
+        boolean internal = failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR;
         String message =
                 "The API server refused the pod: " + failure.getStatus().getMessage();
         // The pod's name differs with each attempt; without it, the same cause reads the same.
         message = message.replaceFirst("(?i)pods? \"[^\"]*\" is (forbidden|invalid): ", "");
         return internal || PASSING.matcher(message).find()
-                ? EndCause.passingRefusal(message, null)
+                ? EndCause.passingRefusal(LaunchRefusal.Cause.ADMISSION, message, null)
                 : EndCause.lastingRefusal(message);
     }
 
@@ -280,7 +286,7 @@ public final class PodReconciler {
         }
     }
 
-    private static long ownGrace(Pod pod) {
+    static long ownGrace(Pod pod) {
         return Objects.requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), 0L);
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.JobProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramKind;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +24,15 @@ record ProgramPodFactory(String namespace) {
     private static final int LONGEST_VALUE = 1024;
 
     Pod pod(ProgramKind kind, ProgramSequence.Launch next, PodLaunch launch) {
-        PodAllocation allocation = PodFactory.allocation(launch);
+        PodAllocation onNode = PodFactory.allocation(launch);
+        PodAllocation allocation = forOneContainer(onNode);
         Pod pod = ProgramPod.build(
                 next.step().program(),
                 kind.word(),
                 namespace,
                 JobProgramPod.name(kind, allocation, next.step().source(), next.tries()),
                 allocation.node(),
-                variables(kind, launch, allocation.cards()));
+                variables(kind, launch, onNode.cards()));
         pod.getMetadata().getLabels().put(Fairlead.JOB_ID_LABEL, Long.toString(launch.jobId()));
         pod.getMetadata().getAnnotations().put(PodAllocation.ANNOTATION, allocation.toAnnotation());
         pod.getMetadata()
@@ -40,6 +43,24 @@ record ProgramPodFactory(String namespace) {
             askFor(allocation.cards(), pod.getSpec().getContainers().getFirst());
         }
         return pod;
+    }
+
+    /**
+     * A workload's pods on a node may hold cards in several modes, or be the MPS clients of several cards, which one
+     * container cannot. Whole cards come first, and then shards.
+     */
+    private static PodAllocation forOneContainer(PodAllocation all) {
+        GpuMode mode = modeOf(all.cards());
+        List<CardGrant> cards = all.cards().stream()
+                .filter(card -> card.mode() == mode)
+                .limit(mode == GpuMode.MPS ? 1 : Integer.MAX_VALUE)
+                .toList();
+        return new PodAllocation(
+                all.job(), all.jobUid(), all.jobId(), all.attempt(), all.rank(), all.pods(), all.node(), cards);
+    }
+
+    private static GpuMode modeOf(List<CardGrant> cards) {
+        return cards.stream().map(CardGrant::mode).min(Comparator.naturalOrder()).orElse(GpuMode.WHOLE);
     }
 
     /** The device plugin hands over the cards of the annotation, as it does to the job's own pod. */
@@ -56,7 +77,7 @@ record ProgramPodFactory(String namespace) {
         Map<String, String> variables = new LinkedHashMap<>(JobEnvironment.ofProgram(launch));
         variables.put("SLURM_SCRIPT_CONTEXT", kind.word() + "_slurmd");
         if (!cards.isEmpty()) {
-            variables.put("FAIRLEAD_GPU_MODE", cards.getFirst().mode().gres());
+            variables.put("FAIRLEAD_GPU_MODE", modeOf(cards).gres());
             variables.put(
                     "FAIRLEAD_GPU_UUIDS", cards.stream().map(CardGrant::uuid).collect(joining(",")));
         }

@@ -1,5 +1,6 @@
 package dev.fairlead.operator.pod;
 
+import dev.fairlead.api.LaunchRefusal;
 import dev.fairlead.operator.cache.JobProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramKind;
 import dev.fairlead.operator.lifecycle.ProgramPod;
@@ -73,7 +74,7 @@ record ProgramSequence(
             ProgramPod.Outcome outcome = outcome(last.program(), warnings);
             if (outcome instanceof ProgramPod.Interrupted(String reason)) {
                 if (kind == ProgramKind.PROLOG) {
-                    return at(prevented(reason));
+                    return at(prevented(LaunchRefusal.Cause.LAUNCH, reason));
                 }
                 // One that its kubelet never lets go of cannot be tried again.
                 boolean stuck = !last.program().hasStopped() && isOverdue(last.program());
@@ -98,7 +99,7 @@ record ProgramSequence(
     /** What it comes to if the API server has refused the next pod so many times. */
     ProgramReport refused(Launch next, String reason, int times) {
         if (kind == ProgramKind.PROLOG) {
-            return prevented(reason);
+            return prevented(LaunchRefusal.Cause.ADMISSION, reason);
         }
         return times >= FEWEST_TRIES && isPastRetries(next.step())
                 ? new ProgramReport.Failed(couldNotRun(reason))
@@ -119,9 +120,11 @@ record ProgramSequence(
         return "it could not run for " + RETRY_PERIOD.toMinutes() + " minutes: " + reason;
     }
 
-    private ProgramReport prevented(String reason) {
+    private ProgramReport prevented(LaunchRefusal.Cause cause, String reason) {
         return new ProgramReport.Prevented(
-                reason, pods.stream().anyMatch(pod -> pod.program().startDelay().isPresent()));
+                cause,
+                reason,
+                pods.stream().anyMatch(pod -> pod.program().startDelay().isPresent()));
     }
 
     private Position retry(Step step, JobProgramPod last, String reason) {

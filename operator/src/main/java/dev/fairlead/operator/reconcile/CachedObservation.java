@@ -4,15 +4,20 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import dev.fairlead.api.AutoDrain;
+import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
+import dev.fairlead.operator.cache.Members;
+import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.history.HistoryRecorder;
+import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.Observation;
 import dev.fairlead.operator.lifecycle.ProgramKind;
 import dev.fairlead.operator.lifecycle.ProgramReport;
 import dev.fairlead.operator.lifecycle.WaitStatus;
+import dev.fairlead.operator.lifecycle.WorkloadPods;
 import dev.fairlead.operator.loop.PendingDecisions;
 import dev.fairlead.operator.loop.PendingDecisions.Proposal;
 import dev.fairlead.operator.node.NodeDrains;
@@ -26,9 +31,13 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A job's surroundings as they are at one moment. */
 public final class CachedObservation implements Observation {
@@ -50,6 +59,7 @@ public final class CachedObservation implements Observation {
     private final Instant now;
     private final List<Proposal> proposals;
     private final Map<Integer, Map<Integer, Pod>> pods;
+    private final WorkloadPods workloadPods;
 
     CachedObservation(Sources sources, Job job, Clock clock) {
         this.sources = sources;
@@ -60,8 +70,28 @@ public final class CachedObservation implements Observation {
                 .collect(groupingBy(
                         pod -> pod.allocation().attempt(),
                         toMap(pod -> pod.allocation().rank(), JobPod::pod, (one, _) -> one)));
+        this.workloadPods = job.workload().map(this::podsOf).orElse(WorkloadPods.NONE);
         // Read last. A start or an end that lay after it would be put down to a node's clock, and moved back.
         this.now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** An adoption that lands between the two reads must not show its pod twice. */
+    private WorkloadPods podsOf(WorkloadSpec workload) {
+        Members members = sources.cache.workloads().membersOf(job);
+        List<AdoptedPod> adopted = sources.cache.pods().ofJob(uid).stream()
+                .map(pod -> new AdoptedPod(pod.pod(), pod.allocation()))
+                .toList();
+        Set<String> taken =
+                adopted.stream().map(pod -> pod.pod().getMetadata().getUid()).collect(Collectors.toSet());
+        Function<List<WaitingPod>, List<Pod>> untaken = waiting -> waiting.stream()
+                .filter(pod -> !taken.contains(pod.uid()))
+                .map(WaitingPod::pod)
+                .toList();
+        Map<String, List<Pod>> bySet = new HashMap<>();
+        for (int index = 0; index < workload.podSets().size(); index++) {
+            bySet.put(workload.podSets().get(index).name(), untaken.apply(members.of(index)));
+        }
+        return new WorkloadPods(adopted, bySet, untaken.apply(members.all()));
     }
 
     List<Proposal> proposals() {
@@ -94,6 +124,11 @@ public final class CachedObservation implements Observation {
     @Override
     public Map<Integer, Pod> pods(int attempt) {
         return pods.getOrDefault(attempt, Map.of());
+    }
+
+    @Override
+    public WorkloadPods workloadPods() {
+        return workloadPods;
     }
 
     @Override

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
+import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
+import dev.fairlead.operator.pod.WorkloadReconciler;
 import dev.fairlead.operator.store.EndedJobs;
 import dev.fairlead.operator.store.SupersededException;
 import dev.fairlead.operator.usage.Checkpoints;
@@ -30,6 +32,7 @@ public final class Housekeeping {
     private final Checkpoints checkpoints;
     private final EndedJobs endedJobs;
     private final PodReconciler pods;
+    private final WorkloadReconciler workloads;
     private final ProgramReconciler programs;
     private final ReconcileTrigger<BatchJob> trigger;
     private final Map<ResourceID, Instant> vacatedNames = new ConcurrentHashMap<>();
@@ -40,6 +43,7 @@ public final class Housekeeping {
             Checkpoints checkpoints,
             EndedJobs endedJobs,
             PodReconciler pods,
+            WorkloadReconciler workloads,
             ProgramReconciler programs,
             ReconcileTrigger<BatchJob> trigger,
             Clock clock) {
@@ -48,6 +52,7 @@ public final class Housekeeping {
         this.checkpoints = checkpoints;
         this.endedJobs = endedJobs;
         this.pods = pods;
+        this.workloads = workloads;
         this.programs = programs;
         cache.jobs().listen((before, after) -> {
             if (before != null && after == null) {
@@ -65,9 +70,17 @@ public final class Housekeeping {
         for (String owner : cache.pods().owners()) {
             if (!cache.jobs().has(owner)) {
                 for (JobPod pod : cache.pods().ofJob(owner)) {
-                    attempt("release pod " + pod.namespace() + "/" + pod.name(), () -> pods.retireOrphan(pod));
+                    attempt("release pod " + pod.namespace() + "/" + pod.name(), () -> retireOrphan(pod));
                 }
             }
+        }
+    }
+
+    private void retireOrphan(JobPod pod) {
+        if (pod.pod().getMetadata().getAnnotations().containsKey(AdoptedPod.ANNOTATION)) {
+            workloads.retireOrphan(new AdoptedPod(pod.pod(), pod.allocation()));
+        } else {
+            pods.retireOrphan(pod);
         }
     }
 

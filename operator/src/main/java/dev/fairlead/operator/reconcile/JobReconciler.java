@@ -7,6 +7,7 @@ import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.pod.PodReconciler;
+import dev.fairlead.operator.pod.WorkloadReconciler;
 import dev.fairlead.operator.store.EndedJobs;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
@@ -25,8 +26,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -59,6 +60,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
     private final CachedObservation.Sources sources;
     private final JobApi api;
     private final PodReconciler pods;
+    private final WorkloadReconciler workloads;
     private final EndedJobs endedJobs;
     private final EventRecorder events;
     private final ReconcileTrigger<BatchJob> trigger;
@@ -71,6 +73,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
             CachedObservation.Sources sources,
             JobApi api,
             PodReconciler pods,
+            WorkloadReconciler workloads,
             EndedJobs endedJobs,
             EventRecorder events,
             ReconcileTrigger<BatchJob> trigger,
@@ -79,6 +82,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         this.sources = sources;
         this.api = api;
         this.pods = pods;
+        this.workloads = workloads;
         this.endedJobs = endedJobs;
         this.events = events;
         this.trigger = trigger;
@@ -180,6 +184,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
     private Optional<Instant> advance(Job read) {
         String uid = read.uid();
         sources.podApi().resolveDoubts(uid);
+        workloads.resolveDoubts(uid);
         CachedObservation observed = new CachedObservation(sources, read, clock);
         Instant now = observed.now();
         Lifecycle.Step step = Lifecycle.step(read, observed).orElse(null);
@@ -196,12 +201,14 @@ public final class JobReconciler implements Reconciler<BatchJob> {
                 .filter(attempt -> !attempt.isActive() && !observed.isAccountedFor(attempt))
                 .toList();
         step.drains().forEach(drain -> sources.drains().drain(drain.node(), drain.cause(), drain.reason()));
+        if (read.workload().isPresent()) {
+            workloads.beforeStoring(read, step, observed.workloadPods(), now);
+        }
         Job job = store(active ? api.protect(read, true) : read, step.status(), now);
         sources.pending().settle(job, observed.proposals());
         step.events().forEach(event -> events.record(job.resource(), event, now));
-        Map<Integer, EndCause> refusals = pods.align(job, now);
-        refusals.forEach((attempt, cause) -> sources.pending().interrupt(uid, attempt, cause));
-        if (sources.programs().align(job, now) || !refusals.isEmpty()) {
+        Optional<Instant> podsDue = alignPods(job, observed);
+        if (sources.programs().align(job, now)) {
             trigger.enqueue(job.resource());
         }
 
@@ -211,13 +218,22 @@ public final class JobReconciler implements Reconciler<BatchJob> {
             sources.recorder().enqueueWhenRecorded(job);
         }
         Optional<Instant> expiry = active || !owed.isEmpty() ? Optional.empty() : expire(api.protect(job, false), now);
-        return Stream.of(
-                        step.wakeAt(),
-                        expiry,
-                        pods.remind(job, now),
-                        sources.programs().nextDeadline(job, now))
+        return Stream.of(step.wakeAt(), expiry, podsDue, sources.programs().nextDeadline(job, now))
                 .flatMap(Optional::stream)
                 .min(Instant::compareTo);
+    }
+
+    /** Says when the pods need the next look. */
+    private Optional<Instant> alignPods(Job job, CachedObservation observed) {
+        BiConsumer<Integer, EndCause> refused = (attempt, cause) -> {
+            sources.pending().interrupt(job.uid(), attempt, cause);
+            trigger.enqueue(job.resource());
+        };
+        if (job.workload().isPresent()) {
+            return workloads.align(job, observed.workloadPods(), observed.now(), refused);
+        }
+        pods.align(job, observed.now()).forEach(refused);
+        return pods.remind(job, observed.now());
     }
 
     /** Without this, an owner could fill a running job with annotations until its end could not be stored. */

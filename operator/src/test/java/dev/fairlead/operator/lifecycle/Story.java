@@ -191,6 +191,11 @@ final class Story implements Observation {
     }
 
     @Override
+    public WorkloadPods workloadPods() {
+        return WorkloadPods.NONE;
+    }
+
+    @Override
     public Optional<String> lastWarning(Pod pod) {
         return Optional.of("FailedMount: no such secret");
     }

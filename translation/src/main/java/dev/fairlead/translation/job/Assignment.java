@@ -29,6 +29,11 @@ public record Assignment(
         @Nullable StartWindow startWindow,
         @Nullable Price price) {
 
+    Assignment withAllocation(Allocation other) {
+        return new Assignment(
+                time, partition, account, chargedUser, qos, priority, backfilled, other, overhead, startWindow, price);
+    }
+
     Assignment withoutStartWindow() {
         return new Assignment(
                 time, partition, account, chargedUser, qos, priority, backfilled, allocation, overhead, null, price);

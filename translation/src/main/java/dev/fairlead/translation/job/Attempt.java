@@ -1,5 +1,6 @@
 package dev.fairlead.translation.job;
 
+import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.policy.Member;
 import dev.fairlead.policy.Policy;
@@ -90,6 +91,12 @@ public record Attempt(
     /** In the order of their ranks. */
     public List<NodeShare> nodes() {
         return assignment.allocation().nodes();
+    }
+
+    /** The attempt as its prologs and epilogs see it: with one share, and so one rank, for each node. */
+    public Attempt byNode() {
+        Assignment merged = assignment.withAllocation(new Allocation(assignment.allocation().byNode()));
+        return new Attempt(number, task, merged, timeLimit, grace, signals, state, programs);
     }
 
     /** Its nodes as a host list. */

@@ -14,6 +14,8 @@ public enum EndReason {
     PREEMPTED(new Reason("Preempted")),
     /** Kubernetes would not start its pods. */
     LAUNCH_FAILURE(new Reason("JobLaunchFailure")),
+    /** Someone else took a workload's pods away. */
+    PODS_DELETED(new Reason("PodsDeleted")),
     DEADLINE(Reason.DEADLINE),
     OUT_OF_RESTARTS(new Reason("JobHoldMaxRequeue")),
     BAD_CONSTRAINTS(Reason.BAD_CONSTRAINTS),

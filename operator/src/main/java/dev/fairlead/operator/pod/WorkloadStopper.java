@@ -1,0 +1,134 @@
+package dev.fairlead.operator.pod;
+
+import dev.fairlead.api.JobState;
+import dev.fairlead.api.PodSetSpec;
+import dev.fairlead.api.WorkloadSpec;
+import dev.fairlead.operator.cache.GroupKey;
+import dev.fairlead.operator.cache.NodeHealth;
+import dev.fairlead.operator.lifecycle.EndCause;
+import dev.fairlead.operator.lifecycle.JobEvent;
+import dev.fairlead.operator.lifecycle.PodState;
+import dev.fairlead.operator.reconcile.EventRecorder;
+import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.EndReason;
+import dev.fairlead.translation.job.Ending;
+import dev.fairlead.translation.job.Job;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+
+/** Stops a workload's pods: through their owner if that can be suspended, and else one by one. */
+final class WorkloadStopper {
+    private static final Logger LOG = Logger.getLogger(WorkloadStopper.class);
+
+    /** How long a suspended owner has to delete its pods. */
+    private static final Duration OWNERS_TURN = Duration.ofSeconds(5);
+
+    /** An owner's annotation cannot put off the deletion for longer, however often it is rewritten. */
+    private static final Duration LONGEST_DELAY = Duration.ofSeconds(30);
+
+    private final PodApi api;
+    private final NodeHealth health;
+    private final OwnerSuspender owners;
+    private final EventRecorder events;
+
+    WorkloadStopper(PodApi api, NodeHealth health, OwnerSuspender owners, EventRecorder events) {
+        this.api = api;
+        this.health = health;
+        this.owners = owners;
+        this.events = events;
+    }
+
+    /** Stops these bound pods of an attempt that is ending. Returns when to come back for those that are left. */
+    Optional<Instant> stop(Job job, Attempt attempt, List<Pod> running, Instant now) {
+        List<Pod> pods = running.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
+        if (pods.isEmpty()) {
+            return Optional.empty();
+        }
+        WorkloadSpec workload = job.workload().orElseThrow();
+        Ending ending = attempt.ending().orElseThrow();
+        long graceTime = graceTime(workload, attempt);
+        if (workload.suspend() != null) {
+            // An owner deletes its pods with their own grace, so the graceTime of a preemption has to come first.
+            Instant due = ending.time().plusSeconds(graceTime);
+            Instant deletion = now.isBefore(due) ? due : suspend(job, ending, due, now);
+            if (now.isBefore(deletion)) {
+                return Optional.of(deletion);
+            }
+        }
+        long extra = workload.suspend() == null ? graceTime : 0;
+        api.runAll(pods.stream()
+                .<Runnable>map(pod -> () -> stop(job, attempt, pod, extra, now))
+                .toList());
+        return Optional.empty();
+    }
+
+    /** For a stand-in that is about to finish. A pod that was made after it was told to stop is a new job. */
+    void stopWaiting(Job job, EndCause cause, List<Pod> waiting, Instant since, Instant now) {
+        if (owners.suspend(job, cause.message(), true, now, now).isPresent()) {
+            return;
+        }
+        api.runAll(waiting.stream()
+                .filter(pod -> !Instant.parse(pod.getMetadata().getCreationTimestamp())
+                        .isAfter(since))
+                .<Runnable>map(pod -> () -> {
+                    api.deleteUnchanged(pod);
+                    explain(job, pod, cause.message(), now);
+                })
+                .toList());
+    }
+
+    /** Returns when the pods that the owner has not deleted are due. */
+    private Instant suspend(Job job, Ending ending, Instant due, Instant now) {
+        try {
+            boolean forGood = ending.outcome() != JobState.PENDING;
+            return owners.suspend(job, ending.message(), forGood, due, now)
+                    .map(since -> since.isBefore(due.plus(LONGEST_DELAY)) ? since.plus(OWNERS_TURN) : now)
+                    .orElse(now);
+        } catch (KubernetesClientException e) {
+            if (now.isBefore(due.plus(LONGEST_DELAY))) {
+                throw e;
+            }
+            LOG.warnf("The owner of BatchJob %s cannot be suspended, so its pods are deleted: %s", job, e.getMessage());
+            return now;
+        }
+    }
+
+    /** A bare pod that has run is left for its log, unless it needs another grace than its own. */
+    private void stop(Job job, Attempt attempt, Pod pod, long graceTime, Instant now) {
+        PodState state = new PodState(pod);
+        long own = PodReconciler.ownGrace(pod);
+        long grace = Math.min(own + graceTime, attempt.grace().toSeconds());
+        // One on a node that is away must be deleted, or it would never be given up on.
+        boolean keep = grace == own
+                && GroupKey.controllerOf(pod).isEmpty()
+                && state.hasRun()
+                && health.isReady(pod.getSpec().getNodeName());
+        if (keep && state.isExpired()) {
+            return;
+        }
+        if (keep) {
+            api.expire(pod);
+        } else {
+            api.delete(pod, grace == own ? null : Long.valueOf(grace));
+        }
+        explain(job, pod, attempt.ending().orElseThrow().message(), now);
+    }
+
+    private void explain(Job job, Pod pod, String cause, Instant now) {
+        events.record(pod, new JobEvent(true, "Stopped", OwnerSuspender.describe(job, cause)), now);
+    }
+
+    /** What a preemption has added to the pods' own grace. */
+    private static long graceTime(WorkloadSpec workload, Attempt attempt) {
+        long own = workload.podSets().stream()
+                .mapToLong(PodSetSpec::graceSeconds)
+                .max()
+                .orElse(0);
+        return attempt.endsFor(EndReason.PREEMPTED) ? Math.max(0, attempt.grace().toSeconds() - own) : 0;
+    }
+}
