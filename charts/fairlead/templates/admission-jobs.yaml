@@ -15,6 +15,9 @@ spec:
   matchConditions:
     - name: writes-the-spec
       expression: oldObject == null || object.spec != oldObject.spec
+    # It writes only stand-ins, which fairlead-stand-ins confines.
+    - name: not-the-operator
+      expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
   validations:
     # The operator then checks that the pod is of a job of spec.user.
     - expression: >-

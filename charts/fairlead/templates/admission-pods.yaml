@@ -20,7 +20,7 @@ spec:
     # These see every pod of the cluster, and the API server converts a pod four times for a policy that matches.
     - name: writes-annotations-or-finalizers
       expression: >-
-        oldObject == null ? has(object.metadata.annotations) :
+        oldObject == null ? has(object.metadata.annotations) || has(object.metadata.finalizers) :
         object.metadata.?annotations != oldObject.metadata.?annotations ||
         object.metadata.?finalizers != oldObject.metadata.?finalizers
   variables:
@@ -32,6 +32,11 @@ spec:
           (oldObject == null ? optional.none() : oldObject.metadata.?annotations[?name]))
   validations:
     {{- include "fairlead.keepsFinalizer" "fairlead.dev/allocation" | nindent 4 }}
+    - expression: >-
+        !('fairlead.dev/allocation' in object.metadata.?finalizers.orValue([])) ||
+        (oldObject != null && 'fairlead.dev/allocation' in oldObject.metadata.?finalizers.orValue([]))
+      message: only Fairlead's operator may add the finalizer fairlead.dev/allocation
+      reason: Forbidden
     - expression: size(variables.changed) == 0
       messageExpression: >-
         "only Fairlead's operator may set, change or remove the annotation " + variables.changed[0]
@@ -52,34 +57,64 @@ spec:
         apiVersions: [v1]
         operations: [CREATE]
         resources: [pods]
-  {{- /* An extended resource has to be among a container's limits. */}}
-  {{- $holds := "dyn(c).?resources.?limits.orValue({}).exists(name, name.startsWith('fairlead.dev/'))" }}
+  {{- $containers := include "fairlead.containers" $ }}
+  {{- $holds := include "fairlead.asksForOurs" $ }}
+  {{- $names := print "fairlead," (include "fairlead.schedulerAliases" $) | splitList "," | compact | toJson }}
   matchConditions:
     - name: could-break-a-rule
       expression: >-
         request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
         ? size(object.spec.containers) > 1 || has(object.spec.initContainers)
-        : object.spec.?schedulerName.orValue('') == 'fairlead' ||
-          (object.spec.containers + object.spec.?initContainers.orValue([])).exists(c, {{ $holds }})
+        : object.spec.?schedulerName.orValue('') in {{ $names }} ||
+          {{ $containers }}.exists(c, {{ $holds }})
   variables:
     - name: byOperator
       expression: request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
+    - name: queues
+      expression: >-
+        object.spec.?schedulerName.orValue('') in {{ $names }}
+    # Fairlead's plugin may be the one that serves a queued pod's nvidia.com/gpu.
     - name: holders
       expression: >-
-        (object.spec.containers + object.spec.?initContainers.orValue([])).filter(c, {{ $holds }}).map(c, c.name)
+        {{ $containers }}.filter(c, {{ $holds }} ||
+        (variables.queues && !variables.byOperator && {{ include "fairlead.asksForNvidias" $ }})).map(c, c.name)
   validations:
-    - expression: variables.byOperator || object.spec.?schedulerName.orValue('') != 'fairlead'
-      message: "spec.schedulerName: fairlead serves only the pods of BatchJobs; submit a BatchJob instead"
+    {{- if include "fairlead.workloads" $ }}
+    - expression: variables.byOperator || object.spec.?nodeName.orValue('') == ''
+      message: >-
+        spec.nodeName would take this pod past Fairlead's queue; leave it out, set spec.schedulerName: fairlead, and
+        choose the node with the nodeSelector kubernetes.io/hostname
+      reason: Forbidden
+    - expression: variables.byOperator || variables.queues
+      messageExpression: >-
+        'container ' + variables.holders[0] + ' asks for fairlead.dev resources, which only the queue hands out;' +
+        ' set spec.schedulerName: fairlead, or submit a BatchJob with gres: [gpu:1]'
+      reason: Forbidden
+    # The health checks' resource shows all of a node's cards.
+    - expression: >-
+        variables.byOperator ||
+        {{ $containers }}.all(c, dyn(c).?resources.?limits.orValue({}).all(name,
+        !name.startsWith('fairlead.dev/') || name in ['fairlead.dev/gpu', 'fairlead.dev/shard', 'fairlead.dev/mps']))
+      message: of the fairlead.dev resources, a pod may ask for fairlead.dev/gpu, fairlead.dev/shard or fairlead.dev/mps
+      reason: Forbidden
+    {{- else }}
+    - expression: variables.byOperator || !variables.queues
+      message: >-
+        spec.schedulerName: fairlead serves only the pods of BatchJobs, since the chart's workloads.enabled is off;
+        submit a BatchJob instead
       reason: Forbidden
     - expression: variables.byOperator || size(variables.holders) == 0
       messageExpression: >-
         'container ' + variables.holders[0] + ' asks for fairlead.dev resources, which only the queue hands out;' +
         ' submit a BatchJob with gres: [gpu:1] instead'
       reason: Forbidden
+    {{- end }}
     # The kubelet does not report the devices of init containers, so the plugin could not tell who holds a card.
     - expression: >-
         size(variables.holders) <= 1 && !object.spec.?initContainers.orValue([]).exists(c, c.name in variables.holders)
-      message: only the job's own container may hold fairlead.dev resources, not a second one or an init container
+      message: >-
+        only the job's own container may ask for GPUs, not a second one or an init container; ask for all of them in
+        one of spec.containers
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-queue") }}
@@ -105,12 +140,17 @@ spec:
   matchConditions:
     - name: not-the-operator
       expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
-    # An eviction shows only the name of its pod.
+    # An eviction shows only the name of its pod, and an adopted pod can have any. So the rule binds every eviction by
+    # a tenant, and of those by whoever drains nodes only the ones whose names the operator chose.
     - name: of-a-job
       expression: >-
         request.operation == 'DELETE'
         ? 'fairlead.dev/allocation' in oldObject.metadata.?finalizers.orValue([])
         : request.name.matches('-[0-9]+-[0-9]+-[0-9]+$')
+        {{- if include "fairlead.workloads" $ }} ||
+          (int(dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0)) > 600 &&
+            !authorizer.group('').resource('pods').subresource('eviction').check('create').allowed())
+        {{- end }}
   variables:
     - name: options
       expression: "request.operation == 'DELETE' ? dyn(request.options) : dyn(object).?deleteOptions.orValue({})"
@@ -125,3 +165,40 @@ spec:
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-grace") }}
+---
+# A job is planned and charged for its allocation, so its pods must not grow in place.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fairlead-resize
+  labels: {{- include "fairlead.labels" $ | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [UPDATE]
+        resources: [pods/resize]
+  matchConditions:
+    - name: of-a-job
+      expression: "'fairlead.dev/allocation' in oldObject.metadata.?annotations.orValue({})"
+  variables:
+    - name: before
+      expression: oldObject.spec.containers + oldObject.spec.?initContainers.orValue([])
+    - name: grows
+      expression: >-
+        object.spec.?resources != oldObject.spec.?resources ||
+        {{ $containers }}.exists(c, variables.before.exists(b, b.name == c.name && ['cpu', 'memory'].exists(name,
+        quantity(string(dyn(c).?resources.?requests[?name].orValue('0'))).isGreaterThan(
+        quantity(string(dyn(b).?resources.?requests[?name].orValue('0')))))))
+  validations:
+    - expression: >-
+        !variables.grows ||
+        authorizer.group('fairlead.dev').resource('batchjobs').namespace(request.namespace).check('act-for-others').allowed()
+      message: >-
+        the requests of a job's pod cannot grow in place, since the queue has not set that room aside; make a new pod
+        with the larger requests
+      reason: Forbidden
+---
+{{ include "fairlead.enforce" (list $ "fairlead-resize") }}

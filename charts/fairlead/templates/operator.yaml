@@ -61,6 +61,10 @@ spec:
             - {name: QUARKUS_MANAGEMENT_PORT, value: {{ $ports.http | quote }}}
             - {name: FAIRLEAD_NODE_LOST_AFTER, value: {{ .Values.operator.nodeLostAfter | quote }}}
             - {name: FAIRLEAD_START_DEADLINE, value: {{ .Values.operator.startDeadline | quote }}}
+            - {name: FAIRLEAD_WORKLOADS, value: {{ include "fairlead.workloads" $ | empty | not | quote }}}
+            {{- with include "fairlead.schedulerAliases" $ }}
+            - {name: FAIRLEAD_SCHEDULER_ALIASES, value: {{ quote . }}}
+            {{- end }}
             - {name: FAIRLEAD_STANDBY, value: {{ quote $several }}}
             - {name: FAIRLEAD_HISTORY_RETENTION, value: {{ .Values.history.retention | quote }}}
             - {name: FAIRLEAD_HISTORY_DURABLE, value: {{ or $claim $database.secret | empty | not | quote }}}

@@ -18,6 +18,10 @@ metadata:
   labels: {{- include "fairlead.labels" $ | nindent 4 }}
   annotations:
     fairlead.dev/namespace: {{ .Release.Namespace | quote }}
+    # For fairlead doctor.
+    fairlead.dev/workloads: {{ include "fairlead.workloads" $ | empty | not | quote }}
+    fairlead.dev/scheduler-aliases: {{ include "fairlead.schedulerAliases" $ | quote }}
+    fairlead.dev/mutating-policy: {{ include "fairlead.mutatingPolicyVersion" $ | quote }}
 rules: {{- include "fairlead.observerRules" $ | nindent 2 }}
 {{- with .Values.observers }}
 ---

@@ -1,7 +1,7 @@
 {{- define "fairlead.doctorRules" -}}
 {{ include "fairlead.observerRules" $ }}
 - apiGroups: [""]
-  resources: [events, nodes, pods]
+  resources: [events, namespaces, nodes, pods]
   verbs: [list]
 {{- end -}}
 # `helm test` runs `fairlead doctor`.
