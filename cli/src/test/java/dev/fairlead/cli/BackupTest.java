@@ -114,6 +114,15 @@ class BackupTest {
     }
 
     @Test
+    void aStandInIsLeftOutAndSaidToBe() throws IOException {
+        jobs.add(tree(JOB.replace("environmentSecret: train-env, parentPod: parent-0", "workload: {kind: Job}")));
+
+        assertThat(cluster.output("backup " + file))
+                .contains("jobs 0 (under way 0)", "Left out: jobs that stand for other controllers' pods 1.");
+        assertThat(cluster.output("restore --check " + file)).contains("jobs 0 (under way 0)");
+    }
+
+    @Test
     void whatNamedTheOldObjectOfAJobNamesTheNewOne() throws IOException {
         assertThat(cluster.output("restore --replace-usage " + file)).startsWith("Restored");
 

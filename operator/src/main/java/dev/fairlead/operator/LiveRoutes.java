@@ -34,8 +34,11 @@ final class LiveRoutes implements LiveServer.Routes {
                         wiring.recorder.problem().orElse(null),
                         wiring.recorder.backlog());
             case LiveApi.STATE_DAMAGE -> wiring.documents.damage();
-            case LiveApi.BACKUP_STATE -> wiring.backup.state(moment.snapshot().now());
-            case LiveApi.BACKUP_HISTORY -> wiring.backup.history(query);
+            case LiveApi.BACKUP_STATE ->
+                wiring.backup.state(moment.rules().policy(), moment.snapshot().now());
+            case LiveApi.BACKUP_HISTORY ->
+                wiring.backup.history(
+                        query, moment.rules().policy(), moment.snapshot().now());
             default -> view.answer(path, query, moment);
         };
     }

@@ -102,7 +102,7 @@ final class OperatorWiring {
         var checkpoints = new Checkpoints(documents.named(StateKind.USAGE.configMap(), Checkpoint.class));
         var endedJobs = new EndedJobs(documents.named(StateKind.ENDED_JOBS.configMap(), EndedJobs.Entries.class));
         numbers.skipTo(endedJobs.firstFreeNumber());
-        backup = new BackupSource(numbers, checkpoints, endedJobs, archive);
+        backup = new BackupSource(cache.jobs(), numbers, checkpoints, endedJobs, archive);
         // In this order, so that the dependents of a job that is removed find it among the ended ones.
         cache.jobs().listenToJobs((job, removed) -> {
             if (removed) {

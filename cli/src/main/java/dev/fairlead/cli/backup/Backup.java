@@ -50,6 +50,8 @@ public final class Backup implements Callable<Integer> {
             description = "Where to save it. An earlier file is replaced once this one is whole.")
     private Path file = Path.of("");
 
+    private long standIns;
+
     Backup(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
@@ -61,6 +63,11 @@ public final class Backup implements Callable<Integer> {
         BackupContents contents = new BackupContents();
         new BackupFile(shell.directory().resolve(file)).write(out -> collect(session, out.andThen(contents::add)));
         shell.out().println("Saved " + Printable.of(file.toString()) + ", " + contents.summary());
+        if (standIns > 0) {
+            shell.out()
+                    .println("Left out: jobs that stand for other controllers' pods " + standIns
+                            + ". Their usage and history are saved, and such pods queue anew after a restore.");
+        }
         return 0;
     }
 
@@ -86,8 +93,12 @@ public final class Backup implements Callable<Integer> {
         List<String> jobs = new ArrayList<>();
         Set<String> namespaces = new TreeSet<>();
         kube.forEach(ApiPath.JOBS, job -> {
-            jobs.add(Json.text(trimmed(job)));
-            namespaces.add(job.at("/metadata/namespace").asText());
+            if (job.path("spec").has("workload")) {
+                standIns++;
+            } else {
+                jobs.add(Json.text(trimmed(job)));
+                namespaces.add(job.at("/metadata/namespace").asText());
+            }
         });
         out.accept(state(session));
         for (ApiPath kind : BackupEntry.Policy.KINDS.values()) {

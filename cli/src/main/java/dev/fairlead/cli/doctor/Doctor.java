@@ -119,6 +119,13 @@ public final class Doctor implements Callable<Integer> {
                         kube.list(ApiPath.NODES), inventories(kube), installed.platformChecks()::pluginLeavesOut));
         check("taints", () -> TaintChecks.of(managed(kube), session.rules()));
         check("platform", () -> installed.platform(managed(kube), version));
+        WorkloadChecks workloads = new WorkloadChecks(metadata.path("annotations"));
+        findings.add(workloads.waysIn());
+        check(
+                "workloads",
+                () -> workloads.labelled(
+                        kube.list(ApiPath.NAMESPACES.with("labelSelector", WorkloadChecks.LABEL)),
+                        namespace -> WorkloadChecks.schedulerOfGpuPod(kube, namespace)));
         check("policy", installed::policy);
         check("history", installed::history);
         check("state", installed::state);

@@ -2,29 +2,34 @@ package dev.fairlead.operator.backup;
 
 import dev.fairlead.api.live.HistoryPage;
 import dev.fairlead.api.live.JobRow;
+import dev.fairlead.operator.cache.Jobs;
 import dev.fairlead.operator.history.Archive;
 import dev.fairlead.operator.history.ArchiveException;
 import dev.fairlead.operator.store.EndedJobs;
 import dev.fairlead.operator.store.JobNumbers;
 import dev.fairlead.operator.usage.Checkpoints;
+import dev.fairlead.policy.Policy;
 import dev.fairlead.translation.live.BadQueryException;
 import dev.fairlead.translation.live.NotReadyException;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Answers the live API's routes for {@code fairlead backup}, on any thread. */
 public final class BackupSource {
     static final int PAGE = 2000;
     private static final Pattern AFTER = Pattern.compile("after=([\\w-]+)\\.(\\d{1,9})\\.(\\w+)");
 
+    private final Jobs jobs;
     private final JobNumbers numbers;
     private final Checkpoints checkpoints;
     private final EndedJobs endedJobs;
     private final Archive archive;
 
-    public BackupSource(JobNumbers numbers, Checkpoints checkpoints, EndedJobs endedJobs, Archive archive) {
+    public BackupSource(Jobs jobs, JobNumbers numbers, Checkpoints checkpoints, EndedJobs endedJobs, Archive archive) {
+        this.jobs = jobs;
         this.numbers = numbers;
         this.checkpoints = checkpoints;
         this.endedJobs = endedJobs;
@@ -32,22 +37,32 @@ public final class BackupSource {
     }
 
     /** The stored checkpoint will do, since what it lacks is in the statuses of the jobs that were listed before it. */
-    public Object state(Instant now) {
-        return new State(now.getEpochSecond(), numbers.reserved(), checkpoints.stored(), endedJobs.entries());
+    public Object state(Policy policy, Instant now) {
+        OmittedJobs omitted = OmittedJobs.among(jobs.readable(), policy, now);
+        return new State(
+                now.getEpochSecond(),
+                numbers.reserved(),
+                omitted.addedTo(checkpoints.stored()),
+                omitted.addedTo(endedJobs.entries()));
     }
 
-    public HistoryPage history(String query) {
+    /** The first page has the rows of the jobs that a backup omits besides. */
+    public HistoryPage history(String query, Policy policy, Instant now) {
+        List<JobRow> omitted = query.isEmpty()
+                ? OmittedJobs.among(jobs.readable(), policy, now).rows().toList()
+                : List.of();
         List<JobRow> rows;
         try {
             rows = archive.page(query.isEmpty() ? null : after(query), PAGE);
         } catch (ArchiveException failure) {
             throw new NotReadyException("job history cannot be read just now: " + failure.getMessage());
         }
+        List<JobRow> all = Stream.concat(rows.stream(), omitted.stream()).toList();
         if (rows.size() < PAGE) {
-            return new HistoryPage(rows, null);
+            return new HistoryPage(all, null);
         }
         Archive.Key last = Archive.Key.of(rows.getLast());
-        return new HistoryPage(rows, "after=" + last.jobUid() + "." + last.attempt() + "." + last.state());
+        return new HistoryPage(all, "after=" + last.jobUid() + "." + last.attempt() + "." + last.state());
     }
 
     private static Archive.Key after(String query) {

@@ -3,9 +3,6 @@ package dev.fairlead.operator.loop;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.loop.PendingDecisions.Proposal;
 import dev.fairlead.operator.usage.Run;
-import dev.fairlead.policy.Association;
-import dev.fairlead.policy.Member;
-import dev.fairlead.policy.Payer;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.JobId;
@@ -124,11 +121,9 @@ final class QueuedJob {
 
     private Run run(Attempt attempt) {
         Assignment given = attempt.assignment();
-        Member charged =
-                given.chargedUser() == null ? Member.namespace(job.namespace()) : Member.user(given.chargedUser());
         var running = new RunningJob(
                 new JobId(number, attempt.task()),
-                new Payer(new Association(given.account(), charged), given.qos(), job.owner()),
+                given.payer(job),
                 given.partition(),
                 given.allocation(),
                 given.overhead(),

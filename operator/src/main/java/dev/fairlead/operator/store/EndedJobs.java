@@ -52,6 +52,21 @@ public final class EndedJobs {
             Stream.of(began, removed).forEach(Instant::parse);
         }
 
+        /** For a job that has a number. Tasks that had not ended count as unsuccessful. */
+        public static Entry of(Job job, boolean expired, Instant removed) {
+            Predecessor fate = job.asPredecessor();
+            return new Entry(
+                    job.number().orElseThrow(),
+                    job.namespace(),
+                    job.name(),
+                    fate.array(),
+                    fate.tasks().toString(),
+                    fate.succeeded().toString(),
+                    Objects.requireNonNullElse(fate.began(), removed).toString(),
+                    removed.truncatedTo(ChronoUnit.SECONDS).toString(),
+                    expired);
+        }
+
         Predecessor asPredecessor() {
             TaskSet all = TaskSet.parse(tasks);
             TaskSet good = TaskSet.parse(succeeded);
@@ -87,7 +102,7 @@ public final class EndedJobs {
         document.load().ifPresent(entries -> entries.jobs().forEach(this::put));
     }
 
-    /** Notes that the job is going. Tasks that had not ended count as unsuccessful. */
+    /** Notes that the job is going. */
     public synchronized void add(Job job, boolean expired, Instant now) {
         if (job.number().isEmpty()) {
             return;
@@ -97,17 +112,7 @@ public final class EndedJobs {
         if (known != null && !expired) {
             return;
         }
-        Predecessor fate = job.asPredecessor();
-        Entry entry = new Entry(
-                id,
-                job.namespace(),
-                job.name(),
-                fate.array(),
-                fate.tasks().toString(),
-                fate.succeeded().toString(),
-                Objects.requireNonNullElse(fate.began(), now).toString(),
-                known == null ? now.truncatedTo(ChronoUnit.SECONDS).toString() : known.removed(),
-                expired);
+        Entry entry = Entry.of(job, expired, known == null ? now : Instant.parse(known.removed()));
         if (!entry.equals(known)) {
             put(entry);
             unsaved.add(entry);

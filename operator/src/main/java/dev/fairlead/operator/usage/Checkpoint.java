@@ -2,10 +2,17 @@ package dev.fairlead.operator.usage;
 
 import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Member;
+import dev.fairlead.policy.Payer;
+import dev.fairlead.policy.Policy;
+import dev.fairlead.policy.Price;
 import dev.fairlead.request.Tres;
+import dev.fairlead.translation.job.Assignment;
 import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.Job;
+import dev.fairlead.usage.Ledger;
 import dev.fairlead.usage.Usage;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +98,37 @@ public record Checkpoint(
     /** Whether the attempt ended before the mark. If it is covered then, it is by every later checkpoint. */
     public boolean isPast(Attempt attempt) {
         return attempt.state() instanceof Attempt.Ended ended && ended.end().getEpochSecond() < chargedUntil;
+    }
+
+    /** This checkpoint with all that is owed for these jobs, whose attempts end now if they have not before. */
+    public Checkpoint closing(List<Job> jobs, Policy policy, Instant now) {
+        if (jobs.isEmpty()) {
+            return this;
+        }
+        Ledger ledger = new Ledger(usage());
+        Set<String> open = new HashSet<>(running);
+        Instant mark = Instant.ofEpochSecond(chargedUntil);
+        for (Job job : jobs) {
+            for (Attempt attempt : job.attempts()) {
+                String key = key(job.uid(), attempt);
+                Instant start = attempt.start().orElse(null);
+                if (start == null || settled.containsKey(key)) {
+                    continue;
+                }
+                Assignment given = attempt.assignment();
+                Payer payer = given.payer(job);
+                Tres held = given.allocation().footprint().total();
+                Price price = Objects.requireNonNullElseGet(
+                        given.price(), () -> Price.of(policy, payer, given.partition(), held));
+                Instant end = attempt.end().orElse(now);
+                // At most one of these two spans is not empty.
+                ledger.charge(policy, payer, price, held, start.isAfter(mark) ? start : mark, end);
+                if (open.remove(key)) {
+                    ledger.refund(policy, payer, price, held, end, mark);
+                }
+            }
+        }
+        return of(chargedUntil, open, settled, ledger.usage(policy, now), imported);
     }
 
     Usage usage() {

@@ -2,6 +2,9 @@ package dev.fairlead.translation.job;
 
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Resources;
+import dev.fairlead.policy.Association;
+import dev.fairlead.policy.Member;
+import dev.fairlead.policy.Payer;
 import dev.fairlead.policy.Price;
 import dev.fairlead.schedule.StartWindow;
 import java.time.Instant;
@@ -28,6 +31,12 @@ public record Assignment(
         Resources overhead,
         @Nullable StartWindow startWindow,
         @Nullable Price price) {
+
+    /** Who is charged for it. */
+    public Payer payer(Job job) {
+        Member charged = chargedUser == null ? Member.namespace(job.namespace()) : Member.user(chargedUser);
+        return new Payer(new Association(account, charged), qos, job.owner());
+    }
 
     Assignment withoutStartWindow() {
         return new Assignment(
