@@ -61,7 +61,7 @@ spec:
             - {name: QUARKUS_MANAGEMENT_PORT, value: {{ $ports.http | quote }}}
             - {name: FAIRLEAD_NODE_LOST_AFTER, value: {{ .Values.operator.nodeLostAfter | quote }}}
             - {name: FAIRLEAD_START_DEADLINE, value: {{ .Values.operator.startDeadline | quote }}}
-            - {name: FAIRLEAD_WORKLOADS, value: {{ include "fairlead.workloads" $ | empty | not | quote }}}
+            - {name: FAIRLEAD_WORKLOADS_ENABLED, value: {{ include "fairlead.workloads" $ | empty | not | quote }}}
             {{- with include "fairlead.schedulerAliases" $ }}
             - {name: FAIRLEAD_SCHEDULER_ALIASES, value: {{ quote . }}}
             {{- end }}

@@ -39,6 +39,9 @@ public final class JobReader {
     private JobReader() {}
 
     public static JobReading read(BatchJob job, Rulebook rules) {
+        if (job.getSpec().workload != null) {
+            return WorkloadReader.read(job, job.getSpec().workload, rules);
+        }
         Submission submission;
         try {
             // A job with defaults has passed this, and only short fields can change.
@@ -92,7 +95,7 @@ public final class JobReader {
         }
     }
 
-    private static Submission submission(BatchJob job, Rulebook rules) {
+    static Submission submission(BatchJob job, Rulebook rules) {
         BatchJobSpec spec = job.getSpec();
         BatchJobStatus status = requireNonNullElseGet(job.getStatus(), BatchJobStatus::new);
         List<String> partitions = either(spec.partition, status.partition)
@@ -111,7 +114,9 @@ public final class JobReader {
     }
 
     private static Request request(BatchJobSpec spec, @Nullable String frozenTimeLimit) {
-        return RequestOption.read(options(spec, frozenTimeLimit), option -> "spec." + option.field());
+        return RequestOption.read(
+                options(spec, frozenTimeLimit),
+                spec.workload == null ? option -> "spec." + option.field() : WorkloadReader::placeOf);
     }
 
     /** The spec's resources in sbatch's spelling. */
@@ -161,11 +166,27 @@ public final class JobReader {
                     .computeIfAbsent(route.partition().nodes(), _ -> new ArrayList<>())
                     .add(pod.placement());
             overhead = larger(overhead, pod.overhead());
-            grace = Math.max(grace, graceOf(pod, route.partition().name(), rules));
+            requireBoundedGrace(
+                    pod.graceSeconds(),
+                    route.partition().name(),
+                    rules,
+                    "spec.template.spec.terminationGracePeriodSeconds");
+            grace = Math.max(grace, pod.graceSeconds());
         }
         List<PodPlacement> distinct =
                 placements.values().stream().flatMap(List::stream).distinct().toList();
         NodeFilter filter = distinct.size() == 1 ? distinct.getFirst() : new PodPlacement.ByPartition(placements);
+        return accepted(
+                job, submission, admitted, filter, overhead, Duration.ofSeconds(Math.min(grace, Integer.MAX_VALUE)));
+    }
+
+    static JobReading accepted(
+            BatchJob job,
+            Submission submission,
+            Admitted admitted,
+            NodeFilter filter,
+            Resources overhead,
+            Duration grace) {
         Route first = admitted.routes().getFirst();
         return new JobReading.Accepted(
                 admitted.payer(),
@@ -177,18 +198,15 @@ public final class JobReader {
                 Math.max(0, requireNonNullElse(job.getSpec().nice, 0)),
                 filter,
                 overhead,
-                Duration.ofSeconds(Math.min(grace, Integer.MAX_VALUE)));
+                grace);
     }
 
     /** Without a bound, a job that ignores TERM could outstay any time limit and any preemptor. */
-    private static long graceOf(PodNeeds pod, String partition, Rulebook rules) {
-        long grace = pod.graceSeconds();
+    static void requireBoundedGrace(long grace, String partition, Rulebook rules, String place) {
         long most = Math.max(MOST_GRACE_SECONDS, rules.podDefaults(partition).graceSeconds());
         if (grace > most) {
-            throw new InvalidRequestException("partition " + partition + " allows " + most + " at most")
-                    .at("spec.template.spec.terminationGracePeriodSeconds");
+            throw new InvalidRequestException("partition " + partition + " allows " + most + " at most").at(place);
         }
-        return grace;
     }
 
     private static Resources larger(Resources a, Resources b) {
