@@ -26,7 +26,8 @@ spec:
   variables:
     - name: changed
       expression: >-
-        ['allocation', 'container', 'briefing', 'script', 'orders', 'peers', 'time-limit', 'told', 'passwd', 'group']
+        ['allocation', 'container', 'briefing', 'script', 'orders', 'peers', 'time-limit', 'told', 'passwd', 'group',
+        'adopted']
         .map(name, 'fairlead.dev/' + name)
         .filter(name, object.metadata.?annotations[?name] !=
           (oldObject == null ? optional.none() : oldObject.metadata.?annotations[?name]))
