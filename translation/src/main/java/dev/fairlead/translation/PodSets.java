@@ -19,6 +19,7 @@ import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A workload's pod sets as core has them, whatever the policy. Each pod takes its own requests and nothing more. */
@@ -44,6 +45,15 @@ public final class PodSets {
         return demands.stream()
                 .map(demand -> demand.least().total())
                 .reduce(Tres.of(Tres.NODE, (double) PodSetDemand.fewestNodes(demands)), Tres::plus);
+    }
+
+    /** The cards that it takes on each node, such as {@code gpu:h100:4}, where all its nodes are bound to be alike. */
+    public static Optional<Gres> cardsPerNode(WorkloadSpec workload) {
+        List<PodSet.Pods> sets = of(workload);
+        PodSet.Pods first = sets.getFirst();
+        return sets.size() == 1 && (first.count() == 1 || first.onePerNode())
+                ? Optional.ofNullable(first.cards())
+                : Optional.empty();
     }
 
     static List<PodSet.Pods> of(WorkloadSpec workload) {

@@ -41,7 +41,7 @@ public final class Logs implements Callable<Integer> {
             description = "Wait for it to start, and go on until it ends.")
     private boolean follow;
 
-    @Option(names = "--rank", paramLabel = "N", description = "The log of another node than the first, from 0.")
+    @Option(names = "--rank", paramLabel = "N", description = "The log of another pod than the first, from 0.")
     private int rank;
 
     Logs(Shell shell) {
@@ -62,13 +62,19 @@ public final class Logs implements Callable<Integer> {
                 return 0;
             } else if (!follow
                     || row.state().hasEnded()
-                    || (row.state() == SlurmState.RUNNING && rank >= row.nodes())) {
+                    || (row.state() == SlurmState.RUNNING && rank >= pods(row))) {
                 throw new BadInputException("job " + row.label() + " is " + row.state() + ", and has no log"
                         + (rank > 0 ? " of rank " + rank : "") + ". "
                         + requireNonNull(row.detail()).message());
             }
             Thread.sleep(POLL);
         }
+    }
+
+    private static int pods(JobRow row) {
+        return row.workload() == null
+                ? row.nodes()
+                : requireNonNull(row.detail()).taskCount();
     }
 
     /** The first row of the job with this id, or of the latest with this name. */

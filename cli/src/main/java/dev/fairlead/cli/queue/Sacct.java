@@ -131,11 +131,9 @@ public final class Sacct implements Callable<Integer> {
                             Field.of(
                                     "ReqCPUS",
                                     8,
-                                    it -> it.job
-                                            .detail()
-                                            .requested()
-                                            .getOrDefault(Tres.CPU, 0.0)
-                                            .longValue()),
+                                    it -> Math.ceilDiv(
+                                            Math.round(it.job.detail().requested().getOrDefault(Tres.CPU, 0.0) * 1000),
+                                            1000)),
                             Field.of(
                                     "ReqNodes",
                                     8,
@@ -169,6 +167,7 @@ public final class Sacct implements Callable<Integer> {
                             Field.of("Reservation", 20, it -> it.ofJob(it.job.option("reservation"))),
                             Field.of("WorkDir", 20, it -> it.ofJob(it.job.option("chdir"))),
                             Field.of("Namespace", 12, it -> it.row().namespace()),
+                            Field.of("Workload", 20, it -> it.row().workload()),
                             Field.of(
                                     "Message",
                                     -60,

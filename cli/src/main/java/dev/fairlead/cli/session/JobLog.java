@@ -2,6 +2,8 @@ package dev.fairlead.cli.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.api.PodAllocation;
+import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
@@ -20,9 +22,13 @@ public record JobLog(Kube kube, String namespace, long jobId) {
         String selector =
                 Fairlead.JOB_ID_LABEL + "=" + jobId + (task == null ? "" : "," + Fairlead.TASK_LABEL + "=" + task);
         return kube.list(ApiPath.PODS.in(namespace).with("labelSelector", selector)).stream()
-                .filter(pod -> pod.at("/metadata/name").asText().endsWith("-" + rank))
-                .max(Comparator.comparingInt(pod -> Integer.parseInt(
-                        "0" + pod.at("/metadata/name").asText().replaceFirst(".*-(\\d{1,9})-\\d+$|.*", "$1"))))
+                .filter(pod -> allocationOf(pod).path("jobId").asLong() == jobId
+                        && allocationOf(pod).path("rank").asInt() == rank)
+                // A workload's pod may have been replaced within one attempt.
+                .max(Comparator.comparingInt((JsonNode pod) ->
+                                allocationOf(pod).path("attempt").asInt())
+                        .thenComparing(
+                                pod -> pod.at("/metadata/creationTimestamp").asText()))
                 .filter(JobLog::hasStarted)
                 .map(pod -> ApiPath.PODS
                         .in(namespace)
@@ -35,9 +41,24 @@ public record JobLog(Kube kube, String namespace, long jobId) {
 
     /** The name of the job's own container in one of its pods, where admission may have put a sidecar first. */
     public static String containerOf(JsonNode pod) {
-        return pod.at("/metadata/annotations")
+        JsonNode annotations = pod.at("/metadata/annotations");
+        return annotations
                 .path(Fairlead.CONTAINER_ANNOTATION)
-                .asText(pod.at("/spec/containers/0/name").asText());
+                .asText(annotations
+                        .path("kubectl.kubernetes.io/default-container")
+                        .asText(pod.at("/spec/containers/0/name").asText()));
+    }
+
+    /** Unlike a label or a name, only the operator can have written it. */
+    private static JsonNode allocationOf(JsonNode pod) {
+        try {
+            return Json.mapper()
+                    .readTree(pod.at("/metadata/annotations")
+                            .path(PodAllocation.ANNOTATION)
+                            .asText("{}"));
+        } catch (IOException unreadable) {
+            return Json.object();
+        }
     }
 
     private static boolean hasStarted(JsonNode pod) {

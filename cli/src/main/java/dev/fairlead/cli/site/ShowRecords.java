@@ -52,6 +52,7 @@ record ShowRecords(Spelling spelling, boolean detailed) {
                         "JobName",
                         row.name())
                 .line("UserId", row.owner(), "Namespace", row.namespace(), "BatchJob", row.object())
+                .line("Workload", row.workload(), "PodSets", job.option("pod-sets"))
                 .line(
                         "Priority",
                         row.priority(),

@@ -21,7 +21,7 @@ function search(jobs, nodes) {
   if (!words.length) return {jobs, nodes};
   const matches = texts => words.every(word => texts.some(text => text?.toLowerCase().includes(word)));
   const found = jobs.filter(job => matches(
-    [label(job), job.name, job.user, job.namespace, job.account, job.partition, job.state, job.reason, ...nodesOf(job)]));
+    [label(job), job.name, job.workload, job.user, job.namespace, job.account, job.partition, job.state, job.reason, ...nodesOf(job)]));
   const used = new Set(found.flatMap(nodesOf));
   return {jobs: found, nodes: nodes.filter(node => used.has(node.name) || matches([node.name, node.state, node.cards[0]?.type]))};
 }

@@ -32,9 +32,12 @@ export function track({name, bars}) {
   return element('div', {className: 'track'}, element('span', {title: name}, name), lanes);
 }
 
+/** A stand-in is usually named as its workload, which then says all. */
+const nameOf = ({name, workload}) => !workload ? name : workload.endsWith(`/${name}`) ? workload : `${name} (${workload})`;
+
 export function jobCells(job, now) {
   const waits = job.state === 'PENDING';
-  return [label(job), job.name, job.user ?? job.namespace, job.account, job.partition, `${+job.gpus.toFixed(2)}`,
+  return [label(job), nameOf(job), job.user ?? job.namespace, job.account, job.partition, `${+job.gpus.toFixed(2)}`,
     job.state.toLowerCase(), waits ? job.reason : job.nodeList ?? '', job.start ? clock(job.start, now) : '–'];
 }
 

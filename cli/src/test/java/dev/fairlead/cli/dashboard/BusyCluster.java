@@ -115,7 +115,8 @@ final class BusyCluster {
                 NOW - 7200,
                 NOW + startsIn,
                 null,
-                null));
+                null,
+                priority == 90_000 ? "JobSet/llama" : null));
         return id;
     }
 

@@ -71,7 +71,7 @@ class DashboardTest {
         assertThat(
                         browser.evaluate(
                                 "[queue.rows.length, cards.children.length, queue.rows[0].cells[1].textContent, document.images.length].join()"))
-                .isEqualTo("1,1," + MARKUP + ",0");
+                .isEqualTo("1,1," + MARKUP + " (JobSet/llama),0");
     }
 
     @Test

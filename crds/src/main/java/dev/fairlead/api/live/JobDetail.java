@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param message the reason in a sentence
  * @param requested with billing, like {@code allocated}
  * @param allocated empty for what has not been scheduled
- * @param shares what it has or had on each node, in order of rank
+ * @param shares what it has or had on each node, in order of rank; the pods of a workload on one node are added up
  * @param cancelledBy the name in the request, as in {@code cancel #by=alice}; nothing vouches for it
- * @param options what its spec says, by sbatch's long option names: {@code gres}, {@code mem}, {@code dependency}
+ * @param options what its spec says, by sbatch's long option names: {@code gres}, {@code mem}, {@code dependency}; and
+ *     a stand-in's {@code pod-sets}, such as {@code leader:1,worker:4}
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobDetail(

@@ -18,11 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param partition several, joined by commas, while it waits for any of them; empty if none could be resolved
  * @param state PENDING, with the reason Starting and a node list, until its containers have started
  * @param priority as the scheduler ranks it just now, or did when it started; otherwise 0
- * @param nodes how many it has, or else the fewest that it asks for; cpus, memory and gpus likewise, in all
+ * @param nodes how many it has, or else the fewest that it asks for; cpus, rounded up, memory and gpus likewise, in all
  * @param nodeList what it has or had, as a host list
  * @param plannedNodes where a waiting job is planned to run
  * @param timeLimit in seconds; null if it has none
  * @param start for a waiting job, when it is planned to
+ * @param workload the kind and name of the workload that it stands in for, such as {@code JobSet/train}, if any
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobRow(
@@ -50,7 +51,64 @@ public record JobRow(
         long submit,
         @Nullable Long start,
         @Nullable Long end,
-        @Nullable JobDetail detail) {
+        @Nullable JobDetail detail,
+        @Nullable String workload) {
+
+    /** A row of a job that is no stand-in. */
+    public JobRow(
+            long id,
+            @Nullable String tasks,
+            long rawId,
+            @Nullable Integer throttle,
+            String name,
+            String namespace,
+            String object,
+            @Nullable String user,
+            String account,
+            String partition,
+            String qos,
+            SlurmState state,
+            String reason,
+            long priority,
+            int nodes,
+            int cpus,
+            long memoryMiB,
+            double gpus,
+            @Nullable String nodeList,
+            @Nullable String plannedNodes,
+            @Nullable Long timeLimit,
+            long submit,
+            @Nullable Long start,
+            @Nullable Long end,
+            @Nullable JobDetail detail) {
+        this(
+                id,
+                tasks,
+                rawId,
+                throttle,
+                name,
+                namespace,
+                object,
+                user,
+                account,
+                partition,
+                qos,
+                state,
+                reason,
+                priority,
+                nodes,
+                cpus,
+                memoryMiB,
+                gpus,
+                nodeList,
+                plannedNodes,
+                timeLimit,
+                submit,
+                start,
+                end,
+                detail,
+                null);
+    }
 
     /** The name that Slurm's USER column shows and its filters match: the user, or else the namespace. */
     public String owner() {
@@ -93,7 +151,8 @@ public record JobRow(
                 submit,
                 start,
                 end,
-                detail);
+                detail,
+                workload);
     }
 
     /** This row for tasks that were removed with their job before they had ended. */
@@ -140,6 +199,7 @@ public record JobRow(
                 submit,
                 null,
                 time,
-                rest);
+                rest,
+                workload);
     }
 }

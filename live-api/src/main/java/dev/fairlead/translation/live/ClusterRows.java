@@ -41,7 +41,7 @@ final class ClusterRows {
         Map<String, List<Tenant>> tenants = new HashMap<>();
         snapshot.running()
                 .forEach(job -> job.allocation()
-                        .nodes()
+                        .byNode()
                         .forEach(share -> tenants.computeIfAbsent(share.node(), _ -> new ArrayList<>())
                                 .add(new Tenant(job.id().toString(), share))));
         Map<String, Node> byName = snapshot.nodes().stream().collect(toMap(Node::name, node -> node));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobSpec;
+import dev.fairlead.api.WorkloadAnnotations;
 import dev.fairlead.api.live.Explanation;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
@@ -193,10 +194,15 @@ final class Explainer {
 
     private List<Explanation.Alternative> alternatives(BatchJob job, WaitingJob waiting) {
         List<Explanation.Alternative> found = new ArrayList<>();
+        String time = job.getSpec().workload == null ? "--time=" : "the annotation " + WorkloadAnnotations.TIME + "=";
         trials.startsNow(waiting, changed(job, spec -> spec.timeMin = new IntOrString(1)), moment)
                 .filter(start -> waiting.routes().getFirst().timeLimit().exceeds(start.timeLimit()))
-                .ifPresent(start -> found.add(alternative(
-                        "--time=" + TimeLimit.ofMinutes(start.timeLimit().seconds() / 60), start)));
+                .ifPresent(start -> found.add(
+                        alternative(time + TimeLimit.ofMinutes(start.timeLimit().seconds() / 60), start)));
+        // No one option of sbatch gives the size of a job of pod sets.
+        if (!waiting.routes().getFirst().podSets().isEmpty()) {
+            return found;
+        }
         Demand demand = waiting.routes().getFirst().demand();
         largest(
                         job,

@@ -1,6 +1,7 @@
 package dev.fairlead.translation.live;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobSpec;
@@ -8,6 +9,8 @@ import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.JobHold;
 import dev.fairlead.api.JobState;
+import dev.fairlead.api.PodSetSpec;
+import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.api.live.JobDetail;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
@@ -25,6 +28,7 @@ import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.JobReader;
+import dev.fairlead.translation.PodSets;
 import dev.fairlead.translation.job.Assignment;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.AttemptCodec;
@@ -53,6 +57,10 @@ public final class JobRows {
         /** From the spec alone, without the defaults of its partition. */
         public static Outlook of(BatchJob job) {
             try {
+                WorkloadSpec workload = job.getSpec().workload;
+                if (workload != null) {
+                    return new Outlook(PodSets.least(workload), 0, null);
+                }
                 return new Outlook(
                         JobReader.request(job)
                                 .resolve(ResourceRules.DEFAULT)
@@ -149,7 +157,7 @@ public final class JobRows {
         Optional<Ending> ending = attempt.ending();
         Tres held = given.allocation().footprint().total();
         SlurmState state = stateOf(attempt);
-        List<JobDetail.Share> shares = Grants.of(given.allocation()).stream()
+        List<JobDetail.Share> shares = Grants.byNode(Grants.of(given.allocation())).stream()
                 .map(node -> new JobDetail.Share(node.name, node.tasks, node.cpus, node.memoryMiB, Grants.cards(node)))
                 .toList();
         JobDetail detail = detail(
@@ -270,7 +278,7 @@ public final class JobRows {
                 reason,
                 priority,
                 (int) size.get(Tres.NODE),
-                (int) size.get(Tres.CPU),
+                wholeCpus(size),
                 (long) size.get(Tres.MEMORY),
                 size.get(Tres.GPU),
                 nodeList,
@@ -279,7 +287,8 @@ public final class JobRows {
                 job.submitted().getEpochSecond(),
                 start,
                 end,
-                detail);
+                detail,
+                spec.workload == null ? null : spec.workload.kind() + "/" + spec.workload.name());
     }
 
     private @Nullable JobDetail detail(
@@ -299,8 +308,7 @@ public final class JobRows {
         Matcher canceller =
                 CANCELLER.matcher(status.request == null || state != SlurmState.CANCELLED ? "" : status.request.value);
         int taskCount = shares.isEmpty()
-                ? requireNonNullElse(
-                        spec.tasks, ((int) outlook.requested.get(Tres.NODE)) * requireNonNullElse(spec.tasksPerNode, 1))
+                ? tasksAskedFor()
                 : shares.stream().mapToInt(JobDetail.Share::tasks).sum();
         return new JobDetail(
                 job.originalUid(),
@@ -321,13 +329,35 @@ public final class JobRows {
                 options());
     }
 
-    private Map<String, String> options() {
+    /** Each pod of a workload counts as one. */
+    private int tasksAskedFor() {
+        return spec.workload != null
+                ? spec.workload.podSets().stream().mapToInt(PodSetSpec::count).sum()
+                : requireNonNullElse(
+                        spec.tasks, ((int) outlook.requested.get(Tres.NODE)) * requireNonNullElse(spec.tasksPerNode, 1));
+    }
 
+    /** Rounded up. Thousandths are added as doubles, so ten tenths may come to a little more than one. */
+    static int wholeCpus(Tres size) {
+        return (int) Math.ceilDiv(Math.round(size.get(Tres.CPU) * 1000), 1000);
+    }
+
+    private Map<String, String> options() {
         Map<String, String> options = new TreeMap<>();
         BiConsumer<String, @Nullable Object> put =
                 (name, value) -> Optional.ofNullable(value).ifPresent(given -> options.put(name, given.toString()));
         if (!outlook.requested.isEmpty()) {
             JobReader.options(spec, null).forEach((option, value) -> options.put(option.flag(), value));
+        }
+        if (spec.workload != null) {
+            options.put(
+                    "pod-sets",
+                    spec.workload.podSets().stream()
+                            .map(set -> set.name() + ":" + set.count())
+                            .collect(joining(",")));
+            if (!outlook.requested.isEmpty()) {
+                PodSets.cardsPerNode(spec.workload).ifPresent(cards -> put.accept("gres", cards));
+            }
         }
         put.accept("dependency", spec.dependency);
         put.accept("reservation", spec.reservation);

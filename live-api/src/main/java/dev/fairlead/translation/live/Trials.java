@@ -176,7 +176,7 @@ final class Trials {
                 job.payer().qos(),
                 limit.isUnlimited() ? null : Long.valueOf(limit.seconds()),
                 HostList.compress(nodes),
-                (int) size.get(Tres.CPU),
+                JobRows.wholeCpus(size),
                 size.asMap());
     }
 

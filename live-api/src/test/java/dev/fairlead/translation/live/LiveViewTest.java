@@ -6,11 +6,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fairlead.api.Account;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.Partition;
+import dev.fairlead.api.live.CardRow;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.NodeRow;
 import dev.fairlead.api.live.Trial;
+import dev.fairlead.cluster.Allocation;
+import dev.fairlead.cluster.Card;
+import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.Node;
+import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.cluster.Resources;
+import dev.fairlead.policy.Association;
+import dev.fairlead.policy.Member;
+import dev.fairlead.policy.Payer;
+import dev.fairlead.request.CardMode;
+import dev.fairlead.request.TimeLimit;
+import dev.fairlead.schedule.JobId;
+import dev.fairlead.schedule.RunningJob;
+import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.StrictJson;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.AbstractCollection;
 import java.util.Collections;
@@ -83,6 +99,43 @@ class LiveViewTest {
         assertThatThrownBy(() -> view.answer(path, query, idle))
                 .isInstanceOf(BadQueryException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aJobWithSeveralPodsOnANodeIsOneHolderOfItsCard() {
+        Node node = Node.named("n1")
+                .allocatable(8, 65_536)
+                .cards(List.of(Card.of("n1", 0, "l4", 1024).withShares(8, 100)))
+                .build();
+        Grant shards = new Grant(0, node.cards().getFirst().uuid(), "l4", List.of(), CardMode.SHARD, 2, 8);
+        NodeShare pod = new NodeShare("n1", 1, 1, 64, List.of(shards), List.of(), false, 250, "main", Resources.ONE_POD);
+        Member lab = Member.namespace("lab");
+        Snapshot empty = idle.snapshot();
+        RunningJob job = new RunningJob(
+                JobId.of(7),
+                new Payer(new Association("all", lab), "normal", lab),
+                "main",
+                new Allocation(List.of(pod, pod)),
+                Resources.ONE_POD,
+                empty.now(),
+                TimeLimit.UNLIMITED,
+                Duration.ZERO,
+                null);
+
+        NodeRow row = ClusterRows.of(new Snapshot(
+                        empty.now(),
+                        empty.policy(),
+                        empty.usage(),
+                        empty.fairShare(),
+                        List.of(node),
+                        List.of(),
+                        List.of(job),
+                        List.of()))
+                .nodes()
+                .getFirst();
+
+        assertThat(row.cards().getFirst().holders()).containsExactly(new CardRow.Holder("7", 4));
+        assertThat(row.allocated()).containsEntry("cpu", 0.5);
     }
 
     @ParameterizedTest
