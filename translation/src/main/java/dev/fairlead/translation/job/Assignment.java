@@ -32,6 +32,11 @@ public record Assignment(
         @Nullable StartWindow startWindow,
         @Nullable Price price) {
 
+    Assignment withAllocation(Allocation other) {
+        return new Assignment(
+                time, partition, account, chargedUser, qos, priority, backfilled, other, overhead, startWindow, price);
+    }
+
     /** Who is charged for it. */
     public Payer payer(Job job) {
         Member charged = chargedUser == null ? Member.namespace(job.namespace()) : Member.user(chargedUser);
