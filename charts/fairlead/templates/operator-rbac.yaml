@@ -61,6 +61,23 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
+  {{- if include "fairlead.workloads" $ }}
+  # The jobs that stand in for other controllers' pods. The admission policy fairlead-stand-ins allows it no others.
+  - apiGroups: [fairlead.dev]
+    resources: [batchjobs]
+    verbs: [create]
+  # Their owners, which say how many pods start together.
+  - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+  - {apiGroups: [apps], resources: [statefulsets], verbs: [get]}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [get]}
+  - {apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets], verbs: [get]}
+  - {apiGroups: [scheduling.x-k8s.io], resources: [podgroups], verbs: [get]}
+  - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [get]}
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [get]
+  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs], verbs: [get]}
+  {{- end }}
   {{- if .Values.images.jobPullSecrets }}
   # A pod that names pull Secrets no longer gets those of its ServiceAccount, unless it names them too.
   - apiGroups: [""]

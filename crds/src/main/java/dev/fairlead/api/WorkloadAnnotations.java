@@ -1,6 +1,7 @@
 package dev.fairlead.api;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What users write on the pods of their own workloads. Each of the first eight sets a field of the pods' BatchJob. */
 public final class WorkloadAnnotations {
@@ -27,6 +28,9 @@ public final class WorkloadAnnotations {
     /** Those that hold for a whole group. */
     public static final List<String> TERMS =
             List.of(PARTITION, ACCOUNT, QOS, TIME, RESERVATION, CONSTRAINT, NICE, JOB_NAME);
+
+    public static final List<String> ALL = Stream.concat(TERMS.stream(), Stream.of(GPU_TYPE, POD_GROUP, POD_GROUP_SIZE))
+            .toList();
 
     private WorkloadAnnotations() {}
 }

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
@@ -38,6 +39,7 @@ final class Leader {
 
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(50);
 
+    private static final int STAND_IN_THREADS = 4;
     private static final Duration STALL = Duration.ofMinutes(2);
 
     private final List<PolicyReconciler<?, ?>> policyReconcilers = new CopyOnWriteArrayList<>();
@@ -89,7 +91,7 @@ final class Leader {
             // Under load a pass finds more to do in one go, and leaves the CPU to carrying it out.
             Thread.sleep(Duration.ofNanos(Math.min(LONGEST_PAUSE.toNanos(), PASS_PAUSE * (System.nanoTime() - began))));
         });
-        workers = List.of(
+        workers = new ArrayList<>(List.of(
                 scheduling,
                 new Worker("planning", Duration.ofMillis(500), fatal, wiring.planner::planWhenDue),
                 new Worker("job-numbers", Duration.ZERO, fatal, () -> {
@@ -110,7 +112,17 @@ final class Leader {
                 new Worker("state-check", Duration.ofSeconds(30), fatal, documents::saveMissing),
                 new Worker("live-endpoint", Duration.ofSeconds(30), fatal, () -> endpoint.keepUp(server)),
                 new Worker(
-                        "housekeeping", Duration.ofMillis(500), fatal, () -> wiring.housekeeping.run(clock.instant())));
+                        "housekeeping", Duration.ofMillis(500), fatal, () -> wiring.housekeeping.run(clock.instant()))));
+        if (settings.workloadsEnabled()) {
+            workers.add(new Worker(
+                    "pod-events", Duration.ofMillis(250), fatal, () -> wiring.sendPodEvents(clock.instant())));
+            for (int thread = 1; thread <= STAND_IN_THREADS; thread++) {
+                workers.add(new Worker("stand-ins-" + thread, Duration.ZERO, fatal, () -> {
+                    wiring.standIns.await(clock.instant());
+                    wiring.standIns.reconcileNext(clock.instant());
+                }));
+            }
+        }
     }
 
     void start() {

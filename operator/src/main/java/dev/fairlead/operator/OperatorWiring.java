@@ -40,6 +40,9 @@ import dev.fairlead.operator.store.JobNumbers;
 import dev.fairlead.operator.store.StateKind;
 import dev.fairlead.operator.usage.Checkpoint;
 import dev.fairlead.operator.usage.Checkpoints;
+import dev.fairlead.operator.workload.Notices;
+import dev.fairlead.operator.workload.PodEvents;
+import dev.fairlead.operator.workload.StandIns;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.job.Job;
 import dev.fairlead.translation.live.Moment;
@@ -71,6 +74,8 @@ final class OperatorWiring {
     final HistoryQueries history;
     final DocumentStore documents;
     final BackupSource backup;
+    final StandIns standIns;
+    private final PodEvents podEvents;
     private final FailingNodes failingNodes;
     private final JobNumbers numbers;
     private final LaunchChecker launchChecker;
@@ -163,6 +168,11 @@ final class OperatorWiring {
         var jobApi = new JobApi(server, cache.jobs());
         jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
+
+        standIns = new StandIns(server, cache);
+        var notices = new Notices(cache, standIns, pending::waitStatus, () -> loop.result().snapshot().nodes().stream()
+                .anyMatch(node -> !node.cards().isEmpty()));
+        podEvents = new PodEvents(cache.pods(), notices, server, events, clock.instant());
     }
 
     void pass(Instant now) {
@@ -178,6 +188,12 @@ final class OperatorWiring {
     void runHealthChecks() {
         if (pending.hasPassed()) {
             healthChecks.run(loop.result());
+        }
+    }
+
+    void sendPodEvents(Instant now) {
+        if (pending.hasPassed()) {
+            podEvents.send(now);
         }
     }
 

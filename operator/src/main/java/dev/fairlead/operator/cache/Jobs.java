@@ -42,6 +42,11 @@ public final class Jobs extends WriteThroughStore<BatchJob> {
         return uids.contains(uid);
     }
 
+    /** The lock ensures that the listeners have heard of the job that has the name. */
+    public synchronized boolean hasName(String namespace, String name) {
+        return find(namespace, name) != null;
+    }
+
     /** The latest version of each job that could be read. */
     public Collection<Job> readable() {
         return readable.values();

@@ -1,12 +1,15 @@
 package dev.fairlead.operator.cache;
 
 import dev.fairlead.api.PodSetSpec;
+import dev.fairlead.api.WorkloadAnnotations;
 import dev.fairlead.api.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** The waiting pods of a stand-in at one moment, sorted into its pod sets. */
@@ -23,6 +26,18 @@ public final class Members {
         all.stream()
                 .filter(pod -> pod.gate().isEmpty())
                 .forEach(pod -> podSetFor(pod).map(bySet::get).orElse(misfits).add(pod));
+    }
+
+    /** A hash of the terms that the pods without a gate state between them. */
+    public static String revisionOf(List<WaitingPod> pods) {
+        SortedSet<String> terms = new TreeSet<>();
+        for (WaitingPod pod : pods) {
+            if (pod.gate().isEmpty()) {
+                WorkloadAnnotations.TERMS.forEach(
+                        name -> pod.annotation(name).ifPresent(value -> terms.add(name + "=" + value)));
+            }
+        }
+        return Digest.of(String.join("\n", terms));
     }
 
     /** Those with a scheduling gate and those that fit no pod set are among them. */
@@ -55,7 +70,10 @@ public final class Members {
             }
         }
         if (shortage.isEmpty() && present >= workload.size()) {
-            return Optional.empty();
+            // The stand-in is about to be replaced, and must not start on terms that no longer hold.
+            return workload.revision().isEmpty() || workload.revision().equals(revisionOf(all))
+                    ? Optional.empty()
+                    : Optional.of("The annotations of its pods have changed.");
         }
         return Optional.of("%s %s has %d of the %d pods that it needs%s %s"
                 .formatted(

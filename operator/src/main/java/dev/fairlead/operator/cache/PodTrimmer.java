@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a pod down to what the operator reads. Doing so again changes nothing. */
 final class PodTrimmer {
+    private static final String PREFIX = Fairlead.GROUP + "/";
+
     private static final Set<String> KEPT_ANNOTATIONS = Set.of(
             PodAllocation.ANNOTATION,
             Fairlead.CONTAINER_ANNOTATION,
@@ -38,10 +40,7 @@ final class PodTrimmer {
             ProgramPod.ANNOTATION,
             JobProgramPod.JOB_NAMESPACE);
 
-    private static final Set<String> GROUPING_ANNOTATIONS = Set.of(
-            WorkloadAnnotations.GPU_TYPE,
-            WorkloadAnnotations.POD_GROUP,
-            WorkloadAnnotations.POD_GROUP_SIZE,
+    private static final Set<String> KEPT_WHILE_QUEUED = Set.of(
             WorkloadLabels.LWS_SIZE,
             Pods.SAFE_TO_EVICT,
             Pods.DO_NOT_DISRUPT);
@@ -56,9 +55,7 @@ final class PodTrimmer {
                 .setAnnotations(only(
                         pod.getMetadata().getAnnotations(),
                         name -> KEPT_ANNOTATIONS.contains(name)
-                                || (queued
-                                        && (GROUPING_ANNOTATIONS.contains(name)
-                                                || WorkloadAnnotations.TERMS.contains(name)))));
+                                || (queued && (KEPT_WHILE_QUEUED.contains(name) || isOursOnAnothersPod(name, pod)))));
         pod.getMetadata().setLabels(queued ? only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains) : Map.of());
         spec.setVolumes(spec.getVolumes().stream()
                 .filter(volume -> queued && volume.getPersistentVolumeClaim() != null)
@@ -68,6 +65,20 @@ final class PodTrimmer {
         }
         spec.setContainers(trimmed(spec, spec.getContainers(), queued));
         spec.setInitContainers(trimmed(spec, spec.getInitContainers(), queued));
+    }
+
+    /** Whether the annotation looks like one of Fairlead's, but is read by nothing. */
+    static boolean isUnknown(String annotation) {
+        return annotation.startsWith(PREFIX)
+                && !KEPT_ANNOTATIONS.contains(annotation)
+                && !WorkloadAnnotations.ALL.contains(annotation);
+    }
+
+    /** A misspelt one is kept too, to be refused. The operator's own pods have scripts among theirs. */
+    private static boolean isOursOnAnothersPod(String annotation, Pod pod) {
+        return WorkloadAnnotations.ALL.contains(annotation)
+                || (annotation.startsWith(PREFIX)
+                        && !pod.getMetadata().getAnnotations().containsKey(PodAllocation.ANNOTATION));
     }
 
     private static List<Container> trimmed(PodSpec pod, List<Container> containers, boolean queued) {

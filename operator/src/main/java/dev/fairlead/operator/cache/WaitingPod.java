@@ -52,6 +52,17 @@ public final class WaitingPod {
         return shape;
     }
 
+    public Optional<String> annotation(String name) {
+        return Optional.ofNullable(pod.getMetadata().getAnnotations().get(name));
+    }
+
+    /** The name of an annotation that has Fairlead's prefix and no meaning. */
+    public Optional<String> unknownAnnotation() {
+        return pod.getMetadata().getAnnotations().keySet().stream()
+                .filter(PodTrimmer::isUnknown)
+                .min(Comparator.naturalOrder());
+    }
+
     /** The names of its PersistentVolumeClaims. */
     public List<String> claims() {
         return pod.getSpec().getVolumes().stream()

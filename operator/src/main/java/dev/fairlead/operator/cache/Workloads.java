@@ -2,6 +2,7 @@ package dev.fairlead.operator.cache;
 
 import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.translation.job.Job;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -15,25 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The waiting pods and the stand-ins, by group. Any thread may ask, and no answer needs the API server. */
 public final class Workloads {
-    /** Hears of each change in order, and must be quick. */
-    public interface PodListener {
-        void changed(@Nullable WaitingPod before, @Nullable WaitingPod after);
-    }
-
     /** Each pod is here twice, if it has a group: under that, and under the key that it would have alone. */
     private final Index<GroupKey, WaitingPod> pods = new Index<>();
 
     private final Index<GroupKey, Job> standIns = new Index<>();
     private final Map<String, GroupKey> groupOfJob = new ConcurrentHashMap<>();
-    private final List<PodListener> podListeners = new CopyOnWriteArrayList<>();
+    private final List<Consumer<GroupKey>> groupListeners = new CopyOnWriteArrayList<>();
     private final List<Consumer<Job>> memberListeners = new CopyOnWriteArrayList<>();
 
     Workloads(Jobs jobs) {
         jobs.listenToJobs(this::jobChanged);
     }
 
-    public void listenToPods(PodListener listener) {
-        podListeners.add(listener);
+    /** The listener is given each group whose waiting pods have changed, or their stand-in, and must be quick. */
+    public void listenToGroups(Consumer<GroupKey> listener) {
+        groupListeners.add(listener);
     }
 
     /** The listener is given each stand-in whose {@link #membersOf members} may have changed, and must be quick. */
@@ -47,6 +44,11 @@ public final class Workloads {
         GroupKey key = new GroupKey(job.namespace(), workload.group());
         boolean stands = standInOf(key).filter(live -> live.uid().equals(job.uid())).isPresent();
         return new Members(workload, stands ? podsOf(key) : List.of());
+    }
+
+    /** Empty unless the pod waits. */
+    public Optional<WaitingPod> find(Pod pod) {
+        return pods.get(GroupKey.alone(pod)).stream().findFirst();
     }
 
     /** The group's waiting pods, but for those that have come to stand alone. */
@@ -84,7 +86,6 @@ public final class Workloads {
             keysOf(before).filter(key -> !current.contains(key)).forEach(key -> pods.set(key, before.uid(), null));
         }
         Stream.concat(keysOf(before), current.stream()).distinct().forEach(this::membersChanged);
-        podListeners.forEach(listener -> listener.changed(before, after));
     }
 
     private void jobChanged(Job job, boolean removed) {
@@ -95,6 +96,9 @@ public final class Workloads {
                 standIns.set(before, job.uid(), null);
             }
             standIns.set(key, job.uid(), removed ? null : job);
+            if (!pods.get(key).isEmpty()) {
+                groupChanged(key);
+            }
             if (before == null || removed || job.end().isPresent()) {
                 // A pod that comes to stand alone, or ceases to, leaves or joins its group.
                 pods.get(key).stream()
@@ -105,7 +109,12 @@ public final class Workloads {
         });
     }
 
+    private void groupChanged(GroupKey key) {
+        groupListeners.forEach(listener -> listener.accept(key));
+    }
+
     private void membersChanged(GroupKey key) {
+        groupChanged(key);
         standInOf(key).ifPresent(job -> memberListeners.forEach(listener -> listener.accept(job)));
     }
 

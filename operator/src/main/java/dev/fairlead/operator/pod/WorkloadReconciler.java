@@ -11,6 +11,7 @@ import dev.fairlead.operator.lifecycle.WorkloadPods;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.Rulebook;
+import dev.fairlead.translation.WorkloadReader;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Ending;
 import dev.fairlead.translation.job.Job;

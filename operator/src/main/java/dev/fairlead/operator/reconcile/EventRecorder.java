@@ -49,9 +49,13 @@ public final class EventRecorder {
     }
 
     public void record(HasMetadata object, JobEvent what, Instant now) {
-        if (!what.warning() && !spend(now)) {
-            return;
+        if (what.warning() || spend(now)) {
+            recordWithoutRation(object, what, now);
         }
+    }
+
+    /** For a caller that has a ration of its own. */
+    public void recordWithoutRation(HasMetadata object, JobEvent what, Instant now) {
         Event event = new EventBuilder()
                 .withNewMetadata()
                 // Kubernetes keeps the Events of an object that has no namespace in the default one.

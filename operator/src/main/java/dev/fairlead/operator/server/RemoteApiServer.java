@@ -1,13 +1,17 @@
 package dev.fairlead.operator.server;
 
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.NamespaceableResource;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -29,7 +33,7 @@ public final class RemoteApiServer implements ApiServer {
 
     @Override
     public <T extends HasMetadata> Optional<T> read(T object) {
-        return Optional.ofNullable(client.resource(object).get());
+        return Optional.ofNullable(resource(object).get());
     }
 
     @Override
@@ -108,8 +112,29 @@ public final class RemoteApiServer implements ApiServer {
         }
     }
 
-    private <T extends HasMetadata> NamespaceableResource<T> toWrite(T object) {
+    private <T extends HasMetadata> Resource<T> toWrite(T object) {
         fence.run();
-        return client.resource(object);
+        return resource(object);
+    }
+
+    /**
+     * The owners of workloads have regular plurals. Left to look theirs up, the client would make another request, and
+     * fail without a status code for a kind that the cluster does not serve.
+     */
+    @SuppressWarnings("unchecked") // T is GenericKubernetesResource there.
+    private <T extends HasMetadata> Resource<T> resource(T object) {
+        if (!(object instanceof GenericKubernetesResource owner)) {
+            return client.resource(object);
+        }
+        var kind = new ResourceDefinitionContext.Builder()
+                .withGroup(ApiVersionUtil.trimGroupOrNull(owner.getApiVersion()))
+                .withVersion(ApiVersionUtil.trimVersion(owner.getApiVersion()))
+                .withKind(owner.getKind())
+                .withPlural(owner.getKind().toLowerCase(Locale.ROOT) + "s")
+                .withNamespaced(true)
+                .build();
+        return (Resource<T>) client.genericKubernetesResources(kind)
+                .inNamespace(owner.getMetadata().getNamespace())
+                .resource(owner);
     }
 }

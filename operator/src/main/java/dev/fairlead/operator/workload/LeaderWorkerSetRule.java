@@ -1,0 +1,35 @@
+package dev.fairlead.operator.workload;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fairlead.operator.cache.WaitingPod;
+import dev.fairlead.operator.cache.WorkloadLabels;
+import java.util.List;
+import java.util.Map;
+
+/** Each replica of a LeaderWorkerSet, a leader with its workers, is a job. */
+final class LeaderWorkerSetRule {
+    private static final String EXCLUSIVE_TOPOLOGY = "leaderworkerset.sigs.k8s.io/exclusive-topology";
+
+    private LeaderWorkerSetRule() {}
+
+    static Group read(List<WaitingPod> pods, Owners owners) {
+        int size = GroupRules.statedSize(pods, WorkloadLabels.LWS_SIZE);
+        WaitingPod first = pods.getFirst();
+        boolean leaderAlone = pods.size() == 1 && first.shape().role().equals(WorkloadLabels.LEADER);
+        List<Group.Part> parts = leaderAlone && size > 1
+                ? List.of(new Group.Alike(pods, 1), workers(first, size - 1, owners))
+                : List.of(new Group.Mixed(pods, size));
+        Map<String, String> labels = first.pod().getMetadata().getLabels();
+        String name = labels.getOrDefault(WorkloadLabels.LWS_NAME, "") + "-"
+                + labels.getOrDefault(WorkloadLabels.LWS_GROUP_INDEX, "0");
+        return new Group(OwnerKind.LEADER_WORKER_SET.kind, name, null, true, false, parts);
+    }
+
+    private static Group.Part workers(WaitingPod leader, int count, Owners owners) {
+        Owner set = owners.parentOf(owners.controllerOf(leader, OwnerKind.STATEFUL_SET), OwnerKind.LEADER_WORKER_SET);
+        boolean later = set.at("/spec/startupPolicy").asText().equals("LeaderReady")
+                || set.metadata().getAnnotations().containsKey(EXCLUSIVE_TOPOLOGY);
+        JsonNode template = set.at("/spec/leaderWorkerTemplate/workerTemplate");
+        return Group.Absent.of(set, WorkloadLabels.WORKER, template, count, later);
+    }
+}
