@@ -3748,8 +3748,12 @@ spec:
                                   type: string
                               type: object
                             type: array
+                          cpuMillis:
+                            description: Thousandths of a CPU, if they are not a whole
+                              number of CPUs.
+                            type: integer
                           cpus:
-                            description: CPUs.
+                            description: CPUs, rounded up.
                             type: integer
                           exclusive:
                             description: Whether it shares the node with no other
@@ -3765,6 +3769,16 @@ spec:
                             type: integer
                           name:
                             description: The node.
+                            type: string
+                          overhead:
+                            additionalProperties:
+                              type: integer
+                            description: What the pod of a pod set takes besides,
+                              in place of the attempt's overhead.
+                            type: object
+                          podSet:
+                            description: The pod set or component of the pod, if the
+                              job has any.
                             type: string
                           tasks:
                             description: Tasks placed here.

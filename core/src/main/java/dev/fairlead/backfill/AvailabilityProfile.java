@@ -9,6 +9,7 @@ import dev.fairlead.select.Host;
 import dev.fairlead.select.Need;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +139,12 @@ final class AvailabilityProfile {
             }
         }
         return low;
+    }
+
+    /** When anything next changes, or {@link Seconds#NEVER}. */
+    long nextStepAfter(long time) {
+        int next = rowAt(time) + 1;
+        return next == size ? Seconds.NEVER : Math.min(rows[next * WIDTH], Seconds.NEVER);
     }
 
     long idleAtFirst() {
@@ -270,12 +277,12 @@ final class AvailabilityProfile {
         return least;
     }
 
-    /** The first moment from {@code start} on at which the claim has no room in the window. */
-    long lastsUntil(Claim claim, long start, Window window) {
+    /** The first moment from {@code start} on at which the room in the window is not enough. */
+    long lastsUntil(Predicate<FreeResources> isEnough, long start, Window window) {
         for (int row = rowAt(start); row < size; row++) {
             long time = Math.max(start, rows[row * WIDTH]);
             FreeResources room = room(time, 1, window);
-            if (room == null || !claim.fits(room)) {
+            if (room == null || !isEnough.test(room)) {
                 return time;
             }
         }

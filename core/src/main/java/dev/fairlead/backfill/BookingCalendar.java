@@ -7,18 +7,26 @@ import dev.fairlead.select.FreeResources;
 import dev.fairlead.select.HostSet;
 import dev.fairlead.select.Masks;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every node's future during one pass: first the reservations and running jobs go in, then slots by priority. */
 public final class BookingCalendar {
     /** A running job's claims, and when they end. Its place in the list of holdings is its number. */
-    public record Holding(List<Claim> claims, long end) {}
+    public record Holding(List<Claim> claims, long end) {
+        private BitSet hosts() {
+            BitSet hosts = new BitSet();
+            claims.forEach(claim -> hosts.set(claim.host()));
+            return hosts;
+        }
+    }
 
     private final Fleet fleet;
     private final long now;
@@ -27,6 +35,9 @@ public final class BookingCalendar {
     private final LongSupplier epochs;
     private long epoch;
     private List<Holding> holdings = List.of();
+
+    /** For each running job, 0 until somebody asks. */
+    private int[] nodeCounts = new int[0];
 
     BookingCalendar(Fleet fleet, long now, LongSupplier epochs) {
         this.fleet = fleet;
@@ -49,6 +60,7 @@ public final class BookingCalendar {
 
     public void hold(List<Holding> running) {
         holdings = running;
+        nodeCounts = new int[running.size()];
         List<Booking> displaced = new ArrayList<>();
         for (int holder = 0; holder < running.size(); holder++) {
             for (Claim claim : running.get(holder).claims()) {
@@ -101,20 +113,38 @@ public final class BookingCalendar {
     /** Has a running job end at this time, or at its own end if that is sooner. A later call takes its place. */
     public void endBy(int holder, long time) {
         Holding holding = holdings.get(holder);
-        holding.claims().forEach(claim -> timelines[claim.host()].endAt(holder, Math.min(time, holding.end())));
+        holding.hosts().stream().forEach(host -> timelines[host].endAt(holder, Math.min(time, holding.end())));
         epoch = epochs.getAsLong();
     }
 
     /** The numbers of the running jobs on a node. */
     public int[] holders(int host) {
-        return timelines[host].bookings().stream()
-                .mapToInt(Booking::holder)
-                .filter(holder -> holder != Booking.PLANNED)
+        List<Booking> bookings = timelines[host].bookings();
+        int[] holders = new int[bookings.size()];
+        int count = 0;
+        for (Booking booking : bookings) {
+            if (booking.holder() != Booking.PLANNED) {
+                holders[count++] = booking.holder();
+            }
+        }
+        // A job has one booking for each of its pods here.
+        Arrays.sort(holders, 0, count);
+        return IntStream.range(0, count)
+                .filter(place -> place == 0 || holders[place] != holders[place - 1])
+                .map(place -> holders[place])
                 .toArray();
     }
 
     public int nodesOf(int holder) {
-        return holdings.get(holder).claims().size();
+        if (nodeCounts[holder] == 0) {
+            nodeCounts[holder] = holdings.get(holder).hosts().cardinality();
+        }
+        return nodeCounts[holder];
+    }
+
+    /** The nodes of a running job, each once. */
+    public int[] hostsOf(int holder) {
+        return holdings.get(holder).hosts().stream().toArray();
     }
 
     /**

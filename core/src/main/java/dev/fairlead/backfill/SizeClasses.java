@@ -2,8 +2,8 @@ package dev.fairlead.backfill;
 
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.select.Fleet;
+import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Need;
-import dev.fairlead.select.Shape;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +29,8 @@ public final class SizeClasses {
     }
 
     /** The grace is the seconds that the job needs besides its limit, to start and to stop. */
-    public SlotRequest request(Shape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window) {
-        Need need = shape.least();
+    public SlotRequest request(JobShape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window) {
+        Need need = shape.largest().least();
         SizeClass lowest = sizeClass(new Key(need.cardsAlone(), 1, window), null);
         long duration = roundedDown(Seconds.needed(minTime, grace));
         Key key = new Key(need.roundedDown(), duration, window);

@@ -1,11 +1,11 @@
 package dev.fairlead.backfill;
 
-import dev.fairlead.request.TimeLimit;
 import dev.fairlead.select.Claim;
 import dev.fairlead.select.FreeResources;
 import dev.fairlead.select.HostSet;
 import dev.fairlead.select.Layout;
 import dev.fairlead.select.Need;
+import dev.fairlead.select.PodSetsShape;
 import dev.fairlead.select.Portion;
 import dev.fairlead.select.Selector;
 import dev.fairlead.select.Shape;
@@ -29,6 +29,7 @@ public final class SlotFinder {
 
     private final BookingCalendar calendar;
     private final Selector selector;
+    private final PodSetsSlotFinder podSets;
 
     /** For a shape of several nodes, the shortest duration for which it has found no room now. */
     private final Map<Shape, Long> failedNow = new HashMap<>();
@@ -38,6 +39,7 @@ public final class SlotFinder {
     public SlotFinder(BookingCalendar calendar, Selector selector) {
         this.calendar = calendar;
         this.selector = selector;
+        podSets = new PodSetsSlotFinder(calendar, selector);
     }
 
     /** A slot that starts now, for the full time limit if there is one. */
@@ -45,6 +47,9 @@ public final class SlotFinder {
         long now = calendar.now();
         if (!mightFitNow(request)) {
             return null;
+        }
+        if (request.job() instanceof PodSetsShape job) {
+            return podSets.now(request, job, former);
         }
         if (former != null
                 && canKeep(former, request, now)
@@ -63,6 +68,9 @@ public final class SlotFinder {
         BitSet open = request.sizeClass().open(calendar);
         if (open.isEmpty() || request.isTooLateAt(calendar.now())) {
             return false;
+        }
+        if (request.job() instanceof PodSetsShape job) {
+            return podSets.mightFitNow(request, job);
         }
         Shape shape = request.shape();
         long duration = request.shortest();
@@ -155,6 +163,9 @@ public final class SlotFinder {
 
     /** The earliest slot after now, or null if there will never be room. */
     public @Nullable Slot later(SlotRequest request, @Nullable Slot former) {
+        if (request.job() instanceof PodSetsShape job) {
+            return podSets.later(request, job, former);
+        }
         Opening best = null;
         for (HostSet nodes : request.shape().alternatives()) {
             Opening opening = request.shape().isSingleNode()
@@ -255,11 +266,10 @@ public final class SlotFinder {
         long until = request.window().end();
         if (request.shortest() < request.longest()) {
             for (Claim claim : claims) {
-                until = Math.min(
-                        until, calendar.timeline(claim.host()).profile().lastsUntil(claim, start, request.window()));
+                AvailabilityProfile profile = calendar.timeline(claim.host()).profile();
+                until = Math.min(until, profile.lastsUntil(claim::fits, start, request.window()));
             }
         }
-        TimeLimit limit = request.limitWithin(until - start);
-        return new Slot(start, start + Seconds.booked(limit, request.grace()), limit, claims);
+        return request.slot(start, until, claims);
     }
 }

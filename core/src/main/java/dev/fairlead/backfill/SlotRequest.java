@@ -1,10 +1,14 @@
 package dev.fairlead.backfill;
 
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.select.Claim;
+import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Shape;
+import java.util.List;
 
 /** A job's shape and how long it wants it for. {@link SizeClasses} makes these. */
 public final class SlotRequest {
+    private final JobShape job;
     private final Shape shape;
     private final TimeLimit limit;
     private final TimeLimit minTime;
@@ -12,8 +16,9 @@ public final class SlotRequest {
     private final Window window;
     private final SizeClass sizeClass;
 
-    SlotRequest(Shape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window, SizeClass sizeClass) {
-        this.shape = shape;
+    SlotRequest(JobShape job, TimeLimit limit, TimeLimit minTime, long grace, Window window, SizeClass sizeClass) {
+        this.job = job;
+        shape = job.largest();
         this.limit = limit;
         this.minTime = minTime;
         this.grace = grace;
@@ -21,6 +26,11 @@ public final class SlotRequest {
         this.sizeClass = sizeClass;
     }
 
+    public JobShape job() {
+        return job;
+    }
+
+    /** That of the job's largest pod set, which for most jobs is all of it. */
     public Shape shape() {
         return shape;
     }
@@ -38,19 +48,21 @@ public final class SlotRequest {
         return Seconds.needed(limit, grace);
     }
 
-    long grace() {
-        return grace;
-    }
-
     SizeClass sizeClass() {
         return sizeClass;
+    }
+
+    /** A slot with as much of the time limit as there is time for until the claims' room ends. */
+    Slot slot(long start, long until, List<Claim> claims) {
+        TimeLimit granted = limitWithin(until - start);
+        return new Slot(start, start + Seconds.booked(granted, grace), granted, claims);
     }
 
     /**
      * The limit under which it would run if its room lasted for so many seconds: its own, or as many whole minutes as
      * there is time for.
      */
-    TimeLimit limitWithin(long seconds) {
+    private TimeLimit limitWithin(long seconds) {
         if (seconds >= longest() || seconds >= Seconds.NEVER / 2) {
             return limit;
         }

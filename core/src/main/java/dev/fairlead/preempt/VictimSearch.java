@@ -6,6 +6,7 @@ import dev.fairlead.select.FreeResources;
 import dev.fairlead.select.HostSet;
 import dev.fairlead.select.Layout;
 import dev.fairlead.select.Need;
+import dev.fairlead.select.PodSetsShape;
 import dev.fairlead.select.Portion;
 import dev.fairlead.select.Shape;
 import java.util.ArrayList;
@@ -47,6 +48,9 @@ public final class VictimSearch {
 
     /** None if no set of them would do. */
     public List<Candidate> victims() {
+        if (request.job() instanceof PodSetsShape job) {
+            return new PodSetsVictimSearch(calendar, request, job, candidates.values(), start).victims();
+        }
         return shape.alternatives().stream()
                 .map(nodes -> shape.isSingleNode() ? onOneNode(nodes) : onSeveralNodes(nodes))
                 .filter(victims -> !victims.isEmpty())

@@ -99,21 +99,23 @@ final class EligibilityCheck {
     }
 
     private static Footprint footprintOf(PartitionChoice choice, Slot slot) {
-        return choice.request().shape().allocation(slot.claims()).footprint();
+        return choice.request().job().allocation(slot.claims()).footprint();
     }
 
     /** The types of card in a refused allocation that have a limit of their own in the way. */
     Set<String> typesAtFault(WaitingJob job, PartitionChoice choice, Allocation allocation, TimeLimit time) {
         Footprint whole = allocation.footprint();
         Set<String> types = new HashSet<>();
-        allocation
-                .nodes()
-                .forEach(share -> share.cards().forEach(card -> {
+        Set<List<?>> kinds = new HashSet<>();
+        allocation.nodes().stream()
+                .flatMap(share -> share.cards().stream())
+                .filter(card -> kinds.add(List.of(card.type(), card.aliases(), card.mode())))
+                .forEach(card -> {
                     Footprint typed = new Footprint(onlyOfType(whole.total(), card), onlyOfType(whole.perNode(), card));
                     if (!allows(job, choice, typed, time)) {
                         types.add(card.type());
                     }
-                }));
+                });
         return types;
     }
 

@@ -3,14 +3,11 @@ package dev.fairlead.schedule;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.backfill.SlotRequest;
 import dev.fairlead.cluster.Allocation;
-import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.request.Footprint;
 import dev.fairlead.request.TimeLimit;
-import dev.fairlead.select.PlacementRequest;
+import dev.fairlead.select.JobShape;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +29,7 @@ final class LimitFitter {
         private static final Fit NO_ROOM = new Fit(null, null, false);
     }
 
-    private record Reduction(PlacementRequest ask, TimeLimit time) {}
+    private record Reduction(JobShape shape, TimeLimit time) {}
 
     private final PreparedNodes site;
     private final EligibilityCheck eligibility;
@@ -54,8 +51,7 @@ final class LimitFitter {
             return new Fit(slot, null, false);
         }
         Slot kept = former != null && eligibility.objectionTo(job, choice, former) == null ? former : null;
-        Reduction reduction =
-                new Reduction(choice.request().shape().ask(), choice.route().timeLimit());
+        Reduction reduction = new Reduction(choice.request().job(), choice.route().timeLimit());
         do {
             reduction = lesser(job, choice, reduction, slot);
             if (reduction == null) {
@@ -64,7 +60,7 @@ final class LimitFitter {
             slot = search.find(
                     site.request(
                             job,
-                            reduction.ask(),
+                            reduction.shape(),
                             reduction.time(),
                             choice.route().minTime()),
                     kept);
@@ -72,45 +68,27 @@ final class LimitFitter {
         return new Fit(slot, slot == null ? limit : null, false);
     }
 
-    /** Less time, else other types of card, else fewer nodes; null if none of these would help. */
+    /** Less time, else other types of card, else fewer nodes or less on each; null if none of these would help. */
     private @Nullable Reduction lesser(WaitingJob job, PartitionChoice choice, Reduction reduction, Slot refused) {
-        PlacementRequest ask = reduction.ask();
-        Allocation allocation = choice.request().shape().allocation(refused.claims());
+        JobShape shape = reduction.shape();
+        Allocation allocation = choice.request().job().allocation(refused.claims());
         Footprint footprint = allocation.footprint();
         TimeLimit least = choice.route().minTime().min(refused.limit());
         if (eligibility.allows(job, choice, footprint, least)) {
-            long minutes = largest(
+            long minutes = Narrowing.largest(
                     least.seconds() / 60,
                     refused.limit().seconds() / 60,
                     tried -> eligibility.allows(job, choice, footprint, TimeLimit.ofMinutes(tried)));
-            return new Reduction(ask, new TimeLimit(Math.max(least.seconds(), 60 * minutes)));
+            return new Reduction(shape, new TimeLimit(Math.max(least.seconds(), 60 * minutes)));
         }
 
-        Set<String> barred = new HashSet<>(ask.barredTypes());
+        Set<String> barred = new HashSet<>(shape.largest().ask().barredTypes());
         if (barred.addAll(eligibility.typesAtFault(job, choice, allocation, least))) {
-            return new Reduction(ask.barring(Set.copyOf(barred)), reduction.time());
+            return new Reduction(shape.barring(Set.copyOf(barred)), reduction.time());
         }
 
-        List<NodeShare> shares = allocation.nodes();
-        int fewest = ask.demand().minNodes();
-        int most = (int) largest(
-                fewest - 1,
-                Math.min(shares.size(), ask.demand().maxNodes()) - 1,
-                tried -> eligibility.allows(
-                        job, choice, new Allocation(shares.subList(0, (int) tried)).footprint(), least));
-        return most < fewest ? null : new Reduction(ask.onAtMost(most), reduction.time());
-    }
-
-    /** The largest number up to {@code high} that passes, or {@code low} if none above that does. */
-    private static long largest(long low, long high, LongPredicate passes) {
-        while (low < high) {
-            long middle = (low + high + 1) >>> 1;
-            if (passes.test(middle)) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return low;
+        JobShape narrower =
+                new Narrowing(site.fleet, allocation, tried -> eligibility.allows(job, choice, tried, least)).of(shape);
+        return narrower == null ? null : new Reduction(narrower, reduction.time());
     }
 }

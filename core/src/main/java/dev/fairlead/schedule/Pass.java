@@ -12,11 +12,14 @@ import dev.fairlead.schedule.Decision.Wait;
 import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
 import dev.fairlead.schedule.WaitingEntry.Progress;
+import dev.fairlead.select.Claim;
 import dev.fairlead.select.HostSet;
 import dev.fairlead.select.Phrases;
+import dev.fairlead.select.PodSetsShape;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -179,7 +182,7 @@ final class Pass {
                 entry.queued().job.id(),
                 entry.priority(),
                 choice.partition(),
-                choice.request().shape().allocation(slot.claims()),
+                choice.request().job().allocation(slot.claims()),
                 slot.limit(),
                 slot.claims().stream().anyMatch(claim -> contested.get(claim.host())),
                 windowOf(entry.queued().job, choice, slot));
@@ -236,7 +239,7 @@ final class Pass {
         if (reserved != null) {
             return reserved;
         }
-        HostSet nodes = choice.request().shape().nodes();
+        HostSet nodes = choice.request().job().nodes();
         boolean isBehind = nodes.intersects(contested);
         nodes.addTo(contested);
         if (isBehind) {
@@ -252,15 +255,31 @@ final class Pass {
                     "It is next in line for " + where + ", and waits for the health check of " + checked + " to end.");
         }
         OptionalInt last = slot == null ? OptionalInt.empty() : calendar.lastBefore(slot);
-        if (last.isEmpty()) {
+        if (slot == null || last.isEmpty()) {
             return new Cause(Reason.RESOURCES, "It is next in line for " + where + ".");
         }
         RunningJob blocker = input.running().get(last.getAsInt()).job;
         boolean endless = blocker.timeLimit().isUnlimited() && blocker.endingBy() == null;
         return new Cause(
                 Reason.RESOURCES,
-                "It is next in line for " + where + ", and waits for job " + blocker.id() + " to end"
+                "It is next in line for " + where + ", and " + podSetBehind(last.getAsInt(), choice, slot)
+                        + "waits for job " + blocker.id() + " to end"
                         + (endless ? ", which has no time limit." : "."));
+    }
+
+    /** If the job has several, the largest pod set that is to have one of this running job's nodes, and a space. */
+    private String podSetBehind(int holder, PartitionChoice choice, Slot slot) {
+        if (!(choice.request().job() instanceof PodSetsShape job) || job.podSets().size() == 1) {
+            return "";
+        }
+        BitSet hosts = new BitSet();
+        IntStream.of(calendar.hostsOf(holder)).forEach(hosts::set);
+        return slot.claims().stream()
+                .filter(claim -> hosts.get(claim.host()))
+                .map(Claim::podSet)
+                .min(Comparator.comparingInt(job.largestFirst()::indexOf))
+                .map(set -> job.podSet(set).describe() + " ")
+                .orElse("");
     }
 
     /** A decision at a later entry takes the place of the earlier one. */

@@ -121,7 +121,7 @@ final class PassCache {
         if (!queued.observed) {
             queued.observed = true;
             if (observed.add(queued.job.id())) {
-                mix.observe(queued.choices.getFirst().request().shape());
+                queued.choices.getFirst().request().job().podSets().forEach(mix::observe);
             }
         }
     }

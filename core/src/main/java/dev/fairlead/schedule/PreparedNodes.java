@@ -5,15 +5,21 @@ import dev.fairlead.backfill.Slot;
 import dev.fairlead.backfill.SlotRequest;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeFilter;
+import dev.fairlead.cluster.PodSet;
+import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.cluster.Reservation;
 import dev.fairlead.policy.NodeSet;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Route;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.request.Tres;
 import dev.fairlead.select.Fleet;
+import dev.fairlead.select.JobShape;
 import dev.fairlead.select.PlacementRequest;
+import dev.fairlead.select.PodSetsRequest;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,20 +83,37 @@ final class PreparedNodes {
                     job.avoid(),
                     reservations.of(job),
                     Set.of());
-            SlotRequest request = request(job, ask, route.timeLimit(), route.minTime());
+            SlotRequest request = request(job, shapeOf(ask, route), route.timeLimit(), route.minTime());
             choices.add(new PartitionChoice(
                     choices.size(),
                     route,
                     request,
-                    request.shape().obstacle().map(Cause::of).orElse(null),
+                    request.job().obstacle().map(Cause::of).orElse(null),
                     behindOthers.computeIfAbsent(partition.name(), Cause::behindOthersIn)));
         }
         return new WaitingEntry(job, List.copyOf(choices));
     }
 
-    SlotRequest request(WaitingJob job, PlacementRequest ask, TimeLimit limit, TimeLimit minTime) {
+    /** A lone pod or component is searched for as any job is. */
+    private JobShape shapeOf(PlacementRequest ask, Route route) {
+        List<PodSetDemand> podSets = route.podSets();
+        if (podSets.isEmpty()) {
+            return fleet.shape(ask);
+        }
+        if (podSets.size() == 1 && podSets.getFirst().copies() == 1) {
+            return fleet.shape(ask.of(podSets.getFirst()));
+        }
+        long ceiling = route.demand().maxMemoryMiB();
+        boolean sharesNodes = podSets.getFirst().podSet() instanceof PodSet.Pods;
+        return fleet.shape(new PodSetsRequest(
+                podSets.stream().map(ask::of).toList(),
+                route.partition().nodeBounds(),
+                sharesNodes && ceiling < Long.MAX_VALUE ? Tres.of(Tres.MEMORY, (double) ceiling) : Tres.NONE));
+    }
+
+    SlotRequest request(WaitingJob job, JobShape shape, TimeLimit limit, TimeLimit minTime) {
         return sizeClasses.request(
-                fleet.shape(ask),
+                shape,
                 limit,
                 minTime,
                 job.grace().plus(job.startAllowance()).toSeconds(),
@@ -98,8 +121,9 @@ final class PreparedNodes {
     }
 
     List<String> namesOf(Slot slot) {
-        return slot.claims().stream()
+        List<String> names = slot.claims().stream()
                 .map(claim -> fleet.host(claim.host()).name())
                 .toList();
+        return names.size() == 1 ? names : List.copyOf(new LinkedHashSet<>(names));
     }
 }

@@ -10,7 +10,7 @@ import dev.fairlead.policy.Member;
 import dev.fairlead.policy.Payer;
 import dev.fairlead.select.Fleet;
 import dev.fairlead.select.Host;
-import dev.fairlead.select.Shape;
+import dev.fairlead.select.JobShape;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -109,7 +109,7 @@ final class Reservations {
     }
 
     /** For a job that nothing but reservations keeps from ever starting. */
-    Cause causeOfBlock(WaitingJob job, Shape shape) {
+    Cause causeOfBlock(WaitingJob job, JobShape shape) {
         if (job.reservation() == null) {
             for (Entry entry : byName.values()) {
                 if (entry.reservation().end() == null
@@ -119,7 +119,7 @@ final class Reservations {
             }
             return new Cause(
                     Reason.RESOURCES,
-                    "No room is in sight in partition " + shape.ask().partition() + ".");
+                    "No room is in sight in partition " + shape.largest().ask().partition() + ".");
         }
         return new Cause(
                 Reason.RESERVATION,

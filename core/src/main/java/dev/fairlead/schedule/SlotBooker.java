@@ -10,8 +10,8 @@ import dev.fairlead.schedule.Decision.Forecast;
 import dev.fairlead.schedule.Decision.Victim;
 import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Obstacle;
-import dev.fairlead.select.Shape;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ final class SlotBooker {
     private final Effort effort;
     private final VictimSelector victimSelector;
     private final Backfill.Mode mode;
-    private final Map<Shape, Optional<Obstacle>> foreignPods = new HashMap<>();
+    private final Map<JobShape, Optional<Obstacle>> foreignPods = new HashMap<>();
 
     SlotBooker(PassInput input, BookingCalendar calendar, SlotFinder finder, LimitFitter fitter, Effort effort) {
         this.input = input;
@@ -51,7 +51,7 @@ final class SlotBooker {
             calendar.book(booked.slot(), mode == Backfill.Mode.WHOLE_NODES);
         }
         if (outcome.found() == null || (mode == Backfill.Mode.OFF && outcome.found() instanceof Booked)) {
-            choices.forEach(choice -> calendar.close(choice.request().shape().nodes()));
+            choices.forEach(choice -> calendar.close(choice.request().job().nodes()));
         }
         return outcome;
     }
@@ -120,9 +120,11 @@ final class SlotBooker {
             List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, otherwise);
             Slot slot =
                     victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, former));
-            if (slot != null) {
-                prices.put(slot, victims);
+            // The search for pod sets is not exact, and may miss the place that these victims would leave.
+            if (slot == null || slot.start() >= otherwise) {
+                return null;
             }
+            prices.put(slot, victims);
             return slot;
         });
         if (fit.limit() != null) {
@@ -152,9 +154,9 @@ final class SlotBooker {
         if (limit != null) {
             return new Blocked(limit, true);
         }
-        Shape shape = choices.getFirst().request().shape();
+        JobShape shape = choices.getFirst().request().job();
         Cause cause = foreignPods
-                .computeIfAbsent(shape, Obstacle::ofForeignPods)
+                .computeIfAbsent(shape, JobShape::foreignPods)
                 .map(Cause::of)
                 .orElseGet(() -> input.site().reservations.causeOfBlock(queued.job, shape));
         return new Blocked(cause, false);

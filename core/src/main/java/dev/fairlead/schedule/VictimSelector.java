@@ -13,7 +13,7 @@ import dev.fairlead.preempt.PeckingOrder.Terms;
 import dev.fairlead.preempt.VictimSearch;
 import dev.fairlead.schedule.Decision.Victim;
 import dev.fairlead.select.HostSet;
-import dev.fairlead.select.Shape;
+import dev.fairlead.select.JobShape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ final class VictimSelector {
     /** @param payer whose limits were in the way; null for an attempt that would fail for anyone */
     private record Attempt(
             Standing standing,
-            Shape shape,
+            JobShape shape,
             long duration,
             @Nullable Payer payer) {}
 
@@ -104,7 +104,7 @@ final class VictimSelector {
 
     /** When the last of the prompt jobs on the bid's nodes could be gone, and when the last of all. */
     private Set<Long> startsToTry(SlotRequest request, Map<Integer, Candidate> theirs) {
-        HostSet nodes = request.shape().nodes();
+        HostSet nodes = request.job().nodes();
         TreeSet<Long> times = new TreeSet<>();
         leaving.forEach((holder, end) -> addIfOn(nodes, holder, end, times));
         theirs.forEach((holder, candidate) -> addIfOn(nodes, holder, candidate.goneBy(), times));
@@ -164,7 +164,7 @@ final class VictimSelector {
 
     private static Attempt attemptOf(
             WaitingJob job, PartitionChoice choice, SlotRequest request, @Nullable Payer payer) {
-        return new Attempt(standingOf(job, choice), request.shape(), request.shortest(), payer);
+        return new Attempt(standingOf(job, choice), request.job(), request.shortest(), payer);
     }
 
     private static Standing standingOf(WaitingJob job, PartitionChoice choice) {

@@ -36,6 +36,12 @@ public final class CardState {
         return mode == CardMode.MPS ? mps(rest, mpsJobsLeft(state) - 1) : rest;
     }
 
+    /** How many more jobs could each take {@code count} parts. */
+    static int timesRoomFor(int state, CardMode mode, int count) {
+        int times = left(state, mode) / count;
+        return mode == CardMode.MPS ? Math.min(times, mpsJobsLeft(state)) : times;
+    }
+
     /** What can be had throughout two spans of time in both of which the card is in use. */
     public static int least(int one, int other) {
         return one < 0 && other < 0

@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a job takes of one node, down to the cards, with its pod's overhead.
+ * What one pod of a job takes of its node, down to the cards, with its overhead.
  *
  * @param host the node's index in the fleet
  * @param parts the shards or MPS shares that it takes of its card; 1 for whole cards
+ * @param podSet in a slot, the place of its pod set among the job's; otherwise 0
  */
 public record Claim(
         int host,
@@ -26,7 +27,22 @@ public record Claim(
         long cards,
         CardMode mode,
         int parts,
-        Map<String, Long> extras) {
+        Map<String, Long> extras,
+        int podSet) {
+
+    public Claim(
+            int host,
+            int tasks,
+            long cpuMillis,
+            long memoryMiB,
+            int pods,
+            boolean exclusive,
+            long cards,
+            CardMode mode,
+            int parts,
+            Map<String, Long> extras) {
+        this(host, tasks, cpuMillis, memoryMiB, pods, exclusive, cards, mode, parts, extras, 0);
+    }
 
     /** What a running job's pod holds. A card that the node has lost is left out. */
     public static Claim of(Host host, NodeShare share, Resources jobsOverhead) {
@@ -72,16 +88,32 @@ public record Claim(
     }
 
     public Claim on(int otherHost) {
-        return new Claim(otherHost, tasks, cpuMillis, memoryMiB, pods, exclusive, cards, mode, parts, extras);
+        return new Claim(otherHost, tasks, cpuMillis, memoryMiB, pods, exclusive, cards, mode, parts, extras, podSet);
     }
 
     public Claim withCards(long otherCards) {
-        return new Claim(host, tasks, cpuMillis, memoryMiB, pods, exclusive, otherCards, mode, parts, extras);
+        return new Claim(host, tasks, cpuMillis, memoryMiB, pods, exclusive, otherCards, mode, parts, extras, podSet);
     }
 
     /** The same, but keeping every other job off the node. */
     public Claim alone() {
-        return new Claim(host, tasks, cpuMillis, memoryMiB, pods, true, cards, mode, parts, extras);
+        return new Claim(host, tasks, cpuMillis, memoryMiB, pods, true, cards, mode, parts, extras, podSet);
+    }
+
+    Claim ofPodSet(int place) {
+        return new Claim(host, tasks, cpuMillis, memoryMiB, pods, exclusive, cards, mode, parts, extras, place);
+    }
+
+    /** Whether these claims of one job on one node can be had together. */
+    public static boolean allFit(List<Claim> claims, FreeResources room) {
+        FreeResources left = room;
+        for (Claim claim : claims) {
+            if (!claim.fits(left)) {
+                return false;
+            }
+            left = left.minus(claim);
+        }
+        return true;
     }
 
     /** Whether these very cards and amounts can be had. */

@@ -24,6 +24,7 @@ public final class Fleet {
     private final Map<CardRule, CardPool> pools = new HashMap<>();
     private final Map<NodeRule, HostSet> sets = new HashMap<>();
     private final Map<PlacementRequest, Shape> shapes = new HashMap<>();
+    private final Map<PodSetsRequest, PodSetsShape> podSetsShapes = new HashMap<>();
 
     public Fleet(List<Node> nodes) {
         Map<String, Integer> ranks = new HashMap<>();
@@ -87,9 +88,13 @@ public final class Fleet {
         return shapes.computeIfAbsent(ask, _ -> new Shape(ask, this));
     }
 
+    public PodSetsShape shape(PodSetsRequest ask) {
+        return podSetsShapes.computeIfAbsent(ask, _ -> new PodSetsShape(ask, this));
+    }
+
     /** How many shapes it remembers. */
     public int shapeCount() {
-        return shapes.size();
+        return shapes.size() + podSetsShapes.size();
     }
 
     /** For each of another fleet's hosts its index here, or -1 if it is gone or has changed. */

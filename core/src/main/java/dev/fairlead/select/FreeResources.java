@@ -3,6 +3,8 @@ package dev.fairlead.select;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.CardMode;
+import dev.fairlead.request.Tres;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What is free on one node. An amount is negative where the node holds more than it has, so that it reads as full. */
@@ -83,6 +85,48 @@ public final class FreeResources {
                 host, this, cpuMillis, memoryMiB, pods, idle, shares, extras == null ? this.extras : extras);
     }
 
+    /** What is left once a pod has taken its claim, which must fit. */
+    FreeResources minus(Claim claim) {
+        int[] states = shares;
+        if (claim.mode() != CardMode.WHOLE && claim.cards() != 0) {
+            int position = Long.numberOfTrailingZeros(claim.cards());
+            states = shares == null ? new int[host.cardCount()] : shares.clone();
+            states[position] = CardState.after(stateOf(position, claim.mode()), claim.mode(), claim.parts());
+        }
+        long[] rest = claim.extras().isEmpty() ? extras : extras.clone();
+        claim.extras().forEach((name, amount) -> {
+            if (host.column(name) >= 0) {
+                rest[host.column(name)] -= amount;
+            }
+        });
+        return empty().reducedTo(
+                        cpuMillis - claim.cpuMillis(),
+                        memoryMiB - claim.memoryMiB(),
+                        pods - claim.pods(),
+                        idle & ~claim.cards(),
+                        states,
+                        rest);
+    }
+
+    /** This room, with no more CPUs and memory than these, where they are given. */
+    FreeResources atMost(Tres most) {
+        if (most.isEmpty()) {
+            return this;
+        }
+        long cpu = most.has(Tres.CPU) ? Math.min(cpuMillis, Math.round(most.get(Tres.CPU) * 1000)) : cpuMillis;
+        long memory = most.has(Tres.MEMORY) ? Math.min(memoryMiB, (long) most.get(Tres.MEMORY)) : memoryMiB;
+        return empty().reducedTo(cpu, memory, pods, idle, shares, extras);
+    }
+
+    /** Whether it has less of anything than another room of the same node, on neither of which a job runs. */
+    boolean isLessThan(FreeResources other) {
+        return cpuMillis < other.cpuMillis
+                || memoryMiB < other.memoryMiB
+                || pods < other.pods
+                || idle != other.idle
+                || !Arrays.equals(extras, other.extras);
+    }
+
     public Host host() {
         return host;
     }
@@ -129,6 +173,13 @@ public final class FreeResources {
             return host.parts(position, mode);
         }
         return shares == null ? 0 : CardState.left(shares[position], mode);
+    }
+
+    /** A card's {@link CardState} for a share that it has room for. */
+    int stateOf(int position, CardMode mode) {
+        return shares == null || (idle >>> position & 1) != 0
+                ? CardState.unused(host.parts(position, mode), mode)
+                : shares[position];
     }
 
     boolean hasSharedCards() {

@@ -28,10 +28,12 @@ public final class Layout {
     private final Shape shape;
     private final ToDoubleFunction<Portion> cost;
     private final boolean byWeight;
+    private final boolean widest;
     private final List<Offer> taken = new ArrayList<>();
     private final List<Offer> rest = new ArrayList<>();
 
-    private Layout(Shape shape, ToDoubleFunction<Portion> cost, boolean byWeight) {
+    private Layout(Shape shape, ToDoubleFunction<Portion> cost, boolean byWeight, boolean widest) {
+        this.widest = widest;
         this.byWeight = byWeight;
         this.shape = shape;
         this.cost = cost;
@@ -43,12 +45,21 @@ public final class Layout {
      * @param capacities the most that each node could take
      */
     public static List<Portion> of(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
-        return new Layout(shape, cost, true).over(capacities);
+        return new Layout(shape, cost, true, shape.ask().demand().widest()).over(capacities);
     }
 
     /** Likewise, but with no regard to weight. */
     public static List<Portion> cheapest(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
-        return new Layout(shape, cost, false).over(capacities);
+        return new Layout(shape, cost, false, shape.ask().demand().widest()).over(capacities);
+    }
+
+    /** As {@link #of}, but on as few nodes as will do even if the job gives a range. */
+    static List<Portion> narrowest(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
+        return new Layout(shape, cost, true, false).over(capacities);
+    }
+
+    static List<Portion> narrowestOfAnyWeight(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
+        return new Layout(shape, cost, false, false).over(capacities);
     }
 
     /** Whether the job could run if each node had this room. */
@@ -129,7 +140,7 @@ public final class Layout {
     }
 
     private boolean takeLightest() {
-        if (!shape.ask().demand().widest()) {
+        if (!widest) {
             for (int weight :
                     rest.stream().mapToInt(Offer::weight).distinct().sorted().toArray()) {
                 if (takeUpTo(weight)) {
@@ -171,7 +182,7 @@ public final class Layout {
                 return false;
             }
         }
-        int count = shape.ask().demand().widest() ? open : Math.max(fewest, shape.minNodes() - taken.size());
+        int count = widest ? open : Math.max(fewest, shape.minNodes() - taken.size());
         if (count > open) {
             return false;
         }
@@ -203,7 +214,7 @@ public final class Layout {
 
     /** Whether the job has so many nodes because it asked for them, and not because it needs them. */
     private boolean isCountGiven(int nodes) {
-        return nodes == shape.minNodes() || shape.ask().demand().widest();
+        return nodes == shape.minNodes() || widest;
     }
 
     private static long unitsOf(List<Offer> offers) {

@@ -41,7 +41,11 @@ final class NearestMiss {
     }
 
     Obstacle obstacle() {
-        return unknownNode().or(this::tooFewNodes).or(this::refusals).orElseGet(this::nearest);
+        return unknownNode()
+                .or(this::tooFewNodes)
+                .or(this::refusals)
+                .or(this::hiddenCards)
+                .orElseGet(this::nearest);
     }
 
     private Optional<Obstacle> unknownNode() {
@@ -65,7 +69,7 @@ final class NearestMiss {
                         + "."));
     }
 
-    private String scope() {
+    String scope() {
         var reservation = shape.ask().reservation();
         return reservation == null ? partition : partition + " within reservation " + reservation.name();
     }
@@ -76,10 +80,16 @@ final class NearestMiss {
                         && missOf(host).lacks().isEmpty())
                 .map(Host::name)
                 .toList();
-        return refusing.isEmpty()
+        return refusing.isEmpty() ? Optional.empty() : Optional.of(Obstacle.refusedBy(refusing));
+    }
+
+    Optional<Obstacle> hiddenCards() {
+        List<Host> blind = considered.stream().filter(this::mayHideCards).toList();
+        return blind.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Obstacle(
-                        Kind.OUTAGE, "It needs " + Phrases.nodes(refusing) + ", where its pods were lately refused."));
+                        Kind.OUTAGE,
+                        "The nodes in service cannot run it, and " + Obstacle.each(blind, Obstacle::troubleOf)));
     }
 
     private Obstacle nearest() {
@@ -88,12 +98,6 @@ final class NearestMiss {
                 .filter(miss -> miss.lacks().isEmpty())
                 .map(miss -> miss.host().name())
                 .toList();
-        List<Host> blind = considered.stream().filter(this::mayHideCards).toList();
-        if (!blind.isEmpty()) {
-            return new Obstacle(
-                    Kind.OUTAGE,
-                    "The nodes in service cannot run it, and " + Obstacle.each(blind, Obstacle::troubleOf));
-        }
         Optional<Miss> nearest = misses.stream()
                 .filter(miss -> !miss.lacks().isEmpty())
                 .min(Comparator.<Miss, Boolean>comparing(

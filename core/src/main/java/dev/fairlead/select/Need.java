@@ -48,8 +48,8 @@ public record Need(
         return new Need(Long.highestOneBit(cpuMillis / 1000) * 1000, memory, false, 1, exclusive, cards, Map.of());
     }
 
-    /** A need for these cards and the least that any job takes. */
+    /** A need for these cards and the least that any job takes, which for a workload's pod can be nothing. */
     public Need cardsAlone() {
-        return new Need(1000, 1, false, 1, false, cards, Map.of());
+        return new Need(cpuMillis < 1000 ? 0 : 1000, Math.min(1, memoryMiB), false, 1, false, cards, Map.of());
     }
 }

@@ -5,6 +5,7 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Outage;
 import dev.fairlead.cluster.Resources;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -45,18 +46,24 @@ public record Obstacle(Kind kind, String sentence) {
         if (Layout.exists(shape, empty)) {
             return Optional.empty();
         }
-        List<String> names = diminished(shape, Obstacle::inService, empty).stream()
-                .map(Host::name)
-                .toList();
+        return Optional.of(heldByForeignPods("it", diminished(shape, Obstacle::inService, empty), shape));
+    }
+
+    static Obstacle heldByForeignPods(String who, List<Host> hosts, Shape shape) {
+        List<String> names = hosts.stream().map(Host::name).toList();
         // Where it is many, as with a DaemonSet, no one of them is why the job waits.
         String where = names.size() <= MOST_NODES_NAMED
                 ? Phrases.nodes(names)
                 : "the nodes of partition " + shape.ask().partition();
-        return Optional.of(
-                new Obstacle(Kind.FOREIGN_PODS, "Pods that are not Fairlead's hold what it needs on " + where + "."));
+        return new Obstacle(
+                Kind.FOREIGN_PODS, "Pods that are not Fairlead's hold what " + who + " needs on " + where + ".");
     }
 
-    private static FreeResources inService(Host host) {
+    static Obstacle refusedBy(Collection<String> nodes) {
+        return new Obstacle(Kind.OUTAGE, "It needs " + Phrases.nodes(nodes) + ", where its pods were lately refused.");
+    }
+
+    static FreeResources inService(Host host) {
         return FreeResources.ofService(
                 host,
                 host.node().toBuilder().foreign(Resources.NONE).foreignCards(0).build());

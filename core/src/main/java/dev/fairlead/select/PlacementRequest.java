@@ -1,10 +1,14 @@
 package dev.fairlead.select;
 
+import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeFilter;
+import dev.fairlead.cluster.PodSet;
+import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.cluster.Reservation;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.NodeRange;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param members passes the nodes of the partition
  * @param spread take the least loaded nodes, and not those where the least GPU is stranded
  * @param barredTypes types of card that a limit keeps from the job
+ * @param podSet the pod set for which this asks, if it is not for a whole job of like pods
  */
 public record PlacementRequest(
         Demand demand,
@@ -24,15 +29,57 @@ public record PlacementRequest(
         Resources overhead,
         Set<String> avoid,
         @Nullable Reservation reservation,
-        Set<String> barredTypes) {
+        Set<String> barredTypes,
+        @Nullable PodSet podSet) {
+
+    public PlacementRequest(
+            Demand demand,
+            String partition,
+            NodeFilter members,
+            boolean spread,
+            NodeFilter filter,
+            Resources overhead,
+            Set<String> avoid,
+            @Nullable Reservation reservation,
+            Set<String> barredTypes) {
+        this(demand, partition, members, spread, filter, overhead, avoid, reservation, barredTypes, null);
+    }
+
+    /** The request of one of this job's pod sets. */
+    public PlacementRequest of(PodSetDemand set) {
+        return new PlacementRequest(
+                set.demand(),
+                partition,
+                members,
+                spread,
+                filter.equals(NodeFilter.ANY) ? set.filter() : new Both(filter, set.filter()),
+                set.overhead(),
+                avoid,
+                reservation,
+                barredTypes,
+                set.podSet());
+    }
+
+    private record Both(NodeFilter first, NodeFilter second) implements NodeFilter {
+        @Override
+        public Optional<String> objectionTo(Node node) {
+            return first.objectionTo(node).or(() -> second.objectionTo(node));
+        }
+    }
+
+    PlacementRequest avoidingNone() {
+        return new PlacementRequest(
+                demand, partition, members, spread, filter, overhead, Set.of(), reservation, barredTypes, podSet);
+    }
 
     public PlacementRequest barring(Set<String> types) {
-        return new PlacementRequest(demand, partition, members, spread, filter, overhead, avoid, reservation, types);
+        return new PlacementRequest(
+                demand, partition, members, spread, filter, overhead, avoid, reservation, types, podSet);
     }
 
     public PlacementRequest onAtMost(int nodes) {
         Demand narrower = demand.within(new NodeRange(1, nodes));
         return new PlacementRequest(
-                narrower, partition, members, spread, filter, overhead, avoid, reservation, barredTypes);
+                narrower, partition, members, spread, filter, overhead, avoid, reservation, barredTypes, podSet);
     }
 }

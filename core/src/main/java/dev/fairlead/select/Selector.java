@@ -2,8 +2,10 @@ package dev.fairlead.select;
 
 import dev.fairlead.request.CardMode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 
 /**
  * Says what a place costs, and picks the cards there. To {@code pack}, the cost is the GPU that the job would strand,
@@ -65,6 +67,40 @@ public final class Selector {
             claims.add(shape.claim(room, tasks[claims.size()], cards));
         }
         return List.copyOf(claims);
+    }
+
+    /** Likewise for pod sets, in the order of their ranks: pod set by pod set, and within each by the nodes' names. */
+    public List<Claim> claims(PodSetsRoom room, List<PodSetPortion> portions, IntFunction<int[]> gaps) {
+        PodSetsShape job = room.job();
+        List<Claim> claims = new ArrayList<>();
+        if (job.isWorkload()) {
+            portions.stream()
+                    .collect(Collectors.groupingBy(PodSetPortion::host))
+                    .forEach((host, here) -> claims.addAll(ofPods(job, here, room.room(host), gaps.apply(host))));
+        } else {
+            portions.stream()
+                    .collect(Collectors.groupingBy(PodSetPortion::podSet))
+                    .forEach((set, own) -> {
+                        List<Portion> rooms = own.stream()
+                                .map(each -> new Portion(room.room(each.host()), each.units()))
+                                .toList();
+                        claims(job.podSets().get(set), rooms, gaps).forEach(claim -> claims.add(claim.ofPodSet(set)));
+                    });
+        }
+        claims.sort(Comparator.comparingInt(Claim::podSet)
+                .thenComparingInt(claim -> fleet.host(claim.host()).rank()));
+        return List.copyOf(claims);
+    }
+
+    /** Each pod gets the cards that a job would, unless that leaves a later one without. */
+    private List<Claim> ofPods(PodSetsShape job, List<PodSetPortion> here, FreeResources room, int[] gaps) {
+        List<Claim> claims = PodFit.claims(job, here, room, (set, left) -> claims(
+                        job.podSets().get(set), List.of(new Portion(left, 1)), _ -> gaps)
+                .getFirst());
+        boolean couldPassLimit = job.ask().limitsCards();
+        return claims.isEmpty() || couldPassLimit
+                ? PodFit.claims(job, here, room, (set, left) -> PodFit.claim(job, set, left))
+                : claims;
     }
 
     private static boolean isShare(Need need) {

@@ -3,6 +3,7 @@ package dev.fairlead.select;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.Memory;
@@ -11,11 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link PlacementRequest} worked out for one fleet: the nodes that it may have, and what each must give for its units. */
-public final class Shape {
+public final class Shape implements JobShape {
     private final PlacementRequest ask;
     private final Fleet fleet;
     private final Division division;
@@ -51,7 +53,7 @@ public final class Shape {
         least = workOutNeed(division.fewestOnANode());
     }
 
-    /** Why the job could not start even on an idle fleet. */
+    @Override
     public Optional<Obstacle> obstacle() {
         if (!diagnosed) {
             obstacle = Obstacle.lasting(this);
@@ -64,7 +66,27 @@ public final class Shape {
         return ask;
     }
 
-    /** The nodes of the right kind, those out of service included. */
+    @Override
+    public Optional<Obstacle> foreignPods() {
+        return Obstacle.ofForeignPods(this);
+    }
+
+    @Override
+    public List<Shape> podSets() {
+        return List.of(this);
+    }
+
+    @Override
+    public Shape largest() {
+        return this;
+    }
+
+    @Override
+    public Shape barring(Set<String> types) {
+        return fleet.shape(ask.barring(types));
+    }
+
+    @Override
     public HostSet nodes() {
         return nodes;
     }
@@ -178,22 +200,32 @@ public final class Shape {
                 least.extras());
     }
 
+    @Override
     public Allocation allocation(List<Claim> claims) {
         return new Allocation(claims.stream().map(this::share).toList());
     }
 
-    private NodeShare share(Claim claim) {
+    NodeShare share(Claim claim) {
         Host host = fleet.host(claim.host());
+        PodSet podSet = ask.podSet();
+        // A workload's pod is charged for the CPUs and memory that it requests.
+        Resources overhead = podSet instanceof PodSet.Pods
+                ? new Resources(0, 0, claim.pods(), ask.overhead().extended())
+                : ask.overhead();
+        long cpuMillis = claim.cpuMillis() - overhead.cpuMillis();
         return new NodeShare(
                 host.name(),
                 claim.tasks(),
-                (int) ((claim.cpuMillis() - ask.overhead().cpuMillis()) / 1000),
-                claim.memoryMiB() - ask.overhead().memoryMiB(),
+                (int) Math.ceilDiv(cpuMillis, 1000),
+                claim.memoryMiB() - overhead.memoryMiB(),
                 host.cardsIn(claim.cards()).stream()
                         .map(card -> Grant.of(card, claim.mode(), claim.parts()))
                         .toList(),
                 ask.demand().gres(),
-                ask.demand().exclusive());
+                ask.demand().exclusive(),
+                cpuMillis,
+                podSet == null ? null : podSet.name(),
+                podSet == null ? null : overhead);
     }
 
     /** The nodes that it names and must have. One that the cluster lacks stands as an index beyond the last. */
