@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongToIntFunction;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -16,6 +17,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.NullSource;
 
 /** The operator's logic against a cluster in memory. {@code ./dev bench crashes} runs thousands of seeds. */
 class CrashTest {
@@ -23,6 +25,7 @@ class CrashTest {
 
     private static final long FIRST_SEED = Long.getLong("seed", 0);
     private static final int SEEDS = 32;
+    private static final int WORKLOAD_SEEDS = Integer.getInteger("workloadSeeds", 12);
 
     private record Outcome(long crashes, List<String> violations) {}
 
@@ -39,6 +42,16 @@ class CrashTest {
     @Test
     void thePromisesAlsoHoldIfOnlyTheOrderOfTheThreadsVaries() {
         assertThat(run(null, FIRST_SEED, SEEDS).violations).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @NullSource
+    void noWorkloadIsLostLeftSuspendedOrGivenARankTwice(Trouble trouble) {
+        Outcome outcome = run(trouble, FIRST_SEED, WORKLOAD_SEEDS, seed -> new WorkloadCrashStory(seed, trouble).run());
+
+        assertThat(outcome.violations).isEmpty();
+        assertThat(outcome.crashes).isGreaterThanOrEqualTo(trouble == null ? 0 : WORKLOAD_SEEDS);
     }
 
     @Test
@@ -68,8 +81,12 @@ class CrashTest {
         System.exit(violations.isEmpty() ? 0 : 1);
     }
 
-    /** A failed write is worth a warning, but an error in the log counts as a violation. */
     private static Outcome run(Trouble trouble, long first, int seeds) {
+        return run(trouble, first, seeds, seed -> new CrashStory(seed, trouble).run());
+    }
+
+    /** A failed write is worth a warning, but an error in the log counts as a violation. */
+    private static Outcome run(Trouble trouble, long first, int seeds, LongToIntFunction story) {
         List<String> violations = new CopyOnWriteArrayList<>();
         AtomicLong crashes = new AtomicLong();
         var errors = new StreamHandler() {
@@ -88,7 +105,7 @@ class CrashTest {
             LongStream.range(first, first + seeds)
                     .forEach(seed -> stories.execute(() -> {
                         try {
-                            crashes.addAndGet(new CrashStory(seed, trouble).run());
+                            crashes.addAndGet(story.applyAsInt(seed));
                         } catch (RuntimeException | Error e) {
                             violations.add(Objects.toString(trouble, "No trouble") + ", seed " + seed + ": " + e);
                         }

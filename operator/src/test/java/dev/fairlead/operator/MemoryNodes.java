@@ -58,6 +58,7 @@ final class MemoryNodes {
 
     final MemoryPrograms programs;
     final NodeFaults faults;
+    final MemoryWorkloads workloads;
 
     private final MemoryCluster cluster;
     private final Random random;
@@ -67,14 +68,16 @@ final class MemoryNodes {
         this.cluster = cluster;
         this.programs = new MemoryPrograms(cluster);
         this.faults = new NodeFaults(cluster);
+        this.workloads = new MemoryWorkloads(cluster, cutOff);
         this.random = random;
         this.secondsOfJob = secondsOfJob;
     }
 
     /** A second's work. */
     void work() {
+        workloads.work();
         for (Pod pod : cluster.all(Pod.class)) {
-            if (cutOff.contains(pod.getSpec().getNodeName())) {
+            if (cutOff.contains(pod.getSpec().getNodeName()) || MemoryWorkloads.owns(pod)) {
                 continue;
             }
             if (MemoryPrograms.runs(pod)) {
@@ -98,7 +101,7 @@ final class MemoryNodes {
 
     private void bind(Pod pod, PodAllocation allocation) {
         long gang = cluster.all(Pod.class).stream()
-                .filter(other -> !MemoryPrograms.runs(other))
+                .filter(other -> !MemoryPrograms.runs(other) && !MemoryWorkloads.owns(other))
                 .map(other -> PodAllocation.of(other).orElseThrow())
                 .filter(other -> other.jobUid().equals(allocation.jobUid()) && other.attempt() == allocation.attempt())
                 .count();

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ final class MemoryOperator {
     final MeterRegistry registry;
     final OperatorWiring wiring;
     private final LiveRoutes live;
+    private final List<Runnable> unsentEvents = new ArrayList<>();
     private final Map<Class<?>, Integer> watched = new HashMap<>();
     private final Map<String, Instant> due = new TreeMap<>();
 
@@ -84,7 +86,7 @@ final class MemoryOperator {
                 pauses.around(ApiServer.class, server),
                 pauses.around(DocumentStore.class, documents),
                 pauses.around(Archive.class, archive),
-                new EventRecorder(server, _ -> {}),
+                new EventRecorder(server, unsentEvents::add),
                 settings,
                 registry,
                 clock,
@@ -130,6 +132,23 @@ final class MemoryOperator {
         threads.start("health-checks", wiring::runHealthChecks);
     }
 
+    /** Begins to make the stand-ins that are due, which {@link #work} carries on. */
+    void beginStandIns() {
+        threads.start("stand-ins", this::reconcileStandIns);
+    }
+
+    /** Events are kept from the server until this is called. */
+    void sendEvents() {
+        unsentEvents.forEach(Runnable::run);
+        unsentEvents.clear();
+    }
+
+    private void reconcileStandIns() {
+        for (boolean more = true; more; ) {
+            more = wiring.standIns.reconcileNext(cluster.instant());
+        }
+    }
+
     /** {@link #work} watches only jobs and pods. */
     void watchNodes() {
         watch(Node.class, cluster.instant());
@@ -149,6 +168,7 @@ final class MemoryOperator {
         for (int quiet = 0; quiet < 2; ) {
             int before = cluster.changes.size();
             watch(HasMetadata.class, cluster.instant());
+            reconcileStandIns();
             pass.run();
             reserveNumbers();
             plan.run();
@@ -253,6 +273,9 @@ final class MemoryOperator {
                 (object instanceof BatchJob
                         ? wiring.cache.jobs()
                         : wiring.cache.watched().get(object.getClass()));
+        if (store == null) {
+            return;
+        }
         if (gone) {
             store.remove(store.getKey(object));
         } else {

@@ -3,7 +3,9 @@ package dev.fairlead.operator;
 import static dev.fairlead.operator.MemoryCluster.JSON;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.operator.history.Archive;
@@ -13,12 +15,15 @@ import dev.fairlead.operator.store.Document;
 import dev.fairlead.operator.store.DocumentStore;
 import dev.fairlead.operator.usage.Checkpoint;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +61,10 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     /** What happens in the cluster while a read is on its way. */
     Runnable duringReads = () -> {};
 
+    /** What happens in the cluster while a patch of this object is on its way. It may throw. */
+    Consumer<HasMetadata> duringPatches = _ -> {};
+
+    final List<Event> events = new ArrayList<>();
     final MemoryAdmission admission;
 
     private final MemoryCluster cluster;
@@ -87,6 +96,10 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
 
     @Override
     public <T extends HasMetadata> T create(T object) {
+        if (object instanceof Event event) {
+            events.add(event);
+            return object;
+        }
         admission.admit(object);
         T created = write("create", object, () -> cluster.create(object));
         if (losesAnswersToCreates) {
@@ -116,6 +129,7 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
 
     @Override
     public <T extends HasMetadata> T patch(T object, PatchType type, Map<String, ?> patch) {
+        duringPatches.accept(object);
         JsonNode change = JSON.convertValue(patch, JsonNode.class);
         return write("patch", object, () -> {
             if (change.at("/metadata/resourceVersion").isTextual()) {
@@ -137,12 +151,34 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
                 .forEachEntry((key, value) -> object.getMetadata()
                         .getAnnotations()
                         .compute(key, (_, _) -> value.isNull() ? null : value.asText()));
-        if (patch.has("spec")) {
-            ((Pod) object)
-                    .getSpec()
-                    .setActiveDeadlineSeconds(
-                            patch.requiredAt("/spec/activeDeadlineSeconds").asLong());
+        metadata.path("labels")
+                .forEachEntry((key, value) ->
+                        object.getMetadata().getLabels().compute(key, (_, _) -> value.isNull() ? null : value.asText()));
+        if (!patch.has("spec")) {
+            return;
         }
+        JsonNode spec = merged(JSON.convertValue(object, JsonNode.class).path("spec"), patch.path("spec"));
+        switch (object) {
+            case Pod pod -> pod.setSpec(JSON.convertValue(spec, PodSpec.class));
+            case BatchJob job -> job.setSpec(JSON.convertValue(spec, BatchJobSpec.class));
+            default ->
+                ((GenericKubernetesResource) object).setAdditionalProperty("spec", JSON.convertValue(spec, Map.class));
+        }
+        object.getMetadata().setGeneration(object.getMetadata().getGeneration() + 1);
+    }
+
+    private static JsonNode merged(JsonNode base, JsonNode patch) {
+        if (!(base instanceof ObjectNode fields && patch.isObject())) {
+            return patch;
+        }
+        patch.forEachEntry((name, value) -> {
+            if (value.isNull()) {
+                fields.remove(name);
+            } else {
+                fields.set(name, merged(fields.path(name), value));
+            }
+        });
+        return fields;
     }
 
     @Override

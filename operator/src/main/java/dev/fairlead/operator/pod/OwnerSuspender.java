@@ -13,21 +13,16 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Suspends and resumes the owner of a workload's pods, which then deletes them without counting them as failures. An
  * annotation says for which attempt the operator has suspended it, and no other suspension is ever lifted.
  */
 final class OwnerSuspender {
-    /** The job's uid and the attempt's number, and then the time. */
+    /** The job's uid and the attempt's number. */
     static final String ANNOTATION = Fairlead.GROUP + "/suspended";
-
-    private static final Pattern MARK = Pattern.compile("(\\S+) (\\S+)");
 
     private final ApiServer server;
     private final EventRecorder events;
@@ -37,31 +32,24 @@ final class OwnerSuspender {
         this.events = events;
     }
 
-    /**
-     * Suspends it once for each attempt, with an Event. Returns since when it has been suspended, which is {@code due} if
-     * someone else did that; or nothing, if it is gone or cannot be suspended.
-     */
-    Optional<Instant> suspend(Job job, String cause, boolean forGood, Instant due, Instant now) {
+    /** Suspends it once for each attempt, with an Event. Returns false if it is gone or cannot be suspended. */
+    boolean suspend(Job job, String cause, boolean forGood, Instant now) {
         try {
             GenericKubernetesResource owner =
                     read(job).filter(OwnerSuspender::canBeSuspended).orElse(null);
-            if (owner == null) {
-                return Optional.empty();
-            }
-            Optional<Instant> marked = markedAt(owner, job, now);
-            if (marked.isPresent() || isSuspended(owner)) {
-                return Optional.of(marked.orElse(due));
+            if (owner == null || isMarked(owner, job) || isSuspended(owner)) {
+                return owner != null;
             }
             ObjectNode metadata = JsonNodeFactory.instance
                     .objectNode()
                     .put("resourceVersion", owner.getMetadata().getResourceVersion());
-            metadata.putObject("annotations").put(ANNOTATION, attemptOf(job) + " " + now);
+            metadata.putObject("annotations").put(ANNOTATION, attemptOf(job));
             write(owner, metadata, true);
             String outlook = forGood
                     ? "It stays suspended; resume it to queue it as a new job."
                     : "It will be resumed when its pods have stopped, and then wait in the queue again.";
             events.record(owner, new JobEvent(true, "Stopped", describe(job, cause) + " " + outlook), now);
-            return Optional.of(now);
+            return true;
         } catch (KubernetesClientException e) {
             if (!PodReconciler.isRefusal(e)) {
                 throw e;
@@ -69,13 +57,13 @@ final class OwnerSuspender {
             String message = "Its owner could not be suspended, so its pods are deleted: "
                     + e.getStatus().getMessage();
             events.record(job.resource(), new JobEvent(true, "NotSuspended", message), now);
-            return Optional.empty();
+            return false;
         }
     }
 
     /** Resumes it if it was suspended for the job's latest attempt. */
-    void resume(Job job, Instant now) {
-        read(job).filter(owner -> markedAt(owner, job, now).isPresent()).ifPresent(owner -> {
+    void resume(Job job) {
+        read(job).filter(owner -> isMarked(owner, job)).ifPresent(owner -> {
             ObjectNode metadata = JsonNodeFactory.instance
                     .objectNode()
                     .put("uid", owner.getMetadata().getUid());
@@ -124,17 +112,8 @@ final class OwnerSuspender {
                 || Boolean.TRUE.equals(owner.<Object>get("spec", "shutdownAfterJobFinishes"));
     }
 
-    /** Whoever owns the object can write anything there, and must not be able to put off a stop with it. */
-    private static Optional<Instant> markedAt(GenericKubernetesResource owner, Job job, Instant now) {
-        Matcher mark = MARK.matcher(owner.getMetadata().getAnnotations().getOrDefault(ANNOTATION, ""));
-        if (!mark.matches() || !mark.group(1).equals(attemptOf(job))) {
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(Instant.parse(mark.group(2))).filter(time -> !time.isAfter(now));
-        } catch (DateTimeParseException _) {
-            return Optional.empty();
-        }
+    private static boolean isMarked(GenericKubernetesResource owner, Job job) {
+        return attemptOf(job).equals(owner.getMetadata().getAnnotations().get(ANNOTATION));
     }
 
     private static String attemptOf(Job job) {

@@ -73,9 +73,9 @@ public final class WorkloadReconciler {
                 && !last.isActive()
                 && last.start().isPresent();
         if (requeued && job.isActive()) {
-            resumeIfPossible(job, now);
+            resumeIfPossible(job);
         } else if (requeued && job.end().isEmpty() && pods.allWaiting().isEmpty()) {
-            owners.resume(job, now);
+            owners.resume(job);
         }
     }
 
@@ -87,6 +87,7 @@ public final class WorkloadReconciler {
                 .filter(pod -> attempt == null || pod.allocation().attempt() != attempt.number())
                 .forEach(pod -> retirement(pod).ifPresent(writes::add));
         if (attempt == null) {
+            stopper.forget(job);
             api.runAll(writes);
             return Optional.empty();
         }
@@ -129,9 +130,9 @@ public final class WorkloadReconciler {
     }
 
     /** The cards must not wait for an owner's webhook. It is tried again while the job waits for its pods. */
-    private void resumeIfPossible(Job job, Instant now) {
+    private void resumeIfPossible(Job job) {
         try {
-            owners.resume(job, now);
+            owners.resume(job);
         } catch (KubernetesClientException e) {
             if (!PodReconciler.isRefusal(e)) {
                 throw e;

@@ -18,7 +18,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
 
 /** Stops a workload's pods: through their owner if that can be suspended, and else one by one. */
@@ -28,13 +30,19 @@ final class WorkloadStopper {
     /** How long a suspended owner has to delete its pods. */
     private static final Duration OWNERS_TURN = Duration.ofSeconds(5);
 
-    /** An owner's annotation cannot put off the deletion for longer, however often it is rewritten. */
+    /** How long the API server may go without answering the suspension. */
     private static final Duration LONGEST_DELAY = Duration.ofSeconds(30);
+
+    /** @param settled whether the suspension has been answered */
+    private record Turn(int attempt, Instant until, boolean settled) {}
 
     private final PodApi api;
     private final NodeHealth health;
     private final OwnerSuspender owners;
     private final EventRecorder events;
+
+    /** By job, how long its pods are left to their owner. A new operator begins that time anew. */
+    private final Map<String, Turn> turns = new ConcurrentHashMap<>();
 
     WorkloadStopper(PodApi api, NodeHealth health, OwnerSuspender owners, EventRecorder events) {
         this.api = api;
@@ -55,7 +63,7 @@ final class WorkloadStopper {
         if (workload.suspend() != null) {
             // An owner deletes its pods with their own grace, so the graceTime of a preemption has to come first.
             Instant due = ending.time().plusSeconds(graceTime);
-            Instant deletion = now.isBefore(due) ? due : suspend(job, ending, due, now);
+            Instant deletion = now.isBefore(due) ? due : suspend(job, attempt, now);
             if (now.isBefore(deletion)) {
                 return Optional.of(deletion);
             }
@@ -69,7 +77,7 @@ final class WorkloadStopper {
 
     /** For a stand-in that is about to finish. A pod that was made after it was told to stop is a new job. */
     void stopWaiting(Job job, EndCause cause, List<Pod> waiting, Instant since, Instant now) {
-        if (owners.suspend(job, cause.message(), true, now, now).isPresent()) {
+        if (owners.suspend(job, cause.message(), true, now)) {
             return;
         }
         api.runAll(waiting.stream()
@@ -82,15 +90,28 @@ final class WorkloadStopper {
                 .toList());
     }
 
+    void forget(Job job) {
+        turns.remove(job.uid());
+    }
+
     /** Returns when the pods that the owner has not deleted are due. */
-    private Instant suspend(Job job, Ending ending, Instant due, Instant now) {
+    private Instant suspend(Job job, Attempt attempt, Instant now) {
+        Turn turn = turns.get(job.uid());
+        if (turn == null || turn.attempt != attempt.number()) {
+            turn = new Turn(attempt.number(), now.plus(LONGEST_DELAY), false);
+            turns.put(job.uid(), turn);
+        }
+        if (turn.settled) {
+            return turn.until;
+        }
+        Ending ending = attempt.ending().orElseThrow();
         try {
-            boolean forGood = ending.outcome() != JobState.PENDING;
-            return owners.suspend(job, ending.message(), forGood, due, now)
-                    .map(since -> since.isBefore(due.plus(LONGEST_DELAY)) ? since.plus(OWNERS_TURN) : now)
-                    .orElse(now);
+            boolean suspended = owners.suspend(job, ending.message(), ending.outcome() != JobState.PENDING, now);
+            Instant until = suspended ? now.plus(OWNERS_TURN) : now;
+            turns.put(job.uid(), new Turn(attempt.number(), until, true));
+            return until;
         } catch (KubernetesClientException e) {
-            if (now.isBefore(due.plus(LONGEST_DELAY))) {
+            if (now.isBefore(turn.until)) {
                 throw e;
             }
             LOG.warnf("The owner of BatchJob %s cannot be suspended, so its pods are deleted: %s", job, e.getMessage());
