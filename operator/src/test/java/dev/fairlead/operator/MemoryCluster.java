@@ -55,7 +55,7 @@ final class MemoryCluster extends Clock {
     }
 
     static String key(HasMetadata object) {
-        return object.getClass().getSimpleName() + "/" + object.getMetadata().getName();
+        return object.getKind() + "/" + object.getMetadata().getName();
     }
 
     /** Each has 8 CPUs and 2 cards. Jobs of the default partition, main, preempt those of spare. */

@@ -7,6 +7,7 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.lifecycle.AdoptedPod;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -83,8 +84,12 @@ final class MemoryNodes {
                 }
                 continue;
             }
-            PodAllocation allocation = PodAllocation.of(pod).orElseThrow();
-            if (cluster.all(BatchJob.class).stream()
+            PodAllocation allocation = PodAllocation.of(pod).orElse(null);
+            if (allocation == null) {
+                continue;
+            }
+            if (!isAdopted(pod)
+                    && cluster.all(BatchJob.class).stream()
                             .noneMatch(job -> job.getMetadata().getUid().equals(allocation.jobUid()))
                     && !pod.isMarkedForDeletion()) {
                 cluster.delete(pod, null);
@@ -99,10 +104,10 @@ final class MemoryNodes {
     private void bind(Pod pod, PodAllocation allocation) {
         long gang = cluster.all(Pod.class).stream()
                 .filter(other -> !MemoryPrograms.runs(other))
-                .map(other -> PodAllocation.of(other).orElseThrow())
+                .flatMap(other -> PodAllocation.of(other).stream())
                 .filter(other -> other.jobUid().equals(allocation.jobUid()) && other.attempt() == allocation.attempt())
                 .count();
-        if (gang == allocation.pods() && !pod.isMarkedForDeletion()) {
+        if ((isAdopted(pod) ? gang >= allocation.pods() : gang == allocation.pods()) && !pod.isMarkedForDeletion()) {
             cluster.update(pod, next -> {
                 next.getSpec().setNodeName(allocation.node());
                 next.setStatus(new PodStatusBuilder()
@@ -129,7 +134,9 @@ final class MemoryNodes {
             if (cluster.instant().isBefore(created.plusSeconds(startDelays.getOrDefault(allocation.job(), 0)))) {
                 return;
             }
-            if (allocation.pods() == 1 || pod.getMetadata().getAnnotations().containsKey(Pods.PEERS)) {
+            if (allocation.pods() == 1
+                    || isAdopted(pod)
+                    || pod.getMetadata().getAnnotations().containsKey(Pods.PEERS)) {
                 runs.add(new Run(pod, cluster.instant()));
                 checkCards();
                 report(pod, "Running", List.of(running(mainContainer(pod))));
@@ -140,6 +147,10 @@ final class MemoryNodes {
             run.killed = stopped;
             report(pod, stopped ? "Failed" : "Succeeded", List.of(terminated(mainContainer(pod), run)));
         }
+    }
+
+    private static boolean isAdopted(Pod pod) {
+        return pod.getMetadata().getAnnotations().containsKey(AdoptedPod.ANNOTATION);
     }
 
     private void checkCards() {

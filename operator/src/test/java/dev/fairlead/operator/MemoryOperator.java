@@ -54,6 +54,9 @@ final class MemoryOperator {
     private final Map<Class<?>, Integer> watched = new HashMap<>();
     private final Map<String, Instant> due = new TreeMap<>();
 
+    /** Until it has, {@link #work} spends no turns on the threads for them. */
+    private boolean hasWorkloads;
+
     MemoryOperator(MemoryCluster cluster, TroubledServer server, Random random) {
         this(cluster, server, server, server, random);
     }
@@ -84,7 +87,7 @@ final class MemoryOperator {
                 pauses.around(ApiServer.class, server),
                 pauses.around(DocumentStore.class, documents),
                 pauses.around(Archive.class, archive),
-                new EventRecorder(server, _ -> {}),
+                new EventRecorder(server, Runnable::run),
                 settings,
                 registry,
                 clock,
@@ -96,6 +99,7 @@ final class MemoryOperator {
             pauses.pause();
         });
         wiring.trigger.start();
+        wiring.cache.workloads().listenToGroups(_ -> hasWorkloads = true);
         live = new LiveRoutes(wiring, settings);
         cluster.all(HasMetadata.class).forEach(object -> see(object, false));
         List.of(BatchJob.class, Pod.class, Node.class, HasMetadata.class)
@@ -116,6 +120,10 @@ final class MemoryOperator {
                     threads.start("launch-checks", () -> wiring.checkLaunch(wiring.checks.first()));
                     threads.start("launch-rechecks", () -> wiring.checkLaunch(wiring.checks.repeated()));
                     threads.start("job-numbers", this::reserveNumbers);
+                    if (hasWorkloads) {
+                        threads.start("stand-ins-1", this::reconcileStandIns);
+                        threads.start("stand-ins-2", this::reconcileStandIns);
+                    }
                 }
                 default -> reconcileOne();
             }
@@ -149,6 +157,7 @@ final class MemoryOperator {
         for (int quiet = 0; quiet < 2; ) {
             int before = cluster.changes.size();
             watch(HasMetadata.class, cluster.instant());
+            reconcileStandIns();
             pass.run();
             reserveNumbers();
             plan.run();
@@ -158,7 +167,15 @@ final class MemoryOperator {
             wiring.housekeeping.run(cluster.instant());
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
+            wiring.sendPodEvents(cluster.instant());
             quiet = cluster.changes.size() == before ? quiet + 1 : 0;
+        }
+    }
+
+    /** Looks at every group that is due, with the cache as it is. */
+    void reconcileStandIns() {
+        for (boolean more = true; more; ) {
+            more = wiring.standIns.reconcileNext(clock.instant());
         }
     }
 
@@ -253,6 +270,10 @@ final class MemoryOperator {
                 (object instanceof BatchJob
                         ? wiring.cache.jobs()
                         : wiring.cache.watched().get(object.getClass()));
+        if (store == null) {
+            // A workload's owner, which is not watched.
+            return;
+        }
         if (gone) {
             store.remove(store.getKey(object));
         } else {

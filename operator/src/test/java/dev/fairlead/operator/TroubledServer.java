@@ -3,7 +3,10 @@ package dev.fairlead.operator;
 import static dev.fairlead.operator.MemoryCluster.JSON;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.operator.history.Archive;
@@ -13,12 +16,15 @@ import dev.fairlead.operator.store.Document;
 import dev.fairlead.operator.store.DocumentStore;
 import dev.fairlead.operator.usage.Checkpoint;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +62,15 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     /** What happens in the cluster while a read is on its way. */
     Runnable duringReads = () -> {};
 
+    /** The Events that have been recorded, which meet with no trouble. */
+    final List<Event> events = new ArrayList<>();
+
+    /** Reads, creations and changes to a job's spec, each such as "get Job". */
+    final List<String> requests = new ArrayList<>();
+
+    /** The kinds that the operator may neither read nor create. */
+    final Set<String> forbiddenKinds = new HashSet<>();
+
     final MemoryAdmission admission;
 
     private final MemoryCluster cluster;
@@ -81,12 +96,20 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
 
     @Override
     public <T extends HasMetadata> Optional<T> read(T object) {
+        requests.add("get " + object.getKind());
+        requireAllowed(object);
         duringReads.run();
         return cluster.find(object).or(() -> admission.find(object)).map(JSON::clone);
     }
 
     @Override
     public <T extends HasMetadata> T create(T object) {
+        if (object instanceof Event event) {
+            events.add(event);
+            return object;
+        }
+        requests.add("create " + object.getKind());
+        requireAllowed(object);
         admission.admit(object);
         T created = write("create", object, () -> cluster.create(object));
         if (losesAnswersToCreates) {
@@ -121,8 +144,17 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
             if (change.at("/metadata/resourceVersion").isTextual()) {
                 cluster.requireUnchanged(object);
             }
+            if (object instanceof BatchJob && change.has("spec")) {
+                requests.add("patch BatchJob.spec");
+            }
             return cluster.update(object, next -> apply(change, next));
         });
+    }
+
+    private void requireAllowed(HasMetadata object) {
+        if (forbiddenKinds.contains(object.getKind())) {
+            throw MemoryCluster.failure(403, "Forbidden");
+        }
     }
 
     private static void apply(JsonNode patch, HasMetadata object) {
@@ -137,12 +169,41 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
                 .forEachEntry((key, value) -> object.getMetadata()
                         .getAnnotations()
                         .compute(key, (_, _) -> value.isNull() ? null : value.asText()));
-        if (patch.has("spec")) {
-            ((Pod) object)
-                    .getSpec()
-                    .setActiveDeadlineSeconds(
-                            patch.requiredAt("/spec/activeDeadlineSeconds").asLong());
+        metadata.path("labels")
+                .forEachEntry((key, value) ->
+                        object.getMetadata().getLabels().compute(key, (_, _) -> value.isNull() ? null : value.asText()));
+        JsonNode spec = patch.path("spec");
+        switch (object) {
+            case HasMetadata _ when spec.isMissingNode() -> {}
+            case Pod pod -> pod.setSpec(merged(pod.getSpec(), spec, PodSpec.class));
+            case BatchJob job -> {
+                job.setSpec(merged(job.getSpec(), spec, BatchJobSpec.class));
+                job.getMetadata().setGeneration(job.getMetadata().getGeneration() + 1);
+            }
+            case GenericKubernetesResource owner ->
+                owner.setAdditionalProperty("spec", merged(owner.get("spec"), spec, Map.class));
+            default -> throw new IllegalArgumentException("a patch of the spec of " + object.getKind());
         }
+    }
+
+    private static <T> T merged(Object before, JsonNode patch, Class<T> type) {
+        return JSON.convertValue(merge(JSON.convertValue(before, JsonNode.class), patch), type);
+    }
+
+    /** As in RFC 7386. */
+    private static JsonNode merge(JsonNode before, JsonNode patch) {
+        if (!patch.isObject()) {
+            return patch;
+        }
+        ObjectNode after = before instanceof ObjectNode fields ? fields : JsonNodeFactory.instance.objectNode();
+        patch.forEachEntry((name, value) -> {
+            if (value.isNull()) {
+                after.remove(name);
+            } else {
+                after.set(name, merge(after.path(name), value));
+            }
+        });
+        return after;
     }
 
     @Override
