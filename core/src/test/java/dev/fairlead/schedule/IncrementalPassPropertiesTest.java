@@ -13,7 +13,6 @@ import dev.fairlead.policy.Preemption;
 import dev.fairlead.policy.Qos;
 import dev.fairlead.policy.Terms;
 import dev.fairlead.policy.Weights;
-import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.TestJob.State;
 import java.time.Duration;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -44,10 +44,12 @@ class IncrementalPassPropertiesTest {
 
     @Provide
     Arbitrary<List<String>> jobs() {
-        return Workloads.jobs().list().ofMinSize(40).ofMaxSize(70);
+        return Arbitraries.oneOf(
+                Workloads.jobs().list().ofMinSize(40).ofMaxSize(70),
+                Workloads.jobsOfAllKinds().list().ofMinSize(40).ofMaxSize(70));
     }
 
-    @Property(seed = "20300101", tries = 100, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "20300101", tries = 140, shrinking = ShrinkingMode.OFF)
     void anIncrementalPassStartsAndPreemptsWhatAFullOneWouldAndGivesTheSameReasons(
             @ForAll("nodes") List<Node> nodes, @ForAll("jobs") List<String> jobs, @ForAll long seed) {
         Random random = new Random(seed + jobs.hashCode());
@@ -62,7 +64,7 @@ class IncrementalPassPropertiesTest {
 
         for (String options : jobs) {
             cluster.starts(Duration.ofSeconds(5), Duration.ofSeconds(oneOf(random, 0, 3, random.nextInt(600))));
-            TestJob job = cluster.enqueue(oneOf(random, "alice", "bob"), SbatchOptions.parse(vary(options, random)));
+            TestJob job = cluster.enqueue(oneOf(random, "alice", "bob"), JobText.parse(vary(options, random)));
             job.runTime = Duration.ofSeconds(1 + random.nextInt(3600));
             if (job.state == State.WAITING && random.nextInt(5) == 0) {
                 job.waiting = job.waiting.withMayPreempt(false);

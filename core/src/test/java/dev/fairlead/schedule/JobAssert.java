@@ -1,5 +1,6 @@
 package dev.fairlead.schedule;
 
+import dev.fairlead.policy.Refusal;
 import dev.fairlead.request.HostList;
 import dev.fairlead.schedule.TestJob.State;
 import java.time.Duration;
@@ -32,6 +33,21 @@ final class JobAssert extends AbstractAssert<JobAssert, TestJob> {
     JobAssert runsOn(String nodes) {
         runs();
         Assertions.assertThat(actual.start.allocation().nodeNames()).isEqualTo(HostList.expand(nodes));
+        return this;
+    }
+
+    /** Rank by rank, such as {@code head@n1}. */
+    JobAssert hasPods(String... pods) {
+        runs();
+        Assertions.assertThat(actual.start.allocation().nodes())
+                .extracting(share -> share.podSet() + "@" + share.node())
+                .containsExactly(pods);
+        return this;
+    }
+
+    JobAssert isRefused(String reason, String sentence) {
+        is(State.REFUSED);
+        Assertions.assertThat(actual.refusal).isEqualTo(new Refusal(reason, sentence));
         return this;
     }
 

@@ -7,6 +7,8 @@ import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.Outage;
+import dev.fairlead.cluster.PodSet;
+import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.cluster.Reservation;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.policy.Account;
@@ -15,7 +17,7 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Preemption;
 import dev.fairlead.policy.Route;
 import dev.fairlead.policy.Terms;
-import dev.fairlead.request.SbatchOptions;
+import dev.fairlead.request.Demand;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.TestJob.State;
 import java.time.Duration;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -36,7 +39,7 @@ import net.jqwik.api.statistics.Statistics;
 
 class SchedulerPropertiesTest {
     private static final String SEED = "20300101";
-    private static final int TRIES = 150;
+    private static final int TRIES = 210;
 
     @Provide
     Arbitrary<List<Node>> nodes() {
@@ -45,7 +48,9 @@ class SchedulerPropertiesTest {
 
     @Provide
     Arbitrary<List<String>> jobs() {
-        return Workloads.jobs().list().ofMinSize(5).ofMaxSize(40);
+        return Arbitraries.oneOf(
+                Workloads.jobs().list().ofMinSize(5).ofMaxSize(40),
+                Workloads.jobsOfAllKinds().list().ofMinSize(5).ofMaxSize(40));
     }
 
     /** Since the slow planner has not yet heard of the jobs behind, none of them can have delayed a job. */
@@ -55,9 +60,9 @@ class SchedulerPropertiesTest {
             @ForAll("jobs") List<String> earlier,
             @ForAll("jobs") List<String> jobs) {
         TestCluster cluster = clusterOf(nodes);
-        earlier.forEach(job -> cluster.enqueue("alice", SbatchOptions.parse(job)));
+        earlier.forEach(job -> cluster.enqueue("alice", JobText.parse(job)));
         cluster.settle().advance(Duration.ofMinutes(7));
-        jobs.forEach(job -> cluster.enqueue("alice", SbatchOptions.parse(job)));
+        jobs.forEach(job -> cluster.enqueue("alice", JobText.parse(job)));
         Snapshot snapshot = cluster.snapshot();
         Plan plan = new Scheduler().plan(snapshot, Plan.NONE, Duration.ofDays(1));
 
@@ -71,18 +76,20 @@ class SchedulerPropertiesTest {
             Route route = queued.job.routes().getFirst();
             PartitionChoice choice = queued.choices.getFirst();
             Slot slot = queued.slotIn(choice);
-            OptionalLong earliest =
-                    slow.earliest(route.demand(), now, route.timeLimit().seconds());
+            OptionalLong earliest = slow.earliest(route, now);
             assertThat(slot == null ? OptionalLong.empty() : OptionalLong.of(slot.start()))
-                    .as("the start of job %s", queued.job.id())
+                    .as("the start of job %s, %s", queued.job.id(), route.podSets())
                     .isEqualTo(earliest);
             if (slot != null) {
-                Allocation allocation = choice.request().shape().allocation(slot.claims());
-                assertThat(slow.admits(allocation, slot.start(), slot.end()))
-                        .as("%s fits", allocation)
-                        .isTrue();
-                assertIsAllThatWasAskedFor(allocation, route);
-                slow.book(allocation, slot.start(), slot.end());
+                Allocation allocation = choice.request().job().allocation(slot.claims());
+                for (NodeShare share : allocation.nodes()) {
+                    Allocation pod = new Allocation(List.of(share));
+                    assertThat(slow.admits(pod, slot.start(), slot.end()))
+                            .as("%s of %s fits", share, allocation)
+                            .isTrue();
+                    slow.book(pod, slot.start(), slot.end());
+                }
+                assertIsAllThatWasAskedFor(allocation, route, nodes);
             }
         }
     }
@@ -155,8 +162,7 @@ class SchedulerPropertiesTest {
 
             assertThat(impossible)
                     .as("%s: %s", options, job)
-                    .isEqualTo(idle.earliest(job.waiting.routes().getFirst().demand(), 0, 1)
-                            .isEmpty());
+                    .isEqualTo(idle.earliest(job.waiting.routes().getFirst(), 0).isEmpty());
         }
     }
 
@@ -180,7 +186,7 @@ class SchedulerPropertiesTest {
         liveThrough(other, nodes, jobs, new Random(seed));
         assertThat(one.history()).isEqualTo(other.history());
 
-        jobs.forEach(job -> one.enqueue("alice", SbatchOptions.parse(job)));
+        jobs.forEach(job -> one.enqueue("alice", JobText.parse(job)));
         Snapshot plain = one.snapshot();
         Snapshot shuffled = new Snapshot(
                 plain.now(),
@@ -257,15 +263,44 @@ class SchedulerPropertiesTest {
         }
     }
 
-    private static void assertIsAllThatWasAskedFor(Allocation allocation, Route route) {
-        assertThat(allocation.nodeNames())
-                .doesNotHaveDuplicates()
-                .hasSizeBetween(route.demand().minNodes(), route.demand().maxNodes());
+    private static void assertIsAllThatWasAskedFor(Allocation allocation, Route route, List<Node> nodes) {
+        if (route.podSets().isEmpty()) {
+            assertIsOneToANode(allocation.nodes(), route.demand());
+        }
+        int rank = 0;
+        for (PodSetDemand set : route.podSets()) {
+            int count = allocation.ranksOf(set.podSet().name()).size();
+            List<NodeShare> shares = allocation.nodes().subList(rank, rank + count);
+            rank += count;
+            assertThat(shares).extracting(NodeShare::podSet).containsOnly(set.podSet().name());
+            if (set.podSet() instanceof PodSet.Pods pods) {
+                assertThat(shares).hasSize(pods.count()).allSatisfy(share -> {
+                    assertThat(share.cpuMillis()).isEqualTo(pods.requests().cpuMillis());
+                    assertThat(share.memoryMiB()).isEqualTo(pods.requests().memoryMiB());
+                    assertThat(nodes)
+                            .filteredOn(node -> set.filter().objectionTo(node).isEmpty())
+                            .anyMatch(node -> node.name().equals(share.node()));
+                });
+                if (pods.onePerNode()) {
+                    assertThat(shares).extracting(NodeShare::node).doesNotHaveDuplicates();
+                }
+            } else {
+                assertIsOneToANode(shares, set.demand());
+                assertThat(allocation.nodes()).extracting(NodeShare::node).doesNotHaveDuplicates();
+            }
+        }
         Tres given = allocation.footprint().total();
         route.least()
                 .total()
                 .asMap()
-                .forEach((name, least) -> assertThat(given.get(name)).as(name).isGreaterThanOrEqualTo(least));
+                .forEach((name, least) -> assertThat(given.get(name)).as(name).isGreaterThan(least - 1e-9));
+    }
+
+    private static void assertIsOneToANode(List<NodeShare> shares, Demand demand) {
+        assertThat(shares)
+                .extracting(NodeShare::node)
+                .doesNotHaveDuplicates()
+                .hasSizeBetween(demand.minNodes(), demand.maxNodes());
     }
 
     private static TestCluster clusterOf(List<Node> nodes) {

@@ -2,15 +2,24 @@ package dev.fairlead.schedule;
 
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Card;
+import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.cluster.PodSet;
+import dev.fairlead.cluster.PodSetDemand;
+import dev.fairlead.cluster.Resources;
+import dev.fairlead.policy.Route;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Cards;
 import dev.fairlead.request.Demand;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,20 +38,114 @@ final class SlowPlanner {
         allocation.nodes().forEach(share -> uses.add(new Use(share, from, until)));
     }
 
-    /** Room only ever appears when something ends. */
     OptionalLong earliest(Demand demand, long now, long seconds) {
+        return earliest(now, start -> fits(nodes, demand, start, start + seconds));
+    }
+
+    OptionalLong earliest(Route route, long now) {
+        long seconds = route.timeLimit().seconds();
+        List<PodSetDemand> sets = route.podSets();
+        if (sets.isEmpty()) {
+            return earliest(route.demand(), now, seconds);
+        }
+        if (sets.getFirst().podSet() instanceof PodSet.Component) {
+            return earliest(now, start -> componentsFit(sets, nodes, start, start + seconds));
+        }
+        return earliest(
+                now,
+                start -> sets.stream().allMatch(set -> podsFit(List.of(set), 0, 0, start, start + seconds))
+                        && podsFit(sets, 0, 0, start, start + seconds));
+    }
+
+    /** Tries the first component on every subset of the nodes. */
+    private boolean componentsFit(List<PodSetDemand> sets, List<Node> free, long from, long until) {
+        return sets.isEmpty()
+                || IntStream.range(1, 1 << free.size()).anyMatch(chosen -> {
+                    var isChosen = free.stream()
+                            .collect(Collectors.partitioningBy(node -> (chosen >> free.indexOf(node) & 1) != 0));
+                    return fits(isChosen.get(true), sets.getFirst().demand(), from, until)
+                            && componentsFit(sets.subList(1, sets.size()), isChosen.get(false), from, until);
+                });
+    }
+
+    /** Tries the next pod of the first pod set on every node from this one on, and on every choice of cards there. */
+    private boolean podsFit(List<PodSetDemand> sets, int placed, int firstNode, long from, long until) {
+        if (sets.isEmpty()) {
+            return true;
+        }
+        var pods = (PodSet.Pods) sets.getFirst().podSet();
+        if (placed == pods.count()) {
+            return podsFit(sets.subList(1, sets.size()), 0, 0, from, until);
+        }
+        for (int place = firstNode; place < nodes.size(); place++) {
+            for (NodeShare share : sharesOn(nodes.get(place), sets.getFirst(), from, until)) {
+                uses.add(new Use(share, from, until));
+                boolean fits = podsFit(sets, placed + 1, pods.onePerNode() ? place + 1 : place, from, until);
+                uses.removeLast();
+                if (fits) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The ways in which a pod fits there, but only one of those that differ just in cards that are alike. */
+    private List<NodeShare> sharesOn(Node node, PodSetDemand set, long from, long until) {
+        var pods = (PodSet.Pods) set.podSet();
+        CardMode mode = set.demand().cards().mode();
+        int count = set.demand().cards().count();
+        List<List<NodeShare>> moments = momentsOn(node, from, until);
+        List<NodeShare> shares = new ArrayList<>();
+        Set<List<String>> seen = new HashSet<>();
+        for (int chosen = 0; chosen < 1 << node.cards().size(); chosen++) {
+            int mask = chosen;
+            List<Card> cards = node.cards().stream()
+                    .filter(card -> (mask >> card.index() & 1) != 0)
+                    .toList();
+            if (cards.size() != (mode == CardMode.WHOLE ? count : 1)
+                    || cards.stream()
+                            .anyMatch(card -> pods.cards().type() != null
+                                    && !card.type().equals(pods.cards().type()))) {
+                continue;
+            }
+            List<String> states = cards.stream()
+                    .map(card -> card.type()
+                            + moments.stream()
+                                    .map(others -> partsFree(card, mode, others))
+                                    .toList())
+                    .sorted()
+                    .toList();
+            List<Grant> grants = cards.stream()
+                    .map(card -> Grant.of(card, mode, mode == CardMode.WHOLE ? 1 : count))
+                    .toList();
+            Resources asked = pods.requests();
+            var share = new NodeShare(
+                    node.name(), 1, 0, asked.memoryMiB(), grants, List.of(), false, asked.cpuMillis(), null, null);
+            if (seen.add(states)
+                    && set.filter().objectionTo(node).isEmpty()
+                    && moments.stream().allMatch(others -> fitsBeside(node, share, others))) {
+                shares.add(share);
+            }
+        }
+        return shares;
+    }
+
+    /** Room only ever appears when something ends. */
+    private OptionalLong earliest(long now, LongPredicate fitsAt) {
         return Stream.concat(Stream.of(now), uses.stream().map(Use::until))
                 .mapToLong(Long::longValue)
                 .sorted()
-                .filter(start -> start >= now && fits(demand, start, start + seconds))
+                .distinct()
+                .filter(start -> start >= now && fitsAt.test(start))
                 .findFirst();
     }
 
-    private boolean fits(Demand demand, long from, long until) {
+    private boolean fits(List<Node> among, Demand demand, long from, long until) {
         boolean countsGpus = demand.cards().per() == Cards.Per.JOB;
         int wanted = countsGpus ? demand.cards().count() : demand.tasks() > 0 ? demand.tasks() : demand.minNodes();
         int mostEach = countsGpus || demand.tasks() > 0 ? wanted : 1;
-        List<Long> capacities = nodes.stream()
+        List<Long> capacities = among.stream()
                 .filter(node -> node.outage() == null)
                 .map(node -> IntStream.rangeClosed(1, mostEach)
                         .filter(count -> holds(
@@ -78,7 +181,7 @@ final class SlowPlanner {
         return usableCards >= cards
                 && moments.stream()
                         .allMatch(others ->
-                                (!demand.exclusive() || others.isEmpty()) && hasRoom(node, others, cpus, memory));
+                                (!demand.exclusive() || others.isEmpty()) && hasRoom(node, others, 1000L * cpus, memory));
     }
 
     /** Whether these very shares fit beside all that is booked. */
@@ -94,7 +197,7 @@ final class SlowPlanner {
 
     static boolean fitsBeside(Node node, NodeShare share, List<NodeShare> others) {
         return (!share.exclusive() || others.isEmpty())
-                && hasRoom(node, others, share.cpus(), share.memoryMiB())
+                && hasRoom(node, others, share.cpuMillis(), share.memoryMiB())
                 && share.cards().stream().distinct().count() == share.cards().size()
                 && share.cards().stream()
                         .allMatch(grant ->
@@ -114,8 +217,8 @@ final class SlowPlanner {
                 .toList();
     }
 
-    private static boolean hasRoom(Node node, List<NodeShare> others, int cpus, long memory) {
-        long millis = 1000L * (cpus + others.stream().mapToInt(NodeShare::cpus).sum());
+    private static boolean hasRoom(Node node, List<NodeShare> others, long cpuMillis, long memory) {
+        long millis = cpuMillis + others.stream().mapToLong(NodeShare::cpuMillis).sum();
         long mib = memory + others.stream().mapToLong(NodeShare::memoryMiB).sum();
         return others.stream().noneMatch(NodeShare::exclusive)
                 && others.size() + node.foreign().pods() < node.allocatable().pods()

@@ -194,7 +194,7 @@ final class TestCluster {
     }
 
     TestJob submit(String options) {
-        TestJob job = enqueue("alice", SbatchOptions.parse(options));
+        TestJob job = enqueue("alice", JobText.parse(options));
         settle();
         return job;
     }
@@ -202,7 +202,7 @@ final class TestCluster {
     /** All at once, before the scheduler has seen any. */
     List<TestJob> submit(int count, String options) {
         List<TestJob> burst = IntStream.range(0, count)
-                .mapToObj(_ -> enqueue("alice", SbatchOptions.parse(options)))
+                .mapToObj(_ -> enqueue("alice", JobText.parse(options)))
                 .toList();
         settle();
         return burst;
@@ -212,16 +212,22 @@ final class TestCluster {
     TestCluster submitArray(int tasks, String options) {
         long number = jobs.size() + 1L;
         IntStream.range(0, tasks)
-                .forEach(task -> enqueue(JobId.of(number, task), "alice", SbatchOptions.parse(options)));
+                .forEach(task -> enqueue(JobId.of(number, task), "alice", JobText.parse(options)));
         return settle();
     }
 
     TestJob enqueue(String user, SbatchOptions options) {
-        return enqueue(JobId.of(jobs.size() + 1), user, options);
+        return enqueue(user, new JobText(options, List.of(), List.of()));
     }
 
-    private TestJob enqueue(JobId id, String user, SbatchOptions options) {
-        TestJob job = new TestJob(this, id, Submission.of(user, "default", options));
+    TestJob enqueue(String user, JobText text) {
+        return enqueue(JobId.of(jobs.size() + 1), user, text);
+    }
+
+    private TestJob enqueue(JobId id, String user, JobText text) {
+        SbatchOptions options = text.options();
+        TestJob job =
+                new TestJob(this, id, Submission.of(user, "default", options).withPodSets(text.podSets()));
         jobs.add(job);
         byId.put(id, job);
         job.startDelay = startDelay;
@@ -231,7 +237,7 @@ final class TestCluster {
                 job.waiting = new WaitingJob(
                                 job.id,
                                 admitted.payer(),
-                                admitted.routes(),
+                                admitted.routes().stream().map(text::filtered).toList(),
                                 options.nice(),
                                 now,
                                 now,

@@ -10,6 +10,7 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Resources;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -73,6 +74,37 @@ final class Workloads {
                         Arbitraries.of("--mem=1G", "--mem=12G", "--mem-per-cpu=2G"),
                         Arbitraries.of(5, 10, 11, 20, 30, 45, 120))
                 .as((shape, cpus, memory, minutes) -> shape + " -c " + cpus + " " + memory + " -t " + minutes);
+    }
+
+    /** Workloads and heterogeneous jobs as {@link JobText} reads them, among ordinary jobs. */
+    static Arbitrary<String> jobsOfAllKinds() {
+        Arbitrary<String> pods = combine(
+                        integers().between(1, 3),
+                        Arbitraries.of("", "cpu=100m", "cpu=2500m", "cpu=4", "cpu=7"),
+                        Arbitraries.of("", "mem=100", "mem=12000"),
+                        Arbitraries.of("", "", "gpu:1", "gpu:2", "gpu:a100:1", "shard:1", "shard:3", "mps:40"),
+                        Arbitraries.of("", "", "", "", "apart", "on=n0", "on=n[1-2]"))
+                .as((count, cpu, memory, cards, where) -> count + " " + String.join(" ", cpu, memory, cards, where));
+        Arbitrary<String> workload = pods.list().ofMinSize(1).ofMaxSize(3).map(sets -> IntStream.range(0, sets.size())
+                .mapToObj(set -> "s" + set + " " + sets.get(set))
+                .collect(Collectors.joining("; ")));
+        Arbitrary<String> components = Arbitraries.of(
+                        "-c 1",
+                        "-c 7 --mem=12G",
+                        "-N2 --gres=gpu:1",
+                        "--gres=gpu:a100:2",
+                        "--gres=shard:2",
+                        "-n 12",
+                        "--gpus=5",
+                        "-N 1-3 -c 2",
+                        "--exclusive")
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(3)
+                .map(all -> String.join("; ", all));
+        Arbitrary<String> podSets = combine(oneOf(workload, workload, components), Arbitraries.of(5, 11, 20, 45, 120))
+                .as((sets, minutes) -> "{" + sets + "} -t " + minutes);
+        return oneOf(jobs(), podSets);
     }
 
     private static Arbitrary<String> between(int least, int most, String option) {

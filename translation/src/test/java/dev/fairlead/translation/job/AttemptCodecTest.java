@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairlead.api.JobAttempt;
+import dev.fairlead.cluster.Allocation;
+import dev.fairlead.cluster.Resources;
+import dev.fairlead.translation.Grants;
 import io.fabric8.kubernetes.client.utils.Serialization;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +63,28 @@ class AttemptCodecTest {
         Attempt attempt = AttemptCodec.read(stored);
 
         assertThat(attempt.state()).isInstanceOf(state);
+        assertThat(Serialization.asJson(AttemptCodec.write(attempt))).isEqualTo(Serialization.asJson(stored));
+    }
+
+    @Test
+    void thePodsOfPodSetsKeepTheirOwnAmountsAndAreShownByNode() {
+        String card = "cards: [{index: 1, uuid: GPU-1, type: h100, mode: shard, count: 2, of: 8}]";
+        JobAttempt stored = Serialization.unmarshal(
+                SCHEDULED.substring(0, SCHEDULED.indexOf("- {")) + """
+                - {name: n2, tasks: 1, cpus: 1, cpuMillis: 100, memoryMiB: 0, podSet: head}
+                - {name: n1, tasks: 1, cpus: 2, memoryMiB: 5, podSet: workers, overhead: {rdma: 1}, CARD}
+                - {name: n1, tasks: 1, cpus: 2, memoryMiB: 5, podSet: workers, overhead: {rdma: 1}, CARD}
+                """.replace("CARD", card),
+                JobAttempt.class);
+
+        Attempt attempt = AttemptCodec.read(stored);
+
+        Allocation allocation = attempt.assignment().allocation();
+        assertThat(allocation.footprint().total().get("cpu")).isEqualTo(4.1);
+        assertThat(allocation.nodes())
+                .extracting(share -> share.overheadOr(Resources.NONE).extended())
+                .containsExactly(Map.of(), Map.of("rdma", 1L), Map.of("rdma", 1L));
+        assertThat(Grants.describe(stored.nodes)).isEqualTo("n[1-2] with shard:h100:4(IDX:1)");
         assertThat(Serialization.asJson(AttemptCodec.write(attempt))).isEqualTo(Serialization.asJson(stored));
     }
 
