@@ -12,6 +12,7 @@ import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Obstacle;
+import dev.fairlead.select.PodSetsShape;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -121,7 +122,7 @@ final class SlotBooker {
             Slot slot =
                     victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, former));
             // The search for pod sets is not exact, and may miss the place that these victims would leave.
-            if (slot == null || slot.start() >= otherwise) {
+            if (slot == null || (bid.job() instanceof PodSetsShape && slot.start() >= otherwise)) {
                 return null;
             }
             prices.put(slot, victims);
