@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +51,11 @@ final class MemoryOperator {
     final MeterRegistry registry;
     final OperatorWiring wiring;
     private final LiveRoutes live;
-    private final List<Runnable> unsentEvents = new ArrayList<>();
     private final Map<Class<?>, Integer> watched = new HashMap<>();
     private final Map<String, Instant> due = new TreeMap<>();
+
+    /** Until it has, {@link #work} spends no turns on the threads for them. */
+    private boolean hasWorkloads;
 
     MemoryOperator(MemoryCluster cluster, TroubledServer server, Random random) {
         this(cluster, server, server, server, random);
@@ -86,7 +87,7 @@ final class MemoryOperator {
                 pauses.around(ApiServer.class, server),
                 pauses.around(DocumentStore.class, documents),
                 pauses.around(Archive.class, archive),
-                new EventRecorder(server, unsentEvents::add),
+                new EventRecorder(server, Runnable::run),
                 settings,
                 registry,
                 clock,
@@ -98,6 +99,7 @@ final class MemoryOperator {
             pauses.pause();
         });
         wiring.trigger.start();
+        wiring.cache.workloads().listenToGroups(_ -> hasWorkloads = true);
         live = new LiveRoutes(wiring, settings);
         cluster.all(HasMetadata.class).forEach(object -> see(object, false));
         List.of(BatchJob.class, Pod.class, Node.class, HasMetadata.class)
@@ -118,6 +120,10 @@ final class MemoryOperator {
                     threads.start("launch-checks", () -> wiring.checkLaunch(wiring.checks.first()));
                     threads.start("launch-rechecks", () -> wiring.checkLaunch(wiring.checks.repeated()));
                     threads.start("job-numbers", this::reserveNumbers);
+                    if (hasWorkloads) {
+                        threads.start("stand-ins-1", this::reconcileStandIns);
+                        threads.start("stand-ins-2", this::reconcileStandIns);
+                    }
                 }
                 default -> reconcileOne();
             }
@@ -130,23 +136,6 @@ final class MemoryOperator {
     /** Begins a round of health checks, which {@link #work} carries on. */
     void beginHealthChecks() {
         threads.start("health-checks", wiring::runHealthChecks);
-    }
-
-    /** Begins to make the stand-ins that are due, which {@link #work} carries on. */
-    void beginStandIns() {
-        threads.start("stand-ins", this::reconcileStandIns);
-    }
-
-    /** Events are kept from the server until this is called. */
-    void sendEvents() {
-        unsentEvents.forEach(Runnable::run);
-        unsentEvents.clear();
-    }
-
-    private void reconcileStandIns() {
-        for (boolean more = true; more; ) {
-            more = wiring.standIns.reconcileNext(cluster.instant());
-        }
     }
 
     /** {@link #work} watches only jobs and pods. */
@@ -178,7 +167,15 @@ final class MemoryOperator {
             wiring.housekeeping.run(cluster.instant());
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
+            wiring.sendPodEvents(cluster.instant());
             quiet = cluster.changes.size() == before ? quiet + 1 : 0;
+        }
+    }
+
+    /** Looks at every group that is due, with the cache as it is. */
+    void reconcileStandIns() {
+        for (boolean more = true; more; ) {
+            more = wiring.standIns.reconcileNext(clock.instant());
         }
     }
 
@@ -274,6 +271,7 @@ final class MemoryOperator {
                         ? wiring.cache.jobs()
                         : wiring.cache.watched().get(object.getClass()));
         if (store == null) {
+            // A workload's owner, which is not watched.
             return;
         }
         if (gone) {

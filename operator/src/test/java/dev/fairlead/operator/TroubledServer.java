@@ -3,6 +3,7 @@ package dev.fairlead.operator;
 import static dev.fairlead.operator.MemoryCluster.JSON;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobSpec;
@@ -61,10 +62,18 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     /** What happens in the cluster while a read is on its way. */
     Runnable duringReads = () -> {};
 
+    /** The Events that have been recorded, which meet with no trouble. */
+    final List<Event> events = new ArrayList<>();
+
+    /** Reads, creations and changes to a job's spec, each such as "get Job". */
+    final List<String> requests = new ArrayList<>();
+
+    /** The kinds that the operator may neither read nor create. */
+    final Set<String> forbiddenKinds = new HashSet<>();
+
     /** What happens in the cluster while a patch of this object is on its way. It may throw. */
     Consumer<HasMetadata> duringPatches = _ -> {};
 
-    final List<Event> events = new ArrayList<>();
     final MemoryAdmission admission;
 
     private final MemoryCluster cluster;
@@ -90,6 +99,8 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
 
     @Override
     public <T extends HasMetadata> Optional<T> read(T object) {
+        requests.add("get " + object.getKind());
+        requireAllowed(object);
         duringReads.run();
         return cluster.find(object).or(() -> admission.find(object)).map(JSON::clone);
     }
@@ -100,6 +111,8 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
             events.add(event);
             return object;
         }
+        requests.add("create " + object.getKind());
+        requireAllowed(object);
         admission.admit(object);
         T created = write("create", object, () -> cluster.create(object));
         if (losesAnswersToCreates) {
@@ -135,8 +148,17 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
             if (change.at("/metadata/resourceVersion").isTextual()) {
                 cluster.requireUnchanged(object);
             }
+            if (object instanceof BatchJob && change.has("spec")) {
+                requests.add("patch BatchJob.spec");
+            }
             return cluster.update(object, next -> apply(change, next));
         });
+    }
+
+    private void requireAllowed(HasMetadata object) {
+        if (forbiddenKinds.contains(object.getKind())) {
+            throw MemoryCluster.failure(403, "Forbidden");
+        }
     }
 
     private static void apply(JsonNode patch, HasMetadata object) {
@@ -154,31 +176,38 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
         metadata.path("labels")
                 .forEachEntry((key, value) ->
                         object.getMetadata().getLabels().compute(key, (_, _) -> value.isNull() ? null : value.asText()));
-        if (!patch.has("spec")) {
-            return;
-        }
-        JsonNode spec = merged(JSON.convertValue(object, JsonNode.class).path("spec"), patch.path("spec"));
+        JsonNode spec = patch.path("spec");
         switch (object) {
-            case Pod pod -> pod.setSpec(JSON.convertValue(spec, PodSpec.class));
-            case BatchJob job -> job.setSpec(JSON.convertValue(spec, BatchJobSpec.class));
-            default ->
-                ((GenericKubernetesResource) object).setAdditionalProperty("spec", JSON.convertValue(spec, Map.class));
+            case HasMetadata _ when spec.isMissingNode() -> {}
+            case Pod pod -> pod.setSpec(merged(pod.getSpec(), spec, PodSpec.class));
+            case BatchJob job -> {
+                job.setSpec(merged(job.getSpec(), spec, BatchJobSpec.class));
+                job.getMetadata().setGeneration(job.getMetadata().getGeneration() + 1);
+            }
+            case GenericKubernetesResource owner ->
+                owner.setAdditionalProperty("spec", merged(owner.get("spec"), spec, Map.class));
+            default -> throw new IllegalArgumentException("a patch of the spec of " + object.getKind());
         }
-        object.getMetadata().setGeneration(object.getMetadata().getGeneration() + 1);
     }
 
-    private static JsonNode merged(JsonNode base, JsonNode patch) {
-        if (!(base instanceof ObjectNode fields && patch.isObject())) {
+    private static <T> T merged(Object before, JsonNode patch, Class<T> type) {
+        return JSON.convertValue(merge(JSON.convertValue(before, JsonNode.class), patch), type);
+    }
+
+    /** As in RFC 7386. */
+    private static JsonNode merge(JsonNode before, JsonNode patch) {
+        if (!patch.isObject()) {
             return patch;
         }
+        ObjectNode after = before instanceof ObjectNode fields ? fields : JsonNodeFactory.instance.objectNode();
         patch.forEachEntry((name, value) -> {
             if (value.isNull()) {
-                fields.remove(name);
+                after.remove(name);
             } else {
-                fields.set(name, merged(fields.path(name), value));
+                after.set(name, merge(after.path(name), value));
             }
         });
-        return fields;
+        return after;
     }
 
     @Override

@@ -69,7 +69,6 @@ final class WorkloadCluster {
 
     /** The messages of the object's warnings. */
     List<String> warnings(String name) {
-        cluster.operator.sendEvents();
         return cluster.server.events.stream()
                 .filter(event -> event.getInvolvedObject().getName().equals(name)
                         && event.getType().equals("Warning"))

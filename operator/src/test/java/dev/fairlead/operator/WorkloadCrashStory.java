@@ -93,7 +93,6 @@ final class WorkloadCrashStory {
         for (int life = 0; life < 5; life++) {
             try {
                 operator = operator == null ? new MemoryOperator(cluster, server, random) : operator;
-                operator.beginStandIns();
                 operator.work();
                 return life == 0;
             } catch (TroubledServer.Crash _) {
