@@ -7,12 +7,18 @@ import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
+import dev.fairlead.e2e.harness.Release;
+import dev.fairlead.e2e.harness.Slow;
+import dev.fairlead.e2e.harness.Workstation;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The chart's admission policies, as users who are not administrators meet them. */
 class AdmissionTest {
     private static final String ALLOCATION = "fairlead.dev/allocation";
+    private static final String QUEUED = "schedulerName: fairlead, ";
     private static final String ONLY_THE_OPERATOR = "only Fairlead's operator may set, change or remove";
 
     @RegisterExtension
@@ -22,13 +28,90 @@ class AdmissionTest {
     void aPodCannotGoRoundTheQueue() {
         Kubectl alice = cluster.user("alice", "edit");
 
-        assertThat(refusal(alice, pod("{}", "schedulerName: fairlead,", "{}"))).contains("submit a BatchJob instead");
         for (String resource : new String[] {"gpu", "shard", "mps"}) {
-            assertThat(refusal(alice, pod("{}", "nodeName: node1,", "{fairlead.dev/" + resource + ": 1}")))
-                    .contains("container main asks for fairlead.dev resources");
+            assertThat(refusal(alice, pod("{}", "", "{fairlead.dev/" + resource + ": 1}")))
+                    .contains("container main asks for fairlead.dev resources", "set spec.schedulerName: fairlead");
+        }
+        for (String scheduler : new String[] {"", QUEUED}) {
+            assertThat(refusal(alice, pod("{}", scheduler + " nodeName: node1,", "{fairlead.dev/gpu: 1}")))
+                    .contains("spec.nodeName would take this pod past", "nodeSelector");
         }
         assertThat(refusal(alice, pod("{}", initContainerWithAGpu(), "{}"))).contains("container first asks");
         assertThat(create(alice, pod("{}", "", "{cpu: 1}"))).contains("created");
+    }
+
+    @Test
+    void aQueuedPodHasCardsInOneContainerAndNoneOfTheOperatorsMarks() {
+        Kubectl alice = cluster.user("alice", "edit");
+        String nvidiasInit = initContainerWithAGpu().replace("fairlead.dev", "nvidia.com");
+
+        assertThat(refusal(alice, pod("{}", QUEUED + nvidiasInit, "{nvidia.com/gpu: 1}")))
+                .contains("only the job's own container");
+        assertThat(refusal(alice, pod("{}", QUEUED, "{fairlead.dev/health-check: 1}")))
+                .contains("a pod may ask for fairlead.dev/gpu");
+        assertThat(refusal(alice, pod("{}, finalizers: [" + ALLOCATION + "]", QUEUED, "{}")))
+                .contains("only Fairlead's operator may add the finalizer");
+        assertThat(alice.given(pod("{}", QUEUED + nvidiasInit.replace("gpu: 1", "gpu: 0"), "{fairlead.dev/shard: 1}"))
+                        .run("create", "--dry-run=server", "-f", "-"))
+                .contains("created");
+    }
+
+    @Test
+    void aLabelledNamespaceQueuesThePodsThatAskForGpusOrAreCountedInAGroup() {
+        String gpu = "{nvidia.com/gpu: 1}";
+        assertThat(schedulerOf(cluster.kubectl(), pod("{}", "", gpu))).isEqualTo("default-scheduler");
+
+        cluster.kubectl().run("label", "namespace", cluster.namespace(), "fairlead.dev/queue=true");
+
+        eventually(() ->
+                assertThat(schedulerOf(cluster.kubectl(), pod("{}", "", gpu))).isEqualTo("fairlead"));
+        Map.of(
+                        pod("{}", "", "{fairlead.dev/mps: 10}"), "fairlead",
+                        pod("{fairlead.dev/pod-group: a}", "", "{}"), "fairlead",
+                        pod("{}, labels: {scheduling.x-k8s.io/pod-group: a}", "", "{}"), "fairlead",
+                        pod("{}", "", "{cpu: 1, nvidia.com/gpu: 0}"), "default-scheduler",
+                        pod("{}", "nodeName: node1,", gpu), "default-scheduler",
+                        pod("{}", "schedulerName: other,", gpu), "other")
+                .forEach((pod, scheduler) ->
+                        assertThat(schedulerOf(cluster.kubectl(), pod)).as(pod).isEqualTo(scheduler));
+    }
+
+    @Test
+    @Slow
+    void theLabelHasNoEffectOnSystemNamespacesAndDoctorSaysSo() {
+        cluster.kubectl().run("label", "namespace", cluster.namespace(), "fairlead.dev/queue=true");
+        for (String namespace : List.of(Release.NAMESPACE, "kube-system")) {
+            cluster.patch("namespace/" + namespace, "metadata: {labels: {fairlead.dev/queue: 'true'}}");
+        }
+
+        eventually(() -> assertThat(Workstation.ofAdministrator(cluster)
+                        .attempt("fairlead doctor")
+                        .output())
+                .contains("and GPU pods also by their namespace's label", "has no effect in fairlead, kube-system")
+                .containsPattern("the label queues GPU pods in .*" + cluster.namespace()));
+        for (String namespace : List.of(Release.NAMESPACE, "kube-system")) {
+            assertThat(schedulerOf(cluster.kubectl().in(namespace), pod("{}", "", "{nvidia.com/gpu: 1}")))
+                    .isEqualTo("default-scheduler");
+        }
+    }
+
+    @Test
+    void onlyTheOperatorMakesAStandInAndItMakesNoOtherJob() {
+        String standIn = """
+            {"apiVersion": "fairlead.dev/v1alpha1", "kind": "BatchJob", "metadata": {"name": "s"}, "spec": {%s
+             "workload": {"group": "g", "kind": "Pod", "name": "p", "podSets": [{"name": "main", "count": 1}]}}}""";
+        Kubectl operator = cluster.kubectl().asOperator();
+
+        assertThat(refusal(cluster.kubectl(), standIn.formatted("")))
+                .contains("only Fairlead's operator may set, change or remove spec.workload");
+        assertThat(refusal(operator, held("ordinary", ""))).contains("no job but a stand-in");
+        assertThat(refusal(operator, standIn.formatted("\"user\": \"bob\",")))
+                .contains("can have no user");
+        assertThat(operator.given(standIn.formatted("")).run("create", "--dry-run=server", "-f", "-"))
+                .contains("created");
+        create(cluster.kubectl(), held("held", ""));
+        assertThat(operator.refused("patch", "batchjob/held", "--type=merge", "--patch=spec: {qos: high}"))
+                .contains("no job but a stand-in");
     }
 
     @Test
@@ -180,6 +263,12 @@ class AdmissionTest {
                 metadata: {name: p, annotations: %s}
                 spec: {%s restartPolicy: Never, containers: [{name: main, image: "busybox:1", resources: {limits: %s}}]}
                 """.formatted(annotations, fields, limits);
+    }
+
+    private static String schedulerOf(Kubectl user, String pod) {
+        return user.given(pod)
+                .run("create", "--dry-run=server", "--output=jsonpath={.spec.schedulerName}", "-f", "-")
+                .strip();
     }
 
     private static String create(Kubectl user, String manifest) {

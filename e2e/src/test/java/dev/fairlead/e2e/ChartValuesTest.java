@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ChartValuesTest {
     private static final Chart CHART = Chart.CHECKED_OUT;
     private static final String QUOTA = "ResourceQuota/fairlead-critical-pods";
+    private static final String MUTATING_POLICY = "MutatingAdmissionPolicy/fairlead-namespaces";
     private static final List<String> DAEMON_SETS =
             List.of("DaemonSet/fairlead-device-plugin", "DaemonSet/fairlead-mps");
 
@@ -33,6 +34,9 @@ class ChartValuesTest {
             devicePlugin: {driverRoot: run/nvidia}               | /devicePlugin/driverRoot
             images: {jobPullSecrets: ['a,b']}                    | /images/jobPullSecrets/0
             openshift: perhaps                                   | /openshift
+            workloads: {schedulerAliases: [default-scheduler]}   | /workloads/schedulerAliases/0
+            workloads: {schedulerAliases: ['a,b']}               | /workloads/schedulerAliases/0
+            workloads: {mutatingPolicy: v2}                      | /workloads/mutatingPolicy
             """)
     void aValueThatCannotWorkIsRefusedByName(String values, String complaint) {
         assertThat(CHART.refusal(values)).contains(complaint);
@@ -113,6 +117,48 @@ class ChartValuesTest {
                 .containsExactly(policy);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        requireUser: false | auto  | true
+        requireUser: true  | auto  | false
+        requireUser: true  | true  | true
+        requireUser: false | false | false
+        """)
+    void workloadsAreOnUnlessEveryJobMustHaveAUser(String requireUser, String enabled, boolean on) {
+        List<JsonNode> objects = CHART.render(
+                "%s, workloads: {enabled: %s, schedulerAliases: [one, two], mutatingPolicy: v1}"
+                        .formatted(requireUser, enabled));
+        String queue = Chart.find(objects, "ValidatingAdmissionPolicy/fairlead-queue").toString();
+
+        assertThat(operatorVariable(objects, "FAIRLEAD_WORKLOADS_ENABLED")).isEqualTo(Boolean.toString(on));
+        assertThat(operatorVariable(objects, "FAIRLEAD_SCHEDULER_ALIASES")).isEqualTo(on ? "one,two" : "");
+        assertThat(queue.contains("\\\"two\\\"")).isEqualTo(on);
+        assertThat(queue.contains("serves only the pods of BatchJobs")).isEqualTo(!on);
+        assertThat(Chart.find(objects, MUTATING_POLICY).isObject()).isEqualTo(on);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        auto    | v1/ValidatingAdmissionPolicy     | ''
+        auto    | v1alpha1/MutatingAdmissionPolicy | v1alpha1
+        auto    | v1/MutatingAdmissionPolicy       | v1
+        v1beta1 | v1/ValidatingAdmissionPolicy     | v1beta1
+        false   | v1/MutatingAdmissionPolicy       | ''
+        """)
+    void theMutatingPolicyIsMadeInAVersionThatIsServedOrAskedFor(String value, String served, String version) {
+        String group = "admissionregistration.k8s.io/";
+        List<JsonNode> objects =
+                CHART.render("workloads: {mutatingPolicy: " + value + "}", "--api-versions=" + group + served);
+
+        assertThat(List.of(MUTATING_POLICY, "MutatingAdmissionPolicyBinding/fairlead-namespaces"))
+                .map(name -> Chart.find(objects, name).path("apiVersion").asText())
+                .containsOnly(version.isEmpty() ? "" : group + version);
+        assertThat(Chart.find(objects, "ClusterRole/fairlead-observer")
+                        .at("/metadata/annotations/fairlead.dev~1mutating-policy")
+                        .asText())
+                .isEqualTo(version);
+    }
+
     /** As they are under helm upgrade --reuse-values. A null takes a default away. */
     @Test
     void valuesThatAnOlderReleaseLacksMayBeAbsent() {
@@ -120,12 +166,23 @@ class ChartValuesTest {
                 priorityQuota: null
                 policyAsHooks: null
                 openshift: null
+                workloads: null
                 images: {jobPullSecrets: null}
                 operator: {ports: null, hostNetwork: null}
                 devicePlugin: {nodeSelector: null, health: {fatalXids: null}}
                 """;
 
         assertThat(CHART.render(absent)).isEqualTo(CHART.render(""));
+    }
+
+    private static String operatorVariable(List<JsonNode> objects, String name) {
+        return podOf(objects, "Deployment/fairlead-operator")
+                .at("/containers/0/env")
+                .valueStream()
+                .filter(variable -> variable.path("name").asText().equals(name))
+                .map(variable -> variable.path("value").asText())
+                .findFirst()
+                .orElse("");
     }
 
     private static JsonNode podOf(List<JsonNode> objects, String workload) {

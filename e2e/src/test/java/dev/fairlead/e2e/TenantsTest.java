@@ -4,15 +4,19 @@ import static dev.fairlead.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.Pod;
+import dev.fairlead.e2e.harness.Slow;
+import dev.fairlead.e2e.harness.Values;
 import dev.fairlead.e2e.harness.Workstation;
 import dev.fairlead.e2e.harness.Yaml;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -56,6 +60,104 @@ class TenantsTest {
         assertThat(cluster.pods()).isEmpty();
         cluster.submit("bobs", "user: bob, account: rich, qos: high, partition: private, reservation: bobs")
                 .awaitState("Running");
+    }
+
+    @Test
+    void noLabelOrAnnotationOfAPodGetsWhatIsNotItsNamespaces() {
+        cluster.apply("Qos", "high", "priority: 100");
+        cluster.apply("Account", "rich", "users: [{name: bob}], qos: [high], defaultQos: high");
+        cluster.apply("Partition", "private", "allowAccounts: [rich]");
+        cluster.apply("Reservation", "bobs", "duration: 1h, nodes: node2, users: [bob]");
+        Kubectl bob = cluster.user("bob", "edit");
+        Map<String, String> reasons = Map.of(
+                "account: rich", "InvalidAccount",
+                "qos: high", "InvalidQOS",
+                "partition: private", "AccountNotAllowed",
+                "reservation: bobs", "Reservation");
+
+        // Even bob's own pods belong to the namespace, since a controller may have made them.
+        reasons.keySet().forEach(term -> queuePod(bob, term.substring(0, 3), "fairlead.dev/" + term));
+
+        reasons.forEach((term, reason) -> {
+            Job job = standInOf(term.substring(0, 3))
+                    .await("be refused", status -> status.path("reason").asText().contains(reason));
+            assertThat(List.of(job.status("state"), job.status("user"))).containsExactly("Pending", "");
+        });
+        assertThat(cluster.pods()).hasSize(4).allMatch(pod -> pod.node().isEmpty());
+    }
+
+    @Test
+    void onlyThoseWhoMayDeleteItsPodsChangeOrCancelAStandIn() {
+        Kubectl alice = cluster.user("alice", "edit");
+        Kubectl submitter = cluster.user("carol", "fairlead-user");
+        queuePod(alice, "waits", "fairlead.dev/partition: absent");
+        Job job = standInOf("waits").await("have a number", status -> status.has("id"));
+        String object = "batchjob/" + job.name();
+        String[] cancel = {"annotate", object, "fairlead.dev/request=cancel"};
+
+        for (String[] attempt : new String[][] {
+            cancel, {"patch", object, "--type=merge", "--patch=spec: {partition: default}"}, {"delete", object}
+        }) {
+            assertThat(submitter.refused(attempt)).contains("takes the right to delete pods");
+        }
+        assertThat(alice.refused("patch", object, "--type=merge", "--patch=spec: {workload: {name: other}}"))
+                .contains("only Fairlead's operator may set, change or remove spec.workload");
+
+        alice.run(cancel);
+        job.awaitState("Cancelled");
+    }
+
+    @Test
+    @Slow
+    void anAdoptedPodNeitherOutgrowsNorOutstaysItsAllocationAndSpeaksForNobody() {
+        cluster.letJobsSubmit();
+        Kubectl alice = cluster.user("alice", "edit");
+        cluster.kubectl().run("create", "role", "resize", "--verb=get,patch", "--resource=pods/resize");
+        cluster.kubectl().run("create", "rolebinding", "resize", "--role=resize", "--user=alice");
+        Job bobs = cluster.submit("bobs", "user: bob, hold: true").awaitReason("JobHeldUser");
+        queuePod(alice, "mine", "");
+        standInOf("mine").awaitState("Running");
+        String resize = "--patch=spec: {containers: [{name: main, resources: {requests: {cpu: %s}}}]}";
+
+        assertThat(alice.refused("patch", "pod/mine", "--subresource=resize", resize.formatted("200m")))
+                .contains("cannot grow in place");
+        alice.run("patch", "pod/mine", "--subresource=resize", "--dry-run=server", resize.formatted("50m"));
+        assertThat(alice.refused("patch", "pod/mine", "--type=merge", "--patch=metadata: {finalizers: null}"))
+                .contains("to remove the finalizer");
+        assertThat(alice.refused("delete", "pod/mine", "--grace-period=999999", "--wait=false"))
+                .contains("600 s at most");
+        assertThat(alice.given("""
+            {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "mine"}, "deleteOptions": {"gracePeriodSeconds": 999999}}""")
+                        .refused(
+                                "create",
+                                "--raw=/api/v1/namespaces/" + cluster.namespace() + "/pods/mine/eviction",
+                                "-f",
+                                "-"))
+                .contains("600 s at most");
+
+        Kubectl inside = cluster.kubectl().asPod(cluster.pods().getFirst());
+        inside.given(Job.manifest("forged", "user: bob, parentPod: mine").toString())
+                .run("create", "-f", "-");
+        inside.run("annotate", "batchjob/bobs", "fairlead.dev/request=cancel #pod=mine at=1");
+
+        assertThat(cluster.job("forged").awaitState("Failed").status("message")).contains("is of no job");
+        bobs.await(
+                "refuse the request",
+                status -> status.at("/request/message").asText().contains("Not carried out"));
+    }
+
+    @Test
+    @Slow
+    @Values("requireUser: true, workloads: {enabled: true}")
+    void aClusterThatRequiresUsersCanStillLetWorkloadsIn() {
+        Kubectl alice = cluster.user("alice", "edit");
+        eventually(() -> assertThat(alice.given(Job.manifest("nobodys", "hold: true").toString())
+                        .refused("create", "--dry-run=server", "-f", "-"))
+                .contains("spec.user is required"));
+
+        queuePod(alice, "mine", "");
+
+        standInOf("mine").awaitState("Running");
     }
 
     @Test
@@ -169,6 +271,8 @@ class TenantsTest {
         eventually(() -> assertThat(alice.given(nobodys).refused(tryOut)).contains("spec.user is required"));
         alice.given(Job.manifest("mine", "user: alice").toString()).run(tryOut);
         cluster.user("flux", "fairlead-admin").given(nobodys).run(tryOut);
+        eventually(() -> assertThat(cluster.kubectl().given(queuedPod("p", "")).refused(tryOut))
+                .contains("workloads.enabled is off"));
     }
 
     @Test
@@ -231,6 +335,41 @@ class TenantsTest {
         cluster.kubectl().run("patch", "batchjob/stuffed", "--type=merge", "--patch=spec: {timeLimit: 1s}");
 
         stuffed.awaitState("Timeout");
+    }
+
+    private static void queuePod(Kubectl user, String name, String annotations) {
+        user.given(queuedPod(name, annotations)).run("create", "-f", "-");
+    }
+
+    /** Its labels claim that it is bob's, and part of job 1. */
+    private static String queuedPod(String name, String annotations) {
+        return """
+            apiVersion: v1
+            kind: Pod
+            metadata:
+              name: %s
+              annotations: {%s}
+              labels: {fairlead.dev/user: bob, fairlead.dev/job: bobs, fairlead.dev/job-id: "1"}
+            spec:
+              schedulerName: fairlead
+              restartPolicy: Never
+              terminationGracePeriodSeconds: 1
+              containers:
+                - name: main
+                  image: busybox:1
+                  command: [sleep, "600"]
+                  resources: {requests: {cpu: 100m}, limits: {fairlead.dev/shard: 1}}
+            """.formatted(name, annotations);
+    }
+
+    private Job standInOf(String pod) {
+        Supplier<List<String>> names =
+                () -> Api.list(Api.FAIRLEAD + "/namespaces/" + cluster.namespace() + "/batchjobs").stream()
+                        .filter(job -> job.at("/spec/workload/name").asText().equals(pod))
+                        .map(job -> job.at("/metadata/name").asText())
+                        .toList();
+        eventually(() -> assertThat(names.get()).as("the stand-ins of " + pod).hasSize(1));
+        return cluster.job(names.get().getFirst());
     }
 
     private Kubectl everywhere(String user, String role) {
