@@ -25,6 +25,7 @@ import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.PodFactory;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
+import dev.fairlead.operator.pod.WorkloadReconciler;
 import dev.fairlead.operator.reconcile.CachedObservation;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.reconcile.Housekeeping;
@@ -39,6 +40,9 @@ import dev.fairlead.operator.store.JobNumbers;
 import dev.fairlead.operator.store.StateKind;
 import dev.fairlead.operator.usage.Checkpoint;
 import dev.fairlead.operator.usage.Checkpoints;
+import dev.fairlead.operator.workload.Notices;
+import dev.fairlead.operator.workload.PodEvents;
+import dev.fairlead.operator.workload.StandIns;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.job.Job;
 import dev.fairlead.translation.live.Moment;
@@ -70,6 +74,8 @@ final class OperatorWiring {
     final HistoryQueries history;
     final DocumentStore documents;
     final BackupSource backup;
+    final StandIns standIns;
+    private final PodEvents podEvents;
     private final FailingNodes failingNodes;
     private final JobNumbers numbers;
     private final LaunchChecker launchChecker;
@@ -147,19 +153,26 @@ final class OperatorWiring {
                 cache.health(),
                 factory,
                 () -> loop.result().rules());
+        var workloads = new WorkloadReconciler(
+                server, podApi, cache, events, () -> loop.result().rules());
         var programs = new ProgramReconciler(
                 podApi, cache, settings.namespace(), () -> loop.result().rules());
         launchChecker = new LaunchChecker(
                 server,
                 pods,
                 programs,
-                cache.pods(),
+                cache,
                 () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
                 cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
         var jobApi = new JobApi(server, cache.jobs());
-        jobs = new JobReconciler(sources, jobApi, pods, endedJobs, events, trigger, reconcileMeters, clock);
-        housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, programs, trigger, clock);
+        jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
+        housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
+
+        standIns = new StandIns(server, cache);
+        var notices = new Notices(cache, standIns, pending::waitStatus, () -> loop.result().snapshot().nodes().stream()
+                .anyMatch(node -> !node.cards().isEmpty()));
+        podEvents = new PodEvents(cache.pods(), notices, server, events, clock.instant());
     }
 
     void pass(Instant now) {
@@ -175,6 +188,12 @@ final class OperatorWiring {
     void runHealthChecks() {
         if (pending.hasPassed()) {
             healthChecks.run(loop.result());
+        }
+    }
+
+    void sendPodEvents(Instant now) {
+        if (pending.hasPassed()) {
+            podEvents.send(now);
         }
     }
 
