@@ -177,6 +177,9 @@ devicePlugin:
   mps:
     # Without the pod of MPS daemons, real cards have no MPS shares.
     enabled: true
+  # Refuses, in the whole cluster, the pods that ask for nvidia.com/gpu and would get past the taint of a node whose
+  # NodeProfile has advertiseNvidiaGpu: those that name their node, and other schedulers' pods that tolerate it.
+  refuseBypass: false
   # These trade speed, of which the plugin needs little, for memory.
   javaOptions: >-
     -XX:+UseSerialGC -Xms12m -Xmn4m -Xmx96m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30 -Xss512k

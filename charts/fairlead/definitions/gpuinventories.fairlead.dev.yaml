@@ -164,6 +164,13 @@ spec:
                 description: 'How cards get into containers: cdi, env, devices or
                   simulated.'
                 type: string
+              nvidiaName:
+                description: 'Set while the Node''s nvidia.com/gpu is that of Fairlead''s
+                  plugin: offered, or withdrawn until the kubelet has dropped it.'
+                enum:
+                - offered
+                - withdrawn
+                type: string
               observedGeneration:
                 default: -1
                 description: The metadata.generation that this status describes; -1

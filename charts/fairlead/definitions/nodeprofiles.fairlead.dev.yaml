@@ -56,6 +56,11 @@ spec:
               more labels beat fewer, and then the name that sorts last wins. Lists
               are joined.'
             properties:
+              advertiseNvidiaGpu:
+                description: 'Offers the whole cards as nvidia.com/gpu too, to pods
+                  that go through the queue. The node gets the taint fairlead.dev/queue-only,
+                  which keeps other schedulers'' pods away. Default: false.'
+                type: boolean
               cards:
                 description: Settings of single cards, which beat those of the node.
                 items:

@@ -35,6 +35,11 @@ fairlead/{{ last . }}:{{ $root.Values.images.tag | default $root.Chart.AppVersio
 {{/* Where a pod may run, and how it pulls. Takes (list $ .Values.operator). */}}
 {{- define "fairlead.placement" -}}
 {{- $fields := pick (last .) "priorityClassName" "nodeSelector" "tolerations" "affinity" -}}
+{{- $tolerations := $fields.tolerations | default list -}}
+{{- if not (has (dict "operator" "Exists") $tolerations) -}}
+{{- $queueOnly := dict "key" "fairlead.dev/queue-only" "operator" "Exists" "effect" "NoSchedule" -}}
+{{- $_ := set $fields "tolerations" (append $tolerations $queueOnly) -}}
+{{- end -}}
 {{- $secrets := list -}}
 {{- range (first .).Values.images.pullSecrets }}{{ $secrets = append $secrets (dict "name" .) }}{{ end -}}
 {{- range $name, $value := set $fields "imagePullSecrets" $secrets }}

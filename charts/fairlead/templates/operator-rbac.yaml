@@ -35,7 +35,7 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]
-  # It drains a node by an annotation, and the admission policy fairlead-operator-nodes allows it no other change.
+  # It drains a node by an annotation and keeps one taint. The policy fairlead-operator-nodes allows it no other change.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch, patch]
@@ -146,9 +146,18 @@ spec:
       expression: oldObject.metadata.?annotations.orValue({})
     - name: after
       expression: object.metadata.?annotations.orValue({})
+    {{- $others := "filter(t, t.key != 'fairlead.dev/queue-only' || t.effect != 'NoSchedule')" }}
+    - name: sameOtherTaints
+      expression: >-
+        object.?spec.?taints.orValue([]).{{ $others }} ==
+        oldObject.?spec.?taints.orValue([]).{{ $others }}
   validations:
     - expression: >-
-        object.?spec == oldObject.?spec &&
+        variables.sameOtherTaints &&
+        {{- range list "podCIDR" "podCIDRs" "providerID" "unschedulable" "configSource" "externalID" }}
+        object.?spec.?{{ . }} == oldObject.?spec.?{{ . }} &&
+        {{- end }}
+        (object.?spec == oldObject.?spec || object.?spec.?taints != oldObject.?spec.?taints) &&
         object.metadata.?labels == oldObject.metadata.?labels &&
         object.metadata.?finalizers == oldObject.metadata.?finalizers &&
         object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&
@@ -156,7 +165,9 @@ spec:
         variables.before.all(name, name == 'fairlead.dev/auto-drain' || name in variables.after) &&
         variables.after.all(name, name == 'fairlead.dev/auto-drain' ||
           (name in variables.before && variables.before[name] == variables.after[name]))
-      message: Fairlead's operator may change nothing of a Node but the annotation fairlead.dev/auto-drain
+      message: >-
+        Fairlead's operator may change nothing of a Node but the annotation fairlead.dev/auto-drain and the taint
+        fairlead.dev/queue-only:NoSchedule
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-operator-nodes") }}

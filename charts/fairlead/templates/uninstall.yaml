@@ -8,9 +8,12 @@
 - apiGroups: [""]
   resources: [pods]
   verbs: [list, patch]
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [list, patch]
 {{- end -}}
 {{- if .Values.uninstallHook }}
-# Takes Fairlead's finalizers off jobs and pods once the operator is gone.
+# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, once the operator is gone.
 {{ include "fairlead.hookAccount" (list $ "uninstall" "post-delete" (include "fairlead.uninstallRules" $)) }}
 ---
 apiVersion: batch/v1

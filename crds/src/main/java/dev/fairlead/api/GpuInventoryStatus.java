@@ -26,6 +26,11 @@ public final class GpuInventoryStatus extends ReconciledStatus {
     @JsonPropertyDescription("Whose device plugin offers the cards to the kubelet.")
     public Plugin servedBy = Plugin.FAIRLEAD;
 
+    @JsonPropertyDescription(
+            "Set while the Node's nvidia.com/gpu is that of Fairlead's plugin: offered, or withdrawn until the kubelet"
+                    + " has dropped it.")
+    public @Nullable NvidiaName nvidiaName;
+
     @JsonPropertyDescription("How cards get into containers: cdi, env, devices or simulated.")
     public @Nullable String injection;
 

@@ -85,6 +85,11 @@ public final class NodeProfileSpec {
     @ValidationRule(value = NodeSyntax.PER_NODE, message = NodeSyntax.PER_NODE_HINT)
     public @Nullable Integer mps;
 
+    @JsonPropertyDescription(
+            "Offers the whole cards as nvidia.com/gpu too, to pods that go through the queue. The node gets the taint"
+                    + " fairlead.dev/queue-only, which keeps other schedulers' pods away. Default: false.")
+    public @Nullable Boolean advertiseNvidiaGpu;
+
     @JsonPropertyDescription("Settings of single cards, which beat those of the node.")
     @Size(max = 256)
     public List<Card> cards = List.of();

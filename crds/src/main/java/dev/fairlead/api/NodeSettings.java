@@ -76,6 +76,10 @@ public final class NodeSettings {
         return last(spec -> spec.gpus).orElse(0);
     }
 
+    public boolean advertisesNvidiaGpu() {
+        return last(spec -> spec.advertiseNvidiaGpu).orElse(false);
+    }
+
     public Optional<NodeProgram> prolog() {
         return last(spec -> spec.prolog);
     }

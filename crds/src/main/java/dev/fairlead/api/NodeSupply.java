@@ -34,7 +34,7 @@ public record NodeSupply(NodeSettings settings, List<GpuCard> cards, Plugin serv
     public static NodeSupply of(Node node, Collection<NodeProfile> profiles, @Nullable GpuInventory inventory) {
         NodeSettings settings = NodeSettings.of(node, profiles);
         GpuInventoryStatus found = inventory == null ? null : inventory.getStatus();
-        boolean nvidia = NvidiaPlugin.advertisesOn(node) || (found != null && found.servedBy == Plugin.NVIDIA);
+        boolean nvidia = NvidiaPlugin.serves(node, inventory);
         List<GpuCard> cards = nvidia
                 ? settings.configure(NvidiaPlugin.cards(node)).stream()
                         .map(card -> card.withShares(0, 0))
@@ -88,7 +88,12 @@ public record NodeSupply(NodeSettings settings, List<GpuCard> cards, Plugin serv
 
     /** Until the last job that got its cards from Fairlead has ended, NVIDIA's plugin could hand them out again. */
     private static @Nullable Problem handOver(@Nullable GpuInventoryStatus found) {
-        return found != null && found.servedBy == Plugin.NVIDIA ? found.problem : null;
+        if (found == null || found.servedBy != Plugin.NVIDIA) {
+            return null;
+        }
+        return found.problem == null && found.nvidiaName != null
+                ? new Problem("HandingOver", "the Node still shows the nvidia.com/gpu of Fairlead's plugin")
+                : found.problem;
     }
 
     private static @Nullable Problem obstacle(Node node, @Nullable GpuInventoryStatus found) {

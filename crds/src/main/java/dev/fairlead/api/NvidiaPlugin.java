@@ -21,10 +21,44 @@ public final class NvidiaPlugin {
                 || resource.startsWith("nvidia.com/mig-");
     }
 
+    /** Fairlead's plugin sees it by its socket too, and says so in the inventory. */
+    public static boolean serves(Node node, @Nullable GpuInventory inventory) {
+        GpuInventoryStatus found = inventory == null ? null : inventory.getStatus();
+        return advertisesOn(node, NvidiaName.of(inventory))
+                || (found != null && found.servedBy == GpuInventoryStatus.Plugin.NVIDIA);
+    }
+
     public static boolean advertisesOn(Node node) {
+        return advertisesOn(node, null);
+    }
+
+    /** Takes what Fairlead's plugin last said of its own use of the name. */
+    public static boolean advertisesOn(Node node, @Nullable NvidiaName ownUse) {
+        boolean fairleads = isFairleadsName(node, ownUse);
         return node.getStatus() != null
                 && node.getStatus().getCapacity().keySet().stream()
-                        .anyMatch(resource -> owns(resource) && NodeSupply.capacity(node, resource) > 0);
+                        .filter(resource -> owns(resource) && !(fairleads && resource.equals(RESOURCE)))
+                        .anyMatch(resource -> NodeSupply.capacity(node, resource) > 0);
+    }
+
+    /**
+     * Whether what the Node shows as {@link #RESOURCE} comes from Fairlead's plugin. The taint says so in the same
+     * object, and the plugin's word covers for a taint that someone has removed. Neither counts where the name has
+     * healthy devices and Fairlead's own name has none at all.
+     */
+    public static boolean isFairleadsName(Node node, @Nullable NvidiaName ownUse) {
+        return (ownUse != null || QueueTaint.isOn(node))
+                && (allocatable(node) == 0 || NodeSupply.capacity(node, GpuMode.WHOLE.resource()) > 0);
+    }
+
+    /** Of {@link #RESOURCE}, whoever advertises it. */
+    public static long capacity(Node node) {
+        return NodeSupply.capacity(node, RESOURCE);
+    }
+
+    /** Of {@link #RESOURCE}, whoever advertises it. */
+    public static long allocatable(Node node) {
+        return NodeSupply.allocatable(node, RESOURCE);
     }
 
     /** Stand-ins for cards that can only be asked for by count. Their UUIDs are made up. */
@@ -33,8 +67,8 @@ public final class NvidiaPlugin {
         List<String> types = GpuTypes.of(labels.getOrDefault(RESOURCE + ".product", ""));
         long memoryMiB = number(labels.get(RESOURCE + ".memory"));
         long replicas = Math.max(1, number(labels.get(RESOURCE + ".replicas")));
-        long healthy = NodeSupply.allocatable(node, RESOURCE);
-        int count = Math.clamp(NodeSupply.capacity(node, RESOURCE) / replicas, 0, 1024);
+        long healthy = allocatable(node);
+        int count = Math.clamp(capacity(node) / replicas, 0, 1024);
         return IntStream.range(0, count)
                 .mapToObj(index -> GpuCard.of(index, RESOURCE + "-" + index, types, memoryMiB)
                         .withProblem(problem(replicas, index < healthy)))

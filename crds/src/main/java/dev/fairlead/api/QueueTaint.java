@@ -5,6 +5,8 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps other schedulers' pods off a node where Fairlead's plugin advertises {@code nvidia.com/gpu}, since the plugin
@@ -22,6 +24,29 @@ public final class QueueTaint {
 
     public static boolean isOn(Node node) {
         return node.getSpec() != null && node.getSpec().getTaints().stream().anyMatch(QueueTaint::is);
+    }
+
+    /** It comes before the plugin offers the name, and goes after the Node has ceased to show it. */
+    public static boolean isNeeded(Node node, Collection<NodeProfile> profiles, @Nullable GpuInventory inventory) {
+        if (!"true".equals(node.getMetadata().getLabels().get(Fairlead.NODE_LABEL))) {
+            return false;
+        }
+        boolean wanted = NodeSettings.of(node, profiles).advertisesNvidiaGpu();
+        GpuInventoryStatus found = inventory == null ? null : inventory.getStatus();
+        if (found == null) {
+            return wanted && isOn(node);
+        }
+        if (found.servedBy == GpuInventoryStatus.Plugin.NVIDIA) {
+            // Until the hand-over is done, it keeps other schedulers' pods from the cards that jobs still hold.
+            return isOn(node) && (found.problem != null || found.nvidiaName != null);
+        }
+        // The inventory of a plugin that has left the node stays as it was.
+        boolean pluginIsThere = NodeSupply.capacity(node, GpuMode.WHOLE.resource()) > 0;
+        if (NvidiaPlugin.advertisesOn(node, found.nvidiaName)) {
+            return isOn(node) && pluginIsThere;
+        }
+        return (wanted && !found.cards.isEmpty())
+                || (found.nvidiaName != null && (pluginIsThere || NvidiaPlugin.capacity(node) > 0));
     }
 
     public static Toleration toleration() {

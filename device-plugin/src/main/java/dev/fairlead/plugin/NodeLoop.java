@@ -1,6 +1,7 @@
 package dev.fairlead.plugin;
 
 import dev.fairlead.api.GpuCard;
+import dev.fairlead.api.GpuInventoryStatus;
 import dev.fairlead.api.GpuInventoryStatus.Problem;
 import dev.fairlead.api.NodeSettings;
 import dev.fairlead.api.NodeSupply;
@@ -9,6 +10,7 @@ import dev.fairlead.plugin.cluster.NodeWatch;
 import dev.fairlead.plugin.cluster.Tenants;
 import dev.fairlead.plugin.handoff.DraDriver;
 import dev.fairlead.plugin.handoff.HandOff;
+import dev.fairlead.plugin.handoff.NvidiaNameEndpoint;
 import dev.fairlead.plugin.handoff.NvidiaPluginDetector;
 import dev.fairlead.plugin.handoff.Offer;
 import dev.fairlead.plugin.handoff.ShareCounts;
@@ -32,6 +34,7 @@ record NodeLoop(
         ShareCounts counts,
         HandOff handOff,
         List<Endpoint> endpoints,
+        NvidiaNameEndpoint nvidiaName,
         Sharing sharing,
         InventoryWriter writer,
         boolean offersMps) {
@@ -41,7 +44,7 @@ record NodeLoop(
 
     void turn(Node node, Instant now) {
         NodeSettings settings = NodeSettings.of(node, watch.profiles());
-        boolean leftToNvidia = nvidiaPlugin.serves(node, tenants.all(), now);
+        boolean leftToNvidia = nvidiaPlugin.serves(node, nvidiaName.state(), tenants.all(), now);
         boolean inUse =
                 tenants.all().stream().anyMatch(tenant -> !tenant.grants().isEmpty());
         Hardware.Findings found =
@@ -58,8 +61,11 @@ record NodeLoop(
 
         // The kubelet first, so that it knows every device that the scheduler can hear of.
         endpoints.forEach(endpoint -> endpoint.advertise(offer.advertised(), now));
+        nvidiaName.advertise(node, settings, offer, now);
         sharing.tend(now);
-        writer.submit(node, watch.inventory().orElse(null), InventoryReport.of(offer, node, settings, now), now);
+        GpuInventoryStatus report = InventoryReport.of(offer, node, settings, now);
+        report.nvidiaName = nvidiaName.state();
+        writer.submit(node, watch.inventory().orElse(null), report, now);
     }
 
     private Optional<Problem> obstacle(Hardware.Findings found, boolean leftToNvidia, boolean inUse) {

@@ -13,6 +13,7 @@ import dev.fairlead.plugin.driver.SimulatedDriver;
 import dev.fairlead.plugin.driver.Watchdog;
 import dev.fairlead.plugin.handoff.DraDriver;
 import dev.fairlead.plugin.handoff.HandOff;
+import dev.fairlead.plugin.handoff.NvidiaNameEndpoint;
 import dev.fairlead.plugin.handoff.NvidiaPluginDetector;
 import dev.fairlead.plugin.handoff.ShareCounts;
 import dev.fairlead.plugin.health.CardTracker;
@@ -148,10 +149,11 @@ final class Serve implements Callable<Integer> {
                 host.hasNvidiaHardware());
         var kubelet = new PodResourcesClient(POD_RESOURCES);
         var handOff = new HandOff(node, kubelet, tenants, sharing, WATCH_LAG);
+        var nvidiaPlugin = new NvidiaPluginDetector(SOCKETS, before.servedBy == GpuInventoryStatus.Plugin.NVIDIA, now);
         return new NodeLoop(
                 watch,
                 tenants,
-                new NvidiaPluginDetector(SOCKETS, before.servedBy == GpuInventoryStatus.Plugin.NVIDIA, now),
+                nvidiaPlugin,
                 new DraDriver(PLUGINS_REGISTRY, DraDriver.PRESENT.equals(before.problem), now),
                 kubelet,
                 hardware,
@@ -161,6 +163,7 @@ final class Serve implements Callable<Integer> {
                                 Stream.of(GpuMode.values()).map(mode -> new Endpoint(SOCKETS, mode, handOff)),
                                 Stream.of(Endpoint.forHealthChecks(SOCKETS, handOff)))
                         .toList(),
+                new NvidiaNameEndpoint(Endpoint.forNvidiaName(SOCKETS, handOff), nvidiaPlugin, before.nvidiaName, now),
                 sharing,
                 new InventoryWriter(client),
                 mps || simulated.isPresent());

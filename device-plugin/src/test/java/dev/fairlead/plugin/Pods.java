@@ -29,6 +29,12 @@ public final class Pods {
         return pod;
     }
 
+    public static Pod underNvidiasName(String name, int... cards) {
+        Pod pod = asking(name, "nvidia.com/gpu", cards.length);
+        pod.setMetadata(pending(name, GpuMode.WHOLE, 1, cards).getMetadata());
+        return pod;
+    }
+
     public static Pod asking(String name, String resource, int count) {
         return new PodBuilder()
                 .withNewMetadata()

@@ -103,6 +103,7 @@ final class Leader {
                         Duration.ofMillis(500),
                         fatal,
                         () -> wiring.reviewFailingNodes(clock.instant())),
+                new Worker("taints", Duration.ofMillis(500), fatal, wiring.taints::reconcile),
                 new Worker("gauges", TICK, fatal, wiring::setGauges),
                 new Worker("history", Duration.ofMillis(500), fatal, () -> wiring.recordHistory(clock.instant())),
                 new Worker("health-checks", Duration.ofMillis(500), fatal, wiring::runHealthChecks),

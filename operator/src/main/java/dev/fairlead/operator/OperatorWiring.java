@@ -20,6 +20,7 @@ import dev.fairlead.operator.loop.SchedulingLoop;
 import dev.fairlead.operator.loop.Wakeup;
 import dev.fairlead.operator.node.FailingNodes;
 import dev.fairlead.operator.node.NodeDrains;
+import dev.fairlead.operator.node.QueueTaints;
 import dev.fairlead.operator.pod.LaunchChecker;
 import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.PodFactory;
@@ -62,6 +63,7 @@ final class OperatorWiring {
             new SchedulingLoop.Checks(new LaunchChecks(changed), new LaunchChecks(changed));
     final ClusterCache cache;
     final NodeDrains drains;
+    final QueueTaints taints;
     final BackfillPlanner planner;
     final SchedulingLoop loop;
     final JobReconciler jobs;
@@ -92,6 +94,7 @@ final class OperatorWiring {
         reconcileMeters = new ReconcileMeters(registry);
         cache = new ClusterCache(settings.nodeLostAfter(), changed::raise, trigger::enqueue);
         drains = new NodeDrains(server, cache.nodes(), events, registry, clock);
+        taints = new QueueTaints(server, cache);
         failingNodes = new FailingNodes(cache, drains, settings.startDeadline(), registry);
         this.documents = documents;
 

@@ -2,12 +2,15 @@ package dev.fairlead.operator;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.api.QueueTaint;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import dev.fairlead.operator.server.RemoteApiServer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** The chart's last hook: takes Fairlead's finalizers off jobs and pods, which no operator is left to do. */
+/** The chart's last hook, when no operator is left: takes its finalizers off jobs and pods, and its taint off nodes. */
 final class Uninstall {
     private static final Logger LOG = Logger.getLogger(Uninstall.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -50,10 +53,13 @@ final class Uninstall {
                         .list()
                         .getItems()
                         .forEach(this::release);
+                client.nodes().list().getItems().stream()
+                        .filter(QueueTaint::isOn)
+                        .forEach(this::removeTaint);
             }
             return 0;
         } catch (KubernetesClientException | InterruptedException failure) {
-            LOG.error("Finalizers are left on some jobs or pods", failure);
+            LOG.error("Finalizers are left on some jobs or pods, or taints on some nodes", failure);
             return 1;
         }
     }
@@ -73,6 +79,21 @@ final class Uninstall {
         }
         LOG.warn("An operator still runs, so its finalizers stay");
         return false;
+    }
+
+    /** The patch names the taint's place and tests it, so that no change of the node's status can make it fail. */
+    private void removeTaint(Node node) {
+        String place = "/spec/taints/"
+                + node.getSpec().getTaints().stream()
+                        .takeWhile(taint -> !QueueTaint.is(taint))
+                        .count();
+        var patch = List.of(
+                Map.of("op", "test", "path", place + "/key", "value", QueueTaint.KEY),
+                Map.of("op", "remove", "path", place));
+        client.resource(node)
+                .patch(
+                        PatchContext.of(PatchType.JSON),
+                        client.getKubernetesSerialization().asJson(patch));
     }
 
     private void release(HasMetadata object) {

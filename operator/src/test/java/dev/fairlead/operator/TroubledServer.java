@@ -14,6 +14,8 @@ import dev.fairlead.operator.store.DocumentStore;
 import dev.fairlead.operator.usage.Checkpoint;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -126,6 +128,10 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     }
 
     private static void apply(JsonNode patch, HasMetadata object) {
+        if (object instanceof Node node && patch.has("spec")) {
+            node.setSpec(JSON.convertValue(patch.get("spec"), NodeSpec.class));
+            return;
+        }
         JsonNode metadata = patch.path("metadata");
         if (metadata.has("finalizers")) {
             object.getMetadata().getFinalizers().clear();

@@ -8,7 +8,9 @@ import dev.fairlead.api.GpuInventoryStatus;
 import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.NodeSettings;
 import dev.fairlead.api.NodeSupply;
+import dev.fairlead.api.NvidiaName;
 import dev.fairlead.api.NvidiaPlugin;
+import dev.fairlead.api.QueueTaint;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.Node;
@@ -61,6 +63,7 @@ public final class NodeReader {
                 .labels(node.getMetadata().getLabels())
                 .taints(taints(spec, outage != null))
                 .cardDelivery(delivery)
+                .nvidiaName(NvidiaName.isServed(node, supply, inventory))
                 .foreignCards(foreignCards(delivery, foreign))
                 .outage(outage)
                 .build();
@@ -128,7 +131,7 @@ public final class NodeReader {
 
     private static List<Taint> taints(NodeSpec spec, boolean hasOutage) {
         return spec.getTaints().stream()
-                .filter(taint -> !taint.getEffect().equals("PreferNoSchedule"))
+                .filter(taint -> !taint.getEffect().equals("PreferNoSchedule") && !QueueTaint.is(taint))
                 .filter(taint -> !(hasOutage && OUTAGE_TAINTS.contains(taint.getKey())))
                 .map(taint -> new Taint(taint.getKey(), requireNonNullElse(taint.getValue(), ""), taint.getEffect()))
                 .toList();

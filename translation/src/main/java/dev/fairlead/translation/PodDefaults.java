@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.PartitionSpec;
+import dev.fairlead.api.QueueTaint;
 import dev.fairlead.api.SharedVolume;
 import dev.fairlead.request.InvalidRequestException;
 import io.fabric8.kubernetes.api.model.Container;
@@ -93,6 +94,7 @@ record PodDefaults(@Nullable ObjectNode template, @Nullable String image, List<S
         for (int i = 0; i < sharedVolumes.size(); i++) {
             mount(sharedVolumes.get(i), "fairlead-shared-" + i, pod.getSpec());
         }
+        QueueTaint.tolerate(pod.getSpec());
         if (asksForCards) {
             GpuTaint.tolerate(pod.getSpec());
         }

@@ -127,14 +127,17 @@ class JobReaderTest {
 
         assertThat(JobReader.template(job, "main", RULES)).isEqualTo(Yaml.read(PodTemplateSpec.class, """
                 spec:
-                  tolerations: [{key: gpu, operator: Exists}, {key: spot, operator: Exists}]
+                  tolerations:
+                    - {key: gpu, operator: Exists}
+                    - {key: spot, operator: Exists}
+                    - {key: fairlead.dev/queue-only, operator: Exists, effect: NoSchedule}
                   volumes: [{name: home, hostPath: {path: /home}}]
                   containers:
                     - {name: job, image: own, env: [{name: A, value: site}, {name: B, value: own}]}
                     - {name: side, image: side}"""));
         assertThat(JobReader.template(job(""), "main", RULES).getSpec().getTolerations())
                 .as("the defaults are untouched")
-                .hasSize(1);
+                .hasSize(2);
     }
 
     @Test

@@ -3,7 +3,10 @@ package dev.fairlead.cli.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.api.AutoDrain;
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.NvidiaPlugin;
+import dev.fairlead.cli.input.Json;
+import io.fabric8.kubernetes.api.model.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,12 +58,13 @@ final class NodeChecks {
         Map<String, List<Finding>> byNode = new LinkedHashMap<>();
         for (JsonNode node : managed) {
             String name = node.at("/metadata/name").asText();
+            JsonNode inventory = inventories == null ? null : inventories.get(name);
             Optional<Finding> plugin = inventories == null
                     ? Optional.empty()
-                    : leftOut.test(node) ? withoutPlugin(node, inventories.get(name)) : plugin(inventories.get(name));
+                    : leftOut.test(node) ? withoutPlugin(node, inventory) : plugin(inventory);
             byNode.put(
                     name,
-                    Stream.of(secondPlugin(node), validator(node), plugin, drain(node))
+                    Stream.of(secondPlugin(node, inventory), validator(node), plugin, drain(node))
                             .flatMap(Optional::stream)
                             .toList());
         }
@@ -90,18 +94,17 @@ final class NodeChecks {
                         "mend the node; scontrol update nodename=NAME state=resume returns it at once"));
     }
 
-    private static Optional<Finding> secondPlugin(JsonNode node) {
-        if (node.at("/status/allocatable")
-                .path(NvidiaPlugin.RESOURCE)
-                .asText("0")
-                .equals("0")) {
+    private static Optional<Finding> secondPlugin(JsonNode json, @Nullable JsonNode inventory) {
+        Node node = Json.mapper().convertValue(json, Node.class);
+        if (NvidiaPlugin.allocatable(node) == 0
+                || !NvidiaPlugin.serves(node, Json.mapper().convertValue(inventory, GpuInventory.class))) {
             return Optional.empty();
         }
         return Optional.of(Finding.warn(
                 "second plugin",
                 "NVIDIA's device plugin offers the cards, so there are whole GPUs only",
                 "for shards and MPS, "
-                        + (label(node, GKE_ACCELERATOR).isEmpty()
+                        + (label(json, GKE_ACCELERATOR).isEmpty()
                                 ? "take that plugin off the node; under the GPU Operator, set its devicePlugin.enabled=false"
                                 : "give the node pool the label gke-no-default-nvidia-gpu-device-plugin=true")));
     }
@@ -124,7 +127,7 @@ final class NodeChecks {
                 || label(node, "nvidia.com/gpu.present").equals("true")
                 || !label(node, GKE_ACCELERATOR).isEmpty();
         return Optional.of(
-                hasCards && secondPlugin(node).isEmpty()
+                hasCards && secondPlugin(node, inventory).isEmpty()
                         ? Finding.fail(
                                 "plugin",
                                 "it has cards, but devicePlugin.nodeSelector leaves it out",

@@ -201,6 +201,25 @@ class FindingsTest {
                 .isEmpty();
     }
 
+    @Test
+    void fairleadsOwnNvidiaGpusAreNoSecondPlugin() throws IOException {
+        JsonNode node = json("""
+            {'metadata': {'name': 'n1', 'labels': {'fairlead.dev/managed': 'true'}},
+             'spec': {'taints': [{'key': 'fairlead.dev/queue-only', 'effect': 'NoSchedule'}]},
+             'status': {'capacity': {'fairlead.dev/gpu': '8', 'nvidia.com/gpu': '8'},
+                        'allocatable': {'nvidia.com/gpu': '8'}}}""");
+        String inventory = "{'status': {%s, 'conditions': [{'type': 'Ready', 'status': 'True'}]}}";
+
+        assertThat(NodeChecks.of(
+                        List.of(node), Map.of("n1", json(inventory.formatted("'nvidiaName': 'offered'"))), _ -> false))
+                .extracting(Finding::level)
+                .containsOnly(Finding.Level.OK);
+        assertThat(NodeChecks.of(
+                        List.of(node), Map.of("n1", json(inventory.formatted("'servedBy': 'nvidia'"))), _ -> false))
+                .extracting(Finding::found)
+                .anyMatch(found -> found.contains("NVIDIA's device plugin offers the cards"));
+    }
+
     private static PlatformChecks pod(String component, String spec) throws IOException {
         return new PlatformChecks(
                 List.of(json("{'metadata': {'labels': {'app.kubernetes.io/component': '%s'}}, 'spec': {%s}}"

@@ -8,6 +8,8 @@ import dev.fairlead.api.PodWatch;
 import dev.fairlead.api.ResponseDeadline;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.dsl.Informable;
@@ -33,11 +35,16 @@ public final class NodeWatch {
                 .join();
     }
 
-    /** Left to itself the client would load the class of every kind that Kubernetes has. */
     public static KubernetesClient connect() {
+        return connect(new ConfigBuilder().build());
+    }
+
+    /** Left to itself the client would load the class of every kind that Kubernetes has. */
+    static KubernetesClient connect(Config config) {
         var serialization = new KubernetesSerialization(new ObjectMapper(), false);
         serialization.registerKubernetesResource(Status.class);
         return new KubernetesClientBuilder()
+                .withConfig(config)
                 .withKubernetesSerialization(serialization)
                 .withHttpClientFactory(Heartbeats.httpClients())
                 .withHttpClientBuilderConsumer(ResponseDeadline::addTo)

@@ -90,8 +90,9 @@ public record Tenant(
         return allocation == null ? List.of() : allocation.cards();
     }
 
+    /** One that was granted cards gets them from this plugin, under whatever name it asks. */
     public boolean usesNvidiasPlugin() {
-        return resources.stream().anyMatch(NvidiaPlugin::owns);
+        return grants().isEmpty() && resources.stream().anyMatch(NvidiaPlugin::owns);
     }
 
     private static boolean isGpu(String resource) {

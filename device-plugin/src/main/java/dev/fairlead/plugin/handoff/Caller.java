@@ -1,7 +1,6 @@
 package dev.fairlead.plugin.handoff;
 
 import dev.fairlead.api.CardGrant;
-import dev.fairlead.api.GpuMode;
 import dev.fairlead.plugin.cluster.Tenant;
 import dev.fairlead.plugin.cluster.Tenants;
 import dev.fairlead.plugin.driver.RefusedException;
@@ -26,7 +25,7 @@ record Caller(Tenant pod, Map<String, List<CardGrant>> others) {
 
     /** The kubelet can be ahead of the plugin's watch, so doubt gets time to clear. It is never settled by a guess. */
     static Caller identify(
-            GpuMode mode, List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration patience)
+            String resource, List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration patience)
             throws RefusedException {
         Set<String> withoutDevices = listed.stream()
                 .filter(entry -> entry.devices().isEmpty())
@@ -38,14 +37,14 @@ record Caller(Tenant pod, Map<String, List<CardGrant>> others) {
             List<Tenant> present = tenants.all();
             List<Tenant> candidates = present.stream()
                     .filter(pod -> pod.pending()
-                            && pod.resources().contains(mode.resource())
+                            && pod.resources().contains(resource)
                             && withoutDevices.contains(pod.name()))
                     .toList();
             if (allSeen && candidates.size() == 1) {
                 return new Caller(candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));
             }
             if (System.nanoTime() - deadline >= 0) {
-                throw new RefusedException("cannot tell which pod is asking for " + mode.resource() + ": "
+                throw new RefusedException("cannot tell which pod is asking for " + resource + ": "
                         + (allSeen
                                 ? "the candidates are "
                                         + candidates.stream()

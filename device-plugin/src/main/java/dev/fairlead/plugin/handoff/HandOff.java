@@ -8,6 +8,7 @@ import dev.fairlead.plugin.cluster.Tenants;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.kubelet.Admitter;
+import dev.fairlead.plugin.kubelet.CardResource;
 import dev.fairlead.plugin.kubelet.DeviceId;
 import dev.fairlead.plugin.kubelet.PodResourcesClient;
 import dev.fairlead.plugin.mps.Sharing;
@@ -54,8 +55,8 @@ public final class HandOff implements Admitter {
     }
 
     @Override
-    public synchronized List<String> prefer(GpuMode mode, List<String> available) throws RefusedException {
-        return entitled(mode).pod().grants().stream()
+    public synchronized List<String> prefer(CardResource resource, List<String> available) throws RefusedException {
+        return entitled(resource).pod().grants().stream()
                 .flatMap(grant -> available.stream()
                         .filter(id -> DeviceId.card(id).equals(grant.uuid()))
                         .sorted()
@@ -65,8 +66,8 @@ public final class HandOff implements Admitter {
 
     /** Checks everything again: the kubelet may not have asked for advice, and silently replaces a device that is busy. */
     @Override
-    public synchronized Delivery allocate(GpuMode mode, List<String> ids) throws RefusedException {
-        var pod = entitled(mode).pod();
+    public synchronized Delivery allocate(CardResource resource, List<String> ids) throws RefusedException {
+        var pod = entitled(resource).pod();
         Map<String, Integer> allocated = new TreeMap<>();
         pod.grants().forEach(grant -> allocated.put(grant.uuid(), grant.count()));
         if (!allocated.equals(DeviceId.countByCard(ids))) {
@@ -79,10 +80,10 @@ public final class HandOff implements Admitter {
         for (CardGrant grant : pod.grants()) {
             sharing.prepare(grant, pod.traits(), delivery);
         }
-        if (mode == GpuMode.MPS) {
+        if (resource.mode() == GpuMode.MPS) {
             limit(delivery, pod.grants().getFirst(), cards.getFirst().memoryMiB());
         }
-        log.info("Pod {} gets {} {}", pod.name(), mode.gres(), allocated);
+        log.info("Pod {} gets {} {}", pod.name(), resource.name(), allocated);
         return delivery.build();
     }
 
@@ -101,12 +102,13 @@ public final class HandOff implements Admitter {
     }
 
     /** The pod that is being admitted, if its allocation can be honoured. */
-    private Caller entitled(GpuMode mode) throws RefusedException {
+    private Caller entitled(CardResource resource) throws RefusedException {
+        GpuMode mode = resource.mode();
         Offer current = offer().orElseThrow(() -> new RefusedException("the plugin has not looked at the cards yet"));
         if (current.leftToNvidia()) {
             throw new RefusedException("NVIDIA's plugin hands out this node's cards");
         }
-        Caller caller = Caller.identify(mode, kubelet.list(), tenants, node, patience);
+        Caller caller = Caller.identify(resource.name(), kubelet.list(), tenants, node, patience);
         PodAllocation allocation = caller.pod().allocation();
         List<CardGrant> grants = caller.pod().grants();
         if (allocation == null

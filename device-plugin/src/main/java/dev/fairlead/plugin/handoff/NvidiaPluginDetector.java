@@ -1,5 +1,6 @@
 package dev.fairlead.plugin.handoff;
 
+import dev.fairlead.api.NvidiaName;
 import dev.fairlead.api.NvidiaPlugin;
 import dev.fairlead.plugin.cluster.Tenant;
 import dev.fairlead.plugin.kubelet.UnixSockets;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Whether NVIDIA's own device plugin serves this node. If so it has the right of way, for it knows of no other. */
 public final class NvidiaPluginDetector {
@@ -23,10 +25,24 @@ public final class NvidiaPluginDetector {
         this.lastSeen = servedBefore ? now : Instant.EPOCH;
     }
 
-    public boolean serves(Node node, List<Tenant> tenants, Instant now) {
-        if (NvidiaPlugin.advertisesOn(node) || tenants.stream().anyMatch(Tenant::usesNvidiasPlugin) || listens()) {
+    /** Takes this plugin's own use of the name {@code nvidia.com/gpu}. */
+    public boolean serves(Node node, @Nullable NvidiaName ownUse, List<Tenant> tenants, Instant now) {
+        // A pod that has bypassed the queue is about to be refused here, and must not take the node from its jobs.
+        boolean pendingPodsCount = wasSeenLately(now) || !NvidiaPlugin.isFairleadsName(node, ownUse);
+        if (NvidiaPlugin.advertisesOn(node, ownUse)
+                || tenants.stream().anyMatch(pod -> pod.usesNvidiasPlugin() && (pod.running() || pendingPodsCount))
+                || listens()) {
             lastSeen = now;
         }
+        return wasSeenLately(now);
+    }
+
+    /** Whether it has the socket of {@code nvidia.com/gpu} itself, and not only those of replicas or MIG slices. */
+    boolean listensForWholeCards() {
+        return UnixSockets.anyAccepts(sockets, "nvidia(-gpu|GPU.*)?\\.sock");
+    }
+
+    private boolean wasSeenLately(Instant now) {
         return now.isBefore(lastSeen.plus(ABSENCE));
     }
 

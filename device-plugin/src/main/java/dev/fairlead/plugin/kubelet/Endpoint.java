@@ -30,7 +30,7 @@ public final class Endpoint implements AutoCloseable {
     private boolean failing;
 
     public Endpoint(Path folder, GpuMode mode, Admitter admitter) {
-        this(folder, mode.gres(), new ResourceService(mode, admitter));
+        this(folder, mode.gres(), new ResourceService(CardResource.of(mode), admitter));
     }
 
     private Endpoint(Path folder, String name, PluginService service) {
@@ -40,6 +40,10 @@ public final class Endpoint implements AutoCloseable {
 
     public static Endpoint forHealthChecks(Path folder, Admitter admitter) {
         return new Endpoint(folder, "health-check", new HealthCheckService(admitter));
+    }
+
+    public static Endpoint forNvidiaName(Path folder, Admitter admitter) {
+        return new Endpoint(folder, "nvidia-gpu", new ResourceService(CardResource.NVIDIA_GPU, admitter));
     }
 
     /** Called at every turn of the loop. A node never shows a resource of which it has had none. */

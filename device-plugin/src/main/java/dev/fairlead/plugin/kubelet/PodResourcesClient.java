@@ -20,7 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The kubelet's own record of its pods and their devices. The plugin keeps no other, so a restart loses nothing. */
 public record PodResourcesClient(Path socket) {
-    /** A pod by {@code namespace/name}, with the Fairlead devices that it has been given. */
+    /** A pod by {@code namespace/name}, with the cards and shares that it has been given under any name. */
     public record Entry(String name, Map<GpuMode, List<String>> devices) {}
 
     /** The kubelet answers 100 calls a second in bursts of 10, for all its clients together. */
@@ -59,11 +59,11 @@ public record PodResourcesClient(Path socket) {
 
     private static Entry entry(Listing.Pod pod) {
         Map<GpuMode, List<String>> devices = new EnumMap<>(GpuMode.class);
-        for (GpuMode mode : GpuMode.values()) {
+        for (CardResource resource : CardResource.ALL) {
             pod.getContainersList().stream()
                     .flatMap(container -> container.getDevicesList().stream())
-                    .filter(some -> some.getResource().equals(mode.resource()))
-                    .forEach(some -> devices.computeIfAbsent(mode, _ -> new ArrayList<>())
+                    .filter(some -> some.getResource().equals(resource.name()))
+                    .forEach(some -> devices.computeIfAbsent(resource.mode(), _ -> new ArrayList<>())
                             .addAll(some.getIdsList()));
         }
         return new Entry(pod.getNamespace() + "/" + pod.getName(), devices);

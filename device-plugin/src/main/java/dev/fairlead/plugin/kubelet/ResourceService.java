@@ -13,14 +13,16 @@ import dev.fairlead.plugin.wire.DevicePluginWire.PreferenceRequest;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 
-/** The device-plugin service of one of the three resources that jobs hold. */
+/** The device-plugin service of one of the resources that jobs hold. */
 final class ResourceService extends PluginService {
+    private final CardResource cardResource;
     private final GpuMode mode;
     private final Admitter admitter;
 
-    ResourceService(GpuMode mode, Admitter admitter) {
-        super(mode.resource());
-        this.mode = mode;
+    ResourceService(CardResource cardResource, Admitter admitter) {
+        super(cardResource.name());
+        this.cardResource = cardResource;
+        this.mode = cardResource.mode();
         this.admitter = admitter;
     }
 
@@ -38,7 +40,7 @@ final class ResourceService extends PluginService {
             var choices = Choices.newBuilder();
             for (var container : request.getContainersList()) {
                 choices.addContainers(
-                        DeviceIds.newBuilder().addAllIds(admitter.prefer(mode, container.getAvailableList())));
+                        DeviceIds.newBuilder().addAllIds(admitter.prefer(cardResource, container.getAvailableList())));
             }
             return choices.build();
         });
@@ -46,7 +48,7 @@ final class ResourceService extends PluginService {
 
     @Override
     Delivery deliver(List<String> ids) throws RefusedException {
-        return admitter.allocate(mode, ids);
+        return admitter.allocate(cardResource, ids);
     }
 
     @Override

@@ -7,6 +7,8 @@ import static dev.fairlead.plugin.Pods.asking;
 import static dev.fairlead.plugin.Pods.ended;
 import static dev.fairlead.plugin.Pods.pending;
 import static dev.fairlead.plugin.Pods.running;
+import static dev.fairlead.plugin.Pods.underNvidiasName;
+import static dev.fairlead.plugin.kubelet.CardResource.NVIDIA_GPU;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +22,7 @@ import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.driver.Scan;
 import dev.fairlead.plugin.health.CardTracker;
 import dev.fairlead.plugin.inject.Injection;
+import dev.fairlead.plugin.kubelet.CardResource;
 import dev.fairlead.plugin.kubelet.DeviceId;
 import dev.fairlead.plugin.kubelet.FakeKubelet;
 import dev.fairlead.plugin.kubelet.PodResourcesClient;
@@ -88,7 +91,7 @@ class HandOffTest {
     void aCardThatTheKubeletSwappedIsRefused() {
         arrive(pending("a", WHOLE, 1, 0));
 
-        assertThatThrownBy(() -> handOff.allocate(WHOLE, List.of("GPU-fake-1")))
+        assertThatThrownBy(() -> handOff.allocate(CardResource.of(WHOLE), List.of("GPU-fake-1")))
                 .hasMessage("pod lab/a was allocated {GPU-fake-0=1}, but the kubelet chose {GPU-fake-1=1}");
     }
 
@@ -99,6 +102,30 @@ class HandOffTest {
 
         assertThatThrownBy(() -> admit(pending("whole", WHOLE, 1, 0), WHOLE))
                 .hasMessage("card 0 (GPU-fake-0) is held as shard by pod lab/shards");
+    }
+
+    @Test
+    void underNvidiasNameAPodGetsItsAllocationOrNothing() throws Exception {
+        arrive(pending("other-name", WHOLE, 1, 0));
+
+        assertThat(admit(underNvidiasName("a", 3, 1), NVIDIA_GPU).getEnvironmentMap())
+                .containsEntry("NVIDIA_VISIBLE_DEVICES", "GPU-fake-1,GPU-fake-3");
+        assertThatThrownBy(() -> admit(asking("stray", "nvidia.com/gpu", 1), NVIDIA_GPU))
+                .hasMessage("Fairlead has allocated no gpu on n1 to pod lab/stray");
+    }
+
+    @Test
+    void noCardGoesOutUnderTwoNamesEvenAfterThePluginsRestart() throws Exception {
+        admit(underNvidiasName("theirs", 0), NVIDIA_GPU);
+        admit(pending("ours", WHOLE, 1, 1), WHOLE);
+        restartPlugin(Duration.ZERO, false);
+
+        assertThatThrownBy(() -> admit(pending("whole", WHOLE, 1, 0), WHOLE))
+                .hasMessageEndingWith("is held as gpu by pod lab/theirs");
+        assertThatThrownBy(() -> admit(pending("shard", SHARD, 1, 0), SHARD))
+                .hasMessageEndingWith("is held as gpu by pod lab/theirs");
+        assertThatThrownBy(() -> admit(underNvidiasName("late", 1), NVIDIA_GPU))
+                .hasMessageEndingWith("is held as gpu by pod lab/ours");
     }
 
     @Test
@@ -149,10 +176,10 @@ class HandOffTest {
         arrive(rejected);
         kubelet.add("caller");
         kubelet.add("etcd-n1");
-        assertThatThrownBy(() -> handOff.prefer(WHOLE, all(WHOLE))).hasMessageContaining("has not shown all");
+        assertThatThrownBy(() -> handOff.prefer(CardResource.of(WHOLE), all(WHOLE))).hasMessageContaining("has not shown all");
 
         restartPlugin(Duration.ofMinutes(1), false);
-        var preference = new FutureTask<>(() -> handOff.prefer(WHOLE, all(WHOLE)));
+        var preference = new FutureTask<>(() -> handOff.prefer(CardResource.of(WHOLE), all(WHOLE)));
         Thread.startVirtualThread(preference);
         tenants.see(ended(rejected));
         tenants.see(pending("caller", WHOLE, 1, 1));
@@ -215,7 +242,7 @@ class HandOffTest {
                 .getLimits()
                 .put(Fairlead.HEALTH_CHECK_RESOURCE, new Quantity("1"));
 
-        kubelet.add("job", WHOLE, List.of("GPU-fake-1"));
+        kubelet.add("job", CardResource.of(WHOLE), List.of("GPU-fake-1"));
         assertThatThrownBy(handOff::allocateToHealthCheck).hasMessageContaining("cannot tell which pod");
         tenants.see(job);
         assertThatThrownBy(handOff::allocateToHealthCheck).hasMessageContaining("lab/job is no health check");
@@ -248,10 +275,14 @@ class HandOffTest {
     }
 
     private Delivery admit(Pod pod, GpuMode mode) throws RefusedException {
+        return admit(pod, CardResource.of(mode));
+    }
+
+    private Delivery admit(Pod pod, CardResource resource) throws RefusedException {
         arrive(pod);
-        List<String> ids = handOff.prefer(mode, all(mode));
-        Delivery delivery = handOff.allocate(mode, ids);
-        kubelet.add(pod.getMetadata().getName(), mode, ids);
+        List<String> ids = handOff.prefer(resource, all(resource.mode()));
+        Delivery delivery = handOff.allocate(resource, ids);
+        kubelet.add(pod.getMetadata().getName(), resource, ids);
         return delivery;
     }
 

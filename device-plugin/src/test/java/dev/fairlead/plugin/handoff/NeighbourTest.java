@@ -26,13 +26,13 @@ class NeighbourTest {
         var nvidiaPlugin = new NvidiaPluginDetector(sockets, false, NOW);
         try (var socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             socket.bind(UnixDomainSocketAddress.of(sockets.resolve("nvidia-gpu.sock")));
-            assertThat(nvidiaPlugin.serves(new Node(), List.of(), NOW)).isTrue();
+            assertThat(nvidiaPlugin.serves(new Node(), null, List.of(), NOW)).isTrue();
         }
 
-        assertThat(nvidiaPlugin.serves(new Node(), List.of(), NOW.plusSeconds(10)))
+        assertThat(nvidiaPlugin.serves(new Node(), null, List.of(), NOW.plusSeconds(10)))
                 .as("during a restart of the kubelet")
                 .isTrue();
-        assertThat(nvidiaPlugin.serves(new Node(), List.of(), NOW.plusSeconds(20)))
+        assertThat(nvidiaPlugin.serves(new Node(), null, List.of(), NOW.plusSeconds(20)))
                 .isFalse();
     }
 
@@ -42,9 +42,9 @@ class NeighbourTest {
         var tenants = new Tenants(InstantSource.system());
 
         tenants.see(Pods.asking("web", "nvidia.com/gpu", 0));
-        assertThat(nvidiaPlugin.serves(new Node(), tenants.all(), NOW)).isFalse();
+        assertThat(nvidiaPlugin.serves(new Node(), null, tenants.all(), NOW)).isFalse();
 
         tenants.see(Pods.running(Pods.asking("old", "nvidia.com/mig-1g.5gb", 1)));
-        assertThat(nvidiaPlugin.serves(new Node(), tenants.all(), NOW)).isTrue();
+        assertThat(nvidiaPlugin.serves(new Node(), null, tenants.all(), NOW)).isTrue();
     }
 }

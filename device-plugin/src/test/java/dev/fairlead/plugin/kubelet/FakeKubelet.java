@@ -1,6 +1,5 @@
 package dev.fairlead.plugin.kubelet;
 
-import dev.fairlead.api.GpuMode;
 import dev.fairlead.plugin.wire.PodResourcesListerGrpc;
 import dev.fairlead.plugin.wire.PodResourcesWire.Listing;
 import dev.fairlead.plugin.wire.PodResourcesWire.Query;
@@ -25,10 +24,10 @@ public final class FakeKubelet extends PodResourcesListerGrpc.PodResourcesLister
                 name, Listing.Pod.newBuilder().setNamespace("lab").setName(name).build());
     }
 
-    public void add(String name, GpuMode mode, List<String> ids) {
+    public void add(String name, CardResource resource, List<String> ids) {
         var container = Listing.Container.newBuilder();
         ids.forEach(id -> container.addDevices(
-                Listing.Devices.newBuilder().setResource(mode.resource()).addIds(id)));
+                Listing.Devices.newBuilder().setResource(resource.name()).addIds(id)));
         pods.put(
                 name,
                 Listing.Pod.newBuilder()

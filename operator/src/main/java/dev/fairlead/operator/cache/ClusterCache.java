@@ -107,6 +107,14 @@ public final class ClusterCache {
         return nodes;
     }
 
+    public WriteThroughStore<GpuInventory> inventories() {
+        return inventories;
+    }
+
+    public WriteThroughStore<NodeProfile> profiles() {
+        return profiles;
+    }
+
     public NodeViews nodeViews() {
         return nodeViews;
     }
