@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Fairlead's plugin under the name nvidia.com/gpu. It uses node1, because a kubelet that has known a plugin of that name
- * overwrites the numbers with which {@link NodeSupplyTest} plays NVIDIA's plugin on node2.
+ * Fairlead's plugin under the name nvidia.com/gpu. It uses node1, because a kubelet that has known a plugin of that
+ * name overwrites the numbers with which {@link NodeSupplyTest} plays NVIDIA's plugin on node2.
  */
 class NvidiaNameTest {
     private static final String RESOURCE = "nvidia.com/gpu";

@@ -229,7 +229,8 @@ class FindingsTest {
     private static JsonNode node(String name, String labels, int nvidia) throws IOException {
         return json("""
             {'metadata': {'name': '%s', 'labels': {'fairlead.dev/managed': 'true'%s}},
-             'status': {'capacity': {'nvidia.com/gpu': '%d'}, 'allocatable': {'nvidia.com/gpu': '%3$d'}}}""".formatted(name, labels, nvidia));
+             'status': {'capacity': {'nvidia.com/gpu': '%d'},
+                        'allocatable': {'nvidia.com/gpu': '%d'}}}""".formatted(name, labels, nvidia, nvidia));
     }
 
     private static JsonNode json(String text) throws IOException {

@@ -176,7 +176,8 @@ class HandOffTest {
         arrive(rejected);
         kubelet.add("caller");
         kubelet.add("etcd-n1");
-        assertThatThrownBy(() -> handOff.prefer(CardResource.of(WHOLE), all(WHOLE))).hasMessageContaining("has not shown all");
+        assertThatThrownBy(() -> handOff.prefer(CardResource.of(WHOLE), all(WHOLE)))
+                .hasMessageContaining("has not shown all");
 
         restartPlugin(Duration.ofMinutes(1), false);
         var preference = new FutureTask<>(() -> handOff.prefer(CardResource.of(WHOLE), all(WHOLE)));
