@@ -42,6 +42,18 @@ observers: []
 # such as a GitOps controller, can still submit for a namespace.
 requireUser: false
 
+# The pods of Jobs, JobSets, Deployments and other controllers, in the same queue. See docs/workloads.md.
+workloads:
+  # auto: unless requireUser is set, since such pods are charged to their namespace and to no person.
+  enabled: auto
+  # Scheduler names that Fairlead answers to besides its own. KubeRay writes scheduler-plugins-scheduler. No other
+  # scheduler may run under such a name.
+  schedulerAliases: []
+  # The MutatingAdmissionPolicy that queues GPU pods in namespaces with the label fairlead.dev/queue=true.
+  # auto: if the cluster serves that kind. `helm template` cannot see that, so name its version there: v1, v1beta1 or
+  # v1alpha1. false leaves it out.
+  mutatingPolicy: auto
+
 # Finished jobs, for sacct. See docs/operations.md.
 history:
   retention: 365d

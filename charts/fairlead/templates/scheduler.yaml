@@ -32,6 +32,7 @@ spec:
           env:
             - {name: JAVA_TOOL_OPTIONS, value: {{ .Values.scheduler.extender.javaOptions | quote }}}
             - {name: QUARKUS_LOG_CONSOLE_JSON_ENABLED, value: {{ eq .Values.logFormat "json" | quote }}}
+            - {name: FAIRLEAD_SCHEDULER_ALIASES, value: {{ include "fairlead.schedulerAliases" $ | quote }}}
           ports:
             - {name: http, containerPort: 9000}
           {{- include "fairlead.quarkusProbes" "http" | nindent 10 }}
@@ -45,6 +46,13 @@ spec:
           command: [kube-scheduler, --config=/etc/fairlead/config.yaml, --authentication-skip-lookup, --logging-format={{ .Values.logFormat }}]
           ports:
             - {name: https, containerPort: 10259}
+          {{- /* It is ready once it has read the cluster through the extender. Before 1.31 it does not tell. */}}
+          {{- if semverCompare ">=1.31" (regexFind "^v[0-9]+\\.[0-9]+" $tag | default "1.30") }}
+          readinessProbe:
+            httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          {{- end }}
           livenessProbe:
             httpGet: {path: /healthz, port: https, scheme: HTTPS}
             initialDelaySeconds: 15

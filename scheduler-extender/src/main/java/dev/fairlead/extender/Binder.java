@@ -5,14 +5,17 @@ import io.fabric8.kubernetes.api.model.BindingBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Optional;
 
 /** Binds a pod once it has a claim on its cards. */
 @Singleton
 final class Binder {
-    /** Long enough for a gang to be created or a watch to catch up, and within the scheduler's HTTP timeout. */
+    /** Long enough for a gang to be created or a watch to catch up. The scheduler's HTTP timeout is 24 times this. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private static final int MOST_TRIES = 5;
 
     private final KubernetesClient client;
     private final Placements placements;
@@ -26,29 +29,47 @@ final class Binder {
     Optional<String> bind(String uid, String node) throws InterruptedException {
         return switch (placements.claim(uid, node, PATIENCE)) {
             case Placements.Refused(String reason) -> Optional.of(reason);
-            case Placements.Claimed(String namespace, String name) -> post(namespace, name, uid, node);
+            case Placements.Claimed(Member member, Barrier barrier) -> {
+                Optional<String> refusal = barrier.await(PATIENCE);
+                yield refusal.isPresent() ? refusal : post(member, MOST_TRIES);
+            }
         };
     }
 
-    private Optional<String> post(String namespace, String name, String uid, String node) {
-        // The uid is a precondition: a namesake that has replaced the pod is not bound in its stead.
-        Binding binding = new BindingBuilder()
+    /** The rest of its gang is being bound, so a pod that has changed in some other way is tried again at once. */
+    private Optional<String> post(Member member, int tries) throws InterruptedException {
+        String path = "/api/v1/namespaces/%s/pods/%s/binding".formatted(member.namespace(), member.name());
+        try {
+            client.raw(path, "POST", binding(member));
+            return Optional.empty();
+        } catch (KubernetesClientException failure) {
+            if (member.adopted() && failure.getCode() == HttpURLConnection.HTTP_CONFLICT && tries > 1) {
+                Optional<Member> changed = placements.awaitChange(member, PATIENCE);
+                if (changed.isPresent()) {
+                    return post(changed.get(), tries - 1);
+                }
+            }
+            // The claim stays, since the write may have gone through. It ends with the pod or its allocation.
+            return Optional.of("the binding failed: " + failure.getMessage());
+        }
+    }
+
+    /**
+     * The uid is a precondition, so that a namesake is not bound in the pod's stead. So is the resourceVersion, where
+     * the allocation can be taken back.
+     */
+    private static Binding binding(Member member) {
+        return new BindingBuilder()
                 .withNewMetadata()
-                .withNamespace(namespace)
-                .withName(name)
-                .withUid(uid)
+                .withNamespace(member.namespace())
+                .withName(member.name())
+                .withUid(member.uid())
+                .withResourceVersion(member.adopted() ? member.resourceVersion() : null)
                 .endMetadata()
                 .withNewTarget()
                 .withKind("Node")
-                .withName(node)
+                .withName(member.allocation().node())
                 .endTarget()
                 .build();
-        try {
-            client.raw("/api/v1/namespaces/%s/pods/%s/binding".formatted(namespace, name), "POST", binding);
-            return Optional.empty();
-        } catch (KubernetesClientException failure) {
-            // The claim stays, since the write may have gone through. It ends with the pod.
-            return Optional.of("the binding failed: " + failure.getMessage());
-        }
     }
 }

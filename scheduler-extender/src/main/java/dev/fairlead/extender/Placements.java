@@ -4,16 +4,13 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.CardRules;
 import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.PodAllocation;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -26,21 +23,13 @@ final class Placements {
 
     sealed interface Outcome {}
 
-    record Claimed(String namespace, String name) implements Outcome {}
+    /** The pod may be bound once the barrier opens. */
+    record Claimed(Member member, Barrier barrier) implements Outcome {}
 
     record Refused(String reason) implements Outcome {}
 
-    private record Gang(String jobUid, int attempt) {}
-
-    /** {@code leaving} pods are being deleted or have failed, and so do not make up a gang. */
-    private record Member(String namespace, String name, PodAllocation allocation, boolean leaving) {
-        Gang gang() {
-            return new Gang(allocation.jobUid(), allocation.attempt());
-        }
-    }
-
     private final Map<String, Member> members = new HashMap<>();
-    private final Map<Gang, Set<Integer>> ranks = new HashMap<>();
+    private final Map<Gang.Key, Gang> gangs = new HashMap<>();
     private final Map<String, Map<String, Member>> holdersByNode = new HashMap<>();
     private final Map<String, List<GpuCard>> cardsByNode = new HashMap<>();
     private boolean synced;
@@ -62,28 +51,35 @@ final class Placements {
     }
 
     synchronized void see(Pod pod) {
-        PodAllocation.of(pod).ifPresent(allocation -> {
-            ObjectMeta meta = pod.getMetadata();
-            boolean succeeded = pod.getStatus() != null
-                    && "Succeeded".equals(pod.getStatus().getPhase());
-            boolean leaving = meta.getDeletionTimestamp() != null || (CardRules.isTerminal(pod) && !succeeded);
-            var member = new Member(meta.getNamespace(), meta.getName(), allocation, leaving);
-            members.put(meta.getUid(), member);
-            count(member, !leaving);
-            if (CardRules.hasLetGo(pod)) {
-                release(meta.getUid(), member);
-            } else if (pod.getSpec().getNodeName() != null) {
-                hold(meta.getUid(), member);
-            }
-            notifyAll();
-        });
+        String uid = pod.getMetadata().getUid();
+        PodAllocation allocation = PodAllocation.of(pod).orElse(null);
+        Member before = members.get(uid);
+        if (before != null && !before.allocation().equals(allocation)) {
+            forget(uid);
+        }
+        if (allocation == null) {
+            return;
+        }
+        Member member = Member.of(pod, allocation);
+        members.put(uid, member);
+        gangOf(member).see(member);
+        if (CardRules.hasLetGo(pod)) {
+            release(member);
+        } else if (member.bound()) {
+            hold(member);
+        }
+        notifyAll();
     }
 
     synchronized void forget(String uid) {
         Member member = members.remove(uid);
         if (member != null) {
-            count(member, false);
-            release(uid, member);
+            Gang gang = gangOf(member);
+            gang.forget(member);
+            if (gang.isEmpty()) {
+                gangs.remove(member.gang());
+            }
+            release(member);
             notifyAll();
         }
     }
@@ -93,59 +89,75 @@ final class Placements {
         long deadline = System.nanoTime() + patience.toNanos();
         while (true) {
             Member member = members.get(uid);
-            Optional<String> obstacle = member == null ? Optional.of(NO_ALLOCATION) : obstacle(uid, member, node);
+            Optional<String> obstacle = member == null ? Optional.of(NO_ALLOCATION) : obstacle(member, node);
             if (member != null && obstacle.isEmpty()) {
-                hold(uid, member);
-                return new Claimed(member.namespace, member.name);
+                hold(member);
+                // A BatchJob's own pods wait only for each other to exist.
+                return new Claimed(member, member.adopted() ? gangOf(member).arrive(member) : Barrier.OPEN);
             }
-            long left = deadline - System.nanoTime();
-            if (left <= 0) {
+            if (!awaitNews(deadline)) {
                 return new Refused(obstacle.orElseThrow());
             }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
         }
     }
 
-    private Optional<String> obstacle(String uid, Member member, String node) {
-        PodAllocation allocation = member.allocation;
+    /** Waits for a later version of the pod, and returns it if it is still to be bound by the same allocation. */
+    synchronized Optional<Member> awaitChange(Member stale, Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (stale.equals(members.get(stale.uid()))) {
+            if (!awaitNews(deadline)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.ofNullable(members.get(stale.uid()))
+                .filter(now -> now.allocation().equals(stale.allocation()) && !now.bound() && !now.leaving());
+    }
+
+    /** False if the deadline has passed. */
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+    private synchronized boolean awaitNews(long deadline) throws InterruptedException {
+        long left = deadline - System.nanoTime();
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+        return left > 0;
+    }
+
+    private Optional<String> obstacle(Member member, String node) {
+        PodAllocation allocation = member.allocation();
         if (!synced) {
             return Optional.of("the extender has not read the cluster's pods yet");
         }
         if (!allocation.node().equals(node)) {
             return Optional.of("Fairlead placed the pod on " + allocation.node());
         }
-        int present = ranks.getOrDefault(member.gang(), Set.of()).size();
-        if (present < allocation.pods()) {
+        if (member.leaving()) {
+            return Optional.of("the pod is being deleted or has failed");
+        }
+        int present = gangOf(member).presentRanks();
+        if (!member.adopted() && present < allocation.pods()) {
             return Optional.of("only %d of the job's %d pods exist".formatted(present, allocation.pods()));
         }
         Map<String, List<CardGrant>> held = new HashMap<>();
         holdersByNode.getOrDefault(node, Map.of()).forEach((otherUid, other) -> {
-            if (!otherUid.equals(uid)) {
-                held.put("pod " + other.namespace + "/" + other.name, other.allocation.cards());
+            if (!otherUid.equals(member.uid())) {
+                held.put("pod " + other.namespace() + "/" + other.name(), other.allocation().cards());
             }
         });
         return CardRules.refusal(allocation.cards(), cardsByNode.getOrDefault(node, List.of()), held);
     }
 
-    private void count(Member member, boolean present) {
-        Set<Integer> gang = ranks.computeIfAbsent(member.gang(), _ -> new HashSet<>());
-        if (present) {
-            gang.add(member.allocation.rank());
-        } else {
-            gang.remove(member.allocation.rank());
-            ranks.remove(member.gang(), Set.of());
-        }
+    private Gang gangOf(Member member) {
+        return gangs.computeIfAbsent(member.gang(), _ -> new Gang());
     }
 
-    private void hold(String uid, Member member) {
+    private void hold(Member member) {
         holdersByNode
-                .computeIfAbsent(member.allocation.node(), _ -> new HashMap<>())
-                .put(uid, member);
+                .computeIfAbsent(member.allocation().node(), _ -> new HashMap<>())
+                .put(member.uid(), member);
     }
 
-    private void release(String uid, Member member) {
-        holdersByNode.computeIfPresent(member.allocation.node(), (_, holders) -> {
-            holders.remove(uid);
+    private void release(Member member) {
+        holdersByNode.computeIfPresent(member.allocation().node(), (_, holders) -> {
+            holders.remove(member.uid());
             return holders.isEmpty() ? null : holders;
         });
     }

@@ -114,7 +114,7 @@ class PlacementsTest {
 
         placements.see(member("b", 1));
 
-        assertThat(claim.get()).isEqualTo(new Placements.Claimed("lab", "a"));
+        assertThat(claim.get()).isInstanceOf(Placements.Claimed.class);
     }
 
     @Test
@@ -148,6 +148,9 @@ class PlacementsTest {
                 .withName(name)
                 .withUid(name)
                 .addToAnnotations(PodAllocation.ANNOTATION, allocation.toAnnotation())
+                .addNewOwnerReference()
+                .withUid(allocation.jobUid())
+                .endOwnerReference()
                 .endMetadata()
                 .withNewSpec()
                 .endSpec()
