@@ -20,9 +20,6 @@ import org.jboss.logging.Logger;
 final class StaleConditions {
     private static final Logger LOG = Logger.getLogger(StaleConditions.class);
     private static final Set<String> REASONS = Set.of("Unschedulable", "SchedulerError");
-    private static final String REMOVAL = """
-            {"metadata": {"resourceVersion": "%s"},
-             "status": {"conditions": [{"type": "PodScheduled", "$patch": "delete"}]}}""";
 
     private final KubernetesClient client;
     private final Executor writer = Executors.newSingleThreadExecutor(
@@ -50,12 +47,15 @@ final class StaleConditions {
     }
 
     private void remove(ObjectMeta pod) {
+        String removal = """
+                {"metadata": {"resourceVersion": "%s"},
+                 "status": {"conditions": [{"type": "PodScheduled", "$patch": "delete"}]}}""".formatted(pod.getResourceVersion());
         try {
             client.pods()
                     .inNamespace(pod.getNamespace())
                     .withName(pod.getName())
                     .subresource("status")
-                    .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), REMOVAL.formatted(pod.getResourceVersion()));
+                    .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), removal);
         } catch (KubernetesClientException failure) {
             // After a conflict, the watch brings the pod again.
             int code = failure.getCode();

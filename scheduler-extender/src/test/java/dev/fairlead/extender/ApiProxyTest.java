@@ -16,7 +16,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.NetSocket;
-import io.vertx.core.net.SelfSignedCertificate;
+import io.vertx.core.net.PfxOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,10 +42,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** A stand-in for the API server speaks HTTP/2 over TLS, behind a relay that can stop without a word. */
 @Timeout(60)
 class ApiProxyTest {
-    private static final SelfSignedCertificate CERTIFICATE = SelfSignedCertificate.create("localhost");
     private static final String LOOPBACK = "127.0.0.1";
     private static final String WATCH = "/api/v1/pods?watch=true";
     private static final Duration NEVER = Duration.ofMinutes(10);
+
+    private static PfxOptions certificate;
 
     private final Vertx vertx = Vertx.vertx();
     private final HttpClient http =
@@ -54,6 +56,15 @@ class ApiProxyTest {
 
     @TempDir
     Path secrets;
+
+    @BeforeAll
+    static void makeCertificate(@TempDir Path folder) throws Exception {
+        String store = folder.resolve("store.p12").toString();
+        var keytool = new ProcessBuilder(System.getProperty("java.home") + "/bin/keytool", "-keystore", store);
+        keytool.command().addAll(List.of("-genkeypair -keyalg EC -dname CN=localhost -storepass secret".split(" ")));
+        assertThat(keytool.start().waitFor()).isZero();
+        certificate = new PfxOptions().setPath(store).setPassword("secret");
+    }
 
     @AfterEach
     void close() {
@@ -175,7 +186,7 @@ class ApiProxyTest {
         var tls = new HttpServerOptions()
                 .setSsl(true)
                 .setUseAlpn(true)
-                .setKeyCertOptions(CERTIFICATE.keyCertOptions());
+                .setKeyCertOptions(certificate);
         int server = await(vertx.createHttpServer(tls).requestHandler(api).listen(0, LOOPBACK))
                 .actualPort();
         var client = vertx.createNetClient();
@@ -189,7 +200,7 @@ class ApiProxyTest {
         });
         var upstream = new Upstream(
                 vertx,
-                new HttpClientOptions().setTrustOptions(CERTIFICATE.trustOptions()),
+                new HttpClientOptions().setTrustOptions(certificate),
                 "https://localhost:" + await(relay.listen(0, LOOPBACK)).actualPort() + "/",
                 Files.writeString(secrets.resolve("token"), "first\n"),
                 pingPeriod);
