@@ -25,6 +25,7 @@ import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.PodFactory;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
+import dev.fairlead.operator.pod.WorkloadReconciler;
 import dev.fairlead.operator.reconcile.CachedObservation;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.reconcile.Housekeeping;
@@ -90,7 +91,11 @@ final class OperatorWiring {
             Runnable policyChanged) {
         meters = new SchedulerMeters(registry);
         reconcileMeters = new ReconcileMeters(registry);
-        cache = new ClusterCache(settings.nodeLostAfter(), changed::raise, trigger::enqueue);
+        cache = new ClusterCache(
+                settings.nodeLostAfter(),
+                settings.schedulerAliases().orElse(List.of()),
+                changed::raise,
+                trigger::enqueue);
         drains = new NodeDrains(server, cache.nodes(), events, registry, clock);
         failingNodes = new FailingNodes(cache, drains, settings.startDeadline(), registry);
         this.documents = documents;
@@ -102,7 +107,7 @@ final class OperatorWiring {
         var checkpoints = new Checkpoints(documents.named(StateKind.USAGE.configMap(), Checkpoint.class));
         var endedJobs = new EndedJobs(documents.named(StateKind.ENDED_JOBS.configMap(), EndedJobs.Entries.class));
         numbers.skipTo(endedJobs.firstFreeNumber());
-        backup = new BackupSource(numbers, checkpoints, endedJobs, archive);
+        backup = new BackupSource(cache.jobs(), numbers, checkpoints, endedJobs, archive);
         // In this order, so that the dependents of a job that is removed find it among the ended ones.
         cache.jobs().listenToJobs((job, removed) -> {
             if (removed) {
@@ -110,6 +115,7 @@ final class OperatorWiring {
             }
         });
         cache.jobs().listenToJobs(changes);
+        cache.workloads().listenToMembers(changes::membersChanged);
         Consumer<Job> enqueue = job -> trigger.enqueue(job.resource());
         recorder = new HistoryRecorder(archive, settings.historyRetention(), cache.jobs(), enqueue);
         history = new HistoryQueries(archive, recorder);
@@ -142,19 +148,21 @@ final class OperatorWiring {
                 cache.health(),
                 factory,
                 () -> loop.result().rules());
+        var workloads = new WorkloadReconciler(
+                server, podApi, cache, events, () -> loop.result().rules());
         var programs = new ProgramReconciler(
                 podApi, cache, settings.namespace(), () -> loop.result().rules());
         launchChecker = new LaunchChecker(
                 server,
                 pods,
                 programs,
-                cache.pods(),
+                cache,
                 () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
                 cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
         var jobApi = new JobApi(server, cache.jobs());
-        jobs = new JobReconciler(sources, jobApi, pods, endedJobs, events, trigger, reconcileMeters, clock);
-        housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, programs, trigger, clock);
+        jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
+        housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
     }
 
     void pass(Instant now) {
