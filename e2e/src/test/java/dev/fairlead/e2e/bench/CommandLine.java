@@ -17,7 +17,7 @@ public final class CommandLine {
         String kubectl = Command.run("sh", "-c", "command -v kubectl").orFail();
         BiConsumer<String, String> time =
                 (name, line) -> figures.put(name, Figures.median(11, () -> Figures.seconds(() -> shell.run(line))));
-        load.fill();
+        load.fill(Load.GPUS_PER_NODE);
         load.queue(0, 20, 20);
         Load.settledWrites();
 

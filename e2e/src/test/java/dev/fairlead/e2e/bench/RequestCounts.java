@@ -77,6 +77,13 @@ record RequestCounts(Map<Kind, Double> counts) {
         }
     }
 
+    /** A whole minute is how often usage is saved. */
+    static RequestCounts writesInOneMinute() {
+        RequestCounts before = now();
+        Load.pause(Duration.ofMinutes(1));
+        return now().since(before).writes();
+    }
+
     RequestCounts since(RequestCounts earlier) {
         Map<Kind, Double> more = new HashMap<>(counts);
         more.replaceAll((kind, count) -> count - earlier.counts.getOrDefault(kind, 0.0));

@@ -1,26 +1,15 @@
 package dev.fairlead.e2e.bench;
 
-import static dev.fairlead.e2e.harness.Waiting.within;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.SimulatedNodes;
-import dev.fairlead.e2e.harness.Yaml;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
 
 /** Short jobs on simulated nodes beside the Job controller's, and then what a long queue costs. */
 public final class Throughput {
@@ -32,15 +21,14 @@ public final class Throughput {
     private final Figures figures = new Figures();
     private final List<String> parts;
     private final Load load;
-    private final String plainJobs;
-    private final String pods;
-    private int probes;
+    private final CompletionRates rates;
+    private final BindTimes binds;
 
     private Throughput(List<String> parts, int nodes) {
         this.parts = parts;
         load = new Load(nodes);
-        plainJobs = "/apis/batch/v1/namespaces/" + load.cluster.namespace() + "/jobs";
-        pods = "/api/v1/namespaces/" + load.cluster.namespace() + "/pods";
+        rates = new CompletionRates(load, figures);
+        binds = new BindTimes(load);
         Tenants.createAccounts();
         figures.put("nodes", nodes);
     }
@@ -53,10 +41,10 @@ public final class Throughput {
             bench.compare(Integer.parseInt(arguments[4]), jobs);
         }
         if (bench.runs("bind")) {
-            bench.figures.put("bind_median_ms", 1000 * Figures.median(41, () -> bench.secondsToBind("gres: [gpu:1]")));
+            bench.figures.put("bind_median_ms", bench.binds.medianMillisOfGpuJobs(""));
         }
         if (bench.runs("queue", "idle", "taint", "restart")) {
-            bench.load.fill();
+            bench.load.fill(Load.GPUS_PER_NODE);
             int queued = 0;
             for (String length : arguments[1].split(" ", -1)) {
                 bench.measureQueue(queued, Integer.parseInt(length));
@@ -81,67 +69,21 @@ public final class Throughput {
         }
         if (runs("array")) {
             String completions = "completionMode: Indexed, completions: %d, parallelism: %d,".formatted(jobs, jobs);
-            double indexed = rate("indexed_job", plainJobs, 1, jobs, _ -> plainJob("indexed", completions));
-            double array = rate("array", load.jobs, 1, jobs, _ -> shortJob("array", 0, ", array: 1-" + jobs));
+            double indexed =
+                    rates.measure("indexed_job", load.plainJobs, 1, jobs, _ -> Load.plainJob("indexed", completions));
+            double array = rates.measure("array", load.jobs, 1, jobs, _ -> shortJob("array", 0, ", array: 1-" + jobs));
             figures.put("array_ratio", array / indexed);
         }
     }
 
     private double ratio(String round, int jobs) {
-        double plain =
-                rate("job_controller", plainJobs, jobs, jobs, number -> plainJob(round + "-plain-" + number, ""));
-        return rate("fairlead", load.jobs, jobs, jobs, number -> shortJob(round + "-" + number, number, "")) / plain;
-    }
-
-    /**
-     * From the first creation until the last object says that it is complete. Requests and CPU time are counted until the
-     * writes cease, so that work which is put off is not left out.
-     */
-    private double rate(String name, String collection, int objects, int jobs, IntFunction<JsonNode> manifest) {
-        String label = "round" + ++probes;
-        Set<String> complete = ConcurrentHashMap.newKeySet();
-        Thread watch = Api.watch(collection + "?labelSelector=" + label, (_, job) -> {
-            if (job.at("/status/conditions").findValuesAsText("type").contains("Complete")) {
-                complete.add(job.at("/metadata/name").asText());
-            }
-        });
-        RequestCounts before = RequestCounts.now();
-        CpuTimes cpu = new CpuTimes();
-        double idleBefore = CpuTimes.idleSeconds();
-        double seconds = Figures.seconds(() -> {
-            Load.inParallel(0, objects, number -> {
-                JsonNode object = manifest.apply(number);
-                object.withObject("/metadata/labels").put(label, "");
-                Api.create(collection, object);
-            });
-            within(Duration.ofMinutes(10), () -> assertThat(complete.size()).isEqualTo(objects));
-        });
-        // If cores are idle, something waits its turn, and cheaper requests will not help.
-        figures.put(name + "_idle_cores", (CpuTimes.idleSeconds() - idleBefore) / seconds);
-        watch.interrupt();
-        RequestCounts requests = RequestCounts.settled().since(before);
-        figures.put(name + "_cpu_s_per_job", perJob(cpu.used(), jobs));
-        figures.put(name + "_requests_per_job", perJob(requests.byName(), jobs));
-        figures.put(name + "_writes_per_job", requests.writes().total() / jobs);
-        return figures.put(name + "_jobs_per_s", jobs / seconds);
-    }
-
-    private static Map<String, Double> perJob(Map<String, Double> totals, int jobs) {
-        Map<String, Double> each = new LinkedHashMap<>(totals);
-        each.replaceAll((_, total) -> total / jobs);
-        return each;
+        double plain = rates.ofJobController(round, jobs);
+        return rates.measure("fairlead", load.jobs, jobs, jobs, number -> shortJob(round + "-" + number, number, ""))
+                / plain;
     }
 
     private JsonNode shortJob(String name, int user, String more) {
         return load.job(name, "gres: [gpu:1], user: " + Tenants.user(user) + more);
-    }
-
-    private static JsonNode plainJob(String name, String more) {
-        return Yaml.mapping("""
-            metadata: {name: %s}
-            spec: {%s template: {spec: {restartPolicy: Never, nodeSelector: {simulated: 'true'}, %s,
-              containers: [{name: job, image: any, resources: {limits: {cpu: 1, memory: 1Gi, example.com/gpu: 1}}}]}}}
-            """.formatted(name, more, SimulatedNodes.TOLERATIONS));
     }
 
     private static JsonNode waitingJob(int number) {
@@ -153,22 +95,6 @@ public final class Throughput {
         return job;
     }
 
-    private double secondsToBind(String spec) {
-        // Last in a list of all jobs, which is the worst place to be in after a restart.
-        String name = "zeta-" + ++probes;
-        CompletableFuture<Void> bound = new CompletableFuture<>();
-        Thread watch = Api.watch(
-                pods + "?resourceVersion=0&fieldSelector=spec.nodeName!=&labelSelector=fairlead.dev/job=" + name,
-                (_, _) -> bound.complete(null));
-        Load.pause(Duration.ofMillis(400));
-        double seconds = Figures.seconds(() -> {
-            Api.create(load.jobs, load.job(name, spec));
-            bound.orTimeout(10, TimeUnit.MINUTES).join();
-        });
-        watch.interrupt();
-        return seconds;
-    }
-
     private void measureQueue(int from, int to) {
         String size = to / 1000 + "k";
         flood(from, to, size);
@@ -176,7 +102,7 @@ public final class Throughput {
         if (runs("idle")) {
             countIdleWrites(size);
         }
-        figures.put("bind_behind_" + size + "_ms", 1000 * Figures.median(11, () -> secondsToBind(OTHERS_CPU_JOB)));
+        figures.put("bind_behind_" + size + "_ms", 1000 * Figures.median(11, () -> binds.ofNewJob(OTHERS_CPU_JOB)));
         measureHeap(size);
         if (runs("taint")) {
             countTaintWrites(size);
@@ -188,10 +114,10 @@ public final class Throughput {
 
     private void flood(int from, int to, String size) {
         CompletableFuture<Double> flood = CompletableFuture.supplyAsync(
-                () -> Figures.seconds(() -> load.queue(from, to, Throughput::waitingJob)));
+                () -> Figures.seconds(() -> load.queue(load.jobs, from, to, Throughput::waitingJob)));
         List<Double> waits = new ArrayList<>();
         do {
-            waits.add(secondsToBind(OTHERS_CPU_JOB));
+            waits.add(binds.ofNewJob(OTHERS_CPU_JOB));
             Load.pause(Duration.ofSeconds(3));
         } while (!flood.isDone());
         figures.put("submitted_per_s_up_to_" + size, (to - from) / flood.join());
@@ -201,12 +127,9 @@ public final class Throughput {
         figures.put("bind_in_flood_" + size + "_max_s", Collections.max(waits));
     }
 
-    /** For a whole minute, which is how often usage is saved. */
     private void countIdleWrites(String size) {
-        RequestCounts before = RequestCounts.now();
-        Load.pause(Duration.ofMinutes(1));
-        RequestCounts writes = RequestCounts.now().since(before).writes();
-        load.assertFull();
+        RequestCounts writes = RequestCounts.writesInOneMinute();
+        load.assertTaken(Load.GPUS_PER_NODE);
         figures.put("idle_writes_by_kind_" + size, writes.byName());
         figures.put("idle_writes_per_minute_" + size, writes.total());
     }
@@ -245,7 +168,7 @@ public final class Throughput {
         RequestCounts before = RequestCounts.settled();
         figures.put("restart_" + size + "_s", Figures.seconds(() -> {
             Component.OPERATOR.kill();
-            secondsToBind(OTHERS_CPU_JOB);
+            binds.ofNewJob(OTHERS_CPU_JOB);
         }));
         figures.put(
                 "writes_after_restart_" + size,

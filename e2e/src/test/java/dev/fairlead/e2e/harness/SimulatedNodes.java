@@ -117,9 +117,17 @@ public final class SimulatedNodes {
         });
     }
 
+    /** Ends a running pod with the exit code 0, in one write. */
+    public void succeed(Pod pod) {
+        assertThat(writeStatus(pod, OptionalInt.of(0)))
+                .as("%s is as it was read", pod)
+                .isTrue();
+    }
+
     private void advance(Pod pod) {
         OptionalInt code = exitCodes.apply(pod);
-        if (pod.isBeingDeleted() || pod.json().path("spec").has("activeDeadlineSeconds")) {
+        // The operator stops a pod with a deadline of 1 s. A longer one is the pod's own, and is not enforced here.
+        if (pod.isBeingDeleted() || pod.json().at("/spec/activeDeadlineSeconds").asLong() == 1) {
             report(pod, OptionalInt.of(143));
         } else if (pod.phase().equals("Pending")) {
             report(pod, runTime.isZero() ? code : OptionalInt.empty());
@@ -129,8 +137,15 @@ public final class SimulatedNodes {
         }
     }
 
-    /** Writes that the pod has ended with this code, or without one, that it runs. */
     private void report(Pod pod, OptionalInt code) {
+        // A pod that has changed meanwhile comes by again.
+        if (writeStatus(pod, code) && pod.isBeingDeleted()) {
+            Api.delete(pod.path() + "?gracePeriodSeconds=0");
+        }
+    }
+
+    /** Writes that the pod has ended with this code, or without one, that it runs. False if it has changed since. */
+    private static boolean writeStatus(Pod pod, OptionalInt code) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         String started = pod.json().at("/status/startTime").asText(now);
         String state = code.isEmpty()
@@ -151,9 +166,6 @@ public final class SimulatedNodes {
                         pod.mainContainer(),
                         code.isEmpty(),
                         state);
-        // A pod that has changed meanwhile comes by again.
-        if (Api.patchIfCurrent(pod.path() + "/status", status) && pod.isBeingDeleted()) {
-            Api.delete(pod.path() + "?gracePeriodSeconds=0");
-        }
+        return Api.patchIfCurrent(pod.path() + "/status", status);
     }
 }
