@@ -35,7 +35,7 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]
-  # It drains a node by an annotation, and the admission policy fairlead-operator-nodes allows it no other change.
+  # It drains a node by an annotation and keeps one taint. The policy fairlead-operator-nodes allows it no other change.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch, patch]
@@ -61,6 +61,23 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
+  {{- if include "fairlead.workloads" $ }}
+  # The jobs that stand in for other controllers' pods. The admission policy fairlead-stand-ins allows it no others.
+  - apiGroups: [fairlead.dev]
+    resources: [batchjobs]
+    verbs: [create]
+  # Their owners, which say how many pods start together.
+  - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+  - {apiGroups: [apps], resources: [statefulsets], verbs: [get]}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [get]}
+  - {apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets], verbs: [get]}
+  - {apiGroups: [scheduling.x-k8s.io], resources: [podgroups], verbs: [get]}
+  - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [get]}
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [get]
+  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs], verbs: [get]}
+  {{- end }}
   {{- if .Values.images.jobPullSecrets }}
   # A pod that names pull Secrets no longer gets those of its ServiceAccount, unless it names them too.
   - apiGroups: [""]
@@ -146,9 +163,18 @@ spec:
       expression: oldObject.metadata.?annotations.orValue({})
     - name: after
       expression: object.metadata.?annotations.orValue({})
+    {{- $others := "filter(t, t.key != 'fairlead.dev/queue-only' || t.effect != 'NoSchedule')" }}
+    - name: sameOtherTaints
+      expression: >-
+        object.?spec.?taints.orValue([]).{{ $others }} ==
+        oldObject.?spec.?taints.orValue([]).{{ $others }}
   validations:
     - expression: >-
-        object.?spec == oldObject.?spec &&
+        variables.sameOtherTaints &&
+        {{- range list "podCIDR" "podCIDRs" "providerID" "unschedulable" "configSource" "externalID" }}
+        object.?spec.?{{ . }} == oldObject.?spec.?{{ . }} &&
+        {{- end }}
+        (object.?spec == oldObject.?spec || object.?spec.?taints != oldObject.?spec.?taints) &&
         object.metadata.?labels == oldObject.metadata.?labels &&
         object.metadata.?finalizers == oldObject.metadata.?finalizers &&
         object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&
@@ -156,7 +182,9 @@ spec:
         variables.before.all(name, name == 'fairlead.dev/auto-drain' || name in variables.after) &&
         variables.after.all(name, name == 'fairlead.dev/auto-drain' ||
           (name in variables.before && variables.before[name] == variables.after[name]))
-      message: Fairlead's operator may change nothing of a Node but the annotation fairlead.dev/auto-drain
+      message: >-
+        Fairlead's operator may change nothing of a Node but the annotation fairlead.dev/auto-drain and the taint
+        fairlead.dev/queue-only:NoSchedule
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-operator-nodes") }}
