@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONE_CPU_COUNT, message = JobSyntax.ONE_CPU_COUNT_HINT, fieldPath = ".cpusPerGpu")
 @ValidationRule(value = JobSyntax.WHOLE_OR_SHARED, message = JobSyntax.ONE_GPU_MODE_HINT, fieldPath = ".gres")
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
+@ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment"})
 public final class BatchJobSpec {
     public enum OpenMode {
@@ -148,6 +149,11 @@ public final class BatchJobSpec {
     @JsonPropertyDescription("Nodes that the job must not have, as a host list.")
     @Size(max = 4096)
     public @Nullable String exclude;
+
+    @JsonPropertyDescription("The components of a heterogeneous job, in place of the fields from nodes to exclude. They"
+            + " start and end together, each on nodes of its own. The script runs on the first node of the first.")
+    @Size(min = 2, max = JobComponent.MOST)
+    public List<JobComponent> components = List.of();
 
     @JsonPropertyDescription(
             "Run the job once for each index, such as 0-99, 1,3,5 or 0-999:10. A suffix such as %4 limits"

@@ -43,6 +43,14 @@ final class JobSyntax {
             "scriptArguments, output, error, input, openMode, signal, interactive and"
                     + " environmentSecret need a script, such as script: srun python train.py";
 
+    static final String COMPONENTS = "!has(self.components) || !(has(self.array) || has(self.nodes) || has(self.tasks)"
+            + " || has(self.tasksPerNode) || has(self.tasksPerGpu) || has(self.cpusPerTask) || has(self.cpusPerGpu)"
+            + " || has(self.minCpus) || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)"
+            + " || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)"
+            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude))";
+    static final String COMPONENTS_HINT = "a job with components is no array, and asks for resources only within"
+            + " them, such as components: [{cpusPerTask: 4}, {nodes: 2, gpusPerNode: 8}]";
+
     static final String SIGNAL =
             "self.matches(r'^(?i)(B:)?([1-9]|[1-5]\\d|6[0-4]|(SIG)?(HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR1|SEGV|USR2"
                     + "|PIPE|ALRM|TERM|CHLD|CONT|STOP|TSTP|TTIN|TTOU|URG|XCPU|WINCH))(@\\d{1,5})?$')";
