@@ -2,7 +2,10 @@ package dev.fairlead.step;
 
 import java.util.List;
 
-/** The part of a job's allocation that one srun has been given. Steps are numbered from 0. */
+/**
+ * The part of a job's allocation that one srun has been given. Steps are numbered from 0. A heterogeneous step is a list
+ * of these with one number, on distinct nodes, whose tasks are numbered through.
+ */
 public record Step(int id, StepRequest request, List<Part> parts) {
 
     /**

@@ -26,46 +26,74 @@ public final class StepBook {
     }
 
     /**
-     * Empty while other steps are in the way.
+     * One step for all these requests, each on nodes of its own. Empty while other steps are in the way of any.
      *
      * @throws InvalidRequestException if the whole allocation would not do, in srun's words
      */
-    public Optional<Step> open(StepRequest request) {
-        requirePossible(request);
-        Collection<Step> others = request.overlap() ? List.of() : running;
-        return choose(request, others, true).map(offers -> {
-            Step step = new Step(nextId++, request, layOut(request, offers));
-            if (!request.overlap()) {
-                running.add(step);
+    public Optional<List<Step>> open(List<StepRequest> requests) {
+        requirePossible(requests);
+        return chooseAll(requests, running, true).map(offers -> {
+            List<Step> steps = new ArrayList<>();
+            int firstTask = 0;
+            for (StepRequest request : requests) {
+                steps.add(new Step(nextId, request, layOut(request, offers.get(steps.size()), firstTask)));
+                firstTask += request.tasks();
             }
-            return step;
+            nextId++;
+            steps.stream().filter(step -> !step.request().overlap()).forEach(running::add);
+            return steps;
         });
     }
 
-    public void close(Step step) {
-        running.remove(step);
+    public void close(List<Step> steps) {
+        steps.forEach(running::remove);
     }
 
-    private void requirePossible(StepRequest request) {
-        List<String> usable = nodes.stream()
-                .map(JobNode::name)
-                .filter(name -> !request.exclude().contains(name))
-                .toList();
-        if (!usable.containsAll(request.include())
-                || usable.size() < request.nodes()
-                || Set.copyOf(request.include()).size() > request.nodes()) {
-            throw new InvalidRequestException("Requested node configuration is not available");
+    private void requirePossible(List<StepRequest> requests) {
+        for (StepRequest request : requests) {
+            List<String> usable = nodes.stream()
+                    .filter(node -> mayUse(request, node))
+                    .map(JobNode::name)
+                    .toList();
+            if (!usable.containsAll(request.include())
+                    || usable.size() < request.nodes()
+                    || Set.copyOf(request.include()).size() > request.nodes()) {
+                throw new InvalidRequestException("Requested node configuration is not available");
+            }
         }
-        if (choose(request, List.of(), false).isEmpty()) {
+        if (chooseAll(requests, List.of(), false).isEmpty()) {
             throw new InvalidRequestException("More processors requested than permitted");
         }
-        if (choose(request, List.of(), true).isEmpty()) {
+        if (chooseAll(requests, List.of(), true).isEmpty()) {
             throw new InvalidRequestException("Insufficient GRES available in allocation");
         }
     }
 
+    private static boolean mayUse(StepRequest request, JobNode node) {
+        return node.component() == request.component() && !request.exclude().contains(node.name());
+    }
+
+    /** Each in turn, from the nodes that no earlier one has got and no later one names. */
+    private Optional<List<List<Offer>>> chooseAll(
+            List<StepRequest> requests, Collection<Step> others, boolean countGpus) {
+        List<List<Offer>> chosen = new ArrayList<>();
+        for (StepRequest request : requests) {
+            Set<String> taken = new HashSet<>();
+            chosen.forEach(earlier ->
+                    earlier.forEach(offer -> taken.add(nodes.get(offer.node).name())));
+            requests.stream().skip(chosen.size() + 1L).forEach(later -> taken.addAll(later.include()));
+            Optional<List<Offer>> offers = choose(request, taken, request.overlap() ? List.of() : others, countGpus);
+            if (offers.isEmpty() || request.include().stream().anyMatch(taken::contains)) {
+                return Optional.empty();
+            }
+            chosen.add(offers.get());
+        }
+        return Optional.of(chosen);
+    }
+
     /** The named nodes, then the first that hold an even part of the tasks, or failing that, of the GPUs. */
-    private Optional<List<Offer>> choose(StepRequest request, Collection<Step> others, boolean countGpus) {
+    private Optional<List<Offer>> choose(
+            StepRequest request, Set<String> taken, Collection<Step> others, boolean countGpus) {
         int evenTasks = Math.ceilDiv(request.tasks(), request.nodes());
         int evenGpus = Math.ceilDiv(request.gpus(), request.nodes());
         Comparator<Offer> named = Comparator.comparing(
@@ -73,7 +101,8 @@ public final class StepBook {
         Comparator<Offer> byTasks = Comparator.comparingInt(offer -> -Math.min(offer.capacity, evenTasks));
         Comparator<Offer> byGpus = Comparator.comparingInt(offer -> -Math.min(offer.gpus.size(), evenGpus));
         List<Offer> offers = IntStream.range(0, nodes.size())
-                .filter(node -> !request.exclude().contains(nodes.get(node).name()))
+                .filter(node -> mayUse(request, nodes.get(node))
+                        && !taken.contains(nodes.get(node).name()))
                 .mapToObj(node -> offer(node, request, others, countGpus))
                 .toList();
         return Stream.of(byTasks.thenComparing(byGpus), byGpus.thenComparing(byTasks))
@@ -82,7 +111,8 @@ public final class StepBook {
                         .limit(request.nodes())
                         .sorted(Comparator.comparingInt(Offer::node))
                         .toList())
-                .filter(chosen -> chosen.stream().allMatch(offer -> offer.capacity > 0)
+                .filter(chosen -> chosen.size() == request.nodes()
+                        && chosen.stream().allMatch(offer -> offer.capacity > 0)
                         && chosen.stream().mapToLong(Offer::capacity).sum() >= request.tasks()
                         && (!countGpus
                                 || chosen.stream()
@@ -122,7 +152,7 @@ public final class StepBook {
     }
 
     /** Tasks are dealt round the nodes: first up to what the job placed on each, and then up to what each holds. */
-    private List<Step.Part> layOut(StepRequest request, List<Offer> offers) {
+    private List<Step.Part> layOut(StepRequest request, List<Offer> offers, int firstTask) {
         int[] counts = new int[offers.size()];
         int left = deal(
                 request.tasks(),
@@ -140,7 +170,7 @@ public final class StepBook {
             while (ranks.get(place).size() == counts[place]) {
                 place = (place + 1) % counts.length;
             }
-            ranks.get(place).add(task);
+            ranks.get(place).add(firstTask + task);
             place = request.cyclic() ? (place + 1) % counts.length : place;
         }
         return IntStream.range(0, offers.size())

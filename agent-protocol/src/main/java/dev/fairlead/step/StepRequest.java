@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * What one srun wants of its job's allocation.
+ * What one srun wants of its job's allocation, or of one component's.
  *
  * @param tasksPerNode at most so many; 0 for any
  * @param gpusPerNode -1 if it does not say, and then sees all of the job's
@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  * @param cyclic tasks are numbered round the nodes, and not node by node
  */
 public record StepRequest(
+        int component,
         int nodes,
         int tasks,
         int tasksPerNode,
@@ -40,6 +41,7 @@ public record StepRequest(
     /**
      * Reads srun's options. Where they are silent, the job's variables speak.
      *
+     * @param job its nodes, or those of one of its components
      * @param warn is told what had to be changed
      */
     public static StepRequest of(
@@ -89,6 +91,7 @@ public record StepRequest(
                 || asked.cpusPerTask() > 0
                 || variables.containsKey("SLURM_EXACT");
         return new StepRequest(
+                job.getFirst().component(),
                 nodes,
                 tasks,
                 perNode,
@@ -139,6 +142,7 @@ public record StepRequest(
     public static StepRequest parse(String text) {
         Lines lines = Lines.parse(text);
         return new StepRequest(
+                lines.number("component"),
                 lines.number("nodes"),
                 lines.number("tasks"),
                 lines.number("tasksPerNode"),
@@ -157,6 +161,7 @@ public record StepRequest(
     @Override
     public String toString() {
         return new Lines()
+                .add("component", component)
                 .add("nodes", nodes)
                 .add("tasks", tasks)
                 .add("tasksPerNode", tasksPerNode)

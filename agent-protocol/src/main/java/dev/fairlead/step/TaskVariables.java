@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** The variables of the tasks that one step has on one node. */
 public final class TaskVariables {
     private final Step step;
+    private final List<Step.Part> parts;
     private final Step.Part part;
     private final Map<String, String> container;
     private final Map<String, String> shared;
@@ -18,14 +19,21 @@ public final class TaskVariables {
     /**
      * Works out what they share.
      *
+     * @param steps the step, or the components of a heterogeneous one
      * @param exported what srun passes on, which describes srun's own node
      * @param container those of this node's container
      */
-    public TaskVariables(Step step, Briefing briefing, Map<String, String> exported, Map<String, String> container) {
-        this.step = step;
+    public TaskVariables(
+            List<Step> steps, Briefing briefing, Map<String, String> exported, Map<String, String> container) {
         this.container = container;
-        this.part = step.parts().stream()
+        this.parts = steps.stream().flatMap(each -> each.parts().stream()).toList();
+        Step.Part here = parts.stream()
                 .filter(each -> each.node() == briefing.rank())
+                .findFirst()
+                .orElseThrow();
+        this.part = here;
+        this.step = steps.stream()
+                .filter(each -> each.parts().contains(here))
                 .findFirst()
                 .orElseThrow();
         shared = new TreeMap<>(exported);
@@ -36,11 +44,21 @@ public final class TaskVariables {
             }
         });
         describeStep(briefing.nodes());
+        if (steps.size() > 1) {
+            // As in Slurm, programs that look for their peers in the job's variables find all of the step's nodes.
+            set(nodeList(briefing.nodes()), "SLURM_JOB_NODELIST", "SLURM_NODELIST");
+            set(parts.size(), "SLURM_JOB_NUM_NODES");
+        }
     }
 
     /** The ranks of the node's tasks. */
     public List<Integer> tasks() {
         return part.tasks();
+    }
+
+    /** On all nodes together. */
+    public int taskCount() {
+        return parts.stream().mapToInt(each -> each.tasks().size()).sum();
     }
 
     public Map<String, String> of(int task) {
@@ -61,19 +79,14 @@ public final class TaskVariables {
 
     private void describeStep(List<JobNode> nodes) {
         StepRequest request = step.request();
-        int place = step.parts().indexOf(part);
+        int place = parts.indexOf(part);
         set(step.id(), "SLURM_STEP_ID", "SLURM_STEPID");
-        set(request.tasks(), "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS");
-        set(step.parts().size(), "SLURM_NNODES", "SLURM_STEP_NUM_NODES");
+        set(taskCount(), "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS");
+        set(parts.size(), "SLURM_NNODES", "SLURM_STEP_NUM_NODES");
+        set(nodeList(nodes), "SLURM_STEP_NODELIST");
         set(
-                HostList.compress(step.parts().stream()
-                        .map(each -> nodes.get(each.node()).name())
-                        .toList()),
-                "SLURM_STEP_NODELIST");
-        set(
-                Variables.perNode(step.parts().stream()
-                        .mapToInt(each -> each.tasks().size())
-                        .toArray()),
+                Variables.perNode(
+                        parts.stream().mapToInt(each -> each.tasks().size()).toArray()),
                 "SLURM_TASKS_PER_NODE",
                 "SLURM_STEP_TASKS_PER_NODE");
         set(request.cyclic() ? "cyclic" : "block", "SLURM_DISTRIBUTION");
@@ -91,6 +104,11 @@ public final class TaskVariables {
         if (!part.gpus().isEmpty() && container.containsKey("SLURM_GPUS_ON_NODE")) {
             set(part.gpus().size(), "SLURM_GPUS_ON_NODE");
         }
+    }
+
+    private String nodeList(List<JobNode> nodes) {
+        return HostList.compress(
+                parts.stream().map(each -> nodes.get(each.node()).name()).toList());
     }
 
     private void set(Object value, String... names) {

@@ -20,7 +20,8 @@ public final class Variables {
     /** What the device plugin and the kubelet set for one container. No other's value is right there. */
     private static final Pattern OF_ONE_NODE =
             Pattern.compile("(CUDA|NVIDIA|ROCR)_VISIBLE_DEVICES|CUDA_MPS_.*|GPU_DEVICE_ORDINAL"
-                    + "|ZE_AFFINITY_MASK|HOSTNAME|SLURMD_NODENAME|SLURM_JOB_GPUS|SLURM_SHARDS_ON_NODE");
+                    + "|ZE_AFFINITY_MASK|HOSTNAME|SLURMD_NODENAME|SLURM_JOB_GPUS|SLURM_SHARDS_ON_NODE"
+                    + "|FAIRLEAD_COMPONENT");
 
     private static final Pattern OF_ONE_JOB = Pattern.compile(
             "SLURM.*|SRUN_.*|PMIX?_.*|FAIRLEAD_(POD|OWNER)|KUBERNETES_(SERVICE_|PORT).*|PWD|OLDPWD|SHLVL|_");

@@ -32,7 +32,8 @@ class StepBookTest {
 
     private Optional<Step> srun(String... words) {
         var options = SbatchOptions.parseLeading(List.of(words).listIterator(), Dialect.SRUN);
-        return book.open(StepRequest.parse(
-                StepRequest.of(options, Map.of(), nodes, _ -> {}).toString()));
+        return book.open(List.of(StepRequest.parse(
+                        StepRequest.of(options, Map.of(), nodes, _ -> {}).toString())))
+                .map(List::getFirst);
     }
 }

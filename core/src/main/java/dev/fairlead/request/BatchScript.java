@@ -1,6 +1,7 @@
 package dev.fairlead.request;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +18,23 @@ public final class BatchScript {
         return options(script, line -> "line " + line);
     }
 
-    /** The same, with {@code place} to name a line in messages. */
+    /** The same, with {@code place} to name a line in messages. A heterogeneous job is refused. */
     public static SbatchOptions options(String script, IntFunction<String> place) {
+        List<SbatchOptions> components = components(script, place);
+        if (components.size() > 1) {
+            throw new InvalidRequestException("the script is of a heterogeneous job (hetjob), which cannot be read here");
+        }
+        return components.getFirst();
+    }
+
+    /** What each component says for itself. A script without {@code #SBATCH hetjob} has one. */
+    public static List<SbatchOptions> components(String script, IntFunction<String> place) {
         List<String> lines = script.replaceFirst("^\uFEFF", "").lines().toList();
         if (lines.isEmpty() || !lines.getFirst().startsWith("#!")) {
             throw new InvalidRequestException("a batch script starts with #! and an interpreter, such as #!/bin/bash")
                     .at(place.apply(1));
         }
+        List<SbatchOptions> components = new ArrayList<>();
         List<String> words = new ArrayList<>();
         List<String> origins = new ArrayList<>();
         int head = firstCommand(lines);
@@ -34,12 +45,28 @@ public final class BatchScript {
                         .at(place.apply(i + 1));
             }
             if (i < head && line.startsWith(DIRECTIVE)) {
-                for (String word : split(line.substring(DIRECTIVE.length()), place.apply(i + 1))) {
-                    words.add(word);
-                    origins.add(place.apply(i + 1));
+                List<String> own = split(line.substring(DIRECTIVE.length()), place.apply(i + 1));
+                if (beginsComponent(own)) {
+                    components.add(parse(words, origins));
+                    words.clear();
+                    origins.clear();
+                } else {
+                    words.addAll(own);
+                    origins.addAll(Collections.nCopies(own.size(), place.apply(i + 1)));
                 }
             }
         }
+        components.add(parse(words, origins));
+        return components;
+    }
+
+    private static boolean beginsComponent(List<String> line) {
+        return line.size() == 1
+                && ComponentOptions.isSeparator(line.getFirst())
+                && !line.getFirst().equals(ComponentOptions.SEPARATOR);
+    }
+
+    private static SbatchOptions parse(List<String> words, List<String> origins) {
         var rest = words.listIterator();
         try {
             return SbatchOptions.parse(rest, () -> origins.get(rest.previousIndex()));

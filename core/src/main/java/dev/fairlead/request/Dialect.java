@@ -16,8 +16,12 @@ public enum Dialect {
     SRUN(SbatchFlag.OF_SRUN, "SLURM_", "account constraint partition qos reservation time/TIMELIMIT");
 
     /** Spellings that Slurm takes, or once took, and does not document. */
-    private static final Map<String, String> ALIASES =
-            Map.of("cluster", "clusters", "workdir", "chdir", "cpu_bind", "cpu-bind", "mem_bind", "mem-bind");
+    private static final Map<String, String> ALIASES = Map.of(
+            "cluster", "clusters",
+            "workdir", "chdir",
+            "cpu_bind", "cpu-bind",
+            "mem_bind", "mem-bind",
+            "pack-group", "het-group");
 
     @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
     private final List<SbatchFlag> flags;

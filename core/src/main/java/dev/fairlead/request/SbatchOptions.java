@@ -8,7 +8,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.ListIterator;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +16,6 @@ import java.util.function.Supplier;
 /** Options as sbatch takes them, under their long names. Of two values for one option the later stands. */
 public final class SbatchOptions {
     private static final Map<String, String> OPPOSITES = Map.of("requeue", "no-requeue", "no-requeue", "requeue");
-    private static final Set<String> COMPONENT_SEPARATORS = Set.of("hetjob", "packjob", ":");
 
     /** A value, and the line or variable that it came from; that is empty for the command line. */
     private record Given(String value, String origin) {}
@@ -61,7 +59,10 @@ public final class SbatchOptions {
         while (rest.hasNext()) {
             String word = rest.next();
             if (!options.read(word, rest, origin.get())) {
-                throw InvalidRequestException.notA("an option", word, "--time=60");
+                throw ComponentOptions.isSeparator(word)
+                        ? new InvalidRequestException("\"" + word + "\" stands among options; to begin another"
+                                + " component of a heterogeneous job, write #SBATCH hetjob on a line of its own")
+                        : InvalidRequestException.notA("an option", word, "--time=60");
             }
         }
         return options;
@@ -69,10 +70,7 @@ public final class SbatchOptions {
 
     /** False if the word is no option. */
     private boolean read(String word, Iterator<String> rest, String origin) {
-        if (COMPONENT_SEPARATORS.contains(word.toLowerCase(Locale.ROOT))) {
-            throw new InvalidRequestException(
-                    "heterogeneous jobs (hetjob) are not supported; submit each component as a job of its own");
-        } else if (word.startsWith("--") && word.length() > 2) {
+        if (word.startsWith("--") && word.length() > 2) {
             readLong(word.substring(2), rest, origin);
         } else if (word.startsWith("-") && word.length() > 1) {
             readShort(word.substring(1), rest, origin);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class JobComponent {
     /** The most that a job may have. */
-    public static final int MOST = 32;
+    public static final int MOST = 16;
 
     @JsonPropertyDescription("How many nodes, or a range.")
     public @Nullable IntOrString nodes;

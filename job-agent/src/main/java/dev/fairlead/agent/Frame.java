@@ -13,7 +13,7 @@ final class Frame {
     enum Kind {
         /** The first agent to another: you are part of this job. */
         JOIN,
-        /** srun to the first agent, with a StepRequest. The answer is GRANTED with a Step, perhaps after BUSY, or REFUSED. */
+        /** srun to the first agent, with StepRequests. The answer is GRANTED with Steps, perhaps after BUSY, or REFUSED. */
         STEP,
         /** srun to a node's agent, with a {@link Launch}. */
         LAUNCH,

@@ -2,6 +2,7 @@ package dev.fairlead.agent;
 
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.Lines;
 import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.Step;
@@ -106,17 +107,17 @@ final class Head {
     }
 
     /** Gives srun its step, for as long as it stays on the line. */
-    void lease(StepRequest request, Channel srun) throws IOException, InterruptedException {
-        Step step;
+    void lease(List<StepRequest> requests, Channel srun) throws IOException, InterruptedException {
+        List<Step> step;
         try {
-            step = awaitRoom(request, srun);
+            step = awaitRoom(requests, srun);
         } catch (InvalidRequestException impossible) {
             srun.send(Frame.Kind.REFUSED, String.valueOf(impossible.getMessage()));
             return;
         }
         leases.incrementAndGet();
         try {
-            srun.send(Frame.Kind.GRANTED, step.toString());
+            srun.send(Frame.Kind.GRANTED, new Lines().addAll("step", step).toString());
             srun.receive();
         } finally {
             leases.decrementAndGet();
@@ -127,20 +128,20 @@ final class Head {
         }
     }
 
-    private Step awaitRoom(StepRequest request, Channel srun) throws IOException, InterruptedException {
+    private List<Step> awaitRoom(List<StepRequest> requests, Channel srun) throws IOException, InterruptedException {
         synchronized (book) {
-            Optional<Step> step = book.open(request);
+            Optional<List<Step>> step = book.open(requests);
             if (step.isEmpty()) {
                 // The step before may have ended just now, with its srun's farewell still on the way.
                 book.wait(TICK.toMillis());
-                step = book.open(request);
+                step = book.open(requests);
             }
             if (step.isEmpty()) {
                 srun.send(Frame.Kind.BUSY, "");
             }
             while (step.isEmpty()) {
                 book.wait();
-                step = book.open(request);
+                step = book.open(requests);
             }
             return step.get();
         }

@@ -8,14 +8,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What srun asks each node of a step to run.
+ * What srun asks each node of a step to run, or each node of one component of a heterogeneous step.
  *
+ * @param steps the step, or all components of a heterogeneous one
  * @param searchPath srun's own PATH, which finds the program even if it is not exported
  * @param output a pattern for a file of each task's own; null if the output goes back to srun. Likewise {@code error}.
  * @param input a pattern for a file, the rank of the one task that gets srun's input, or null if all get it
  */
 record Launch(
-        Step step,
+        List<Step> steps,
         List<String> command,
         Map<String, String> variables,
         String directory,
@@ -30,7 +31,7 @@ record Launch(
     static Launch parse(String text) {
         Lines lines = Lines.parse(text);
         return new Launch(
-                Step.parse(lines.text("step")),
+                lines.all("step").stream().map(Step::parse).toList(),
                 lines.all("word"),
                 Variables.unpack(lines.text("variables")),
                 lines.text("directory"),
@@ -51,7 +52,7 @@ record Launch(
     @Override
     public String toString() {
         return new Lines()
-                .add("step", step)
+                .addAll("step", steps)
                 .addAll("word", command)
                 .add("variables", Variables.pack(variables))
                 .add("directory", directory)

@@ -35,7 +35,7 @@ final class LocalTasks {
         this.launch = launch;
         this.srun = srun;
         this.node = briefing.node().name();
-        this.variables = new TaskVariables(launch.step(), briefing, launch.variables(), container);
+        this.variables = new TaskVariables(launch.steps(), briefing, launch.variables(), container);
         this.directory = Path.of(launch.directory());
     }
 
@@ -98,7 +98,7 @@ final class LocalTasks {
             inputs.add(process.getOutputStream());
         }
 
-        int width = Integer.toString(launch.step().request().tasks() - 1).length();
+        int width = Integer.toString(variables.taskCount() - 1).length();
         String label =
                 launch.label() ? " ".repeat(width - Integer.toString(task).length()) + task + ": " : "";
         List<OutputCopier> pumps = List.of(

@@ -1,6 +1,7 @@
 package dev.fairlead.agent;
 
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.Lines;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.StepRequest;
 import java.io.Closeable;
@@ -48,7 +49,12 @@ final class NodeAgent {
         Frame first = caller.receive();
         switch (first.kind()) {
             case JOIN -> follow(caller);
-            case STEP -> head.lease(StepRequest.parse(first.text()), caller);
+            case STEP ->
+                head.lease(
+                        Lines.parse(first.text()).all("request").stream()
+                                .map(StepRequest::parse)
+                                .toList(),
+                        caller);
             case END -> head.endOnRequest(first.text(), caller);
             case LAUNCH -> {
                 LocalTasks tasks = new LocalTasks(Launch.parse(first.text()), caller, briefing, container);

@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -25,38 +27,43 @@ final class RunningStep {
     private static final Duration GRACE = Duration.ofSeconds(30);
     private static final int LOST = 128 + 9;
 
-    private final Launch launch;
+    /** What the nodes of one component run, and where their output goes. Most steps have just one. */
+    record Component(Step step, Launch launch, OutputStream out, OutputStream err) {}
+
+    private final List<Component> components;
     private final List<JobNode> nodes;
-    private final OutputStream out;
-    private final OutputStream err;
     private final List<Channel> agents = new CopyOnWriteArrayList<>();
     private final Semaphore inputTaken = new Semaphore(0);
     private final BlockingQueue<Integer> exitCodes = new LinkedBlockingQueue<>();
 
-    RunningStep(Launch launch, List<JobNode> nodes, OutputStream out, OutputStream err) {
-        this.launch = launch;
+    RunningStep(List<Component> components, List<JobNode> nodes) {
+        this.components = components;
         this.nodes = nodes;
-        this.out = out;
-        this.err = err;
     }
 
     /** Returns the worst exit code: that of a signal if any task died of one, and else the highest. */
     int run(AgentConnections connections, TimeLimit limit, boolean killOnBadExit)
             throws IOException, InterruptedException {
-        List<Step.Part> parts = launch.step().parts();
-        for (Step.Part part : parts) {
-            agents.add(connections.call(part.node()));
+        Queue<Channel> unused = new ArrayDeque<>();
+        int tasks = 0;
+        for (Component component : components) {
+            tasks += component.step.request().tasks();
+            for (Step.Part part : component.step.parts()) {
+                unused.add(connections.call(part.node()));
+            }
         }
-        for (int place = 0; place < parts.size(); place++) {
-            Channel agent = agents.get(place);
-            Step.Part part = parts.get(place);
-            agent.send(Frame.Kind.LAUNCH, launch.toString());
-            Threads.start("node " + part.node(), () -> relay(agent, part));
+        agents.addAll(unused);
+        for (Component component : components) {
+            for (Step.Part part : component.step.parts()) {
+                Channel agent = unused.remove();
+                agent.send(Frame.Kind.LAUNCH, component.launch.toString());
+                Threads.start("node " + part.node(), () -> relay(agent, part, component));
+            }
         }
         for (String name : List.of("HUP", "INT", "TERM", "USR1", "USR2")) {
             Signals.handle(name, () -> signal(PosixSignal.parse(name)));
         }
-        if (launch.forwardsInput()) {
+        if (components.stream().anyMatch(component -> component.launch.forwardsInput())) {
             InputStream in = takeInput();
             Threads.start("input", () -> forwardInput(in));
         }
@@ -68,7 +75,7 @@ final class RunningStep {
         }
 
         int worst = 0;
-        for (int left = launch.step().request().tasks(); left > 0; left--) {
+        for (int left = tasks; left > 0; left--) {
             int code = exitCodes.take();
             if (code != 0 && worst == 0 && killOnBadExit && left > 1) {
                 Threads.start("cancel", () -> cancel("DUE TO TASK FAILURE"));
@@ -83,15 +90,15 @@ final class RunningStep {
         return PosixSignal.behind(exitCode).isPresent() ? 256 + exitCode : exitCode;
     }
 
-    private void relay(Channel agent, Step.Part part) {
+    private void relay(Channel agent, Step.Part part, Component component) {
         String node = nodes.get(part.node()).name();
         int left = part.tasks().size();
         try (agent) {
             while (left > 0) {
                 Frame frame = agent.receive();
                 switch (frame.kind()) {
-                    case OUTPUT -> print(frame, out);
-                    case ERROR -> print(frame, err);
+                    case OUTPUT -> print(frame, component.out);
+                    case ERROR -> print(frame, component.err);
                     case TAKEN -> inputTaken.release();
                     case EXIT -> {
                         left--;
@@ -150,8 +157,9 @@ final class RunningStep {
     }
 
     private void cancel(String cause) throws InterruptedException {
-        System.err.println("srun: error: *** STEP " + launch.variables().get("SLURM_JOB_ID") + "."
-                + launch.step().id() + " CANCELLED " + cause + " ***");
+        Component first = components.getFirst();
+        System.err.println("srun: error: *** STEP " + first.launch.variables().get("SLURM_JOB_ID") + "."
+                + first.step.id() + " CANCELLED " + cause + " ***");
         signal(PosixSignal.TERM);
         Thread.sleep(GRACE);
         signal(PosixSignal.KILL);
