@@ -90,7 +90,11 @@ final class OperatorWiring {
             Runnable policyChanged) {
         meters = new SchedulerMeters(registry);
         reconcileMeters = new ReconcileMeters(registry);
-        cache = new ClusterCache(settings.nodeLostAfter(), changed::raise, trigger::enqueue);
+        cache = new ClusterCache(
+                settings.nodeLostAfter(),
+                settings.schedulerAliases().orElse(List.of()),
+                changed::raise,
+                trigger::enqueue);
         drains = new NodeDrains(server, cache.nodes(), events, registry, clock);
         failingNodes = new FailingNodes(cache, drains, settings.startDeadline(), registry);
         this.documents = documents;
@@ -102,7 +106,7 @@ final class OperatorWiring {
         var checkpoints = new Checkpoints(documents.named(StateKind.USAGE.configMap(), Checkpoint.class));
         var endedJobs = new EndedJobs(documents.named(StateKind.ENDED_JOBS.configMap(), EndedJobs.Entries.class));
         numbers.skipTo(endedJobs.firstFreeNumber());
-        backup = new BackupSource(numbers, checkpoints, endedJobs, archive);
+        backup = new BackupSource(cache.jobs(), numbers, checkpoints, endedJobs, archive);
         // In this order, so that the dependents of a job that is removed find it among the ended ones.
         cache.jobs().listenToJobs((job, removed) -> {
             if (removed) {
@@ -110,6 +114,7 @@ final class OperatorWiring {
             }
         });
         cache.jobs().listenToJobs(changes);
+        cache.workloads().listenToMembers(changes::membersChanged);
         Consumer<Job> enqueue = job -> trigger.enqueue(job.resource());
         recorder = new HistoryRecorder(archive, settings.historyRetention(), cache.jobs(), enqueue);
         history = new HistoryQueries(archive, recorder);
