@@ -48,7 +48,7 @@ public final class JobReader {
             if (job.getStatus() == null || job.getStatus().partition == null) {
                 requireRoomForStatus(job.getSpec());
             }
-            submission = submission(job, rules);
+            submission = Components.addedTo(submission(job, rules), job);
             submission.request().resolve(ResourceRules.DEFAULT);
             if (job.getSpec().template != null) {
                 PodTemplates.read(job.getSpec().template);
@@ -59,7 +59,10 @@ public final class JobReader {
         try {
             return switch (rules.policy().admit(submission)) {
                 case Refusal refusal -> new JobReading.Refused(new Reason(refusal.reason()), refusal.sentence(), false);
-                case Admitted admitted -> accepted(job, rules, submission, admitted);
+                case Admitted admitted ->
+                    submission.podSets().isEmpty()
+                            ? accepted(job, rules, submission, admitted)
+                            : Components.accepted(job, rules, submission, admitted);
             };
         } catch (InvalidRequestException invalid) {
             return refused(invalid, false);
@@ -72,8 +75,13 @@ public final class JobReader {
      * @throws InvalidRequestException with the field at fault
      */
     public static PodTemplateSpec template(BatchJob job, String partition, Rulebook rules) {
+        return template(job, partition, rules, request(job));
+    }
+
+    /** The same for the pods of one component, which asks for this. */
+    public static PodTemplateSpec template(BatchJob job, String partition, Rulebook rules, Request request) {
         PodDefaults defaults = rules.podDefaults(partition);
-        PodTemplateSpec template = defaults.under(job.getSpec(), GpuTaint.admits(request(job)));
+        PodTemplateSpec template = defaults.under(job.getSpec(), GpuTaint.admits(request));
         rules.people().confine(template.getSpec(), job.getSpec(), defaults);
         return template;
     }
