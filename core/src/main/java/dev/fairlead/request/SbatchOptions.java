@@ -171,6 +171,11 @@ public final class SbatchOptions {
         return Optional.ofNullable(values.get(name)).map(Given::value);
     }
 
+    /** The long names of those that were given. */
+    public List<String> names() {
+        return List.copyOf(values.keySet());
+    }
+
     public boolean has(String name) {
         return values.containsKey(name);
     }

@@ -28,6 +28,7 @@ class JobExamplesTest {
         aBeginTimeIsKept(cluster.job("later"));
         aHeldJobWaitsForItsRelease(cluster.job("held"));
         aGangsRanksFindEachOther(cluster.job("gang"));
+        eachComponentRunsItsOwnProgram(cluster.job("heterogeneous"));
         aThrottledArrayRunsEachTaskOnce(cluster.job("sweep"));
         aPipelineRunsInOrder();
         aTimeLimitSendsTermThenKillAndKeepsTheLog(cluster.job("overrun"));
@@ -57,6 +58,16 @@ class JobExamplesTest {
 
         assertThat(ranks.getFirst().log())
                 .contains("hello from " + ranks.getLast().node());
+    }
+
+    private static void eachComponentRunsItsOwnProgram(Job job) {
+        List<Pod> ranks = job.awaitState("Completed").pods();
+        String workers = ranks.getLast().node();
+        assertThat(ranks.getFirst().log())
+                .contains(
+                        "server on " + ranks.getFirst().node(),
+                        "worker 1 on " + workers + " has GPU 0",
+                        "worker 2 on " + workers + " has GPU 1");
     }
 
     private static void aThrottledArrayRunsEachTaskOnce(Job sweep) {

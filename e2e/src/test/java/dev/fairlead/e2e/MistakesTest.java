@@ -23,6 +23,7 @@ class MistakesTest {
             timeLimit: four hours   | spec.timeLimit | "4:00:00"
             memory: 4096            | spec.memory    | such as 16Gi
             gres: [gpu:1, mps:50]   | spec.gres      | such as gres: [mps:50]
+            gpus: 1, components: [{tasks: 1}, {tasks: 2}] | spec.components | only within
             gpus: 1, gres: [mps:50] | spec.gres      | such as gres: [mps:50]
             """)
     void aBadManifestIsRefusedWithItsFieldAndAGoodExample(String spec, String field, String example) {

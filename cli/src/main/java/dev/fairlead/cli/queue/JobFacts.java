@@ -145,7 +145,16 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
         return lists.stream()
                 .flatMap(list -> Stream.of(list.split(",(?![^\\[]*])", -1)))
                 .filter(id -> !id.isEmpty())
-                .map(id -> id.replaceFirst("\\..*", ""))
+                .map(id -> ofWholeJob(id.replaceFirst("\\..*", "")))
                 .toList();
+    }
+
+    /** Refuses what Slurm writes for a component, such as {@code 12+1}. */
+    static String ofWholeJob(String id) {
+        if (id.matches("\\d+\\+\\d+")) {
+            throw new BadInputException(id + " names a component, but a heterogeneous job is shown and changed only"
+                    + " as a whole; name the job, " + id.replaceFirst("\\+.*", ""));
+        }
+        return id;
     }
 }

@@ -74,7 +74,7 @@ public final class Logs implements Callable<Integer> {
     /** The first row of the job with this id, or of the latest with this name. */
     static JobRow find(ClusterSession session, String job) {
         JobQuery query = JobQuery.ALL
-                .with(job.matches("[\\d_]+") ? JobQuery.Filter.JOB : JobQuery.Filter.NAME, job)
+                .with(job.matches("[\\d_]+") ? JobQuery.Filter.JOB : JobQuery.Filter.NAME, JobFacts.ofWholeJob(job))
                 .inAnyState()
                 .with(JobQuery.Flag.DETAIL);
         return session.jobs(LiveApi.JOBS, query).jobs().stream()

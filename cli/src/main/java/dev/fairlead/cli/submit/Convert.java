@@ -3,6 +3,7 @@ package dev.fairlead.cli.submit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.step.Exports;
 import java.util.ArrayList;
@@ -43,8 +44,9 @@ public final class Convert implements Callable<Integer> {
     @Override
     public Integer call() {
         JobScript script = JobScript.read(file, shell.directory(), shell.in());
-        SbatchOptions options = script.options();
-        ObjectNode manifest = NewJob.manifest(shell, options, script, arguments);
+        JobOptions written = JobOptions.of(ComponentOptions.carryOver(script.components()));
+        SbatchOptions options = written.whole();
+        ObjectNode manifest = NewJob.manifest(shell, written, script, arguments);
         options.get("namespace")
                 .ifPresent(namespace -> manifest.withObjectProperty("metadata").put("namespace", namespace));
         Exports.parse(options.get("export").orElse(""))

@@ -56,8 +56,9 @@ public record JobScript(String source, String name, String text) {
         return new JobScript(source, name, text.contains("\n") ? text : text.replace('\r', '\n'));
     }
 
-    SbatchOptions options() {
-        return BatchScript.options(text, this::place);
+    /** The options of each component; most scripts have one. */
+    List<SbatchOptions> components() {
+        return BatchScript.components(text, this::place);
     }
 
     List<String> oversights() {

@@ -49,6 +49,17 @@ final class JobSpec {
         return job.spec;
     }
 
+    /** An entry of {@code spec.components}: only the resources. */
+    static ObjectNode ofComponent(SbatchOptions options, int place) {
+        JobSpec component = new JobSpec(options);
+        try {
+            component.resources();
+        } catch (InvalidRequestException invalid) {
+            throw invalid.at("component " + place);
+        }
+        return component.spec;
+    }
+
     private void owner() {
         text("job-name", "jobName", 1024, name -> name);
         text("uid", "user", 253, name -> name);

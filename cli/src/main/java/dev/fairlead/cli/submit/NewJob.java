@@ -31,13 +31,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Base64;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** A BatchJob on its way from a command line into the cluster. */
 public final class NewJob {
@@ -72,7 +72,8 @@ public final class NewJob {
         }
     }
 
-    NewJob(Shell shell, SbatchOptions options, JobScript script, List<String> arguments) {
+    NewJob(Shell shell, JobOptions given, JobScript script, List<String> arguments) {
+        SbatchOptions options = given.whole();
         this.shell = shell;
         this.session = new ClusterSession(
                 shell,
@@ -80,7 +81,7 @@ public final class NewJob {
                 options.get("kubeconfig").orElse(null),
                 options.get("context").orElse(null),
                 options.get("namespace").orElse(null));
-        this.manifest = manifest(shell, options, script, arguments);
+        this.manifest = manifest(shell, given, script, arguments);
         this.spec = manifest.withObjectProperty("spec");
 
         String name = manifest.at("/metadata/name").asText() + "-"
@@ -101,23 +102,25 @@ public final class NewJob {
 
         Map<String, String> exported = Variables.portable(
                 Exports.parse(options.get("export").orElse("ALL")).from(shell.environment()));
-        options.get("export").ifPresent(given -> exported.put("SLURM_EXPORT_ENV", given));
+        options.get("export").ifPresent(names -> exported.put("SLURM_EXPORT_ENV", names));
         environment = Variables.pack(exported).getBytes(UTF_8);
         spec.put("environmentSecret", name + "-env").put("environmentSha256", Variables.sha256(environment));
     }
 
     /** What the script and the options say, and nothing of who submits it or where. Warns of what cannot be honoured. */
-    static ObjectNode manifest(Shell shell, SbatchOptions given, JobScript script, List<String> arguments) {
-        SbatchOptions options = given.without(Set.of("from", "kubeconfig", "context", "namespace"));
-        if (options.has("nodefile")) {
-            String nodes = TextFile.read(shell.directory()
-                    .resolve(TextFile.path(options.get("nodefile").orElseThrow())));
-            options = options.replacing("nodefile", Map.of("nodelist", nodes.strip()));
-        }
-        List<String> warnings = UnsupportedOptions.warnings(options);
+    static ObjectNode manifest(Shell shell, JobOptions given, JobScript script, List<String> arguments) {
+        SbatchOptions options = forSpec(given.whole(), shell);
+        Set<String> warnings = new LinkedHashSet<>(script.oversights());
+        warnings.addAll(UnsupportedOptions.warnings(options));
         ObjectNode spec = JobSpec.of(options, shell.directory(), ZonedDateTime.now(shell.clock()));
+        for (int place = 0; place < given.components().size(); place++) {
+            SbatchOptions component = forSpec(given.components().get(place), shell);
+            warnings.addAll(UnsupportedOptions.warnings(component));
+            spec.withArrayProperty("components").add(JobSpec.ofComponent(component, place));
+        }
+        warnings.addAll(given.warnings());
         if (!options.has("quiet")) {
-            Stream.concat(script.oversights().stream(), warnings.stream()).forEach(shell::warn);
+            warnings.forEach(shell::warn);
         }
         arguments.forEach(spec.withArrayProperty("scriptArguments")::add);
         if (arguments.isEmpty()) {
@@ -132,6 +135,17 @@ public final class NewJob {
                         Names.label(
                                 spec.path("jobName").asText(script.name().replaceFirst("(?<=.)\\.\\w+$", "")), "job"));
         return manifest.set("spec", spec.put("script", script.text()));
+    }
+
+    /** Without those that choose the cluster, and with the nodes of --nodefile as a list. */
+    private static SbatchOptions forSpec(SbatchOptions given, Shell shell) {
+        SbatchOptions options = given.without(Set.of("from", "kubeconfig", "context", "namespace"));
+        if (!options.has("nodefile")) {
+            return options;
+        }
+        String nodes = TextFile.read(
+                shell.directory().resolve(TextFile.path(options.get("nodefile").orElseThrow())));
+        return options.replacing("nodefile", Map.of("nodelist", nodes.strip()));
     }
 
     ObjectNode spec() {

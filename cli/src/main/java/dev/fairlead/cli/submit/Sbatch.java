@@ -3,7 +3,7 @@ package dev.fairlead.cli.submit;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
-import dev.fairlead.request.Dialect;
+import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.SbatchOptions;
 import java.util.List;
 import java.util.ListIterator;
@@ -11,9 +11,10 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "sbatch",
-        customSynopsis = "sbatch [OPTION...] [SCRIPT [ARGUMENT...]]",
+        customSynopsis = "sbatch [OPTION...] [: OPTION...]... [SCRIPT [ARGUMENT...]]",
         description = {
             "Submits a batch script, from a file or standard input. Options come from its #SBATCH lines, then SBATCH_* variables, then the command line.",
+            "A colon, or the line #SBATCH hetjob, begins another component of a heterogeneous job.",
             "",
             "  Resources  -N, -n, -c, --ntasks-per-node, --mem, --mem-per-cpu, --gres, -G, --gpus-per-task, -C, -w, -x, --exclusive",
             "  Queue      -p, -A, -q, -t, --time-min, -a, -d, -b, --deadline, -H, --nice, --reservation, --no-requeue",
@@ -37,23 +38,27 @@ public final class Sbatch implements SelfParsing {
     @Override
     public int run(List<String> arguments) {
         ListIterator<String> rest = arguments.listIterator();
-        SbatchOptions given = SbatchOptions.parseLeading(rest, Dialect.SBATCH);
+        List<SbatchOptions> commandLine = ComponentOptions.parseLeading(rest);
+        SbatchOptions given = ComponentOptions.carryOver(commandLine).getLast();
         if (given.has("wrap") && rest.hasNext()) {
             throw new BadInputException("Script arguments not permitted with --wrap option");
         }
         JobScript script = given.has("wrap")
                 ? JobScript.wrapping(given.get("wrap").orElseThrow())
                 : JobScript.read(rest.hasNext() ? rest.next() : "-", shell.directory(), shell.in());
-        SbatchOptions written = script.options();
-        for (String option : List.of("kubeconfig", "context", "from")) {
-            if (written.has(option)) {
-                throw new BadInputException(written.placeOf(option) + " can be given only on the command line");
+        List<SbatchOptions> written = script.components();
+        for (SbatchOptions component : written) {
+            for (String option : List.of("kubeconfig", "context", "from")) {
+                if (component.has(option)) {
+                    throw new BadInputException(component.placeOf(option) + " can be given only on the command line");
+                }
             }
         }
-        SbatchOptions options = written.overriddenBy(SbatchOptions.ofEnvironment(shell.environment()))
-                .overriddenBy(given);
+        JobOptions all = JobOptions.of(
+                ComponentOptions.merge(written, SbatchOptions.ofEnvironment(shell.environment()), commandLine));
+        SbatchOptions options = all.whole();
 
-        NewJob job = new NewJob(shell, options, script, arguments.subList(rest.nextIndex(), arguments.size()));
+        NewJob job = new NewJob(shell, all, script, arguments.subList(rest.nextIndex(), arguments.size()));
         job.spec()
                 .putIfAbsent(
                         "output", job.spec().textNode(job.spec().has("array") ? "slurm-%A_%a.out" : "slurm-%j.out"));

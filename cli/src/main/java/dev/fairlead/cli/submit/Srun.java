@@ -7,17 +7,18 @@ import dev.fairlead.cli.session.JobLog;
 import dev.fairlead.cli.session.JobRequests;
 import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.Dialect;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.schedule.ReasonKind;
+import dev.fairlead.step.SrunComponent;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.ListIterator;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -25,7 +26,8 @@ import picocli.CommandLine.Command;
         customSynopsis = "srun [OPTION...] PROGRAM [ARGUMENT...]",
         description = {
             "Submits a job of one step, says why it waits, prints its output and returns its exit code. Ctrl-C cancels it.",
-            "It takes sbatch's options, and -l, -u, -K and -m for the tasks. With --pty the program gets your terminal; without, it gets no input."
+            "It takes sbatch's options, and -l, -u, -K and -m for the tasks. With --pty the program gets your terminal; without, it gets no input.",
+            "A colon begins another component of a heterogeneous job, with options and a program of its own."
         },
         footer = {"  srun -N 2 --gpus-per-node=8 nvidia-smi -L", "  srun --gres=shard:2 --pty bash"})
 public final class Srun implements SelfParsing {
@@ -56,33 +58,33 @@ public final class Srun implements SelfParsing {
 
     @Override
     public int run(List<String> arguments) {
-        ListIterator<String> rest = arguments.listIterator();
-        SbatchOptions options = SbatchOptions.ofEnvironment(shell.environment(), Dialect.SRUN)
-                .overriddenBy(SbatchOptions.parseLeading(rest, Dialect.SRUN));
-        List<String> command = arguments.subList(rest.nextIndex(), arguments.size());
-        if (command.isEmpty()) {
+        List<SrunComponent> parts = SrunComponent.parse(arguments);
+        SbatchOptions variables = SbatchOptions.ofEnvironment(shell.environment(), Dialect.SRUN);
+        SbatchOptions options = parts.getLast().options();
+        List<String> command = parts.getFirst().command();
+        boolean terminal = options.has("pty");
+        if (parts.getLast().command().isEmpty()) {
             throw new BadInputException("No command given to execute.");
         } else if (options.has("jobid")) {
             throw new BadInputException("--jobid is not supported; kubectl exec reaches a job that runs");
+        } else if (parts.stream().anyMatch(part -> part.options().has("het-group"))) {
+            throw new BadInputException("--het-group chooses among the components of a job, and so works only in one");
+        } else if (terminal && parts.stream().anyMatch(part -> !part.command().equals(command))) {
+            throw new BadInputException("--pty runs one program, on the first component; name it once, at the end");
         }
-        boolean terminal = options.has("pty");
-        Stream<String> step = Stream.concat(
-                Stream.of("srun"),
-                OF_THE_STEP.stream()
-                        .sorted()
-                        .filter(options::has)
-                        .map(name -> "--" + name
-                                + options.get(name)
-                                        .filter(value -> !value.isEmpty())
-                                        .map(value -> "=" + value)
-                                        .orElse("")));
+        List<String> step = new ArrayList<>();
+        for (SrunComponent part : parts) {
+            step.add(step.isEmpty() ? "srun" : ComponentOptions.SEPARATOR);
+            step.addAll(stepOptions(part.options()));
+            step.addAll(part.command());
+        }
         JobScript script =
                 new JobScript("srun", command.getFirst().replaceFirst(".*/", ""), "#!/bin/sh\nexec \"$@\"\n");
-        NewJob job = new NewJob(
-                shell,
-                options.without(OF_THE_STEP).without(Set.of("pty")),
-                script,
-                terminal ? command : Stream.concat(step, command.stream()).toList());
+        List<SbatchOptions> components = parts.stream()
+                .map(part -> variables.overriddenBy(part.options()))
+                .map(part -> part.without(OF_THE_STEP).without(Set.of("pty")))
+                .toList();
+        NewJob job = new NewJob(shell, JobOptions.of(components), script, terminal ? command : step);
         job.spec().put("noRequeue", true);
         if (terminal) {
             job.spec().put("interactive", true);
@@ -91,6 +93,18 @@ public final class Srun implements SelfParsing {
             return job.test("srun");
         }
         return attend(job.submit(), terminal, options.has("quiet"));
+    }
+
+    private static List<String> stepOptions(SbatchOptions options) {
+        return OF_THE_STEP.stream()
+                .sorted()
+                .filter(options::has)
+                .map(name -> "--" + name
+                        + options.get(name)
+                                .filter(value -> !value.isEmpty())
+                                .map(value -> "=" + value)
+                                .orElse(""))
+                .toList();
     }
 
     private int attend(NewJob.Submitted job, boolean terminal, boolean quiet) {

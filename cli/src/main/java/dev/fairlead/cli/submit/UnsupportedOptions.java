@@ -41,6 +41,10 @@ final class UnsupportedOptions {
 
     private UnsupportedOptions() {}
 
+    static boolean isHonoured(String option) {
+        return HONOURED.contains(option);
+    }
+
     /** Throws for an option whose loss would change the result. */
     static List<String> warnings(SbatchOptions options) {
         List<String> warnings = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.fairlead.cli.trace;
 
 import dev.fairlead.policy.Submission;
 import dev.fairlead.request.CardMode;
+import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Memory;
 import dev.fairlead.request.ResourceRules;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One line of a trace, of whichever format. Its amounts are those of the whole job. */
 record Row(int line, Map<Column, String> cells) {
@@ -64,6 +66,9 @@ record Row(int line, Map<Column, String> cells) {
     }
 
     private static SbatchOptions options(String text) {
+        if (Stream.of(text.split("\\s+", -1)).anyMatch(ComponentOptions::isSeparator)) {
+            throw new InvalidRequestException("a heterogeneous job cannot be simulated; give each component a row");
+        }
         SbatchOptions options = SbatchOptions.parse(text);
         for (String other : options.others().keySet()) {
             if (!Set.of("account", "partition", "qos").contains(other)) {

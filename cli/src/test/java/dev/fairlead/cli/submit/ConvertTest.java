@@ -54,7 +54,8 @@ class ConvertTest {
             value = {
                 "--time=soon|--time",
                 "--gress=gpu:1|--gress",
-                "hetjob|het",
+                "-n1 hetjob|a line of its own",
+                "-n1 : -n2|a line of its own",
                 "-w n[1-999999999]|100",
                 "--array=0-999999999|100",
                 "--gid=7|Identity"
@@ -119,9 +120,12 @@ class ConvertTest {
                     // Slurm reported paths as absolute, and signals without SIG and the default time.
                     Run run = convert(
                             script.replace("/home/alice/", "").replaceAll("(signal=)SIG|(USR\\d)@60\\b", "$1$2"));
-                    if (!sample.getValue().path("error").isNull() || script.contains("#SBATCH hetjob")) {
+                    if (!sample.getValue().path("error").isNull()) {
                         assertThat(run.err()).contains("standard input:");
                         assertThat(run.code()).isEqualTo(1);
+                        return;
+                    } else if (script.contains("#SBATCH hetjob")) {
+                        assertThat(spec(run).path("components")).hasSize(script.split("#SBATCH hetjob", -1).length);
                         return;
                     }
                     StringBuilder header = new StringBuilder("#!/bin/sh\n");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.slurm.SlurmSite;
@@ -38,10 +39,10 @@ class ParsersFuzzTest {
         String text = new String(bytes, UTF_8);
         try {
             if (text.startsWith("#!")) {
-                JobSpec.of(
-                        new JobScript("script", "job", text).options(),
-                        Path.of("/"),
-                        ZonedDateTime.parse("2030-01-01T00:00Z"));
+                var components = ComponentOptions.carryOver(new JobScript("script", "job", text).components());
+                JobOptions options = JobOptions.of(components);
+                JobSpec.of(options.whole(), Path.of("/"), ZonedDateTime.parse("2030-01-01T00:00Z"));
+                options.components().forEach(component -> JobSpec.ofComponent(component, 0));
             } else {
                 Rulebook.of(SlurmSite.of(List.of(new SourceFile("file", text)), (from, _) -> from)
                         .objects());

@@ -131,6 +131,7 @@ class TraceTest {
             0,5,0.5,                 | gpus: "0.5" is not a whole number
             0,5,1,--gres=shard:1     | a job takes whole GPUs, shards or MPS
             0,5,1,--array=1-9        | options: --array cannot be simulated
+            0,5,1,-n1 : -n2          | options: a heterogeneous job cannot be simulated
             0,5                      | has 2 fields, and the header 4
             0,5,1,"-c 2              | a quote is not closed
             """)

@@ -9,6 +9,7 @@ import dev.fairlead.step.Briefing;
 import dev.fairlead.step.JobNode;
 import dev.fairlead.step.Orders;
 import dev.fairlead.step.Warning;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.EndReason;
 import io.fabric8.kubernetes.api.model.Container;
@@ -147,7 +148,8 @@ record AgentParts(String image, String pullPolicy) {
                                 node.node(),
                                 node.tasks(),
                                 node.cpus(),
-                                node.cards().size()))
+                                node.cards().size(),
+                                Components.of(node, spec)))
                         .toList(),
                 port,
                 launch.rank() == 0 ? spec.scriptArguments : List.of(),

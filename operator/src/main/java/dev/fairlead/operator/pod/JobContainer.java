@@ -27,7 +27,7 @@ final class JobContainer {
 
     private JobContainer() {}
 
-    static void fill(Container container, PodLaunch launch, Demand demand) {
+    static void fill(Container container, PodLaunch launch, List<Demand> demands) {
         container.setCommand(launch.job().isScript() ? List.of(AgentParts.LAUNCHER, "run") : launch.spec().command);
         if (!launch.job().isScript() && launch.spec().workingDirectory != null) {
             container.setWorkingDir(launch.spec().workingDirectory);
@@ -44,7 +44,7 @@ final class JobContainer {
         }
 
         // Those that a template's own variables may refer to, as $(NAME), must come before them.
-        Map<String, String> slurm = JobEnvironment.slurm(launch, demand);
+        Map<String, String> slurm = JobEnvironment.slurm(launch, demands);
         Map<String, EnvVar> variables = new LinkedHashMap<>();
         slurm.forEach((name, value) -> variables.put(name, literal(name, value)));
         JobEnvironment.defaults(launch).forEach((name, value) -> variables.put(name, literal(name, value)));

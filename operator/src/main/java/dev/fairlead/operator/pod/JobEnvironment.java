@@ -10,8 +10,11 @@ import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Demand;
+import dev.fairlead.request.HostList;
+import dev.fairlead.step.ComponentVariables;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.Variables;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.Person;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.LinkedHashMap;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that tell a job's container what it was given: Slurm's, and those that PyTorch's launchers read. */
@@ -34,27 +38,51 @@ final class JobEnvironment {
 
     private final PodLaunch launch;
     private final List<NodeShare> nodes;
+    private final int place;
     private final Map<String, String> variables = new LinkedHashMap<>();
 
-    private JobEnvironment(PodLaunch launch) {
+    /** Tells of these nodes, as the one at this place among them sees it. */
+    private JobEnvironment(PodLaunch launch, List<NodeShare> nodes, int place) {
         this.launch = launch;
-        this.nodes = launch.attempt().nodes();
+        this.nodes = nodes;
+        this.place = place;
     }
 
-    /** As sbatch sets them, except that each pod has its own node's. The job cannot override these. */
-    static Map<String, String> slurm(PodLaunch launch, Demand demand) {
-        JobEnvironment environment = new JobEnvironment(launch);
+    /**
+     * As sbatch sets them, except that each pod has its own node's and component's. The job cannot override these.
+     *
+     * @param demands one for each component; an ordinary job counts as one
+     */
+    static Map<String, String> slurm(PodLaunch launch, List<Demand> demands) {
+        List<Map<String, String>> components = IntStream.range(0, demands.size())
+                .mapToObj(component -> ofComponent(launch, component, demands.get(component)))
+                .toList();
+        Map<String, String> variables = components.get(launch.component());
+        if (components.size() > 1) {
+            variables.putAll(ComponentVariables.describing(components));
+            variables.put("FAIRLEAD_COMPONENT", Integer.toString(launch.component()));
+        }
+        return variables;
+    }
+
+    /** As the pod sees its own component, or as the first node of another sees that. */
+    private static Map<String, String> ofComponent(PodLaunch launch, int component, Demand demand) {
+        List<NodeShare> nodes = launch.attempt().nodes().stream()
+                .filter(node -> Components.of(node, launch.spec()) == component)
+                .toList();
+        JobEnvironment environment = new JobEnvironment(launch, nodes, Math.max(0, nodes.indexOf(launch.node())));
         environment.identity();
         environment.layout();
-        environment.request(demand);
+        environment.request(Components.specs(launch.spec()).get(component), demand);
         environment.cards();
         environment.array();
         return environment.variables;
     }
 
-    /** For a prolog or an epilog. */
+    /** For a prolog or an epilog, whose rank counts nodes. It is told of all that the job has on its own. */
     static Map<String, String> ofProgram(PodLaunch launch) {
-        JobEnvironment environment = new JobEnvironment(launch);
+        JobEnvironment environment = new JobEnvironment(
+                launch, launch.attempt().assignment().allocation().byNode(), launch.rank());
         environment.identity();
         environment.layout();
         environment.cards();
@@ -78,7 +106,7 @@ final class JobEnvironment {
 
     /** The job may override these. */
     static Map<String, String> defaults(PodLaunch launch) {
-        JobEnvironment environment = new JobEnvironment(launch);
+        JobEnvironment environment = new JobEnvironment(launch, launch.attempt().nodes(), launch.rank());
         // Apart for each job, since jobs on the host's network share their ports.
         long port = 20_000 + launch.ownId() % 10_000;
         String master = environment.nodes.getFirst().node();
@@ -132,26 +160,23 @@ final class JobEnvironment {
     }
 
     private void layout() {
-        int firstTask = nodes.stream()
-                .limit(launch.rank())
-                .mapToInt(node -> node.tasks())
-                .sum();
-        set("SLURM_JOB_NODELIST", launch.attempt().nodeList());
-        set("SLURM_NODELIST", launch.attempt().nodeList());
+        int firstTask = nodes.stream().limit(place).mapToInt(NodeShare::tasks).sum();
+        String nodeList = HostList.compress(nodes.stream().map(NodeShare::node).toList());
+        set("SLURM_JOB_NODELIST", nodeList);
+        set("SLURM_NODELIST", nodeList);
         set("SLURM_JOB_NUM_NODES", nodes.size());
         set("SLURM_NNODES", nodes.size());
         set("SLURM_JOB_CPUS_PER_NODE", perNode(node -> node.cpus()));
         set("SLURM_TASKS_PER_NODE", perNode(node -> node.tasks()));
-        set("SLURMD_NODENAME", launch.node().node());
-        set("SLURM_CPUS_ON_NODE", launch.node().cpus());
-        set("SLURM_NODEID", launch.rank());
+        set("SLURMD_NODENAME", nodes.get(place).node());
+        set("SLURM_CPUS_ON_NODE", nodes.get(place).cpus());
+        set("SLURM_NODEID", place);
         set("SLURM_PROCID", firstTask);
         set("SLURM_GTIDS", firstTask);
         set("SLURM_LOCALID", 0);
     }
 
-    private void request(Demand demand) {
-        BatchJobSpec spec = launch.spec();
+    private void request(BatchJobSpec spec, Demand demand) {
         if (spec.tasks != null || spec.tasksPerNode != null || spec.tasksPerGpu != null) {
             set(
                     "SLURM_NTASKS",
@@ -176,7 +201,7 @@ final class JobEnvironment {
     }
 
     private void cards() {
-        List<Grant> cards = launch.node().cards();
+        List<Grant> cards = nodes.get(place).cards();
         if (cards.isEmpty()) {
             return;
         }

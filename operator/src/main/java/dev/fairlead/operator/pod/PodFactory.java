@@ -43,7 +43,8 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
     private static final Map<String, String> UNDISTURBED =
             Map.of("cluster-autoscaler.kubernetes.io/safe-to-evict", "false", "karpenter.sh/do-not-disrupt", "true");
 
-    Pod pod(PodLaunch launch, PodTemplateSpec template, Demand demand) {
+    /** @param demands one for each component; an ordinary job counts as one */
+    Pod pod(PodLaunch launch, PodTemplateSpec template, List<Demand> demands) {
         Pod pod = new PodBuilder()
                 .withMetadata(metadata(launch, Objects.requireNonNullElseGet(template.getMetadata(), ObjectMeta::new)))
                 .withSpec(template.getSpec())
@@ -60,7 +61,7 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
         Container main = spec.getContainers().getFirst();
         pod.getMetadata().getAnnotations().put(Fairlead.CONTAINER_ANNOTATION, main.getName());
         pod.getMetadata().getAnnotations().putIfAbsent(DEFAULT_CONTAINER, main.getName());
-        JobContainer.fill(main, launch, demand);
+        JobContainer.fill(main, launch, demands);
         PodFiles files = new PodFiles(pod);
         addSharedMemory(spec, files, launch);
         nameTheNode(spec, launch);

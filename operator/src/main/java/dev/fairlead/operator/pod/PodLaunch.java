@@ -3,6 +3,7 @@ package dev.fairlead.operator.pod;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.Person;
 import dev.fairlead.translation.job.Attempt;
@@ -23,6 +24,11 @@ record PodLaunch(
 
     NodeShare node() {
         return attempt.nodes().get(rank);
+    }
+
+    /** That of this rank; 0 if the job is not heterogeneous. */
+    int component() {
+        return Components.of(node(), spec());
     }
 
     long jobId() {

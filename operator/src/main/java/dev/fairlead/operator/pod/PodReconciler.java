@@ -16,7 +16,9 @@ import dev.fairlead.operator.lifecycle.PodState;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.Rulebook;
@@ -172,18 +174,18 @@ public final class PodReconciler {
             if (partition == null) {
                 return Optional.of(EndCause.passingRefusal("Partition " + name + " has gone.", null));
             }
-            PodTemplateSpec template = JobReader.template(job.resource(), name, rulebook);
-            addPullSecrets(job, attempt, template.getSpec());
-            Demand demand = JobReader.request(job.resource()).resolve(partition.resources());
+            List<PodTemplateSpec> templates = new ArrayList<>();
+            List<Demand> demands = new ArrayList<>();
+            for (Request component : Components.requests(job.resource())) {
+                templates.add(JobReader.template(job.resource(), name, rulebook, component));
+                addPullSecrets(job, attempt, templates.getLast().getSpec());
+                demands.add(component.resolve(partition.resources()));
+            }
             JobFiles files = JobFiles.of(job.resource(), name, rulebook);
             for (int rank = 0; rank < attempt.nodes().size(); rank++) {
                 if (!existing.contains(rank)) {
-                    create.accept(
-                            job.uid(),
-                            factory.pod(
-                                    new PodLaunch(job, attempt, rank, job.ownerAmong(rulebook.people()), files),
-                                    template,
-                                    demand));
+                    var launch = new PodLaunch(job, attempt, rank, job.ownerAmong(rulebook.people()), files);
+                    create.accept(job.uid(), factory.pod(launch, templates.get(launch.component()), demands));
                 }
             }
             return Optional.empty();

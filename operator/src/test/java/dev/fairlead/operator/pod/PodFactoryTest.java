@@ -158,7 +158,7 @@ class PodFactoryTest {
                 .pod(
                         new PodLaunch(Job.of(job), AttemptCodec.read(attempt), 0, null, JobFiles.NONE),
                         Serialization.unmarshal(template, PodTemplateSpec.class),
-                        JobReader.request(job).resolve(ResourceRules.DEFAULT));
+                        List.of(JobReader.request(job).resolve(ResourceRules.DEFAULT)));
     }
 
     private static Map<String, String> environment(Container container) {
