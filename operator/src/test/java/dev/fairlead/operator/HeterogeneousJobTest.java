@@ -109,7 +109,7 @@ class HeterogeneousJobTest {
     private void assertTotals(String route, long id) {
         JobQuery query = JobQuery.ALL.with(JobQuery.Filter.JOB, Long.toString(id)).with(JobQuery.Flag.DETAIL);
         assertThat(cluster.ask(query.on(route), JobList.class).jobs())
-                .extracting(JobRow::nodeCount, JobRow::cpus, JobRow::memoryMiB, JobRow::gpus, row -> row.detail()
+                .extracting(JobRow::nodes, JobRow::cpus, JobRow::memoryMiB, JobRow::gpus, row -> row.detail()
                         .taskCount())
                 .containsExactly(tuple(3, 8, 6096L, 4.0, 6));
     }

@@ -20,12 +20,12 @@ import dev.fairlead.policy.Billing;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.InvalidRequestException;
-import dev.fairlead.request.ResourceRules;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.PosixSignal;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.PodSets;
@@ -61,13 +61,7 @@ public final class JobRows {
                 if (workload != null) {
                     return new Outlook(PodSets.least(workload), 0, null);
                 }
-                return new Outlook(
-                        JobReader.request(job)
-                                .resolve(ResourceRules.DEFAULT)
-                                .least()
-                                .total(),
-                        0,
-                        null);
+                return new Outlook(Components.least(job), 0, null);
             } catch (InvalidRequestException contradiction) {
                 return new Outlook(Tres.NONE, 0, null);
             }
@@ -331,6 +325,9 @@ public final class JobRows {
 
     /** Each pod of a workload counts as one. */
     private int tasksAskedFor() {
+        if (!spec.components.isEmpty() && !outlook.requested.isEmpty()) {
+            return Components.tasks(job.resource());
+        }
         return spec.workload != null
                 ? spec.workload.podSets().stream().mapToInt(PodSetSpec::count).sum()
                 : requireNonNullElse(
