@@ -106,6 +106,116 @@ spec:
                 description: Any text, which squeue and sacct show.
                 maxLength: 1024
                 type: string
+              components:
+                description: The components of a heterogeneous job, in place of the
+                  fields from nodes to exclude. They start and end together, each
+                  on nodes of its own. The script runs on the first node of the first.
+                items:
+                  properties:
+                    constraint:
+                      description: Node features that it needs.
+                      maxLength: 1024
+                      type: string
+                    cpusPerGpu:
+                      description: CPUs for each GPU.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    cpusPerTask:
+                      description: CPUs for each task.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    exclude:
+                      description: Nodes that it must not have.
+                      maxLength: 4096
+                      type: string
+                    exclusive:
+                      description: Share its nodes with no other job.
+                      type: boolean
+                    gpus:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Whole GPUs for the component as a whole.
+                      x-kubernetes-int-or-string: true
+                    gpusPerNode:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Whole GPUs on each node.
+                      x-kubernetes-int-or-string: true
+                    gpusPerTask:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Whole GPUs for each task.
+                      x-kubernetes-int-or-string: true
+                    gres:
+                      description: Generic resources on each node.
+                      items:
+                        maxLength: 128
+                        type: string
+                      maxItems: 16
+                      type: array
+                    memory:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory on each node.
+                      x-kubernetes-int-or-string: true
+                    memoryPerCpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory for each CPU.
+                      x-kubernetes-int-or-string: true
+                    memoryPerGpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory for each GPU.
+                      x-kubernetes-int-or-string: true
+                    minCpus:
+                      description: The fewest CPUs on each node.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    nodeList:
+                      description: Nodes that it must have.
+                      maxLength: 4096
+                      type: string
+                    nodes:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: How many nodes, or a range.
+                      x-kubernetes-int-or-string: true
+                    tasks:
+                      description: How many tasks in all.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    tasksPerGpu:
+                      description: Tasks for each GPU.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    tasksPerNode:
+                      description: Tasks on each node.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                  type: object
+                maxItems: 16
+                minItems: 2
+                type: array
               constraint:
                 description: Node features that the job needs, such as ib&(a100|h100).
                 maxLength: 1024
@@ -3389,12 +3499,177 @@ spec:
                 x-kubernetes-validations:
                 - message: must be an absolute path, such as /home
                   rule: self.startsWith('/')
+              workload:
+                description: 'In place of a script or command: the pods of another
+                  controller that this job stands in for. Only the operator writes
+                  it.'
+                properties:
+                  group:
+                    description: The key of the pods' group, which is unique in the
+                      namespace.
+                    type: string
+                  inWaves:
+                    description: Whether more pods follow those that succeed.
+                    type: boolean
+                  kind:
+                    description: What kind of workload it is, such as Job, JobSet
+                      or Pod.
+                    type: string
+                  name:
+                    description: What the workload is called.
+                    type: string
+                  podSets:
+                    description: Its pods, in sets of like ones. Ranks follow this
+                      order.
+                    items:
+                      properties:
+                        claims:
+                          description: The PersistentVolumeClaims whose volumes have
+                            narrowed nodeAffinity.
+                          items:
+                            type: string
+                          type: array
+                        count:
+                          description: How many pods it has.
+                          minimum: 1.0
+                          type: integer
+                        gpuType:
+                          description: The type that its cards must have, such as
+                            h100.
+                          type: string
+                        graceSeconds:
+                          description: Its pods' terminationGracePeriodSeconds.
+                          type: integer
+                        later:
+                          description: Whether its pods are made only once the others
+                            run. Room is held for them.
+                          type: boolean
+                        name:
+                          description: Its name, which is unique in the job.
+                          type: string
+                        nodeAffinity:
+                          description: Its pods' required node affinity, with that
+                            of their bound volumes. A node must meet one of these
+                            terms, if there are any.
+                          items:
+                            properties:
+                              matchExpressions:
+                                items:
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    values:
+                                      items:
+                                        type: string
+                                      type: array
+                                  type: object
+                                type: array
+                              matchFields:
+                                items:
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    values:
+                                      items:
+                                        type: string
+                                      type: array
+                                  type: object
+                                type: array
+                            type: object
+                          type: array
+                        nodeSelector:
+                          additionalProperties:
+                            type: string
+                          description: Its pods' node selector.
+                          type: object
+                        onePerNode:
+                          description: Whether its pods cannot share a node, for their
+                            host ports or their anti-affinity.
+                          type: boolean
+                        requests:
+                          additionalProperties:
+                            type: string
+                          description: 'What each pod requests in all, as kube-scheduler
+                            counts it: cpu, memory, its GPU resource and any others,
+                            each as a quantity.'
+                          type: object
+                        role:
+                          description: What its pods' labels say that they are, such
+                            as worker. Several sets may share one.
+                          type: string
+                        tolerations:
+                          description: Its pods' tolerations.
+                          items:
+                            properties:
+                              effect:
+                                type: string
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                              tolerationSeconds:
+                                type: integer
+                              value:
+                                type: string
+                            type: object
+                          type: array
+                      required:
+                      - count
+                      - name
+                      type: object
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                  replacesPods:
+                    description: Whether a controller replaces a pod that is lost,
+                      so that the job can be requeued.
+                    type: boolean
+                  revision:
+                    description: A hash of the pods' annotations from which the job's
+                      other fields were taken.
+                    type: string
+                  size:
+                    description: How many pods must exist before the job can start.
+                    type: integer
+                  suspend:
+                    description: The owner whose suspend field stops the pods. Without
+                      one, they are deleted.
+                    properties:
+                      apiVersion:
+                        description: Its group and version, such as batch/v1.
+                        type: string
+                      kind:
+                        description: Its kind, such as Job.
+                        type: string
+                      name:
+                        description: Its name.
+                        type: string
+                      uid:
+                        description: Its uid. A namesake with another is left alone.
+                        type: string
+                    required:
+                    - apiVersion
+                    - kind
+                    - name
+                    - uid
+                    type: object
+                required:
+                - group
+                - kind
+                - name
+                - podSets
+                type: object
             type: object
             x-kubernetes-validations:
             - message: 'needs either script or command, not both, such as command:
                 [python, train.py]'
-              rule: (has(self.script) && size(self.script) > 0) != (has(self.command)
-                && size(self.command) > 0)
+              rule: 'has(self.workload) ? !has(self.script) && !has(self.command)
+                : (has(self.script) && size(self.script) > 0) != (has(self.command)
+                && size(self.command) > 0)'
             - fieldPath: .memory
               message: 'set only one of memory, memoryPerCpu and memoryPerGpu, such
                 as memory: 16Gi'
@@ -3414,6 +3689,17 @@ spec:
               rule: has(self.script) || !(has(self.scriptArguments) || has(self.output)
                 || has(self.error) || has(self.input) || has(self.openMode) || has(self.signal)
                 || has(self.environmentSecret) || has(self.interactive))
+            - fieldPath: .components
+              message: 'a job with components is no array, and asks for resources
+                only within them, such as components: [{cpusPerTask: 4}, {nodes: 2,
+                gpusPerNode: 8}]'
+              rule: '!has(self.components) || !(has(self.array) || has(self.nodes)
+                || has(self.tasks) || has(self.tasksPerNode) || has(self.tasksPerGpu)
+                || has(self.cpusPerTask) || has(self.cpusPerGpu) || has(self.minCpus)
+                || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)
+                || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)
+                || has(self.exclusive) || has(self.constraint) || has(self.nodeList)
+                || has(self.exclude))'
             - messageExpression: '!((has(self.account) ? has(oldSelf.account) && self.account
                 == oldSelf.account : !has(oldSelf.account))) ? ''spec.account cannot
                 be changed; submit the job again under a new name'' : !((has(self.array)
@@ -3423,7 +3709,10 @@ spec:
                 oldSelf.begin : !has(oldSelf.begin))) ? ''spec.begin cannot be changed;
                 submit the job again under a new name'' : !((has(self.command) ? has(oldSelf.command)
                 && self.command == oldSelf.command : !has(oldSelf.command))) ? ''spec.command
-                cannot be changed; submit the job again under a new name'' : !((has(self.constraint)
+                cannot be changed; submit the job again under a new name'' : !((has(self.components)
+                ? has(oldSelf.components) && self.components == oldSelf.components
+                : !has(oldSelf.components))) ? ''spec.components cannot be changed;
+                submit the job again under a new name'' : !((has(self.constraint)
                 ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint
                 : !has(oldSelf.constraint))) ? ''spec.constraint cannot be changed;
                 submit the job again under a new name'' : !((has(self.cpusPerGpu)
@@ -3552,14 +3841,16 @@ spec:
                 ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array))
                 && (has(self.begin) ? has(oldSelf.begin) && self.begin == oldSelf.begin
                 : !has(oldSelf.begin)) && (has(self.command) ? has(oldSelf.command)
-                && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.constraint)
-                ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint
-                : !has(oldSelf.constraint)) && (has(self.cpusPerGpu) ? has(oldSelf.cpusPerGpu)
-                && self.cpusPerGpu == oldSelf.cpusPerGpu : !has(oldSelf.cpusPerGpu))
-                && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask
-                == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.deadline)
-                ? has(oldSelf.deadline) && self.deadline == oldSelf.deadline : !has(oldSelf.deadline))
-                && (has(self.dependency) ? has(oldSelf.dependency) && self.dependency
+                && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.components)
+                ? has(oldSelf.components) && self.components == oldSelf.components
+                : !has(oldSelf.components)) && (has(self.constraint) ? has(oldSelf.constraint)
+                && self.constraint == oldSelf.constraint : !has(oldSelf.constraint))
+                && (has(self.cpusPerGpu) ? has(oldSelf.cpusPerGpu) && self.cpusPerGpu
+                == oldSelf.cpusPerGpu : !has(oldSelf.cpusPerGpu)) && (has(self.cpusPerTask)
+                ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask
+                : !has(oldSelf.cpusPerTask)) && (has(self.deadline) ? has(oldSelf.deadline)
+                && self.deadline == oldSelf.deadline : !has(oldSelf.deadline)) &&
+                (has(self.dependency) ? has(oldSelf.dependency) && self.dependency
                 == oldSelf.dependency : !has(oldSelf.dependency)) && (has(self.env)
                 ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env))
                 && (has(self.environmentSecret) ? has(oldSelf.environmentSecret) &&
