@@ -106,6 +106,116 @@ spec:
                 description: Any text, which squeue and sacct show.
                 maxLength: 1024
                 type: string
+              components:
+                description: The components of a heterogeneous job, in place of the
+                  fields from nodes to exclude. They start and end together, each
+                  on nodes of its own. The script runs on the first node of the first.
+                items:
+                  properties:
+                    constraint:
+                      description: Node features that it needs.
+                      maxLength: 1024
+                      type: string
+                    cpusPerGpu:
+                      description: CPUs for each GPU.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    cpusPerTask:
+                      description: CPUs for each task.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    exclude:
+                      description: Nodes that it must not have.
+                      maxLength: 4096
+                      type: string
+                    exclusive:
+                      description: Share its nodes with no other job.
+                      type: boolean
+                    gpus:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Whole GPUs for the component as a whole.
+                      x-kubernetes-int-or-string: true
+                    gpusPerNode:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Whole GPUs on each node.
+                      x-kubernetes-int-or-string: true
+                    gpusPerTask:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Whole GPUs for each task.
+                      x-kubernetes-int-or-string: true
+                    gres:
+                      description: Generic resources on each node.
+                      items:
+                        maxLength: 128
+                        type: string
+                      maxItems: 16
+                      type: array
+                    memory:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory on each node.
+                      x-kubernetes-int-or-string: true
+                    memoryPerCpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory for each CPU.
+                      x-kubernetes-int-or-string: true
+                    memoryPerGpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory for each GPU.
+                      x-kubernetes-int-or-string: true
+                    minCpus:
+                      description: The fewest CPUs on each node.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    nodeList:
+                      description: Nodes that it must have.
+                      maxLength: 4096
+                      type: string
+                    nodes:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: How many nodes, or a range.
+                      x-kubernetes-int-or-string: true
+                    tasks:
+                      description: How many tasks in all.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    tasksPerGpu:
+                      description: Tasks for each GPU.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                    tasksPerNode:
+                      description: Tasks on each node.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a count from 1 to 1000000, such as 4
+                        rule: self >= 1 && self <= 1000000
+                  type: object
+                maxItems: 16
+                minItems: 2
+                type: array
               constraint:
                 description: Node features that the job needs, such as ib&(a100|h100).
                 maxLength: 1024
@@ -3579,6 +3689,17 @@ spec:
               rule: has(self.script) || !(has(self.scriptArguments) || has(self.output)
                 || has(self.error) || has(self.input) || has(self.openMode) || has(self.signal)
                 || has(self.environmentSecret) || has(self.interactive))
+            - fieldPath: .components
+              message: 'a job with components is no array, and asks for resources
+                only within them, such as components: [{cpusPerTask: 4}, {nodes: 2,
+                gpusPerNode: 8}]'
+              rule: '!has(self.components) || !(has(self.array) || has(self.nodes)
+                || has(self.tasks) || has(self.tasksPerNode) || has(self.tasksPerGpu)
+                || has(self.cpusPerTask) || has(self.cpusPerGpu) || has(self.minCpus)
+                || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)
+                || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)
+                || has(self.exclusive) || has(self.constraint) || has(self.nodeList)
+                || has(self.exclude))'
             - messageExpression: '!((has(self.account) ? has(oldSelf.account) && self.account
                 == oldSelf.account : !has(oldSelf.account))) ? ''spec.account cannot
                 be changed; submit the job again under a new name'' : !((has(self.array)
@@ -3588,7 +3709,10 @@ spec:
                 oldSelf.begin : !has(oldSelf.begin))) ? ''spec.begin cannot be changed;
                 submit the job again under a new name'' : !((has(self.command) ? has(oldSelf.command)
                 && self.command == oldSelf.command : !has(oldSelf.command))) ? ''spec.command
-                cannot be changed; submit the job again under a new name'' : !((has(self.constraint)
+                cannot be changed; submit the job again under a new name'' : !((has(self.components)
+                ? has(oldSelf.components) && self.components == oldSelf.components
+                : !has(oldSelf.components))) ? ''spec.components cannot be changed;
+                submit the job again under a new name'' : !((has(self.constraint)
                 ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint
                 : !has(oldSelf.constraint))) ? ''spec.constraint cannot be changed;
                 submit the job again under a new name'' : !((has(self.cpusPerGpu)
@@ -3717,14 +3841,16 @@ spec:
                 ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array))
                 && (has(self.begin) ? has(oldSelf.begin) && self.begin == oldSelf.begin
                 : !has(oldSelf.begin)) && (has(self.command) ? has(oldSelf.command)
-                && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.constraint)
-                ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint
-                : !has(oldSelf.constraint)) && (has(self.cpusPerGpu) ? has(oldSelf.cpusPerGpu)
-                && self.cpusPerGpu == oldSelf.cpusPerGpu : !has(oldSelf.cpusPerGpu))
-                && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask
-                == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.deadline)
-                ? has(oldSelf.deadline) && self.deadline == oldSelf.deadline : !has(oldSelf.deadline))
-                && (has(self.dependency) ? has(oldSelf.dependency) && self.dependency
+                && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.components)
+                ? has(oldSelf.components) && self.components == oldSelf.components
+                : !has(oldSelf.components)) && (has(self.constraint) ? has(oldSelf.constraint)
+                && self.constraint == oldSelf.constraint : !has(oldSelf.constraint))
+                && (has(self.cpusPerGpu) ? has(oldSelf.cpusPerGpu) && self.cpusPerGpu
+                == oldSelf.cpusPerGpu : !has(oldSelf.cpusPerGpu)) && (has(self.cpusPerTask)
+                ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask
+                : !has(oldSelf.cpusPerTask)) && (has(self.deadline) ? has(oldSelf.deadline)
+                && self.deadline == oldSelf.deadline : !has(oldSelf.deadline)) &&
+                (has(self.dependency) ? has(oldSelf.dependency) && self.dependency
                 == oldSelf.dependency : !has(oldSelf.dependency)) && (has(self.env)
                 ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env))
                 && (has(self.environmentSecret) ? has(oldSelf.environmentSecret) &&

@@ -42,7 +42,8 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
     /** Autoscalers would otherwise end a running job to empty its node. A template can say otherwise. */
     static final Map<String, String> UNDISTURBED = Map.of(Pods.SAFE_TO_EVICT, "false", Pods.DO_NOT_DISRUPT, "true");
 
-    Pod pod(PodLaunch launch, PodTemplateSpec template, Demand demand) {
+    /** @param demands one for each component; an ordinary job counts as one */
+    Pod pod(PodLaunch launch, PodTemplateSpec template, List<Demand> demands) {
         Pod pod = new PodBuilder()
                 .withMetadata(metadata(launch, Objects.requireNonNullElseGet(template.getMetadata(), ObjectMeta::new)))
                 .withSpec(template.getSpec())
@@ -59,7 +60,7 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
         Container main = spec.getContainers().getFirst();
         pod.getMetadata().getAnnotations().put(Fairlead.CONTAINER_ANNOTATION, main.getName());
         pod.getMetadata().getAnnotations().putIfAbsent(DEFAULT_CONTAINER, main.getName());
-        JobContainer.fill(main, launch, demand);
+        JobContainer.fill(main, launch, demands);
         PodFiles files = new PodFiles(pod);
         addSharedMemory(spec, files, launch);
         nameTheNode(spec, launch);
