@@ -7,10 +7,10 @@ import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatio
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
@@ -27,7 +27,7 @@ import org.opentest4j.TestAbortedException;
  * <p>node1 has 8 h100 cards of 80Gi and node2 has 4 a100 cards of 40Gi. Each reports 64 CPUs and 256Gi.
  */
 public final class Cluster implements BeforeEachCallback, AfterEachCallback {
-    private final Deque<Runnable> undo = new ArrayDeque<>();
+    private final Deque<Runnable> undo = new ConcurrentLinkedDeque<>();
     private String namespace = "default";
 
     @Override

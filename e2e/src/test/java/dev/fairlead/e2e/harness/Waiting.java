@@ -1,10 +1,15 @@
 package dev.fairlead.e2e.harness;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.Assertions;
 
 /** Assertions about a cluster, which takes its time. */
 public final class Waiting {
@@ -39,6 +44,25 @@ public final class Waiting {
             }
             return System.nanoTime() - end >= 0;
         });
+    }
+
+    /** Plays the stories at once, so that their waits overlap, and reports each that fails. */
+    public static void sideBySide(ThrowingRunnable... stories) {
+        List<Throwable> failures = new CopyOnWriteArrayList<>();
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            for (ThrowingRunnable story : stories) {
+                threads.execute(() -> {
+                    try {
+                        story.run();
+                    } catch (Throwable failure) {
+                        failures.add(failure);
+                    }
+                });
+            }
+        }
+        Assertions.assertAll(failures.stream().map(failure -> () -> {
+            throw failure;
+        }));
     }
 
     private static ConditionFactory polling() {

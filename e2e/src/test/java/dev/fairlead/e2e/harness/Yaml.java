@@ -24,6 +24,17 @@ public final class Yaml {
         }
     }
 
+    /** Objects merge field by field, and all else is replaced. */
+    static void layOver(ObjectNode base, JsonNode fields) {
+        fields.forEachEntry((name, value) -> {
+            if (value.isObject()) {
+                layOver(base.withObjectProperty(name), value);
+            } else {
+                base.set(name, value);
+            }
+        });
+    }
+
     /** The merge patch that takes an object back to {@code before} after {@code patch}. */
     static ObjectNode undoing(JsonNode patch, JsonNode before) {
         ObjectNode undo = MAPPER.createObjectNode();
