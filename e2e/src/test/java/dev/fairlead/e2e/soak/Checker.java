@@ -37,6 +37,9 @@ final class Checker {
         Map<String, List<Run>> byJob = runs.stream().collect(groupingBy(Run::job));
         found.containers().forEach(this::checkCards);
         for (Work work : found.submitted()) {
+            if (work.isWorkload()) {
+                continue;
+            }
             List<Run> own = byJob.getOrDefault(work.name(), List.of());
             checkRepeats(work, own.stream().filter(Run::hasRecord).toList());
             checkOutcome(work, own);
@@ -47,6 +50,7 @@ final class Checker {
         new TimeChecker(found, excuses, violations).check(runs);
         new RequestChecker(found, excuses, violations).check(runs);
         new PolicyChecker(found, excuses, violations).check(runs);
+        new WorkloadChecker(found, excuses, violations).check(runs);
         return violations;
     }
 

@@ -6,12 +6,20 @@ import static dev.fairlead.e2e.soak.Faults.Kind.DELETE_POD;
 import static dev.fairlead.e2e.soak.Faults.Kind.FAIL_CARD;
 import static dev.fairlead.e2e.soak.Faults.Kind.KILL_OPERATOR;
 import static dev.fairlead.e2e.soak.Faults.Kind.RESTART_KUBELET;
+import static dev.fairlead.e2e.soak.WorkloadKind.DEPLOYMENT;
+import static dev.fairlead.e2e.soak.WorkloadKind.INDEXED_JOB;
+import static dev.fairlead.e2e.soak.WorkloadKind.JOB;
+import static dev.fairlead.e2e.soak.WorkloadKind.POD;
+import static dev.fairlead.e2e.soak.WorkloadKind.POD_GROUP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.soak.FakeFindings.Job;
+import dev.fairlead.e2e.soak.WorkloadLog.Binding;
+import dev.fairlead.e2e.soak.WorkloadLog.Remains;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +29,7 @@ class CheckerTest {
     private static final String LARGE = "memory: " + Site.MOST_OF_THE_MEMORY + ", nodeList: node2, partition: ";
     private static final String GUEST = "reservation: window, account: " + Site.GUESTS;
     private static final String CANCELLED = "Cancelled the job.";
+    private static final String TIMED_OUT = "reason: TimeLimit, state: TIMEOUT, timeLimit: 10";
 
     private final FakeFindings run = new FakeFindings();
 
@@ -57,6 +66,19 @@ class CheckerTest {
         flexible().timedOut(1045, 1056, 10);
         script("Completed").done(1200, 1210);
         run.scripts.add("script-9-1-0");
+        pod("Completed").bound(1300, 1302, 1310, true);
+        run.workload("team", POD_GROUP, 1290, "", "Completed").bound(1300, 1308, 1320, true);
+        gang("Completed").bound(1400, 1402, 1410, true);
+        run.workload("prey", JOB, 1490, LARGE + Site.PREEMPTIBLE, "Completed")
+                .on("node2")
+                .bound(1500, 1502, 1520, false)
+                .row("reason: Preempted")
+                .bound(1540, 1542, 1550, true);
+        run.job("rush", 1515, LARGE + Site.URGENT, "Completed").on("node2").done(1522, 1532);
+        dropped();
+        service().bound(1700, 1708, 1711, false).row(TIMED_OUT);
+        run.standIn("service", 2, 1690, "Cancelled").bound(1712, 1713, 1719, false);
+        run.timeline.workloads().removed().put("service", 1718.0);
 
         isSound();
         assertThat(Coverage.gaps(run.findings())).isEmpty();
@@ -152,7 +174,7 @@ class CheckerTest {
         catches("usage total");
         run.overcharged = 0;
         run.containers.replaceAll(each ->
-                new Testimony(each.allocation(), "", each.devices(), each.start(), each.end() - 3, 0, each.done()));
+                new Testimony(each.allocation(), each.task(), each.devices(), each.start(), each.end() - 3, 0, each.done()));
         catches("biased charges");
     }
 
@@ -382,11 +404,115 @@ class CheckerTest {
 
     @Test
     void aScriptsStepRunsOnEveryNodeAndFailsOnlyIfOneIsCutOff() {
-        run.containers.removeLast();
+        run.containers.removeIf(each -> each.job().equals("script") && each.node().equals("node2"));
         catches("lost: script is Completed");
         script("Failed").stopped(1200, 1205, "NonZeroExitCode");
         catches("lost: script is Failed");
         run.fault(CUT_OFF_NODE, "node2", 1202, 1232);
+        isSound();
+    }
+
+    @Test
+    void aWorkloadsPodSharesCardsByTheSameRules() {
+        run.workload("pod", POD, 90, "", "Completed").with("mps", 1, 0, 0).bound(100, 102, 104, true);
+        catches("card mixed or overfilled");
+        pod("Completed").with("gpu", 8, 1, 2).bound(1300, 1302, 1310, true);
+        catches("wrong cards");
+    }
+
+    @Test
+    void noPodIsBoundWithoutAStoredStartOrElsewhere() {
+        pod("Completed").bound(1300, 1302, 1310, true).adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 0));
+        catches("bound without a stored start");
+        pod("Completed").bound(1300, 1302, 1310, true).adopted(0, 1, 1300, new Binding("node2", 1300, 1300, 1));
+        catches("bound without a stored start");
+    }
+
+    @Test
+    void noFaultLetsAPodBeBoundBeforeItsGroupIsAdopted() {
+        gang("Completed").bound(1400, 1402, 1420, true).adopted(1, 2, 1410, new Binding("node1", 1410, 1410, 1));
+        run.fault(CUT_OFF_NODE, "node1", 1395, 1425);
+        catches("partial group");
+    }
+
+    @Test
+    void aGroupIsBoundWholeUnlessAFaultEndsItsAttempt() {
+        Job gang = gang("Completed").charged(1380, 1390).row("reason: JobLaunchFailure");
+        gang.adopted(0, 2, 1380, new Binding("node1", 1380, 1380, 1)).adopted(1, 2, 1380, null);
+        gang.bound(1400, 1402, 1410, true);
+        run.fault(KILL_OPERATOR, "", 1379, 1382);
+        catches("partial group");
+        run.fault(Faults.Kind.KILL_EXTENDER, "", 1379, 1382);
+        isSound();
+    }
+
+    @Test
+    void aGroupIsNotSplitIntoSmallerOnes() {
+        Binding binding = new Binding("node1", 1400, 1400, 1);
+        gang("Completed").bound(1400, 1402, 1410, true).adopted(0, 1, 1400, binding).adopted(1, 1, 1400, binding);
+        catches("partial group");
+    }
+
+    @Test
+    void aWorkloadIsChargedOnceAndFromItsBinding() {
+        pod("Completed").charged(1308, 1310).adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 1)).ran(0, 1308, 1310, true);
+        catches("mischarged: attempt 1 of pod-1 ran for 10.0 s, and not 2.0");
+        pod("Completed").bound(1300, 1302, 1310, true);
+        run.history.add(run.history.getLast());
+        catches("mischarged: attempt 1 of pod-1 has several rows");
+    }
+
+    @Test
+    void onlyTheOperatorEnforcesAWorkloadsLimitWhichCountsFromItsBinding() {
+        service().bound(1700, 1701, 1703, false).row(TIMED_OUT);
+        catches("timed out early");
+        service().bound(1650, 1652, 1711, false).row(TIMED_OUT);
+        catches("over its limit");
+        run.operatorWorksExcept(1655, 1705);
+        isSound();
+    }
+
+    @Test
+    void anOwnerMakesAPodAgainOnlyAfterAFault() {
+        gang("Completed").bound(1400, 1402, 1410, true).ran(1, 1405, 1410, true);
+        catches("started twice or stopped");
+        run.fault(DELETE_POD, "gang-1", 1404, 1404);
+        isSound();
+        pod("Completed").bound(1300, 1302, 1305, true).ran(0, 1306, 1310, true);
+        run.fault(DELETE_POD, "pod-1", 1304, 1304);
+        catches("started twice or stopped");
+    }
+
+    @Test
+    void aCancelledJobGetsNoOtherAndStopsPromptly() {
+        run.standIn("dropped", 2, 1590, "Cancelled");
+        catches("queued again");
+        run.submitted.remove("dropped-2");
+        run.standIn("dropped", 1, 1590, "Cancelled").bound(1600, 1602, 1650, false).asked(1610, "cancel", CANCELLED);
+        catches("ran after its cancel");
+    }
+
+    @Test
+    void noWorkloadIsLeftWaitingOrSuspendedOrLost() {
+        Map<String, Remains> remains = run.timeline.workloads().remains();
+        remains.put("gang", new Remains(List.of("gang-1-abcde"), false, false));
+        catches("left waiting: gang");
+        remains.put("gang", new Remains(List.of(), true, false));
+        catches("left suspended: gang");
+        remains.put("gang", new Remains(List.of(), false, false));
+        catches("lost: gang");
+        gang("Running").bound(1400, 1402, 1410, true);
+        catches("left waiting: gang");
+        gang("Failed").bound(1400, 1402, 1410, true);
+        catches("lost: gang");
+    }
+
+    @Test
+    void aBarePodIsLostOnlyToAFaultOfItsOwn() {
+        pod("Failed").charged(1300, 1302).row("reason: JobLaunchFailure").adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 1));
+        run.fault(Faults.Kind.KILL_PLUGIN, "node2", 1299, 1303);
+        catches("lost: pod");
+        run.fault(Faults.Kind.KILL_PLUGIN, "node1", 1299, 1303);
         isSound();
     }
 
@@ -475,6 +601,23 @@ class CheckerTest {
 
     private Job script(String state) {
         return run.job("script", 1190, "nodes: 2" + Work.SCRIPT, state);
+    }
+
+    private Job pod(String state) {
+        return run.workload("pod", POD, 1290, "", state);
+    }
+
+    private Job gang(String state) {
+        return run.workload("gang", INDEXED_JOB, 1370, "", state);
+    }
+
+    private void dropped() {
+        run.workload("dropped", JOB, 1590, "", "Cancelled").bound(1600, 1602, 1612, false).asked(1610, "cancel", CANCELLED);
+        run.timeline.workloads().remains().put("dropped", new Remains(List.of(), true, false));
+    }
+
+    private Job service() {
+        return run.workload("service", DEPLOYMENT, 1640, "timeLimit: 10s", "Timeout");
     }
 
     private void catches(String violation) {

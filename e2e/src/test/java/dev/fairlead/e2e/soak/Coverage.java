@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.fairlead.e2e.soak.Timeline.Change;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -59,15 +60,27 @@ final class Coverage {
                         && List.of("NodeFail", "Preempted").contains(found.stateOf(run.job()))));
         counts.put(
                 "multi_node_scripts", runs(run -> run.work().isMultiNodeScript() && run.isWhole() && !wasStopped(run)));
+        for (WorkloadKind kind : WorkloadKind.values()) {
+            counts.put(
+                    "workloads_of_kind_" + kind.name().toLowerCase(Locale.ROOT),
+                    workloadRuns(run -> run.work().kind() == kind && run.isWhole()));
+        }
+        counts.put("workloads_preempted", workloadRuns(run -> run.endedFor("Preempted") && wasStopped(run)));
+        counts.put("workloads_cancelled", workloadRuns(this::wasStoppedByCancel));
+        counts.put("workloads_timed_out", workloadRuns(run -> run.timedOut() && wasStopped(run)));
         return counts;
     }
 
     private long runs(Predicate<Run> test) {
-        return runs.stream().filter(test).count();
+        return runs.stream().filter(run -> !run.work().isWorkload()).filter(test).count();
+    }
+
+    private long workloadRuns(Predicate<Run> test) {
+        return runs.stream().filter(run -> run.work().isWorkload()).filter(test).count();
     }
 
     private long jobs(Predicate<String> test) {
-        return found.submitted().stream().map(Work::name).filter(test).count();
+        return found.submitted().stream().filter(work -> !work.isWorkload()).map(Work::name).filter(test).count();
     }
 
     private static boolean wasStopped(Run run) {

@@ -53,7 +53,9 @@ public final class Diagnosis {
                 .flatMap(violation -> Stream.of(violation.split("\\W+", -1)))
                 .collect(Collectors.toSet());
         Stream<String> lives = found.submitted().stream()
-                .filter(work -> words.contains(work.name()))
+                .filter(work -> work.isWorkload()
+                        ? words.contains(work.workload()) || String.join(" ", violations).contains(work.name())
+                        : words.contains(work.name()))
                 .limit(MOST_JOBS)
                 .map(work -> "\n" + lifeOf(work, found));
         return Stream.concat(violations.stream(), lives)
@@ -75,6 +77,9 @@ public final class Diagnosis {
         timeline.requests().stream()
                 .filter(request -> request.job().equals(job))
                 .forEach(request -> lines.add(new Line(request.sent(), request.toString())));
+        timeline.workloads().adoptions().values().stream()
+                .filter(adoption -> adoption.job().equals(job))
+                .forEach(adoption -> lines.add(new Line(adoption.seen(), adoption.toString())));
         Run.all(found).stream().filter(run -> run.job().equals(job)).forEach(run -> addRun(run, timeline, lines));
         double last =
                 found.statuses().containsKey(job) && !found.statuses().get(job).has("endTime")
@@ -87,7 +92,7 @@ public final class Diagnosis {
                 .filter(each -> submitted < each.closes() && each.known() < last)
                 .forEach(each -> lines.add(new Line(each.known(), each.toString())));
         Stream<String> pods = timeline.failedPods().entrySet().stream()
-                .filter(pod -> pod.getKey().startsWith(job + "-"))
+                .filter(pod -> pod.getKey().startsWith((work.isWorkload() ? work.workload() : job) + "-"))
                 .map(pod -> "pod " + pod.getKey() + ": " + pod.getValue());
         return Stream.of(
                         Stream.of(job + ":"),

@@ -5,6 +5,7 @@ import dev.fairlead.e2e.soak.Timeline.Change;
 import dev.fairlead.e2e.soak.Timeline.Fault;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -24,6 +25,16 @@ final class Excuses {
 
     /** A kubelet's watch can take this long to come back. */
     private static final double DEAF = 45;
+
+    private static final Set<Kind> UPSET_STARTS = Set.of(
+            Kind.KILL_PLUGIN,
+            Kind.FAIL_CARD,
+            Kind.KILL_EXTENDER,
+            Kind.KILL_SCHEDULER,
+            Kind.RESTART_API_SERVER,
+            Kind.THROTTLE,
+            Kind.LOSE_ANSWERS,
+            Kind.UPGRADE);
 
     private final Timeline timeline;
     private final NavigableSet<Double> working = new TreeSet<>();
@@ -71,7 +82,7 @@ final class Excuses {
     }
 
     boolean wasHarmed(Run run) {
-        return wasDeleted(run) || wasCutOff(run) || lostCard(run) || wasRejected(run);
+        return wasDeleted(run) || wasCutOff(run) || lostCard(run) || wasRejected(run) || wasRefused(run);
     }
 
     /** Its containers may start just as it gives way, but it cannot have been running for long. */
@@ -107,7 +118,21 @@ final class Excuses {
     }
 
     private boolean wasDeleted(Run run) {
-        return timeline.faults().stream().anyMatch(fault -> fault.target().equals(run.job()));
+        Double removed = timeline.workloads().removed().get(run.work().workload());
+        return timeline.faults().stream().anyMatch(fault -> fault.target().equals(run.job()))
+                || (removed != null && removed < run.end() + Checker.ROUNDING);
+    }
+
+    /** A workload runs from its binding on, so a pod that a fault keeps from being bound or admitted ends a run. */
+    private boolean wasRefused(Run run) {
+        return run.work().isWorkload()
+                && run.endedFor("JobLaunchFailure")
+                && !run.isWhole()
+                && timeline.faults().stream()
+                        .anyMatch(fault -> UPSET_STARTS.contains(fault.kind())
+                                && (fault.target().isEmpty() || run.isOn(fault.target()))
+                                && fault.from() < run.end() + Checker.ROUNDING
+                                && run.countsFrom() < fault.to() + RECOVERY);
     }
 
     private boolean lostCard(Run run) {

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.e2e.harness.Yaml;
 import dev.fairlead.e2e.soak.Timeline.Change;
+import dev.fairlead.e2e.soak.WorkloadLog.Adoption;
+import dev.fairlead.e2e.soak.WorkloadLog.Binding;
+import dev.fairlead.e2e.soak.WorkloadLog.Remains;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Findings that no cluster made, for tests of the {@link Checker}. History and usage agree with the containers. */
 final class FakeFindings {
@@ -55,6 +59,23 @@ final class FakeFindings {
         timeline.changes().put(name, new ArrayList<>());
         timeline.requests().removeIf(request -> request.job().equals(name));
         return new Job(name);
+    }
+
+    /** A workload that leaves nothing behind, and its first stand-in. It replaces one of its name. */
+    Job workload(String name, WorkloadKind kind, double at, String fields, String state) {
+        WorkloadLog log = timeline.workloads();
+        log.submitted().put(name, Work.of(name, 10, fields).as(kind));
+        log.remains().put(name, new Remains(List.of(), false, kind.isJob()));
+        return standIn(name, 1, at, state);
+    }
+
+    /** It is named after the workload and this number. */
+    Job standIn(String workload, int number, double at, String state) {
+        String name = workload + "-" + number;
+        Job job = job(name, at, "", state);
+        submitted.put(name, timeline.workloadOf(workload).orElseThrow().standIn(name));
+        timeline.workloads().adoptions().values().removeIf(adoption -> adoption.job().equals(name));
+        return job;
     }
 
     void fault(Faults.Kind kind, String target, double from, double to) {
@@ -125,11 +146,39 @@ final class FakeFindings {
             return said(end, "None", "");
         }
 
+        /** Its next attempt is a workload's: the pods are bound, and later their containers start. */
+        Job bound(int bound, int start, int end, boolean done) {
+            charged(bound, end);
+            int pods = submitted.get(name).nodes();
+            for (int rank = 0; rank < pods; rank++) {
+                adopted(rank, pods, bound, new Binding(node, bound, bound, attempt)).ran(rank, start, end, done);
+            }
+            return this;
+        }
+
+        /** A pod has this rank in its latest attempt, in place of any that had it. */
+        Job adopted(int rank, int pods, double seen, @Nullable Binding binding) {
+            String pod = name + "-" + attempt + "-" + rank;
+            ObjectNode allocation = allocation(rank, node).put("pods", pods);
+            timeline.workloads().adoptions().put(pod, new Adoption(pod, allocation, seen, binding));
+            return this;
+        }
+
+        /** One more container of a workload's latest attempt. */
+        Job ran(int rank, int start, int end, boolean done) {
+            containers.add(new Testimony(allocation(rank, node), String.valueOf(rank), devices, start, end, 0, done));
+            return this;
+        }
+
+        private ObjectNode allocation(int rank, String on) {
+            return Yaml.mapping("job: %s, attempt: %d, rank: %d, node: %s, cards: [%s]"
+                    .formatted(name, attempt, rank, on, cards));
+        }
+
         /** The containers of its latest attempt. */
         Job recorded(int start, int end, boolean done) {
             for (int rank = 0; rank < submitted.get(name).nodes(); rank++) {
-                JsonNode allocation = Yaml.mapping("job: %s, attempt: %d, rank: %d, node: %s, cards: [%s]"
-                        .formatted(name, attempt, rank, rank == 0 ? node : "node2", cards));
+                JsonNode allocation = allocation(rank, rank == 0 ? node : "node2");
                 containers.add(new Testimony(allocation, "", devices, start, end, 0, done));
             }
             return this;

@@ -11,6 +11,7 @@ import dev.fairlead.e2e.harness.Yaml;
 import dev.fairlead.e2e.soak.Timeline.Change;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,6 +48,16 @@ final class Jobs {
 
     List<JsonNode> list() {
         return Api.list(path);
+    }
+
+    /** Of each job that the soak has not deleted. A stand-in expires, and is known by what it said last. */
+    Map<String, JsonNode> lastStatuses() {
+        Map<String, JsonNode> last = new HashMap<>();
+        submitted.stream()
+                .filter(work -> work.isWorkload() && ended.contains(work.name()) && !timeline.wasDeleted(work.name()))
+                .forEach(work -> last.put(work.name(), status(work.name())));
+        list().forEach(job -> last.put(job.at("/metadata/name").asText(), job.path("status")));
+        return last;
     }
 
     /** Returns its name. */
@@ -140,6 +151,7 @@ final class Jobs {
     private void see(JsonNode job) {
         String name = job.at("/metadata/name").asText();
         JsonNode status = job.path("status");
+        timeline.workloadOf(job.at("/spec/workload/name").asText()).ifPresent(work -> noteStandIn(name, work));
         if (!status.has("state")) {
             return;
         }
@@ -161,6 +173,12 @@ final class Jobs {
         statuses.put(name, status);
         if (status.has("endTime")) {
             ended.add(name);
+        }
+    }
+
+    private void noteStandIn(String job, Work workload) {
+        if (timeline.submitted().putIfAbsent(job, timeline.submissionOf(workload.name())) == null) {
+            submitted.add(workload.standIn(job));
         }
     }
 

@@ -14,8 +14,9 @@ import java.util.TreeSet;
  * One attempt of a job, as its containers tell it and as history does. Either may know nothing of it.
  *
  * @param epoch as in {@link Timeline}
+ * @param bound when its first pod was bound; NaN if none was seen to be, as for every ordinary BatchJob
  */
-record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, double epoch) {
+record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, double epoch, double bound) {
     /** In the order of the jobs, and then of their attempts. */
     static List<Run> all(Findings found) {
         Map<String, Map<Integer, List<Testimony>>> containers =
@@ -36,7 +37,11 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
                     attempt,
                     ranks.getOrDefault(attempt, List.of()),
                     rows.getOrDefault(attempt, List.of()),
-                    found.timeline().epoch())));
+                    found.timeline().epoch(),
+                    found.timeline().workloads().bindingsOf(work.name(), attempt).stream()
+                            .mapToDouble(WorkloadLog.Binding::at)
+                            .min()
+                            .orElse(Double.NaN))));
         }
         return runs;
     }
@@ -63,14 +68,19 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
         return ranks.stream().mapToDouble(Testimony::start).min().orElseGet(this::chargedFrom);
     }
 
+    /** From when its limit and its charge count: for a workload, that is its binding. */
+    double countsFrom() {
+        return Double.isNaN(bound) ? start() : bound;
+    }
+
     /** Of its last container; without a record, what history says. */
     double end() {
         return ranks.stream().mapToDouble(Testimony::end).max().orElseGet(() -> chargedFrom() + charged());
     }
 
-    /** The seconds that its containers recorded. */
+    /** The seconds that its containers recorded, and for a workload those that it was bound before. */
     double seconds() {
-        return hasRecord() ? end() - start() : 0;
+        return hasRecord() ? end() - countsFrom() : 0;
     }
 
     /** Infinite if it has no row. */
@@ -87,10 +97,11 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
         return row().path("timeLimit").asDouble(work.timeLimit());
     }
 
-    /** The cluster has two nodes for jobs, so a gang is on each. */
+    /** The cluster has two nodes for jobs, so a gang is on each. A workload's pods may share one. */
     boolean isOn(String node) {
-        return work.nodes() > 1
-                || row().path("nodeList").asText().equals(node)
+        String nodeList = row().path("nodeList").asText();
+        return (work.isWorkload() ? nodeList.equals("node[1-2]") : work.nodes() > 1)
+                || nodeList.equals(node)
                 || ranks.stream().anyMatch(rank -> rank.node().equals(node));
     }
 

@@ -27,6 +27,7 @@ final class Scenarios {
         DEPENDENCIES(12),
         LIMITS(10),
         MULTI_NODE_SCRIPT(10),
+        WORKLOADS(10),
         /** Reservations and the slow starts before a job ahead take turns, since both need node1's plan to themselves. */
         PLANNING(18);
 
@@ -43,9 +44,11 @@ final class Scenarios {
     private final Jobs jobs;
     private final Timeline timeline;
     private final Path records;
+    private final WorkloadScenarios workloads;
     private volatile boolean reserving;
 
-    Scenarios(Jobs jobs, Timeline timeline, Path records) {
+    Scenarios(Jobs jobs, Workloads workloads, Timeline timeline, Path records) {
+        this.workloads = new WorkloadScenarios(jobs, workloads);
         this.jobs = jobs;
         this.timeline = timeline;
         this.records = records;
@@ -57,9 +60,17 @@ final class Scenarios {
     }
 
     void play(Kind kind, int round) {
-        String cards = "gres: [" + CARDS.get(round % CARDS.size()) + "]";
+        String cards = cards(round);
         switch (kind) {
-            case PREEMPTION -> preempt(round, cards);
+            case PREEMPTION -> {
+                // They take turns, since each needs most of node2's memory.
+                if (round % 3 == 2) {
+                    preemptWorkload(round / 3);
+                } else {
+                    preempt(round - round / 3, cards(round - round / 3));
+                }
+            }
+            case WORKLOADS -> workloads.stop(round, cards);
             case CANCEL -> cancel(round, cards);
             case HOLD -> hold(round, cards);
             case DEPENDENCIES -> depend(round, cards);
@@ -74,6 +85,10 @@ final class Scenarios {
                 }
             }
         }
+    }
+
+    private static String cards(int round) {
+        return "gres: [" + CARDS.get(round % CARDS.size()) + "]";
     }
 
     /** The victims are plain, under noRequeue, gangs and scripts by turns. Every other time, a job that cannot start asks first. */
@@ -96,6 +111,19 @@ final class Scenarios {
         Jobs.awaitAtMost(45, () -> jobs.status(urgent).has("lastAttempt"));
         letFinish(victim);
         jobs.awaitEnd(urgent, victim);
+    }
+
+    private void preemptWorkload(int round) {
+        String room = cards(round / 2) + ", memory: " + Site.MOST_OF_THE_MEMORY + ", nodeList: node2, partition: ";
+        Work victim = workloads.startVictim(round, room + Site.PREEMPTIBLE);
+        String urgent = jobs.submit(Work.of("rush" + round, 2, room + Site.URGENT));
+        Jobs.awaitAtMost(45, () -> jobs.status(urgent).has("lastAttempt"));
+        // A Deployment's container would only be started again.
+        if (!victim.isEndless()) {
+            letFinish(victim.name());
+        }
+        workloads.finish(victim);
+        jobs.awaitEnd(urgent);
     }
 
     /** Of every five, one is cancelled as soon as it is submitted, and one while it starts. */

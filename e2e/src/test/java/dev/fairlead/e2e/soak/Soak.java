@@ -2,7 +2,6 @@ package dev.fairlead.e2e.soak;
 
 import static dev.fairlead.e2e.soak.Jobs.retried;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.e2e.harness.Api;
@@ -48,6 +47,7 @@ public final class Soak {
     private final Timeline timeline = Timeline.open(System.currentTimeMillis() / 1000.0 - Testimony.now());
     private final Workstation administrator;
     private final Jobs jobs;
+    private final Workloads workloads;
     private final Scenarios scenarios;
     private final List<String> failures = new CopyOnWriteArrayList<>();
     private final AtomicInteger faultsLeft = new AtomicInteger();
@@ -59,7 +59,8 @@ public final class Soak {
         this.seed = seed;
         this.administrator = Workstation.ofAdministrator(cluster);
         this.jobs = new Jobs(cluster.namespace(), timeline);
-        this.scenarios = new Scenarios(jobs, timeline, administrator.home());
+        this.workloads = new Workloads(cluster.namespace(), jobs, timeline, administrator.home());
+        this.scenarios = new Scenarios(jobs, workloads, timeline, administrator.home());
     }
 
     /** Takes the seed, the rounds of 50 faults, and the jobs that should end between one fault and the next. */
@@ -113,7 +114,8 @@ public final class Soak {
         Faults faults = prepare();
         double chargedBefore = charged();
         faultsLeft.set(plan.size());
-        Thread watch = jobs.watch();
+        List<Thread> watches = new ArrayList<>(workloads.watch());
+        watches.add(jobs.watch());
         List<Thread> users = new ArrayList<>();
         kinds.forEach(kind -> users.add(Thread.startVirtualThread(() -> guarded(kind.name(), () -> play(kind)))));
         users.add(Thread.startVirtualThread(() -> guarded("the ordinary jobs", this::stream)));
@@ -121,7 +123,9 @@ public final class Soak {
         int caused = plan.size() - faultsLeft.get();
         faultsLeft.set(0);
         guarded("the end", () -> settle(users));
-        watch.interrupt();
+        guarded("what is left of the workloads", workloads::noteRemains);
+        guarded("the last usage", this::awaitStoredUsage);
+        watches.forEach(Thread::interrupt);
 
         Findings found = findings(chargedBefore);
         List<String> violations = new ArrayList<>(failures);
@@ -179,16 +183,24 @@ public final class Soak {
             if (scenarios.isReserving() && work.needsNode1()) {
                 continue;
             }
-            jobs.submit(work);
+            if (work.isWorkload()) {
+                workloads.submit(work);
+            } else {
+                jobs.submit(work);
+            }
             if (work.flaw().isEmpty()) {
                 unfinished.add(work.name());
             }
             Jobs.await("one of " + unfinished + " ends", () -> {
-                unfinished.removeIf(jobs::hasEnded);
+                unfinished.removeIf(this::hasEnded);
                 return unfinished.size() < IN_FLIGHT;
             });
         }
-        jobs.awaitEnd(unfinished.toArray(String[]::new));
+        unfinished.forEach(name -> Jobs.await(name + " ends", () -> hasEnded(name)));
+    }
+
+    private boolean hasEnded(String name) {
+        return timeline.workloadOf(name).isPresent() ? workloads.hasEnded(name) : jobs.hasEnded(name);
     }
 
     /** As Kubernetes' own collector would, later. A kubelet slows with each pod that it has to remember. */
@@ -203,13 +215,16 @@ public final class Soak {
         }
     }
 
-    /** A job keeps its finalizer until history and the stored usage have it. */
     private void settle(List<Thread> users) {
         while (users.stream().anyMatch(Thread::isAlive)) {
             Faults.pause(0.2);
         }
         Release.awaitReady();
         Faults.pause(5);
+    }
+
+    /** A job keeps its finalizer until history and the stored usage have it. */
+    private void awaitStoredUsage() {
         Jobs.await(
                 "every job that has ended loses its finalizer",
                 () -> jobs.list().stream()
@@ -233,8 +248,7 @@ public final class Soak {
                 jobs.submitted,
                 containers,
                 administrator.read("scripts").lines().toList(),
-                jobs.list().stream()
-                        .collect(toMap(job -> job.at("/metadata/name").asText(), job -> job.path("status"))),
+                jobs.lastStatuses(),
                 jobs.silent,
                 jobs.promised,
                 history,

@@ -29,20 +29,25 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
     /** Only its reservation's close can cut a limit to less than the job accepts. */
     private void checkTimeout(Run run) {
         double least = run.work().spec().has("reservation") ? 0 : run.work().timeMin();
+        // A workload's limit can pass before some of its containers, or any, have started.
+        double seconds = run.work().isWorkload() && !run.isWhole() ? run.charged() : run.seconds();
         if (run.timeLimit() < least
-                || (run.seconds() < run.timeLimit() - Checker.ROUNDING && !excuses.wasHarmed(run))) {
-            violations.add("timed out early: " + run + " after " + run.seconds() + " s");
+                || (seconds < run.timeLimit() - Checker.ROUNDING && !excuses.wasHarmed(run))) {
+            violations.add("timed out early: " + run + " after " + seconds + " s");
         }
     }
 
-    /** The operator enforces a limit as shortened. Whatever the faults, the node enforces the one that was asked for. */
+    /**
+     * The operator enforces a limit as shortened. Whatever the faults, the node enforces the one that a BatchJob asked for,
+     * but it knows of no workload's.
+     */
     private void checkLimit(Run run) {
         double kubeletAway = excuses.during(run, Faults.Kind.RESTART_KUBELET)
                 .mapToDouble(fault -> fault.to() - fault.from() + NODE_DELAY)
                 .sum();
         double longest = run.work().timeLimit() + NODE_DELAY + kubeletAway + Work.GRACE + 2 * Checker.ROUNDING;
-        if (run.ranks().stream().anyMatch(rank -> rank.end() - rank.start() > longest)
-                || excuses.neglected(run, run.start() + run.timeLimit(), run.end())) {
+        if ((!run.work().isWorkload() && run.ranks().stream().anyMatch(rank -> rank.end() - rank.start() > longest))
+                || excuses.neglected(run, run.countsFrom() + run.timeLimit(), run.end())) {
             violations.add("over its limit: " + run + " ran for " + run.seconds() + " s");
         }
     }
@@ -70,7 +75,7 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
             violations.add("did not give way: " + run + " with " + slot);
         } else if (run.timedOut()
                 && run.timeLimit() > slot.minTime()
-                && run.start() + run.timeLimit() + Work.GRACE > slot.endBy() + Checker.ROUNDING) {
+                && run.countsFrom() + run.timeLimit() + Work.GRACE > slot.endBy() + Checker.ROUNDING) {
             violations.add("not shortened: " + run + " with " + slot);
         }
     }
@@ -103,6 +108,6 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
     /** A script's record begins too long after its container to tell. */
     private boolean startedTooLate(Run run, Slot slot) {
         return !run.work().isScript()
-                && excuses.neglected(run, slot.endBy() - Work.GRACE - slot.minTime(), run.start());
+                && excuses.neglected(run, slot.endBy() - Work.GRACE - slot.minTime(), run.countsFrom());
     }
 }

@@ -23,7 +23,8 @@ record Timeline(
         List<Request> requests,
         Map<String, Slot> slots,
         List<Reservation> reservations,
-        Map<String, JsonNode> failedPods) {
+        Map<String, JsonNode> failedPods,
+        WorkloadLog workloads) {
 
     /**
      * A fault as it happened.
@@ -67,7 +68,13 @@ record Timeline(
                 new CopyOnWriteArrayList<>(),
                 new ConcurrentHashMap<>(),
                 new CopyOnWriteArrayList<>(),
-                new ConcurrentHashMap<>());
+                new ConcurrentHashMap<>(),
+                WorkloadLog.open());
+    }
+
+    /** The workload that has this name, or after which this pod is named. */
+    Optional<Work> workloadOf(String name) {
+        return Optional.ofNullable(workloads.submitted().get(Work.stemOf(name)));
     }
 
     List<Change> changesOf(String job) {

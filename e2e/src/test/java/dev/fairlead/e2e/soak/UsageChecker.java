@@ -14,7 +14,7 @@ record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
     void check(List<Run> runs) {
         runs.forEach(this::checkCharge);
         DoubleSummaryStatistics errors = runs.stream()
-                .filter(run -> run.hasRecord() && !run.work().isScript() && isExact(run))
+                .filter(run -> run.hasRecord() && !run.work().isScript() && !run.work().isWorkload() && isExact(run))
                 .mapToDouble(run -> run.charged() - run.seconds())
                 .summaryStatistics();
         if (Math.abs(errors.getAverage()) > BIAS) {
@@ -42,7 +42,8 @@ record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
         } else if (!run.hasRecord()) {
             // A container may be stopped before its first line, but not long before. An estimate counts from the
             // binding.
-            double most = isEstimate(run) ? Excuses.NOTICE + run.work().initSeconds() : AGENT;
+            boolean fromBinding = isEstimate(run) || !Double.isNaN(run.bound());
+            double most = fromBinding ? Excuses.NOTICE + run.work().initSeconds() : AGENT;
             if (run.charged() > most) {
                 violations.add("charged for nothing: " + run + " for " + run.charged() + " s");
             }
@@ -65,6 +66,6 @@ record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
         return excuses.wasHarmed(run)
                 || excuses.mayHaveRunUnseen(run)
                 || excuses.gaveWay(run)
-                || (run.endedFor("Preempted") && !run.isWhole());
+                || ((run.endedFor("Preempted") || run.work().isWorkload()) && !run.isWhole());
     }
 }

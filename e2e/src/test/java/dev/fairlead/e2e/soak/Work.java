@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * A job of the soak: what it asks for, and how its containers keep their own record.
+ * A job of the soak: what it asks for, and how its containers keep their own record. One {@linkplain #as of another kind}
+ * is a workload, or a job that stands for it, and its nodes count its pods.
  *
  * @param flaw if it has one it can never run, and must say so with this word
  */
@@ -95,6 +96,10 @@ record Work(String name, JsonNode spec, int tasks, int nodes, String flaw) {
             case 6 -> of(name, seconds, single + SCRIPT);
             case 7, 8, 9 -> of(name, seconds, single + once + slowToStart(8));
             case 10, 11, 12, 13, 14 -> of(name, seconds, single + once);
+            case 15, 16 -> of(name, seconds, single).as(WorkloadKind.POD);
+            case 17 -> of(name, seconds, single).as(WorkloadKind.POD_GROUP);
+            case 18, 19 -> of(name, seconds, single).as(WorkloadKind.JOB);
+            case 20, 21 -> of(name, seconds, single).as(WorkloadKind.INDEXED_JOB);
             default -> of(name, seconds, single);
         };
     }
@@ -119,6 +124,37 @@ record Work(String name, JsonNode spec, int tasks, int nodes, String flaw) {
 
     Work withFlaw(String word) {
         return new Work(name, spec, tasks, nodes, word);
+    }
+
+    /** The same work, done by pods that are not a BatchJob's. */
+    Work as(WorkloadKind kind) {
+        ObjectNode fields = spec.deepCopy();
+        fields.putObject("workload").put("kind", kind.name()).put("name", name);
+        return new Work(name, fields, tasks, kind.pods, flaw);
+    }
+
+    /** The job of this name that the operator has made for a workload. */
+    Work standIn(String job) {
+        return new Work(job, spec, tasks, nodes, flaw);
+    }
+
+    boolean isWorkload() {
+        return spec.has("workload");
+    }
+
+    /** The name of the workload that it is or stands for; empty for an ordinary BatchJob. */
+    String workload() {
+        return spec.at("/workload/name").asText();
+    }
+
+    /** It must be a workload. */
+    WorkloadKind kind() {
+        return WorkloadKind.valueOf(spec.at("/workload/kind").asText());
+    }
+
+    /** The soak's names have no hyphen, and controllers put one before what they add. */
+    static String stemOf(String name) {
+        return name.split("-", 2)[0];
     }
 
     /** Empty if it is unset. */
