@@ -42,7 +42,7 @@ class WorkloadPlacementTest {
         Workload team = Workload.create(cluster, "team", members.subList(0, 1));
         Job job = team.job().awaitReason("PodsMissing");
 
-        assertThat(job.status("message")).contains("1 of", "2");
+        assertThat(job.status("message")).contains("has 1 of the 2 pods");
         assertThat(job.status().has("plannedStartTime")).isFalse();
         eventually(() -> assertThat(team.podEvents()).anyMatch(event -> event.contains("PodsMissing")));
         cluster.submit("all-cards", "gres: [gpu:a100:4], command: ['true']").awaitState("Completed");

@@ -31,6 +31,8 @@ class WorkloadsTest {
     /** Every node has the kernel's one clock. */
     private static final String STAMP = "read STARTED _ </proc/uptime; export STARTED; " + Sight.REPORT;
 
+    private static final String PLANNED = "Its planned start is ";
+
     /** For the kubelet to report the end, and for the operator to see it and to store the start. */
     private static final Duration SLACK = Duration.ofSeconds(10);
 
@@ -52,7 +54,7 @@ class WorkloadsTest {
         Workload spender = create(Manifest.pod("spender", ofHeavy.withContainer("resources: {requests: {cpu: 60}}")));
         List<String> cards = spender.sights(1).getFirst().cards();
         Workload plain = create(Manifest.job("plain", "", ofHeavy.running(STAMP)));
-        plain.job().awaitReason("Resources");
+        plain.job();
         Workload service = create(Manifest.deployment("service", 1, ofHeavy.running(STAMP + "; exec sleep inf")));
         service.job();
         Workload gang = create(Manifest.job(
@@ -86,13 +88,18 @@ class WorkloadsTest {
 
         List<PodTemplate> members = Stream.of(withoutGpus(), asking("gpu:h100:4"), asking("gpu:h100:4"))
                 .map(member -> member.annotated("account", account).annotated("time", "5m"))
+                .map(member -> member.withSpec("nodeSelector: {kubernetes.io/hostname: node1}"))
                 .toList();
         Workload team = Workload.create(cluster, "team", Manifest.podGroup("team", 3, members));
-        Job job = team.job().awaitReason("Resources").await("have a plan", status -> status.has("plannedStartTime"));
-        eventually(() -> assertThat(team.podEvents())
-                .anySatisfy(event -> assertThat(event).contains("Resources", minuteOf(job.status("plannedStartTime")))));
+        Job job = team.job().awaitReason("Resources");
+        Instant free = Instant.parse(notebook.job().status("startTime")).plus(Duration.ofHours(1));
+        eventually(() -> assertThat(team.podEvents()).anySatisfy(event -> {
+            assertThat(event).contains("Job " + job.status("id") + " waits (Resources)", PLANNED);
+            String planned = event.substring(event.indexOf(PLANNED) + PLANNED.length(), event.length() - 1);
+            assertThat(Instant.parse(planned)).isBetween(free, free.plusSeconds(90));
+        }));
         script.delete();
-        assertThat(alice.run("fairlead why " + job.status("id"))).contains("Resources", "h100");
+        assertThat(alice.run("fairlead why " + job.status("id"))).contains("Pods/team", "Resources");
         assertThat(team.pods()).hasSize(3).allSatisfy(WorkloadsTest::waitsUnseenByKubeScheduler);
 
         notebook.finish();
@@ -203,10 +210,6 @@ class WorkloadsTest {
     private static void waitsUnseenByKubeScheduler(Pod pod) {
         assertThat(pod.node()).isEmpty();
         assertThat(pod.json().at("/status/conditions").findValuesAsText("reason")).doesNotContain("Unschedulable");
-    }
-
-    private static String minuteOf(String time) {
-        return time.substring("2030-01-31T".length(), "2030-01-31T18:00".length());
     }
 
     private static double started(Sight sight) {
