@@ -14,7 +14,7 @@ metadata: {name: nvidia-name}
 spec:
   advertiseNvidiaGpu: true
 ---
-# A Job that knows nothing of Fairlead. Its deadline serves as its time limit.
+# A Job that knows nothing of Fairlead. Its pod's deadline serves as its time limit.
 apiVersion: batch/v1
 kind: Job
 metadata: {name: unchanged, namespace: research}
