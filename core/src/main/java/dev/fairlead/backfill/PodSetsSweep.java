@@ -6,6 +6,7 @@ import dev.fairlead.select.PodSetsShape;
 import dev.fairlead.select.Selector;
 import dev.fairlead.select.Shape;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class PodSetsSweep {
     record Found(long start, PodSetsRoom room, List<PodSetPortion> portions) {}
 
-    /** After so many failed searches the next are made at every second moment, then at every fourth, and so on. */
-    private static final int SEARCHES_AT_ONE_STRIDE = 16;
+    /**
+     * Once failed searches have covered so many pod sets, the next are made at every second moment; after as many more
+     * at every fourth, and so on.
+     */
+    private static final int POD_SETS_AT_ONE_STRIDE = 48;
 
     private final BookingCalendar calendar;
     private final SlotRequest request;
     private final PodSetsShape job;
     private final PodSetsRoom room;
     private final TournamentTree agenda;
+    private final long[] visited;
     private List<Integer> watched;
 
     PodSetsSweep(BookingCalendar calendar, SlotRequest request, PodSetsShape job) {
@@ -31,6 +36,7 @@ final class PodSetsSweep {
         this.request = request;
         this.job = job;
         room = new PodSetsRoom(job);
+        visited = new long[calendar.hostCount()];
         watched = job.largestFirst().subList(0, 1);
         agenda = new TournamentTree(job.largest().nodes(), request.sizeClass().bounds(calendar));
     }
@@ -39,7 +45,7 @@ final class PodSetsSweep {
     @Nullable
     Found first(Selector selector, long cutoff) {
         long time = calendar.now();
-        while (!room.mightSuffice(watched.getFirst()) && time < cutoff) {
+        while (time < cutoff && !largestMightFitAfresh(time)) {
             time = advance(cutoff);
         }
         if (time >= cutoff) {
@@ -49,7 +55,7 @@ final class PodSetsSweep {
         for (int place = 0; place < job.nodes().size(); place++) {
             visit(job.nodes().get(place), time);
         }
-        int failures = 0;
+        int failed = 0;
         long toSkip = 0;
         for (; time < cutoff; time = advance(cutoff)) {
             boolean isLast = agenda.nextTime() >= Seconds.NEVER;
@@ -58,7 +64,8 @@ final class PodSetsSweep {
                 if (!portions.isEmpty()) {
                     return new Found(time, room, portions);
                 }
-                toSkip = (1L << (++failures / SEARCHES_AT_ONE_STRIDE)) - 1;
+                failed += Math.min(watched.size(), POD_SETS_AT_ONE_STRIDE);
+                toSkip = (1L << (failed / POD_SETS_AT_ONE_STRIDE)) - 1;
             }
         }
         return null;
@@ -68,19 +75,44 @@ final class PodSetsSweep {
     private long advance(long cutoff) {
         long time = Math.max(agenda.nextTime(), calendar.now() + 1);
         while (time < cutoff && agenda.nextTime() <= time) {
-            visit(agenda.nextHost(), time);
+            int host = agenda.nextHost();
+            boolean lacksRoomForLargest = watched.size() == 1 && room.capacity(watched.getFirst(), host) == 0;
+            long bound = lacksRoomForLargest ? request.sizeClass().tighten(calendar, host) : time;
+            if (bound > time) {
+                agenda.put(host, bound);
+            } else {
+                visit(host, time);
+            }
         }
         return time;
     }
 
+    private boolean largestMightFitAfresh(long time) {
+        int largest = watched.getFirst();
+        if (room.mightSuffice(largest)) {
+            lookAfresh(time, host -> room.capacity(largest, host) > 0);
+        }
+        return room.mightSuffice(largest);
+    }
+
+    /** A small pod may have room on every node, so those of the largest are looked at first. */
     private boolean mightSufficeAfresh(long time) {
-        for (int host : room.ableHosts()) {
-            visit(host, time);
+        if (largestMightFitAfresh(time) && room.mightSuffice()) {
+            lookAfresh(time, _ -> true);
         }
         return room.mightSuffice();
     }
 
+    private void lookAfresh(long time, IntPredicate isWorthIt) {
+        for (int host : room.ableHosts()) {
+            if (visited[host] != time && isWorthIt.test(host)) {
+                visit(host, time);
+            }
+        }
+    }
+
     private void visit(int host, long time) {
+        visited[host] = time;
         AvailabilityProfile profile = calendar.timeline(host).profile();
         room.put(host, profile.room(time, request.shortest(), request.window()));
         long next = Seconds.NEVER;

@@ -39,7 +39,7 @@ public sealed interface PodSet {
      * submission's request, only the times and the constraint apply to them.
      *
      * @param onePerNode no two of them may be on one node
-     * @param requests all that one pod takes but its cards: its CPUs and memory, which may be zero and which are billed,
+     * @param requests all that one pod takes but its cards: its CPUs and memory, which are billed and may be zero,
      *     one pod slot, and its extended resources
      * @param cards those of one pod, named {@code gpu}, {@code shard} or {@code mps}, with a type or without; null for
      *     none
@@ -53,6 +53,9 @@ public sealed interface PodSet {
         public Pods {
             if (count < 1) {
                 throw new InvalidRequestException("pod set " + name + " has no pods");
+            }
+            if (requests.cpuMillis() < 0 || requests.memoryMiB() < 0 || (cards != null && cards.count() < 0)) {
+                throw new InvalidRequestException("pod set " + name + " requests less than nothing");
             }
         }
     }

@@ -14,7 +14,7 @@ import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads what a job asks for by one partition's defaults, and holds it to that partition's bounds on nodes and memory. */
+/** Reads a job's request by one partition's defaults, and holds it to that partition's bounds on nodes and memory. */
 final class PartitionAdmission {
     private final Partition partition;
     private final String name;
@@ -76,7 +76,7 @@ final class PartitionAdmission {
 
     private PodSetDemand ofPods(PodSet.Pods pods, Constraint constraint) throws Refused {
         if (!constraint.counts().isEmpty()) {
-            throw new InvalidRequestException("the constraint " + constraint + " counts nodes, which only sbatch's can");
+            throw new InvalidRequestException("the constraint " + constraint + " counts nodes, which pods cannot");
         }
         Resources requests = pods.requests();
         Memory ceiling = partition.resources().maxMemory();

@@ -67,7 +67,7 @@ public record Route(
         return with(podSet, new PodSetDemand(was.podSet(), was.demand(), filter, was.overhead()));
     }
 
-    /** Says what each pod of the component at this place takes beyond its request: the pod slot, sidecars and the like. */
+    /** Says what each pod of the component at this place takes beyond its request: its slot, sidecars and so on. */
     public Route withOverhead(int component, Resources overhead) {
         PodSetDemand was = podSets.get(component);
         if (was.podSet() instanceof PodSet.Pods) {

@@ -76,7 +76,7 @@ final class PodSetsVictimSearch {
                 victims.add(candidate);
             }
         }
-        return victims;
+        return List.copyOf(victims);
     }
 
     private void supposeGone(int count) {

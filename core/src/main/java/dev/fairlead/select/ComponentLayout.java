@@ -41,7 +41,7 @@ final class ComponentLayout {
         List<PodSetPortion> portions = new ArrayList<>();
         layout.placed.forEach((set, own) -> own.forEach(
                 each -> portions.add(new PodSetPortion(set, each.room().host().index(), each.units()))));
-        return portions;
+        return List.copyOf(portions);
     }
 
     private boolean placeAsPreferred(Selector selector) {

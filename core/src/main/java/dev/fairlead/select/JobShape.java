@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a job needs of one fleet: pods that are all alike, one to a node, or else pod sets. Like jobs share one object. */
+/** What a job needs of one fleet: like pods, one to a node, or else pod sets. Like jobs share one object. */
 public sealed interface JobShape permits Shape, PodSetsShape {
     /** The nodes of the right kind for any of its pods, those out of service included. */
     HostSet nodes();

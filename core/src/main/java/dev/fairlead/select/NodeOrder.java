@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntToDoubleFunction;
 
 /** The orders in which a pod set of a workload tries the nodes. */
 final class NodeOrder {
@@ -89,7 +89,7 @@ final class NodeOrder {
         return offers;
     }
 
-    private static List<Offer> offers(PodSetsRoom room, int set, ToDoubleFunction<Integer> cost) {
+    private static List<Offer> offers(PodSetsRoom room, int set, IntToDoubleFunction cost) {
         List<Offer> offers = new ArrayList<>();
         for (int host : room.ableHosts()) {
             if (room.capacity(set, host) > 0) {

@@ -89,6 +89,6 @@ final class PodFit {
                 left = left.minus(claim);
             }
         }
-        return claims;
+        return List.copyOf(claims);
     }
 }

@@ -10,18 +10,40 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a node for each pod of a workload. Pod set after pod set fills node after node, but never so far that the totals
- * show another pod set to be short of room; at a dead end, the last choice is taken back.
+ * Finds a node for each pod of a workload. Pod set after pod set fills node after node, but never so far that the
+ * totals show another pod set to be short of room; at a dead end, the last choice is taken back.
  *
- * <p>Bin packing has no quick exact answer. So a search gives up after a number of steps that grows with the job and the
- * cluster, and the next one tries the pod sets and the nodes in another order.
+ * <p>Bin packing has no quick exact answer. So a search gives up once it has taken back so many choices,
+ * and the next one tries the pod sets and the nodes in another order.
  */
 final class PodPacker {
-    private static final int SPARE_STEPS = 2000;
-    private static final int STEPS_FOR_EACH = 4;
+    /** A search may take back this many choices, and a few more for each pod. */
+    private static final int RETREATS = 2000;
 
-    /** @param beyond for each place in the offers, how many pods those from there on hold */
-    private record Turn(int number, int set, List<NodeOrder.Offer> offers, long[] beyond) {}
+    private static final int RETREATS_FOR_A_POD = 4;
+
+    /** To order the nodes for a pod set once more counts as a retreat for each so many of them. */
+    private static final int NODES_FOR_A_RETREAT = 4;
+
+    /** A pod set's turn to be placed, with the nodes in the order in which it tries them. */
+    private static final class Turn {
+        final int number;
+        final int set;
+        final List<NodeOrder.Offer> offers;
+
+        /** For each place in the offers, how many pods those from there on hold. */
+        final long[] beyond;
+
+        Turn(int number, int set, List<NodeOrder.Offer> offers) {
+            this.number = number;
+            this.set = set;
+            this.offers = offers;
+            beyond = new long[offers.size() + 1];
+            for (int place = offers.size() - 1; place >= 0; place--) {
+                beyond[place] = beyond[place + 1] + offers.get(place).pods();
+            }
+        }
+    }
 
     private final PodSetsShape job;
     private final PodSetsRoom room;
@@ -36,7 +58,8 @@ final class PodPacker {
     private final boolean limitsCards;
     private int nodesUsed;
     private long podsLeft;
-    private long stepsLeft;
+    private long retreatsLeft;
+    private int turnsReached;
 
     private PodPacker(PodSetsRoom offered, List<HostSet> allowed, List<Integer> order, NodeOrder.Rule rule) {
         this.order = order;
@@ -45,15 +68,14 @@ final class PodPacker {
         mostOnNode = job.ask().mostOnNode();
         limitsCards = job.ask().limitsCards();
         room = new PodSetsRoom(job);
-        int[] hosts = offered.ableHosts();
-        for (int host : hosts) {
+        for (int host : offered.ableHosts()) {
             if (allowed.stream().anyMatch(nodes -> nodes.contains(host))) {
                 room.put(host, offered.room(host).atMost(mostOnNode));
             }
         }
         podsOn = new int[job.fleet().hosts().size()];
         podsLeft = order.stream().mapToLong(job::units).sum();
-        stepsLeft = SPARE_STEPS + STEPS_FOR_EACH * (podsLeft + (long) order.size() * hosts.length);
+        retreatsLeft = RETREATS + RETREATS_FOR_A_POD * podsLeft;
     }
 
     static List<PodSetPortion> layOut(PodSetsRoom room, @Nullable Selector selector) {
@@ -89,7 +111,7 @@ final class PodPacker {
         if (room.mightSuffice()) {
             choices.add(new Choice(turn(0), 0));
         }
-        while (!choices.isEmpty() && stepsLeft > 0) {
+        while (!choices.isEmpty() && retreatsLeft > 0) {
             Choice last = choices.getLast();
             if (!last.advance()) {
                 choices.removeLast();
@@ -110,12 +132,9 @@ final class PodPacker {
         int set = order.get(number);
         List<NodeOrder.Offer> offers =
                 rule.offers(room, set, order.subList(number + 1, order.size()), host -> podsOn[host] > 0);
-        stepsLeft -= offers.size();
-        long[] beyond = new long[offers.size() + 1];
-        for (int place = offers.size() - 1; place >= 0; place--) {
-            beyond[place] = beyond[place + 1] + offers.get(place).pods();
-        }
-        return new Turn(number, set, offers, beyond);
+        retreatsLeft -= number < turnsReached ? offers.size() / NODES_FOR_A_RETREAT : 0;
+        turnsReached = Math.max(turnsReached, number + 1);
+        return new Turn(number, set, offers);
     }
 
     /** The next node that a pod set uses, and how many pods it puts there. */
@@ -140,7 +159,7 @@ final class PodPacker {
 
         /** Goes on to one pod fewer, or else to a later node. False, with all given back, if nothing is left to try. */
         boolean advance() {
-            while (stepsLeft-- > 0) {
+            while (retreatsLeft > 0) {
                 if (pods > 0) {
                     hold(pods - 1);
                 } else if (turn.beyond[place] < room.unplaced(turn.set)) {
@@ -182,13 +201,16 @@ final class PodPacker {
                 holdings.add(holding);
                 rooms.add(rooms.getLast().minus(claim));
             }
-            stepsLeft -= rooms.size() - 1;
             hold(rooms.size() - 1);
         }
 
         private void hold(int count) {
             int host = host();
             int more = count - pods;
+            if (more == 0) {
+                return;
+            }
+            retreatsLeft -= more < 0 ? 1 : 0;
             nodesUsed += Integer.signum(podsOn[host] + more) - Integer.signum(podsOn[host]);
             podsOn[host] += more;
             podsLeft -= more;

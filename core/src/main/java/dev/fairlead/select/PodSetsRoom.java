@@ -1,6 +1,5 @@
 package dev.fairlead.select;
 
-import dev.fairlead.request.CardMode;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -14,32 +13,6 @@ import org.jspecify.annotations.Nullable;
  * they do not fit, and less room never makes them say otherwise. Only {@link #layOut} tells that one does.
  */
 public final class PodSetsRoom {
-    /** What pod sets compete for, and what is therefore added up over all of them. */
-    private enum Pooled {
-        CPU,
-        MEMORY,
-        WHOLE_CARDS;
-
-        long of(Need need) {
-            return switch (this) {
-                case CPU -> need.cpuMillis();
-                case MEMORY -> need.memoryMiB();
-                case WHOLE_CARDS ->
-                    need.cards().mode() == CardMode.WHOLE ? need.cards().total() : 0;
-            };
-        }
-
-        long in(FreeResources room) {
-            return switch (this) {
-                case CPU -> room.cpuMillis();
-                case MEMORY -> room.memoryMiB();
-                case WHOLE_CARDS -> Long.bitCount(room.idle());
-            };
-        }
-    }
-
-    private static final List<Pooled> POOLED = List.of(Pooled.values());
-
     private final PodSetsShape job;
     private final int sets;
     private final @Nullable FreeResources[] rooms;
@@ -49,12 +22,10 @@ public final class PodSetsRoom {
     private final int[] unplaced;
     private final BitSet able = new BitSet();
 
-    /** For each pooled resource: what a pod of each set takes, their common divisor, and what each node could give. */
-    private final long[][] each;
-
-    private final long[] divisors = new long[POOLED.size()];
+    /** For each of the job's shared resources, what each node could give, and all together. */
     private final long[][] supplies;
-    private final long[] supply = new long[POOLED.size()];
+
+    private final long[] supply;
 
     /** No node has any room yet. */
     public PodSetsRoom(PodSetsShape job) {
@@ -66,18 +37,8 @@ public final class PodSetsRoom {
         totals = new long[sets];
         ableNodes = new int[sets];
         unplaced = IntStream.range(0, sets).map(job::units).toArray();
-        each = new long[job.isWorkload() ? POOLED.size() : 0][sets];
-        supplies = new long[each.length][hosts];
-        for (int pooled = 0; pooled < each.length; pooled++) {
-            for (int set = 0; set < sets; set++) {
-                each[pooled][set] = POOLED.get(pooled).of(job.podSets().get(set).least());
-                divisors[pooled] = gcd(divisors[pooled], each[pooled][set]);
-            }
-        }
-    }
-
-    private static long gcd(long one, long other) {
-        return other == 0 ? one : gcd(other, one % other);
+        supply = new long[job.sharedResources().size()];
+        supplies = new long[supply.length][hosts];
     }
 
     public static PodSetsRoom of(PodSetsShape job, IntFunction<@Nullable FreeResources> roomOf) {
@@ -89,28 +50,23 @@ public final class PodSetsRoom {
         return room;
     }
 
-    /** @param room null if the node is barred */
+    /** Says what a node offers now; null if it is barred. */
     public void put(int host, @Nullable FreeResources room) {
         rooms[host] = room;
+        int[] here = new int[sets];
         boolean isAble = false;
         for (int set = 0; set < sets; set++) {
-            int capacity = room == null ? 0 : job.capacity(set, room);
-            totals[set] += capacity - capacities[set][host];
-            ableNodes[set] += Integer.signum(capacity) - Integer.signum(capacities[set][host]);
-            capacities[set][host] = capacity;
-            isAble |= capacity > 0;
+            here[set] = room == null ? 0 : job.capacity(set, room);
+            totals[set] += here[set] - capacities[set][host];
+            ableNodes[set] += Integer.signum(here[set]) - Integer.signum(capacities[set][host]);
+            capacities[set][host] = here[set];
+            isAble |= here[set] > 0;
         }
         able.set(host, isAble);
-        for (int pooled = 0; pooled < each.length; pooled++) {
-            long usable = 0;
-            for (int set = 0; set < sets; set++) {
-                usable += capacities[set][host] * each[pooled][set];
-            }
-            if (room != null && usable > 0) {
-                usable = Math.min(usable, POOLED.get(pooled).in(room) / divisors[pooled] * divisors[pooled]);
-            }
-            supply[pooled] += usable - supplies[pooled][host];
-            supplies[pooled][host] = usable;
+        for (int resource = 0; resource < supply.length; resource++) {
+            long usable = room == null ? 0 : job.sharedResources().get(resource).usableIn(room, here);
+            supply[resource] += usable - supplies[resource][host];
+            supplies[resource][host] = usable;
         }
     }
 
@@ -131,19 +87,15 @@ public final class PodSetsRoom {
                 return false;
             }
         }
-        for (int pooled = 0; pooled < each.length; pooled++) {
-            long needed = 0;
-            for (int set = 0; set < sets; set++) {
-                needed += unplaced[set] * each[pooled][set];
-            }
-            if (needed > supply[pooled]) {
+        for (int resource = 0; resource < supply.length; resource++) {
+            if (job.sharedResources().get(resource).takenBy(unplaced) > supply[resource]) {
                 return false;
             }
         }
         return true;
     }
 
-    /** Places for all of the job, or none. With a selector they are those that it prefers, as far as the job fits so. */
+    /** Places for all of the job, or none. With a selector, those that it prefers if the job fits there. */
     public List<PodSetPortion> layOut(@Nullable Selector selector) {
         if (!mightSuffice()) {
             return List.of();

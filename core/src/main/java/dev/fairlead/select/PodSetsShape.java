@@ -2,7 +2,6 @@ package dev.fairlead.select;
 
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.PodSet;
-import dev.fairlead.request.CardMode;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -19,6 +18,7 @@ public final class PodSetsShape implements JobShape {
     private final HostSet nodes;
     private final List<Integer> largestFirst;
     private final boolean isWorkload;
+    private final List<SharedResource> sharedResources;
     private boolean diagnosed;
     private Optional<Obstacle> obstacle = Optional.empty();
 
@@ -27,11 +27,11 @@ public final class PodSetsShape implements JobShape {
         this.fleet = fleet;
         podSets = ask.podSets().stream().map(fleet::shape).toList();
         isWorkload = podSet(0) instanceof PodSet.Pods;
+        sharedResources = isWorkload ? SharedResource.of(podSets) : List.of();
         BitSet any = new BitSet();
         podSets.forEach(each -> each.nodes().addTo(any));
         nodes = new HostSet(any);
-        Comparator<Need> bySize = Comparator.<Need>comparingInt(
-                        need -> need.cards().mode() == CardMode.WHOLE ? need.cards().total() : 0)
+        Comparator<Need> bySize = Comparator.comparingLong(SharedResource::wholeCards)
                 .thenComparingInt(need -> need.cards().total() * need.cards().parts())
                 .thenComparingLong(Need::cpuMillis)
                 .thenComparingLong(Need::memoryMiB);
@@ -137,6 +137,11 @@ public final class PodSetsShape implements JobShape {
         return podSet(set) instanceof PodSet.Pods pods
                 ? PodFit.capacity(shape.least(), room, pods.onePerNode() ? 1 : pods.count())
                 : shape.capacity(room);
+    }
+
+    /** None for components, which share no node. */
+    List<SharedResource> sharedResources() {
+        return sharedResources;
     }
 
     Fleet fleet() {

@@ -17,7 +17,8 @@ import java.util.Set;
 
 /**
  * A job as a story writes it: options for sbatch, after any pod sets in braces. A workload is {@code {head 1 cpu=100m;
- * workers 4 cpu=2 mem=1024 gpu:h100:2 apart on=n[1-4]} -t 60}, and a heterogeneous job {@code {-N2 -c 4; --gres=gpu:1}}.
+ * workers 4 cpu=2 mem=1024 gpu:h100:2 apart on=n[1-4]} -t 60}, and a heterogeneous job
+ * {@code {-N2 -c 4; --gres=gpu:1}}.
  */
 record JobText(SbatchOptions options, List<PodSet> podSets, List<NodeFilter> filters) {
     private record Named(Set<String> nodes) implements NodeFilter {

@@ -8,6 +8,7 @@ import static dev.fairlead.schedule.Reason.RESOURCES;
 import static dev.fairlead.schedule.TestCluster.cluster;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairlead.cluster.NodeFilter;
 import dev.fairlead.cluster.NodeShare;
@@ -191,13 +192,16 @@ class PodSetsTest {
         var cluster = cluster().nodes("n1", "gpu:8");
 
         assertThat(cluster.submit("{a 1 fpga:1}"))
-                .isRefused("BadConstraints", "The request cannot be met: pod set a: fpga is none of gpu, shard and mps.");
+                .isRefused(
+                        "BadConstraints", "The request cannot be met: pod set a: fpga is none of gpu, shard and mps.");
         assertThat(cluster.submit("{-c 1; --mem-per-gpu=1G}"))
                 .isRefused(
                         "BadConstraints",
                         "The request cannot be met: component 1: memory per GPU needs a request for GPUs.");
         assertThat(cluster.submit("{a 1; a 2}"))
                 .isRefused("BadConstraints", "The request cannot be met: two pod sets have one name.");
+        assertThatThrownBy(() -> cluster.submit("{a 1 cpu=-1}")).hasMessage("pod set a requests less than nothing");
+        assertThatThrownBy(() -> cluster.submit("{a 0}")).hasMessage("pod set a has no pods");
     }
 
     @Test
