@@ -26,11 +26,11 @@ public final class WorkloadAnnotations {
     public static final String POD_GROUP_SIZE = Fairlead.GROUP + "/pod-group-size";
 
     /** Those that hold for a whole group. */
-    public static final List<String> TERMS =
-            List.of(PARTITION, ACCOUNT, QOS, TIME, RESERVATION, CONSTRAINT, NICE, JOB_NAME);
+    public static final List<String> OF_GROUP =
+            List.of(PARTITION, ACCOUNT, QOS, TIME, RESERVATION, CONSTRAINT, NICE, JOB_NAME, POD_GROUP, POD_GROUP_SIZE);
 
-    public static final List<String> ALL = Stream.concat(TERMS.stream(), Stream.of(GPU_TYPE, POD_GROUP, POD_GROUP_SIZE))
-            .toList();
+    public static final List<String> ALL =
+            Stream.concat(OF_GROUP.stream(), Stream.of(GPU_TYPE)).toList();
 
     private WorkloadAnnotations() {}
 }

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What each kind of workload comes to. The cluster has two nodes of two cards. */
 class GroupingTest {
     private static final String MPI_WORKER = "training.kubeflow.org/job-role: worker";
+
+    private static final String OF_TRIO = """
+        annotations: {fairlead.dev/pod-group: trio, fairlead.dev/pod-group-size: '3'},
+          ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: trio, uid: trio, controller: true}]""";
 
     private final TestCluster cluster = new TestCluster();
     private final Manifests make = new Manifests(cluster.objects);
@@ -57,6 +62,23 @@ class GroupingTest {
         assertThat(Manifests.podSets(make.standIn())).isEqualTo("main*1 main-2*2");
         assertThat(make.standIn().getStatus().id).isEqualTo(number);
         assertThat(make.bound()).hasSize(3);
+    }
+
+    @Test
+    void aReplacementTakesItsRankUnlessItIsTooLargeAndThenStandsAlone() {
+        var pods = Stream.of("a", "b", "c")
+                .map(name -> make.pod(name, OF_TRIO, 1))
+                .toList();
+        cluster.after(5);
+
+        cluster.objects.delete(pods.get(0), null);
+        cluster.objects.delete(pods.get(1), null);
+        make.pod("like", OF_TRIO, 1);
+        make.pod("larger", OF_TRIO, 2);
+        cluster.after(8);
+
+        assertThat(make.standIns()).extracting(job -> job.getSpec().jobName).containsExactly("trio", "larger");
+        assertThat(make.bound()).containsExactly("c", "like");
     }
 
     @Test
@@ -187,7 +209,7 @@ class GroupingTest {
         BatchJobSpec spec = make.standIn().getSpec();
         assertThat(spec.workload.suspend().kind()).isEqualTo("TrainJob");
         assertThat(spec.workload.inWaves()).isTrue();
-        assertThat(spec.partition).isEqualTo("spare");
+        assertThat(spec.nice).isEqualTo(5);
     }
 
     @Test
@@ -293,7 +315,7 @@ class GroupingTest {
             status: {%s}, spec: {%s replicatedJobs: [
               {name: driver, template: {spec: {template: {spec: {%s}}}}},
               {name: workers, replicas: 2, %s template: {spec: {parallelism: 2, completions: 2,
-                template: {metadata: {annotations: {fairlead.dev/partition: spare}}, spec: {%s}}}}}]}
+                template: {metadata: {annotations: {fairlead.dev/nice: '5'}}, spec: {%s}}}}}]}
             """.formatted(status, ofSet, Manifests.containers(0), ofWorkers, Manifests.containers(1)));
     }
 

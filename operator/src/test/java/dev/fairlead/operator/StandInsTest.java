@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -144,6 +145,18 @@ class StandInsTest {
         assertThat(make.standIns()).filteredOn(each -> !each.isMarkedForDeletion()).hasSize(1);
         assertThat(cluster.objects.find(pod)).isPresent();
         assertThat(cluster.objects.find(job)).contains(job);
+    }
+
+    @Test
+    void waitingPodsCanBeAnnotatedIntoAGroup() {
+        List<Pod> pods = List.of(make.pod("one", "", 1), make.pod("two", "", 1));
+        cluster.after(1);
+
+        pods.forEach(pod -> cluster.objects.update(pod, next -> next.getMetadata()
+                .setAnnotations(Map.of("fairlead.dev/pod-group", "pair", "fairlead.dev/pod-group-size", "2"))));
+        cluster.after(3);
+
+        assertThat(Manifests.podSets(make.standIn())).isEqualTo("main*2");
     }
 
     @Test

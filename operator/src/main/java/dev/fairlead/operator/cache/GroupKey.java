@@ -43,14 +43,17 @@ public record GroupKey(String namespace, String group) {
             return Kind.ANNOTATED.key(pod, annotated);
         }
         // These two come before a PodGroup, whose size counts pods that are made only once the others run.
-        if (labels.containsKey(WorkloadLabels.JOB_SET)) {
-            return Kind.JOB_SET.key(pod, labels.getOrDefault(WorkloadLabels.JOB_SET_UID, labels.get(WorkloadLabels.JOB_SET)));
+        String jobSet = labels.get(WorkloadLabels.JOB_SET);
+        if (jobSet != null) {
+            return Kind.JOB_SET.key(pod, labels.getOrDefault(WorkloadLabels.JOB_SET_UID, jobSet));
         }
-        if (labels.containsKey(WorkloadLabels.LWS_GROUP_KEY)) {
-            return Kind.LEADER_WORKER_SET.key(pod, labels.get(WorkloadLabels.LWS_GROUP_KEY));
+        String replica = labels.get(WorkloadLabels.LWS_GROUP_KEY);
+        if (replica != null) {
+            return Kind.LEADER_WORKER_SET.key(pod, replica);
         }
-        if (labels.containsKey(WorkloadLabels.POD_GROUP)) {
-            return Kind.POD_GROUP.key(pod, labels.get(WorkloadLabels.POD_GROUP));
+        String podGroup = labels.get(WorkloadLabels.POD_GROUP);
+        if (podGroup != null) {
+            return Kind.POD_GROUP.key(pod, podGroup);
         }
         return controllerOf(pod)
                 .map(owner -> switch (owner.getApiVersion() + " " + owner.getKind()) {

@@ -33,8 +33,9 @@ public final class Members {
         SortedSet<String> terms = new TreeSet<>();
         for (WaitingPod pod : pods) {
             if (pod.gate().isEmpty()) {
-                WorkloadAnnotations.TERMS.forEach(
-                        name -> pod.annotation(name).ifPresent(value -> terms.add(name + "=" + value)));
+                for (String name : WorkloadAnnotations.OF_GROUP) {
+                    pod.annotation(name).ifPresent(value -> terms.add(name + "=" + value));
+                }
             }
         }
         return Digest.of(String.join("\n", terms));

@@ -26,7 +26,7 @@ final class GroupState {
     /** Why it has no stand-in, for any thread. */
     volatile @Nullable NotQueuedException problem;
 
-    /** Before this, nothing is written for a group that is incomplete, or for a pod that is to stand alone. */
+    /** Before this, nothing is written for a group that is incomplete. */
     Instant patientUntil;
 
     /** That of a stand-in which has been sent, and which the watch has yet to report. */

@@ -67,7 +67,7 @@ final class StandInReconciler {
     }
 
     private void create(GroupKey key, List<WaitingPod> pods, GroupState state, Instant now) {
-        pods.forEach(Terms::refuseStrayAnnotations);
+        pods.forEach(AnnotatedTerms::refuseStrayAnnotations);
         boolean comesAgain = !workloads.standInsOf(key).isEmpty();
         Optional<BatchJobSpec> wanted =
                 comesAgain && !api.isCurrent(pods.getFirst()) ? Optional.empty() : specs.of(key, pods);

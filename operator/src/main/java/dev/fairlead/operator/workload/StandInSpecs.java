@@ -33,14 +33,14 @@ final class StandInSpecs {
     Optional<BatchJobSpec> of(GroupKey key, List<WaitingPod> pods) {
         List<Pod> sources = new ArrayList<>(pods.stream().map(WaitingPod::pod).toList());
         // A bad annotation is told of before any request is made.
-        BatchJobSpec spec = Terms.of(sources);
+        BatchJobSpec spec = AnnotatedTerms.of(sources);
         Group group = GroupRules.read(key, pods, new Owners(server, key.namespace()));
         Optional<Owner> owner = Optional.ofNullable(group.owner());
         if (owner.filter(Owner::isStopping).isPresent()) {
             return Optional.empty();
         }
         if (sources.addAll(group.templates())) {
-            spec = Terms.of(sources);
+            spec = AnnotatedTerms.of(sources);
         }
         spec.workload = new WorkloadSpec(
                 key.group(),
@@ -51,13 +51,13 @@ final class StandInSpecs {
                 group.inWaves(),
                 group.size(),
                 Members.revisionOf(pods),
-                PodSets.of(group, new Volumes(server, key.namespace())::shapeOf));
+                PodSetSpecs.of(group, new Volumes(server, key.namespace())::shapeOf));
         spec.jobName = Objects.requireNonNullElse(spec.jobName, group.name());
         spec.noRequeue = group.replacesPods() ? null : true;
         spec.ttlSecondsAfterFinished = KEPT_SECONDS;
         if (spec.timeLimit == null) {
             spec.timeLimit = deadline(group, sources)
-                    .map(seconds -> Terms.limit(new TimeLimit(seconds)))
+                    .map(seconds -> AnnotatedTerms.limit(new TimeLimit(seconds)))
                     .orElse(null);
         }
         if (!pods.getFirst().group().equals(key)) {

@@ -2,6 +2,7 @@ package dev.fairlead.operator.workload;
 
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.GroupKey;
+import dev.fairlead.operator.cache.Members;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.cache.Workloads;
 import dev.fairlead.operator.server.ApiServer;
@@ -87,13 +88,12 @@ public final class StandIns {
     }
 
     private void separateSurplus(Job job, GroupState group, Instant now) {
-        List<WaitingPod> surplus = Surplus.of(job, workloads.membersOf(job), cache.pods().ofJob(job.uid()));
+        Members members = workloads.membersOf(job);
+        List<WaitingPod> surplus = Surplus.of(job, members, List.copyOf(cache.pods().ofJob(job.uid())));
         group.surplus.keySet().retainAll(surplus.stream().map(WaitingPod::uid).collect(Collectors.toSet()));
         for (WaitingPod pod : surplus) {
             GroupState own = group.surplus.computeIfAbsent(pod.uid(), _ -> new GroupState(now));
-            if (!now.isBefore(own.patientUntil)) {
-                reconciler.reconcile(GroupKey.alone(pod.pod()), List.of(pod), Optional.empty(), own, now);
-            }
+            reconciler.reconcile(GroupKey.alone(pod.pod()), List.of(pod), Optional.empty(), own, now);
         }
     }
 }

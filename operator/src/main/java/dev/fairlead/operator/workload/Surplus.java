@@ -7,7 +7,6 @@ import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.lifecycle.PodState;
 import dev.fairlead.translation.job.Job;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -18,7 +17,7 @@ final class Surplus {
     private Surplus() {}
 
     /** None unless a pod of the job runs: a group that is starting, stopping or between two waves may need them all. */
-    static List<WaitingPod> of(Job job, Members members, Collection<JobPod> adopted) {
+    static List<WaitingPod> of(Job job, Members members, List<JobPod> adopted) {
         List<JobPod> holders = adopted.stream()
                 .filter(pod -> pod.allocation().attempt() == job.lastAttempt())
                 .filter(pod -> !pod.pod().isMarkedForDeletion() && !new PodState(pod.pod()).hasStopped())
@@ -29,6 +28,8 @@ final class Surplus {
             return List.of();
         }
         Set<Integer> held = holders.stream().map(pod -> pod.allocation().rank()).collect(Collectors.toSet());
+        // A pod that was adopted since the members were read is among both.
+        Set<String> taken = adopted.stream().map(pod -> pod.pod().getMetadata().getUid()).collect(Collectors.toSet());
         List<WaitingPod> surplus = new ArrayList<>(members.misfits());
         List<PodSetSpec> sets = job.workload().orElseThrow().podSets();
         int firstRank = 0;
@@ -37,9 +38,12 @@ final class Surplus {
             long free = IntStream.range(firstRank, end)
                     .filter(rank -> !held.contains(rank))
                     .count();
-            members.of(index).stream().skip(free).forEach(surplus::add);
+            members.of(index).stream()
+                    .filter(pod -> !taken.contains(pod.uid()))
+                    .skip(free)
+                    .forEach(surplus::add);
             firstRank = end;
         }
-        return surplus;
+        return List.copyOf(surplus);
     }
 }

@@ -13,39 +13,39 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's partition, account, time limit and so on from the annotations of its pods. Any of them may have each. */
-final class Terms {
+final class AnnotatedTerms {
     private static final String NAME = "[\\pL\\pN_][\\pL\\pN_.+@-]{0,252}";
     private static final int MOST_NICE = 2_147_483_645;
     private static final int LONGEST_TEXT = 1024;
 
     private final List<Pod> pods;
 
-    private Terms(List<Pod> pods) {
+    private AnnotatedTerms(List<Pod> pods) {
         this.pods = pods;
     }
 
     /** A spec with those fields and no other. Throws {@link NotQueuedException} if one is bad, or pods disagree. */
     static BatchJobSpec of(List<Pod> pods) {
-        Terms terms = new Terms(pods);
+        AnnotatedTerms terms = new AnnotatedTerms(pods);
         BatchJobSpec spec = new BatchJobSpec();
         spec.partition = terms.read(
                 WorkloadAnnotations.PARTITION,
                 text -> matching(text, NAME + "(," + NAME + ")*", "a name, or names joined by commas", "gpu,debug"));
-        spec.account = terms.read(WorkloadAnnotations.ACCOUNT, Terms::name);
-        spec.qos = terms.read(WorkloadAnnotations.QOS, Terms::name);
-        spec.reservation = terms.read(WorkloadAnnotations.RESERVATION, Terms::name);
+        spec.account = terms.read(WorkloadAnnotations.ACCOUNT, AnnotatedTerms::name);
+        spec.qos = terms.read(WorkloadAnnotations.QOS, AnnotatedTerms::name);
+        spec.reservation = terms.read(WorkloadAnnotations.RESERVATION, AnnotatedTerms::name);
         spec.timeLimit = terms.read(WorkloadAnnotations.TIME, text -> limit(TimeLimit.parse(text)));
         spec.constraint = terms.read(WorkloadAnnotations.CONSTRAINT, text -> {
             var _ = Constraint.parse(text);
             return text;
         });
-        spec.nice = terms.read(WorkloadAnnotations.NICE, Terms::nice);
+        spec.nice = terms.read(WorkloadAnnotations.NICE, AnnotatedTerms::nice);
         spec.jobName = terms.read(WorkloadAnnotations.JOB_NAME, text -> matching(text, "\\P{Cc}+", "a name", "train"));
         // These may differ from pod to pod.
         for (Pod pod : pods) {
-            Terms own = new Terms(List.of(pod));
+            AnnotatedTerms own = new AnnotatedTerms(List.of(pod));
             var _ = own.read(WorkloadAnnotations.GPU_TYPE, text -> matching(text, "[\\w.+-]+", "a GPU type", "h100"));
-            var _ = own.read(WorkloadAnnotations.POD_GROUP, Terms::name);
+            var _ = own.read(WorkloadAnnotations.POD_GROUP, AnnotatedTerms::name);
         }
         return spec;
     }

@@ -14,8 +14,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Sorts a group's pods into sets of like ones. */
-final class PodSets {
-    private PodSets() {}
+final class PodSetSpecs {
+    private PodSetSpecs() {}
 
     static List<PodSetSpec> of(Group group, Function<WaitingPod, PodSetSpec> shapeOf) {
         List<PodSetSpec> sets = new ArrayList<>();
