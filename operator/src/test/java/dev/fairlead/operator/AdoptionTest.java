@@ -4,7 +4,6 @@ import static dev.fairlead.operator.MemoryControllers.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.NvidiaPlugin;
@@ -15,6 +14,7 @@ import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.lifecycle.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Toleration;
@@ -33,15 +33,14 @@ class AdoptionTest {
 
     @Test
     void aGangGetsItsRanksCardsLabelsAndTolerationsInOneWriteForEachPod() {
-        cluster.change(
+        cluster.create(
                 Partition.class,
-                "main",
-                partition -> partition.getSpec().template = MemoryCluster.JSON.unmarshal(
-                        "spec: {tolerations: [{key: gpus, operator: Exists}]}", ObjectNode.class));
+                "tainted",
+                "spec: {image: shell, template: {spec: {tolerations: [{key: gpus, operator: Exists}]}}}");
         List<String> patched = new ArrayList<>();
         cluster.server.duringPatches = object -> patched.add(object.getKind());
 
-        workloads.runJob("train", "parallelism: 3", pod(1, ""));
+        workloads.runJob("train", "parallelism: 3", pod(1, "partition: tainted"));
 
         assertThat(patched).containsExactly("BatchJob", "Pod", "Pod", "Pod");
         assertThat(workloads.pods("train"))
@@ -87,7 +86,7 @@ class AdoptionTest {
         controllers.createPod("b", pod(1, PAIR), null);
         String refusing = workloads.after(2).allocation("b").node();
 
-        assertThat(workloads.after(20).summary("pair")).isEqualTo("Pending JobLaunchFailure");
+        assertThat(workloads.after(21).summary("pair")).isEqualTo("Pending JobLaunchFailure");
         assertThat(workloads.status("pair").message)
                 .isEqualTo("Kubernetes would not put pod b on " + refusing + ": no free ports");
         assertThat(workloads.nodes.pods()).hasSize(2).allSatisfy(AdoptionTest::waitsUnharmed);
@@ -209,6 +208,22 @@ class AdoptionTest {
                 .containsExactlyInAnyOrder(
                         tuple("prolog", "n1", 2), tuple("prolog", "n2", 2),
                         tuple("epilog", "n1", 2), tuple("epilog", "n2", 2));
+    }
+
+    @Test
+    void aPrologGetsTheCardsOfOneModeAndTheNamesOfAll() {
+        cluster.delete(Node.class, "n2");
+        cluster.create(NodeProfile.class, "programs", "spec: {prolog: {container: {image: tools}}}");
+        controllers.createPod("a", pod(1, PAIR).replace("fairlead.dev/gpu", "fairlead.dev/shard"), null);
+        controllers.createPod("b", pod(1, PAIR), null);
+
+        assertThat(workloads.after(10).summary("pair")).isEqualTo("Running None");
+        assertThat(cluster.nodes.programs.all()).singleElement().satisfies(prolog -> {
+            assertThat(prolog.allocation.cards()).isEqualTo(workloads.allocation("b").cards());
+            assertThat(prolog.environment())
+                    .containsEntry("FAIRLEAD_GPU_MODE", "gpu")
+                    .containsEntry("FAIRLEAD_GPU_UUIDS", "GPU-n1-0,GPU-n1-1");
+        });
     }
 
     @Test

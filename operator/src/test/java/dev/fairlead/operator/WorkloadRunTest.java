@@ -67,6 +67,20 @@ class WorkloadRunTest {
                 .containsExactly(1, 1, 1, 1, 1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"15s, false", "10h, true"})
+    void aJobThatHasDoneItsWorkIsNotStoppedWhileMorePodsAreAwaited(String limit, boolean preempted) {
+        workloads.nodes.runTimes.put("waves", 2);
+        workloads.runJob("waves", "completions: 2", pod(2, "partition: spare, time: " + limit));
+        assertThat(workloads.after(9).status("waves").message).startsWith("Its pods have stopped.");
+
+        if (preempted) {
+            cluster.submit("high", "nodes: 2, gpusPerNode: 2");
+        }
+
+        assertThat(workloads.after(6).summary("waves")).isEqualTo("Completed None");
+    }
+
     @Test
     void theOutcomeOutlivesDeletedPodsAndTheOperator() {
         workloads.runJob("train", "backoffLimit: 0", pod(1, ""));

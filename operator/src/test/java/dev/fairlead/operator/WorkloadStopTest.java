@@ -50,7 +50,10 @@ class WorkloadStopTest {
 
     @Test
     void theGraceTimeOfAPreemptionComesBeforeASuspensionAndLengthensADeletion() {
-        cluster.change(Partition.class, "spare", partition -> partition.getSpec().graceTime = "20s");
+        cluster.change(Partition.class, "spare", partition -> {
+            partition.getSpec().graceTime = "20s";
+            partition.getMetadata().setGeneration(2L);
+        });
         workloads.runJob("low", "", pod(2, SPARE));
         controllers.createPod("bare", pod(2, SPARE), null);
         workloads.after(3);

@@ -121,7 +121,7 @@ final class AdoptedGang implements AttemptPods {
         return ranks.holders()
                 .flatMap(pod -> pod.refusal().stream())
                 .findFirst()
-                .or(() -> withoutPods().filter(idle -> isDue(endsAt(idle))).map(GroupOutcome::read))
+                .or(() -> withoutPods().filter(this::isOver).map(GroupOutcome::read))
                 .or(() -> infrastructureFailure(inUse))
                 .or(this::unboundPod)
                 .or(() -> limit().filter(this::isDue).map(_ -> EndCause.TIME_LIMIT));
@@ -154,6 +154,13 @@ final class AdoptedGang implements AttemptPods {
         }
         EndCause cause = GroupOutcome.of(ranks.holders(), workload.replacesPods());
         return Optional.of(GroupOutcome.write(cause, endTime(attempt.start().orElseThrow()), now));
+    }
+
+    /** Its pods may have done all their work, which a time limit or a preemption must not then undo. */
+    private boolean isOver(WithoutPods idle) {
+        return isDue(endsAt(idle))
+                || limit().filter(this::isDue).isPresent()
+                || observed.interruption(attempt.number()).isPresent();
     }
 
     private Instant endsAt(WithoutPods idle) {

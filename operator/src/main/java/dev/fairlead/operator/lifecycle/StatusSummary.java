@@ -110,6 +110,8 @@ final class StatusSummary {
         JobState state = running ? JobState.RUNNING : JobState.PENDING;
         if (!tasks.waiting().isEmpty()) {
             waiting(state, waitStatus);
+        } else if (running && status.withoutPods != null) {
+            set(state, Reason.NONE, "Its pods have stopped. It keeps its room for a moment, in case more are made.");
         } else if (running) {
             set(state, Reason.NONE, "The job is running.");
         } else if (active.stream().anyMatch(attempt -> attempt.state() instanceof Attempt.Starting)) {

@@ -3,7 +3,6 @@ package dev.fairlead.operator.pod;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.Fairlead;
-import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.server.ApiServer;
@@ -77,7 +76,7 @@ final class OwnerSuspender {
     }
 
     private Optional<GenericKubernetesResource> read(Job job) {
-        return job.workload().map(WorkloadSpec::suspend).flatMap(reference -> {
+        return job.workload().flatMap(workload -> Optional.ofNullable(workload.suspend())).flatMap(reference -> {
             var named = new GenericKubernetesResource();
             named.setApiVersion(reference.apiVersion());
             named.setKind(reference.kind());
