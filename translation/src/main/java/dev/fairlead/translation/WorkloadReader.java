@@ -50,7 +50,7 @@ public final class WorkloadReader {
 
     static JobReading read(BatchJob job, WorkloadSpec workload, Rulebook rules) {
         try {
-            Submission submission = JobReader.submission(job, rules).withPodSets(PodSets.of(workload));
+            Submission submission = JobReader.submission(job, rules).withPodSets(PodSetReader.of(workload));
             return switch (rules.policy().admit(submission)) {
                 case Refusal refusal -> new JobReading.Refused(new Reason(refusal.reason()), refusal.sentence(), false);
                 case Admitted admitted -> {
@@ -111,7 +111,7 @@ public final class WorkloadReader {
 
     /** The admission policy fairlead-queue lets only one container of a queued pod ask for GPUs. */
     private static GpuResourceFilter resourceFilter(PodSetSpec set) {
-        return GpuResourceFilter.of(PodSets.gpuResources(set), true);
+        return GpuResourceFilter.of(PodSetReader.gpuResources(set), true);
     }
 
     private static Duration grace(WorkloadSpec workload, List<Route> routes, Rulebook rules) {

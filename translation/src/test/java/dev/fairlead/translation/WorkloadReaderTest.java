@@ -59,7 +59,7 @@ class WorkloadReaderTest {
                                 new Gres("gpu", "h100", 2)));
         assertThat(read.routes().getFirst().least().total().asMap())
                 .containsAllEntriesOf(Map.of("node", 4.0, "cpu", 10.1, "mem", 4096.0, "gres/gpu", 8.0))
-                .isEqualTo(PodSets.least(job.getSpec().workload).asMap());
+                .isEqualTo(PodSetReader.least(job.getSpec().workload).asMap());
         assertThat(read.payer().association().member()).isEqualTo(Member.namespace("default"));
         assertThat(read.timeLimit()).isEqualTo("01:00:00");
         assertThat(read.grace()).isEqualTo(Duration.ofSeconds(40));

@@ -28,7 +28,7 @@ import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.JobReader;
-import dev.fairlead.translation.PodSets;
+import dev.fairlead.translation.PodSetReader;
 import dev.fairlead.translation.job.Assignment;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.AttemptCodec;
@@ -59,7 +59,7 @@ public final class JobRows {
             try {
                 WorkloadSpec workload = job.getSpec().workload;
                 if (workload != null) {
-                    return new Outlook(PodSets.least(workload), 0, null);
+                    return new Outlook(PodSetReader.least(workload), 0, null);
                 }
                 return new Outlook(
                         JobReader.request(job)
@@ -356,7 +356,7 @@ public final class JobRows {
                             .map(set -> set.name() + ":" + set.count())
                             .collect(joining(",")));
             if (!outlook.requested.isEmpty()) {
-                PodSets.cardsPerNode(spec.workload).ifPresent(cards -> put.accept("gres", cards));
+                PodSetReader.cardsPerNode(spec.workload).ifPresent(cards -> put.accept("gres", cards));
             }
         }
         put.accept("dependency", spec.dependency);

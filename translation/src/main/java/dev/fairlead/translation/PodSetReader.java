@@ -23,11 +23,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A workload's pod sets as core has them, whatever the policy. Each pod takes its own requests and nothing more. */
-public final class PodSets {
+public final class PodSetReader {
     /** A job's status has an entry for each pod, and Kubernetes stores 1.5 MB. */
     private static final int MOST_PODS = 5000;
 
-    private PodSets() {}
+    private PodSetReader() {}
 
     /**
      * What all the pods take at the least.
