@@ -22,7 +22,7 @@ public final class BatchScript {
     public static SbatchOptions options(String script, IntFunction<String> place) {
         List<SbatchOptions> components = components(script, place);
         if (components.size() > 1) {
-            throw new InvalidRequestException("the script is of a heterogeneous job (hetjob), which cannot be read here");
+            throw new InvalidRequestException("the script is a heterogeneous job, which cannot be read here");
         }
         return components.getFirst();
     }

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Order(2)
 class CompatibilityTest {
     private static final Path ACCEPTED = Path.of("accepted.txt");
+    private static final String FROZEN = " && (has(self.F) ? has(oldSelf.F) && self.F == oldSelf.F : !has(oldSelf.F))";
 
     @Test
     void theCrdsAcceptAndKeepAllThatTheyDid() throws IOException {
@@ -58,6 +59,7 @@ class CompatibilityTest {
         K.a {}                | K.a {"minimum":1}           | minimum
         K.a {"enum":["x","y"]}| K.a {"enum":["x"]}          | enum
         K.a {"rules":["p"]}   | K.a {"rules":["p","q"]}     | rules
+        K.a {}                | K.a {"rules":["has(self.b)"]};K.a.b {} | rules
         K.a {"default":1}     | K.a {}                      | default
         K.a {}                | K.a {};K.a.b {"required":true} | required
         """)
@@ -66,6 +68,15 @@ class CompatibilityTest {
                 .singleElement()
                 .asString()
                 .contains(complaint);
+    }
+
+    @Test
+    void aRuleAboutANewFieldBreaksNothingThatIsStored() throws IOException {
+        String after = "K.a {\"rules\":[\"!has(self.b) || q\",\"p" + FROZEN.replace("F", "b") + "\"]}\nK.a.b {}";
+
+        assertThat(breaks(parse("K.a {\"rules\":[\"p\"]}"), parse(after))).isEmpty();
+        assertThat(breaks(parse("K.a {\"rules\":[\"p\"]}\nK.a.b {}"), parse(after)))
+                .hasSize(1);
     }
 
     private static ObjectNode terms(Schemas.Field field) {
@@ -89,7 +100,10 @@ class CompatibilityTest {
         before.keySet().stream()
                 .filter(path -> !after.containsKey(path))
                 .forEach(path -> breaks.add(path + " is gone"));
-        after.forEach((path, terms) -> {
+        List<String> added =
+                after.keySet().stream().filter(path -> !before.containsKey(path)).toList();
+        after.forEach((path, written) -> {
+            JsonNode terms = forStoredObjects(path, written, added);
             JsonNode old = before.get(path);
             if (old != null) {
                 Stream.concat(old.propertyStream(), terms.propertyStream())
@@ -103,6 +117,22 @@ class CompatibilityTest {
             }
         });
         return breaks;
+    }
+
+    /** No stored object has a new field, so what the rules of its parent say of that field alone is left out. */
+    private static JsonNode forStoredObjects(String path, JsonNode terms, List<String> added) {
+        List<String> rules = new ArrayList<>(
+                terms.path("rules").valueStream().map(JsonNode::asText).toList());
+        for (String child : added) {
+            if (child.startsWith(path + ".")) {
+                String field = child.substring(path.length() + 1);
+                rules.removeIf(rule -> rule.startsWith("!has(self." + field + ") || ") && !rule.contains("?"));
+                rules.replaceAll(rule -> rule.replace(FROZEN.replace("F", field), ""));
+            }
+        }
+        ObjectNode rest = terms.<ObjectNode>deepCopy().without("rules");
+        rules.forEach(rule -> rest.withArrayProperty("rules").add(rule));
+        return rest;
     }
 
     private static boolean isNoStricter(String term, JsonNode old, JsonNode now) {

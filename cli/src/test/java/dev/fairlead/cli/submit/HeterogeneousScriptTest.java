@@ -71,6 +71,13 @@ class HeterogeneousScriptTest {
     }
 
     @Test
+    void aComponentThatCouldRunAnywhereLeavesALaterOneItsOnlyNode() {
+        String[] words = ("sbatch " + SITE + "-p debug --mem=1G : -p debug -w cpu01 --wrap=true").split(" ", -1);
+
+        assertThat(Run.of(words).err()).contains("on nodes gpu03,cpu01 ");
+    }
+
+    @Test
     void componentsNeverShareANode() {
         Run run = Run.of(("sbatch " + SITE + "--gres=gpu:t4:1 : --gres=gpu:v100:1 --wrap=true").split(" ", -1));
 
