@@ -84,7 +84,7 @@ class AttemptCodecTest {
         assertThat(allocation.nodes())
                 .extracting(share -> share.overheadOr(Resources.NONE).extended())
                 .containsExactly(Map.of(), Map.of("rdma", 1L), Map.of("rdma", 1L));
-        assertThat(Grants.describe(stored.nodes)).isEqualTo("n[1-2] with shard:h100:4(IDX:1)");
+        assertThat(Grants.describe(stored.nodes)).isEqualTo("n[2,1] with shard:h100:4(IDX:1)");
         assertThat(Serialization.asJson(AttemptCodec.write(attempt))).isEqualTo(Serialization.asJson(stored));
     }
 
