@@ -4155,6 +4155,13 @@ spec:
                 description: Why Kubernetes would not start the latest attempt, and
                   when the next may be.
                 properties:
+                  cause:
+                    description: The kind of the cause. Unset counts as Launch.
+                    enum:
+                    - Admission
+                    - Interruption
+                    - Launch
+                    type: string
                   count:
                     description: Refusals in a row. The wait before the next attempt
                       doubles with each.
@@ -4220,6 +4227,43 @@ spec:
                 description: Whose job it is, by the short name of their Identity;
                   unset if it belongs to its namespace.
                 type: string
+              withoutPods:
+                description: Set while the workload that the job stands for has no
+                  pod.
+                properties:
+                  exitCode:
+                    description: The exit code that it would have.
+                    type: integer
+                  message:
+                    description: The same in a sentence.
+                    type: string
+                  outcome:
+                    description: The state in which the job would end.
+                    enum:
+                    - Cancelled
+                    - Completed
+                    - Completing
+                    - Deadline
+                    - Failed
+                    - NodeFail
+                    - OutOfMemory
+                    - Pending
+                    - Preempted
+                    - Running
+                    - Timeout
+                    type: string
+                  podsEndTime:
+                    description: When the last pod stopped. Unset, like the rest,
+                      if the job waits.
+                    type: string
+                  reason:
+                    description: The reason that it would have.
+                    type: string
+                  since:
+                    description: When the operator saw that the last pod had stopped
+                      or gone.
+                    type: string
+                type: object
             type: object
         type: object
         x-kubernetes-validations:
