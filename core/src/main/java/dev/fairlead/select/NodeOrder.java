@@ -13,7 +13,7 @@ final class NodeOrder {
 
     /** One such order. */
     interface Rule {
-        /** @param later the pod sets that have yet to be placed after this one */
+        /** The pod sets in {@code later} have yet to be placed after this one. */
         List<Offer> offers(PodSetsRoom room, int set, List<Integer> later, IntPredicate isUsed);
     }
 

@@ -7,6 +7,7 @@ import static dev.fairlead.schedule.Reason.REQ_NODE_NOT_AVAIL;
 import static dev.fairlead.schedule.Reason.RESERVATION;
 import static dev.fairlead.schedule.Reason.RESOURCES;
 import static dev.fairlead.schedule.TestCluster.cluster;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -43,7 +44,7 @@ class PodSetsQueueTest {
                 .startsIn(ofMinutes(60))
                 .on("n[1-2]");
         assertThat(cluster.submit("{a 2 gpu:1} -t 30")).runsOn("n2");
-        assertThat(cluster.submit("{a 2 gpu:1} -t 90")).waitsFor(PRIORITY).startsIn(ofMinutes(180));
+        assertThat(cluster.submit("{a 2 gpu:1} -t 90")).waitsFor(PRIORITY).startsIn(ofHours(3));
         cluster.advance(ofMinutes(60));
         assertThat(wide).runs();
     }

@@ -241,8 +241,8 @@ class AdoptionTest {
     }
 
     private void createReplicatedJob(HasMetadata set, String name) {
-        String labels = "labels: {jobset.sigs.k8s.io/jobset-name: set, jobset.sigs.k8s.io/replicatedjob-name: %s, ";
-        controllers.createJob(name, "", pod(2, "").replace("labels: {", labels.formatted(name)));
+        String labels = "labels: {jobset.sigs.k8s.io/jobset-name: set, jobset.sigs.k8s.io/replicatedjob-name: " + name + ", ";
+        controllers.createJob(name, "", pod(2, "").replace("labels: {", labels));
         cluster.objects.update(
                 controllers.owner(name), job -> job.addOwnerReference(set).setController(true));
     }

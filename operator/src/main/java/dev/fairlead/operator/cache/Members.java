@@ -101,10 +101,10 @@ public final class Members {
                 .boxed()
                 .min(Comparator.comparing((Integer index) ->
                                 !sets.get(index).requests().equals(pod.shape().requests()))
-                        .thenComparing(index -> -sets.get(index).claims().size())
+                        .thenComparingInt(index -> -sets.get(index).claims().size())
                         .thenComparing(index -> sets.get(index).onePerNode() != pod.shape().onePerNode())
-                        .thenComparing(index -> sets.get(index).graceSeconds())
+                        .thenComparingLong(index -> sets.get(index).graceSeconds())
                         .thenComparing(index -> of(index).size() >= sets.get(index).count())
-                        .thenComparing(index -> -sets.get(index).tolerations().size()));
+                        .thenComparingInt(index -> -sets.get(index).tolerations().size()));
     }
 }

@@ -26,10 +26,10 @@ public final class Ranks {
             .thenComparing(pod -> pod.isLive() && pod.isBound())
             .thenComparing(AdoptedPod::adopted)
             .thenComparing(AdoptedPod::created)
-            .thenComparing(pod -> pod.pod().getFinalizers().size())
+            .thenComparingInt(pod -> pod.pod().getFinalizers().size())
             .thenComparing(AdoptedPod::name);
 
-    /** @param together how many pods must be bound with each other, this one included */
+    /** A pod and its rank. {@code together} counts the pods that must be bound with each other, this one included. */
     public record Adoption(Pod pod, PodSetSpec podSet, int rank, int together) {}
 
     private final Attempt attempt;
