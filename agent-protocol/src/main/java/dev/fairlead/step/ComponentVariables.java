@@ -13,12 +13,11 @@ public final class ComponentVariables {
     /** The older spelling, which Slurm still sets too. */
     private static final String OLD_GROUP = "_PACK_GROUP_";
 
-    private static final List<String> NAMES = Stream.of("""
+    private static final List<String> NAMES =
+            Stream.of("""
             JOB_ID JOB_NAME JOB_ACCOUNT JOB_PARTITION JOB_QOS JOB_RESERVATION JOB_NODELIST JOB_NUM_NODES
             JOB_CPUS_PER_NODE TASKS_PER_NODE NTASKS NPROCS NTASKS_PER_NODE NTASKS_PER_GPU CPUS_PER_TASK CPUS_PER_GPU
-            GPUS GPUS_PER_NODE GPUS_PER_TASK MEM_PER_NODE MEM_PER_CPU MEM_PER_GPU""".split("\\s+", -1))
-            .map(name -> "SLURM_" + name)
-            .toList();
+            GPUS GPUS_PER_NODE GPUS_PER_TASK MEM_PER_NODE MEM_PER_CPU MEM_PER_GPU""".split("\\s+", -1)).map(name -> "SLURM_" + name).toList();
 
     private ComponentVariables() {}
 

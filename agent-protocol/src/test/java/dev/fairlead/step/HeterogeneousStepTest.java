@@ -146,6 +146,7 @@ class HeterogeneousStepTest {
     }
 
     private Briefing briefing(int rank) {
-        return new Briefing(rank, nodes, 0, List.of(), null, null, null, null, false, null, false, false, null, List.of());
+        return new Briefing(
+                rank, nodes, 0, List.of(), null, null, null, null, false, null, false, false, null, List.of());
     }
 }

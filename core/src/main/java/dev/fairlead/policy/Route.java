@@ -47,7 +47,8 @@ public record Route(
     }
 
     static Route of(Partition partition, List<PodSetDemand> podSets, TimeLimit timeLimit, TimeLimit minTime) {
-        long nodes = Math.max(PodSetDemand.fewestNodes(podSets), partition.nodeBounds().min());
+        long nodes = Math.max(
+                PodSetDemand.fewestNodes(podSets), partition.nodeBounds().min());
         Tres total = Tres.of(Tres.NODE, (double) nodes);
         Tres size = total;
         Tres perNode = Tres.of(Tres.NODE, 1);

@@ -51,7 +51,8 @@ final class LimitFitter {
             return new Fit(slot, null, false);
         }
         Slot kept = former != null && eligibility.objectionTo(job, choice, former) == null ? former : null;
-        Reduction reduction = new Reduction(choice.request().job(), choice.route().timeLimit());
+        Reduction reduction =
+                new Reduction(choice.request().job(), choice.route().timeLimit());
         do {
             reduction = lesser(job, choice, reduction, slot);
             if (reduction == null) {

@@ -269,7 +269,8 @@ final class Pass {
 
     /** If the job has several, the largest pod set that is to have one of this running job's nodes, and a space. */
     private String podSetBehind(int holder, PartitionChoice choice, Slot slot) {
-        if (!(choice.request().job() instanceof PodSetsShape job) || job.podSets().size() == 1) {
+        if (!(choice.request().job() instanceof PodSetsShape job)
+                || job.podSets().size() == 1) {
             return "";
         }
         BitSet hosts = new BitSet();

@@ -113,11 +113,7 @@ final class PreparedNodes {
 
     SlotRequest request(WaitingJob job, JobShape shape, TimeLimit limit, TimeLimit minTime) {
         return sizeClasses.request(
-                shape,
-                limit,
-                minTime,
-                job.grace().plus(job.startAllowance()).toSeconds(),
-                reservations.windowOf(job));
+                shape, limit, minTime, job.grace().plus(job.startAllowance()).toSeconds(), reservations.windowOf(job));
     }
 
     List<String> namesOf(Slot slot) {

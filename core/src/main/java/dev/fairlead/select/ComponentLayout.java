@@ -61,7 +61,7 @@ final class ComponentLayout {
             if (turn == order.size()) {
                 return true;
             }
-            order.addFirst(order.remove(/* index= */ turn));
+            order.addFirst(order.remove(/* index */ turn));
         }
         return false;
     }

@@ -30,7 +30,8 @@ final class NodeOrder {
     /** The nodes that the job has, and then the roomiest. */
     static final Rule FEWEST_NODES = (room, set, _, isUsed) -> sorted(
             offers(room, set, host -> (double) -room.room(host).cpuMillis()),
-            Comparator.<Offer, Boolean>comparing(offer -> !isUsed.test(offer.host().index()))
+            Comparator.<Offer, Boolean>comparing(
+                            offer -> !isUsed.test(offer.host().index()))
                     .thenComparing(LARGEST)
                     .thenComparing(CHEAPEST));
 

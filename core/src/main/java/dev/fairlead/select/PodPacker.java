@@ -193,7 +193,8 @@ final class PodPacker {
                 Claim claim = PodFit.claim(job, turn.set, rooms.getLast());
                 Tres holding = holdings.getLast();
                 if (limitsCards) {
-                    holding = holding.plus(job.podSets().get(turn.set).share(claim).tres());
+                    holding = holding.plus(
+                            job.podSets().get(turn.set).share(claim).tres());
                     if (!isWithinLimit(holding)) {
                         break;
                     }

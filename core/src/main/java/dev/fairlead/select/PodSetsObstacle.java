@@ -26,7 +26,8 @@ final class PodSetsObstacle {
         }
         if (fits(job, FreeResources::ofHardware)) {
             List<Host> hosts = diminished(FreeResources::ofHardware, Obstacle::inService);
-            String who = shortOfRoom(Obstacle::inService).map(Phrases::capitalized).orElse("It");
+            String who =
+                    shortOfRoom(Obstacle::inService).map(Phrases::capitalized).orElse("It");
             return Optional.of(new Obstacle(
                     Obstacle.Kind.OUTAGE,
                     who + " needs a node or card that is out of service: "
@@ -54,7 +55,8 @@ final class PodSetsObstacle {
 
     private static PodSetsRoom room(PodSetsShape job, Function<Host, FreeResources> roomOf) {
         return PodSetsRoom.of(
-                job, host -> roomOf.apply(job.fleet().host(host)).atMost(job.ask().mostOnNode()));
+                job,
+                host -> roomOf.apply(job.fleet().host(host)).atMost(job.ask().mostOnNode()));
     }
 
     /** A pod set that would not fit even by itself. */
@@ -84,7 +86,9 @@ final class PodSetsObstacle {
     private Optional<Obstacle> refusals() {
         Set<String> avoided = job.largest().ask().avoid();
         return !avoided.isEmpty()
-                        && fits(fleet.shape(job.ask().withEach(PlacementRequest::avoidingNone)), FreeResources::ofHardware)
+                        && fits(
+                                fleet.shape(job.ask().withEach(PlacementRequest::avoidingNone)),
+                                FreeResources::ofHardware)
                 ? Optional.of(Obstacle.refusedBy(avoided))
                 : Optional.empty();
     }
@@ -109,7 +113,8 @@ final class PodSetsObstacle {
         }
         NodeRange bounds = job.ask().nodes();
         if (!bounds.equals(NodeRange.ANY)) {
-            var unbounded = new PodSetsRequest(job.ask().podSets(), NodeRange.ANY, job.ask().mostOnNode());
+            var unbounded = new PodSetsRequest(
+                    job.ask().podSets(), NodeRange.ANY, job.ask().mostOnNode());
             if (fits(fleet.shape(unbounded), FreeResources::ofHardware)) {
                 String allowed = bounds.max() == Integer.MAX_VALUE ? bounds.min() + " or more" : bounds.toString();
                 return new Obstacle(
@@ -129,7 +134,8 @@ final class PodSetsObstacle {
     /** The nodes that can take less of some pod set than they could; or else those that have less of anything. */
     private List<Host> diminished(Function<Host, FreeResources> before, Function<Host, FreeResources> after) {
         List<Host> smaller = fleet.hosts().stream()
-                .filter(host -> job.nodes().contains(host.index()) && after.apply(host).isLessThan(before.apply(host)))
+                .filter(host ->
+                        job.nodes().contains(host.index()) && after.apply(host).isLessThan(before.apply(host)))
                 .sorted(Comparator.comparingInt(Host::rank))
                 .toList();
         List<Host> holdingFewer = smaller.stream()

@@ -95,8 +95,9 @@ public final class Selector {
 
     /** Each pod gets the cards that a job would, unless that leaves a later one without. */
     private List<Claim> ofPods(PodSetsShape job, List<PodSetPortion> here, FreeResources room, int[] gaps) {
-        BiFunction<Integer, FreeResources, Claim> asForAJob = (set, left) ->
-                claims(job.podSets().get(set), List.of(new Portion(left, 1)), _ -> gaps).getFirst();
+        BiFunction<Integer, FreeResources, Claim> asForAJob =
+                (set, left) -> claims(job.podSets().get(set), List.of(new Portion(left, 1)), _ -> gaps)
+                        .getFirst();
         // Under a limit on a node's cards, only those that the layout reckoned with are known to keep to it.
         List<Claim> claims = job.ask().limitsCards() ? List.of() : PodFit.claims(job, here, room, asForAJob);
         return claims.isEmpty() ? PodFit.claims(job, here, room, (set, left) -> PodFit.claim(job, set, left)) : claims;

@@ -104,7 +104,9 @@ class PodSetsQueueTest {
                 .waitsFor(RESERVATION)
                 .startsIn(ofMinutes(10))
                 .on("n1");
-        assertThat(cluster.submit("{a 2 gpu:8} -t 30")).waitsFor(REQ_NODE_NOT_AVAIL).startsIn(ofMinutes(70));
+        assertThat(cluster.submit("{a 2 gpu:8} -t 30"))
+                .waitsFor(REQ_NODE_NOT_AVAIL)
+                .startsIn(ofMinutes(70));
     }
 
     @Test
@@ -146,9 +148,13 @@ class PodSetsQueueTest {
 
     @Test
     void aComponentsRangeShrinksToWhatTheLimitAllows() {
-        var cluster = limitedTo(Limits.builder().grpTres(amounts("gres/gpu=17"))).nodes("n[1-5]", "gpu:8");
+        var cluster =
+                limitedTo(Limits.builder().grpTres(amounts("gres/gpu=17"))).nodes("n[1-5]", "gpu:8");
 
-        assertThat(cluster.submit("{-N 1-4 --gres=gpu:8; --gres=gpu:1}").start.allocation().nodes())
+        assertThat(cluster.submit("{-N 1-4 --gres=gpu:8; --gres=gpu:1}")
+                        .start
+                        .allocation()
+                        .nodes())
                 .extracting(NodeShare::podSet)
                 .containsExactly("0", "0", "1");
     }

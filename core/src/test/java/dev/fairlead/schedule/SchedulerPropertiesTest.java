@@ -272,7 +272,9 @@ class SchedulerPropertiesTest {
             int count = allocation.ranksOf(set.podSet().name()).size();
             List<NodeShare> shares = allocation.nodes().subList(rank, rank + count);
             rank += count;
-            assertThat(shares).extracting(NodeShare::podSet).containsOnly(set.podSet().name());
+            assertThat(shares)
+                    .extracting(NodeShare::podSet)
+                    .containsOnly(set.podSet().name());
             if (set.podSet() instanceof PodSet.Pods pods) {
                 assertThat(shares).hasSize(pods.count()).allSatisfy(share -> {
                     assertThat(share.cpuMillis()).isEqualTo(pods.requests().cpuMillis());

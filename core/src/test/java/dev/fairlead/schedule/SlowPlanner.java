@@ -180,8 +180,8 @@ final class SlowPlanner {
                 .count();
         return usableCards >= cards
                 && moments.stream()
-                        .allMatch(others ->
-                                (!demand.exclusive() || others.isEmpty()) && hasRoom(node, others, 1000L * cpus, memory));
+                        .allMatch(others -> (!demand.exclusive() || others.isEmpty())
+                                && hasRoom(node, others, 1000L * cpus, memory));
     }
 
     /** Whether these very shares fit beside all that is booked. */
@@ -218,7 +218,8 @@ final class SlowPlanner {
     }
 
     private static boolean hasRoom(Node node, List<NodeShare> others, long cpuMillis, long memory) {
-        long millis = cpuMillis + others.stream().mapToLong(NodeShare::cpuMillis).sum();
+        long millis =
+                cpuMillis + others.stream().mapToLong(NodeShare::cpuMillis).sum();
         long mib = memory + others.stream().mapToLong(NodeShare::memoryMiB).sum();
         return others.stream().noneMatch(NodeShare::exclusive)
                 && others.size() + node.foreign().pods() < node.allocatable().pods()

@@ -211,8 +211,7 @@ final class TestCluster {
     /** The tasks of one array, all at once. */
     TestCluster submitArray(int tasks, String options) {
         long number = jobs.size() + 1L;
-        IntStream.range(0, tasks)
-                .forEach(task -> enqueue(JobId.of(number, task), "alice", JobText.parse(options)));
+        IntStream.range(0, tasks).forEach(task -> enqueue(JobId.of(number, task), "alice", JobText.parse(options)));
         return settle();
     }
 

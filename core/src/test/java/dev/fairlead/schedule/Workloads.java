@@ -85,9 +85,12 @@ final class Workloads {
                         Arbitraries.of("", "", "gpu:1", "gpu:2", "gpu:a100:1", "shard:1", "shard:3", "mps:40"),
                         Arbitraries.of("", "", "", "", "apart", "on=n0", "on=n[1-2]"))
                 .as((count, cpu, memory, cards, where) -> count + " " + String.join(" ", cpu, memory, cards, where));
-        Arbitrary<String> workload = pods.list().ofMinSize(1).ofMaxSize(3).map(sets -> IntStream.range(0, sets.size())
-                .mapToObj(set -> "s" + set + " " + sets.get(set))
-                .collect(Collectors.joining("; ")));
+        Arbitrary<String> workload = pods.list()
+                .ofMinSize(1)
+                .ofMaxSize(3)
+                .map(sets -> IntStream.range(0, sets.size())
+                        .mapToObj(set -> "s" + set + " " + sets.get(set))
+                        .collect(Collectors.joining("; ")));
         Arbitrary<String> components = Arbitraries.of(
                         "-c 1",
                         "-c 7 --mem=12G",

@@ -34,6 +34,7 @@ final class JobSyntax {
     /** Since a script and a command are frozen, a job can neither gain nor lose its workload. */
     static final String SCRIPT_OR_COMMAND = "has(self.workload) ? !has(self.script) && !has(self.command)"
             + " : (has(self.script) && size(self.script) > 0) != (has(self.command) && size(self.command) > 0)";
+
     static final String SCRIPT_OR_COMMAND_HINT =
             "needs either script or command, not both, such as command: [python, train.py]";
 

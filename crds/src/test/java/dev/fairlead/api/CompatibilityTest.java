@@ -100,8 +100,9 @@ class CompatibilityTest {
         before.keySet().stream()
                 .filter(path -> !after.containsKey(path))
                 .forEach(path -> breaks.add(path + " is gone"));
-        List<String> added =
-                after.keySet().stream().filter(path -> !before.containsKey(path)).toList();
+        List<String> added = after.keySet().stream()
+                .filter(path -> !before.containsKey(path))
+                .toList();
         after.forEach((path, written) -> {
             JsonNode terms = forStoredObjects(path, written, added);
             JsonNode old = before.get(path);

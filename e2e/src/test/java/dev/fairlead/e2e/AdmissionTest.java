@@ -105,8 +105,7 @@ class AdmissionTest {
         assertThat(refusal(cluster.kubectl(), standIn.formatted("")))
                 .contains("only Fairlead's operator may set, change or remove spec.workload");
         assertThat(refusal(operator, held("ordinary", ""))).contains("no job but a stand-in");
-        assertThat(refusal(operator, standIn.formatted("\"user\": \"bob\",")))
-                .contains("can have no user");
+        assertThat(refusal(operator, standIn.formatted("\"user\": \"bob\","))).contains("can have no user");
         assertThat(operator.given(standIn.formatted("")).run("create", "--dry-run=server", "-f", "-"))
                 .contains("created");
         create(cluster.kubectl(), held("held", ""));

@@ -125,10 +125,11 @@ class ChartValuesTest {
         requireUser: false | false | false
         """)
     void workloadsAreOnUnlessEveryJobMustHaveAUser(String requireUser, String enabled, boolean on) {
-        List<JsonNode> objects = CHART.render(
-                "%s, workloads: {enabled: %s, schedulerAliases: [one, two], mutatingPolicy: v1}"
+        List<JsonNode> objects =
+                CHART.render("%s, workloads: {enabled: %s, schedulerAliases: [one, two], mutatingPolicy: v1}"
                         .formatted(requireUser, enabled));
-        String queue = Chart.find(objects, "ValidatingAdmissionPolicy/fairlead-queue").toString();
+        String queue =
+                Chart.find(objects, "ValidatingAdmissionPolicy/fairlead-queue").toString();
 
         assertThat(operatorVariable(objects, "FAIRLEAD_WORKLOADS_ENABLED")).isEqualTo(Boolean.toString(on));
         assertThat(operatorVariable(objects, "FAIRLEAD_SCHEDULER_ALIASES")).isEqualTo(on ? "one,two" : "");

@@ -54,7 +54,9 @@ class NvidiaNameTest {
         Sight sight = Sight.of(plain);
         assertThat(sight.uuids())
                 .containsExactlyInAnyOrderElementsOf(plain.allocation().findValuesAsText("uuid"));
-        assertThat(sight.cards()).hasSize(5).doesNotContainAnyElementsOf(job.sight().cards());
+        assertThat(sight.cards())
+                .hasSize(5)
+                .doesNotContainAnyElementsOf(job.sight().cards());
         eventually(() -> assertThat(Pod.list(cluster.namespace(), "app=bypass"))
                 .singleElement()
                 .satisfies(pod -> {

@@ -87,7 +87,9 @@ class SchedulerViewTest {
     }
 
     private void create(String name, String scheduler, String ports) {
-        cluster.kubectl().asOperator().given("""
+        cluster.kubectl()
+                .asOperator()
+                .given("""
                 apiVersion: v1
                 kind: Pod
                 metadata: {name: %s}
@@ -96,11 +98,16 @@ class SchedulerViewTest {
                   restartPolicy: Never
                   terminationGracePeriodSeconds: 0
                   containers: [{name: main, image: "busybox:1", command: ["true"], ports: %s}]
-                """.formatted(name, scheduler, ports)).run("create", "-f", "-");
+                """.formatted(name, scheduler, ports))
+                .run("create", "-f", "-");
     }
 
     private void adopt(String name, int attempt, int rank, int pods, String node) {
-        asOperator("annotate", "pod", name, ALLOCATION + "=" + """
+        asOperator(
+                "annotate",
+                "pod",
+                name,
+                ALLOCATION + "=" + """
                 {"job": "none", "jobUid": "%s", "jobId": 1, "attempt": %d, "rank": %d, "pods": %d, "node": "%s", \
                 "cards": []}""".formatted(cluster.namespace(), attempt, rank, pods, node));
     }

@@ -49,7 +49,9 @@ class SuspendRightsTest {
                 "{'spec': {'activeDeadlineSeconds': 5}}",
                 "{'metadata': {'annotations': {'example.org/note': null}}}",
                 "{'metadata': {'labels': {'example.org/team': 'other'}}}")) {
-            assertThat(operator.refused(patch("job/running", change))).as(change).contains(NOTHING_ELSE);
+            assertThat(operator.refused(patch("job/running", change)))
+                    .as(change)
+                    .contains(NOTHING_ELSE);
         }
     }
 
@@ -91,6 +93,7 @@ class SuspendRightsTest {
     }
 
     private static String[] patch(String object, String change) {
-        return new String[] {"patch", object, "--type=merge", "--dry-run=server", "--patch=" + change.replace('\'', '"')};
+        return new String[] {"patch", object, "--type=merge", "--dry-run=server", "--patch=" + change.replace('\'', '"')
+        };
     }
 }

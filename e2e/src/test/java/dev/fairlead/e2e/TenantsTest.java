@@ -80,7 +80,9 @@ class TenantsTest {
 
         reasons.forEach((term, reason) -> {
             Job job = standInOf(term.substring(0, 3))
-                    .await("be refused", status -> status.path("reason").asText().contains(reason));
+                    .await(
+                            "be refused",
+                            status -> status.path("reason").asText().contains(reason));
             assertThat(List.of(job.status("state"), job.status("user"))).containsExactly("Pending", "");
         });
         assertThat(cluster.pods()).hasSize(4).allMatch(pod -> pod.node().isEmpty());
@@ -151,8 +153,9 @@ class TenantsTest {
     @Values("requireUser: true, workloads: {enabled: true}")
     void aClusterThatRequiresUsersCanStillLetWorkloadsIn() {
         Kubectl alice = cluster.user("alice", "edit");
-        eventually(() -> assertThat(alice.given(Job.manifest("nobodys", "hold: true").toString())
-                        .refused("create", "--dry-run=server", "-f", "-"))
+        eventually(() -> assertThat(
+                        alice.given(Job.manifest("nobodys", "hold: true").toString())
+                                .refused("create", "--dry-run=server", "-f", "-"))
                 .contains("spec.user is required"));
 
         queuePod(alice, "mine", "");

@@ -36,7 +36,9 @@ class WorkloadExamplesTest {
         prints("train", 1, "index 0 has %1$s %1$s".formatted(CARD), "index 1 has %1$s %1$s".formatted(CARD));
         prints("serve", 2, "has 50% of " + CARD, "has 50% of " + CARD);
         prints("workbench", 2, "has " + CARD, "has " + CARD);
-        assertThat(workload("evaluate").awaitComplete().pods()).extracting(Pod::node).containsExactly("node2");
+        assertThat(workload("evaluate").awaitComplete().pods())
+                .extracting(Pod::node)
+                .containsExactly("node2");
         workload("train").awaitComplete();
         workload("team").job().awaitState("Completed");
     }
@@ -49,7 +51,8 @@ class WorkloadExamplesTest {
                 .replace("research", cluster.namespace())
                 .split("(?m)^---$", -1));
         cluster.afterwards(() -> eventually(() -> assertThat(List.of("node1", "node2"))
-                .noneMatch(node -> cluster.node(node).json().path("spec").toString().contains("queue-only"))));
+                .noneMatch(node ->
+                        cluster.node(node).json().path("spec").toString().contains("queue-only"))));
 
         cluster.apply(documents.get(0) + "---" + documents.get(1));
         WorkloadsTest.awaitLabelInForce(
@@ -64,7 +67,9 @@ class WorkloadExamplesTest {
     private void prints(String name, int jobs, String... logs) {
         List<Pod> pods = workload(name).startedPods(logs.length);
         eventually(() -> assertThat(pods)
-                .zipSatisfy(List.of(logs), (pod, log) -> assertThat(pod.log().strip()).matches(log)));
+                .zipSatisfy(
+                        List.of(logs),
+                        (pod, log) -> assertThat(pod.log().strip()).matches(log)));
         assertThat(workload(name).jobs()).as("jobs of %s", name).hasSize(jobs);
     }
 

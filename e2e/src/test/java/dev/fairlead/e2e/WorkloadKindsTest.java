@@ -79,12 +79,16 @@ class WorkloadKindsTest {
 
         job.request("cancel");
 
-        eventually(() -> assertThat(cluster.get("jobset/pretrain").at("/spec/suspend").asBoolean()).isTrue());
+        eventually(() -> assertThat(
+                        cluster.get("jobset/pretrain").at("/spec/suspend").asBoolean())
+                .isTrue());
         assertThat(workload("pretrain-driver-0").isSuspended()).isFalse();
         // As JobSet's controller would.
         cluster.patch("job/pretrain-driver-0", "spec: {suspend: true}");
         job.awaitState("Cancelled");
-        throughout(Duration.ofSeconds(3), () -> assertThat(workload("pretrain").jobs()).containsExactly(job));
+        throughout(
+                Duration.ofSeconds(3),
+                () -> assertThat(workload("pretrain").jobs()).containsExactly(job));
     }
 
     private void aJobSetsLaterWorkersHaveTheirCardsFromTheStart(AbsentControllers controllers) {

@@ -59,7 +59,8 @@ class WorkloadLifeTest {
     private void aPreemptedJobGoesWholeAndComesBackUnharmed() {
         cluster.patch("schedulingpolicy/default", "spec: {preemption: {by: PartitionTier}}");
         cluster.apply("Partition", "urgent", "priorityTier: 10, image: busybox:1");
-        Workload victim = create(Manifest.job("victim", Manifest.indexed(2) + ", backoffLimit: 0", asking("gpu:a100:2")));
+        Workload victim =
+                create(Manifest.job("victim", Manifest.indexed(2) + ", backoffLimit: 0", asking("gpu:a100:2")));
         List<Pod> first = victim.startedPods(2);
         Job job = victim.job().awaitState("Running");
         String id = job.status("id");
@@ -73,7 +74,8 @@ class WorkloadLifeTest {
         urgent.finish();
         assertThat(victim.sights(2)).flatExtracting(Sight::cards).hasSize(4).doesNotHaveDuplicates();
         victim.finish();
-        assertThat(victim.awaitComplete().owningJob().at("/status/failed").asInt()).isZero();
+        assertThat(victim.awaitComplete().owningJob().at("/status/failed").asInt())
+                .isZero();
         assertThat(victim.jobs()).containsExactly(job);
         assertThat(job.awaitState("Completed").status("id")).isEqualTo(id);
         assertThat(job.status("restarts")).isEqualTo("1");
@@ -90,7 +92,8 @@ class WorkloadLifeTest {
     }
 
     private void aJobEndsAtItsTimeLimit() {
-        Workload overrun = create(Manifest.job("overrun", "", asking("shard:h100:1").annotated("time", "4s")));
+        Workload overrun =
+                create(Manifest.job("overrun", "", asking("shard:h100:1").annotated("time", "4s")));
 
         Job job = overrun.job().awaitState("Timeout");
 
@@ -127,7 +130,8 @@ class WorkloadLifeTest {
         assertThat(uid(successor)).isNotEqualTo(uid(old));
         assertThat(Sight.of(successor).cards()).isNotEmpty().isEqualTo(cards);
         assertThat(List.of("jobId", "attempt", "rank"))
-                .allSatisfy(field -> assertThat(successor.allocation().path(field)).isEqualTo(old.allocation().path(field)));
+                .allSatisfy(field -> assertThat(successor.allocation().path(field))
+                        .isEqualTo(old.allocation().path(field)));
         assertThat(workload.jobs()).containsExactly(job);
         assertThat(job.status("state")).isEqualTo("Running");
     }
@@ -154,7 +158,8 @@ class WorkloadLifeTest {
         Workload bare = create(Manifest.pod("bare", impossible));
         Workload owned = create(Manifest.job("owned", "", impossible));
 
-        administrator.run("scancel %s %s".formatted(bare.job().status("id"), owned.job().status("id")));
+        administrator.run(
+                "scancel %s %s".formatted(bare.job().status("id"), owned.job().status("id")));
 
         bare.job().awaitState("Cancelled");
         assertThat(bare.pods()).isEmpty();
@@ -184,7 +189,11 @@ class WorkloadLifeTest {
         assertThat(secondsRun(job)).isBetween(12L, 22L);
         assertThat(brief.pods()).singleElement().matches(Pod::hasEnded);
         assertThat(brief.sights(1).getFirst().cards()).hasSize(1);
-        assertThat(deadline.job().awaitState("Running").status().at("/attempts/0/timeLimitSeconds").asInt())
+        assertThat(deadline.job()
+                        .awaitState("Running")
+                        .status()
+                        .at("/attempts/0/timeLimitSeconds")
+                        .asInt())
                 .isEqualTo(600);
     }
 
@@ -219,7 +228,8 @@ class WorkloadLifeTest {
 
     private static boolean stillRuns(Pod pod) {
         Pod now = new Pod(Api.get(pod.path()));
-        return uid(now).equals(uid(pod)) && now.json().at("/status/containerStatuses/0/state").has("running");
+        return uid(now).equals(uid(pod))
+                && now.json().at("/status/containerStatuses/0/state").has("running");
     }
 
     private static String uid(Pod pod) {

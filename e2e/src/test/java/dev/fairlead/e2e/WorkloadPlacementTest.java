@@ -76,9 +76,16 @@ class WorkloadPlacementTest {
         Map<String, Workload> readers = new TreeMap<>();
         for (String node : List.of("node1", "node2")) {
             bindClaim(node);
-            readers.put(node, Workload.create(cluster, Manifest.pod("reader-" + node, withoutGpus()
-                    .withSpec("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(node))
-                    .withContainer("volumeMounts: [{name: data, mountPath: /data}]"))));
+            readers.put(
+                    node,
+                    Workload.create(
+                            cluster,
+                            Manifest.pod(
+                                    "reader-" + node,
+                                    withoutGpus()
+                                            .withSpec("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]"
+                                                    .formatted(node))
+                                            .withContainer("volumeMounts: [{name: data, mountPath: /data}]"))));
         }
 
         readers.forEach((node, reader) -> {
@@ -108,7 +115,8 @@ class WorkloadPlacementTest {
     }
 
     private void aBadAnnotationIsNamedOnThePod() {
-        Workload typo = Workload.create(cluster, Manifest.pod("typo", withoutGpus().annotated("time", "soon")));
+        Workload typo =
+                Workload.create(cluster, Manifest.pod("typo", withoutGpus().annotated("time", "soon")));
 
         eventually(() -> assertThat(typo.podEvents())
                 .anySatisfy(event -> assertThat(event).startsWith("Warning").contains("fairlead.dev/time", "soon")));

@@ -43,7 +43,8 @@ class WorkloadsTest {
     void podsAndScriptsAreServedByFairShareAndShareCards() {
         Workstation alice = Workstation.of(cluster, "alice");
 
-        sideBySide(() -> theAccountThatHasUsedLessGoesFirst(alice), () -> aHeadWaitsWithItsWorkersForASharedCard(alice));
+        sideBySide(
+                () -> theAccountThatHasUsedLessGoesFirst(alice), () -> aHeadWaitsWithItsWorkersForASharedCard(alice));
     }
 
     /** Each needs all of node2's cards. Those of the heavy account are the older. */
@@ -58,7 +59,9 @@ class WorkloadsTest {
         Workload service = create(Manifest.deployment("service", 1, ofHeavy.running(STAMP + "; exec sleep inf")));
         service.job();
         Workload gang = create(Manifest.job(
-                "gang", Manifest.indexed(2), asking("gpu:a100:2").annotated("account", light).running(STAMP)));
+                "gang",
+                Manifest.indexed(2),
+                asking("gpu:a100:2").annotated("account", light).running(STAMP)));
         Job script = alice.sbatch("--gres=gpu:a100:4 -A " + light, "#!/bin/sh\n" + STAMP);
         gang.job();
         plain.job().awaitReason("Priority");
@@ -121,8 +124,8 @@ class WorkloadsTest {
         Instant planned = Instant.parse(wide.status("plannedStartTime"));
 
         Workload lengthy = create(Manifest.job("lengthy", "", asking("gpu:1").annotated("time", "5m")));
-        Workload brief = create(
-                Manifest.job("brief", "", asking("gpu:1").annotated("time", "8s").running(STAMP)));
+        Workload brief = create(Manifest.job(
+                "brief", "", asking("gpu:1").annotated("time", "8s").running(STAMP)));
 
         assertThat(brief.awaitComplete().sights(1).getFirst().cards())
                 .singleElement()
@@ -140,7 +143,10 @@ class WorkloadsTest {
     void aJobIsListedLimitedAndChargedAsAnyOther() {
         Workstation administrator = Workstation.ofAdministrator(cluster);
         String account = "lab-" + cluster.namespace();
-        cluster.apply("Account", account, "namespaces: [{name: %s}], limits: {grpTres: gres/gpu=2}".formatted(cluster.namespace()));
+        cluster.apply(
+                "Account",
+                account,
+                "namespaces: [{name: %s}], limits: {grpTres: gres/gpu=2}".formatted(cluster.namespace()));
         PodTemplate template =
                 asking("gpu:a100:1").annotated("account", account).withContainer("resources: {requests: {cpu: 2}}");
         Workload pair = create(Manifest.job("pair", Manifest.indexed(2), template));
@@ -184,32 +190,41 @@ class WorkloadsTest {
         Workload job = create(Manifest.job("unchanged", "", unchanged));
         Workload web = create(Manifest.pod("web", withoutGpus().withSpec("schedulerName: default-scheduler")));
 
-        assertThat(job.sights(1).getFirst().uuids()).hasSize(1).isEqualTo(job.job().allocatedUuids());
-        assertThat(web.startedPods(1).getFirst().json().at("/spec/schedulerName").asText())
+        assertThat(job.sights(1).getFirst().uuids())
+                .hasSize(1)
+                .isEqualTo(job.job().allocatedUuids());
+        assertThat(web.startedPods(1)
+                        .getFirst()
+                        .json()
+                        .at("/spec/schedulerName")
+                        .asText())
                 .isEqualTo("default-scheduler");
         assertThat(web.jobs()).isEmpty();
     }
 
     static void assumeMutatingPolicies() {
         assumeTrue(
-                Stream.of("v1", "v1beta1").anyMatch(version -> Api.get("/apis/admissionregistration.k8s.io/" + version)
-                        .findValuesAsText("name")
-                        .contains("mutatingadmissionpolicies")),
+                Stream.of("v1", "v1beta1")
+                        .anyMatch(version -> Api.get("/apis/admissionregistration.k8s.io/" + version)
+                                .findValuesAsText("name")
+                                .contains("mutatingadmissionpolicies")),
                 "a namespace's label needs MutatingAdmissionPolicy, which this cluster does not serve");
     }
 
     /** The API server reads a namespace's labels from a cache. */
     static void awaitLabelInForce(Cluster cluster, Manifest pod) {
         Kubectl given = cluster.kubectl().given(pod.json().toString());
-        eventually(() -> assertThat(given.attempt("create", "-f", "-", "--dry-run=server", "-o=jsonpath={.spec.schedulerName}")
-                        .output())
+        eventually(() -> assertThat(
+                        given.attempt("create", "-f", "-", "--dry-run=server", "-o=jsonpath={.spec.schedulerName}")
+                                .output())
                 .isEqualTo("fairlead"));
     }
 
     /** An autoscaler would buy a node for a pod that kube-scheduler had marked Unschedulable. */
     private static void waitsUnseenByKubeScheduler(Pod pod) {
         assertThat(pod.node()).isEmpty();
-        assertThat(pod.json().at("/status/conditions").findValuesAsText("reason")).doesNotContain("Unschedulable");
+        assertThat(pod.json().at("/status/conditions").findValuesAsText("reason"))
+                .doesNotContain("Unschedulable");
     }
 
     private static double started(Sight sight) {

@@ -113,7 +113,10 @@ final class Leader {
                 new Worker("state-check", Duration.ofSeconds(30), fatal, documents::saveMissing),
                 new Worker("live-endpoint", Duration.ofSeconds(30), fatal, () -> endpoint.keepUp(server)),
                 new Worker(
-                        "housekeeping", Duration.ofMillis(500), fatal, () -> wiring.housekeeping.run(clock.instant()))));
+                        "housekeeping",
+                        Duration.ofMillis(500),
+                        fatal,
+                        () -> wiring.housekeeping.run(clock.instant()))));
         if (settings.workloadsEnabled()) {
             workers.add(new Worker(
                     "pod-events", Duration.ofMillis(250), fatal, () -> wiring.sendPodEvents(clock.instant())));

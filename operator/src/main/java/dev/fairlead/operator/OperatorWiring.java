@@ -161,11 +161,7 @@ final class OperatorWiring {
         var programs = new ProgramReconciler(
                 podApi, cache, settings.namespace(), () -> loop.result().rules());
         launchChecker = new LaunchChecker(
-                server,
-                pods,
-                programs,
-                cache,
-                () -> loop.result().snapshot().nodes());
+                server, pods, programs, cache, () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
                 cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
         var jobApi = new JobApi(server, cache.jobs());
@@ -173,8 +169,12 @@ final class OperatorWiring {
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
 
         standIns = new StandIns(server, cache);
-        var notices = new Notices(cache, standIns, pending::waitStatus, () -> loop.result().snapshot().nodes().stream()
-                .anyMatch(node -> !node.cards().isEmpty()));
+        var notices = new Notices(
+                cache,
+                standIns,
+                pending::waitStatus,
+                () -> loop.result().snapshot().nodes().stream()
+                        .anyMatch(node -> !node.cards().isEmpty()));
         podEvents = new PodEvents(cache.pods(), notices, server, events, clock.instant());
     }
 

@@ -45,14 +45,18 @@ class AdoptionTest {
         assertThat(patched).containsExactly("BatchJob", "Pod", "Pod", "Pod");
         assertThat(workloads.pods("train"))
                 .map(pod -> PodAllocation.of(pod).orElseThrow())
-                .extracting(PodAllocation::rank, PodAllocation::pods, each -> each.cards().size())
+                .extracting(
+                        PodAllocation::rank,
+                        PodAllocation::pods,
+                        each -> each.cards().size())
                 .containsExactly(tuple(0, 3, 1), tuple(1, 3, 1), tuple(2, 3, 1));
         Pod first = workloads.pod("train-0");
         assertThat(first.getSpec().getTolerations())
                 .extracting(Toleration::getKey)
                 .containsExactlyInAnyOrder("own", "gpus", NvidiaPlugin.RESOURCE, QueueTaint.KEY);
         assertThat(first.getMetadata().getLabels())
-                .containsEntry(Fairlead.JOB_ID_LABEL, workloads.status("train").id.toString());
+                .containsEntry(
+                        Fairlead.JOB_ID_LABEL, workloads.status("train").id.toString());
         assertThat(first.getMetadata().getAnnotations()).containsEntry(Pods.SAFE_TO_EVICT, "false");
     }
 
@@ -204,7 +208,10 @@ class AdoptionTest {
 
         assertThat(workloads.after(25).summary("train")).isEqualTo("Completed None");
         assertThat(cluster.nodes.programs.all())
-                .extracting(MemoryPrograms.Run::kind, run -> run.allocation.node(), run -> run.allocation.cards().size())
+                .extracting(
+                        MemoryPrograms.Run::kind,
+                        run -> run.allocation.node(),
+                        run -> run.allocation.cards().size())
                 .containsExactlyInAnyOrder(
                         tuple("prolog", "n1", 2), tuple("prolog", "n2", 2),
                         tuple("epilog", "n1", 2), tuple("epilog", "n2", 2));
@@ -219,7 +226,8 @@ class AdoptionTest {
 
         assertThat(workloads.after(10).summary("pair")).isEqualTo("Running None");
         assertThat(cluster.nodes.programs.all()).singleElement().satisfies(prolog -> {
-            assertThat(prolog.allocation.cards()).isEqualTo(workloads.allocation("b").cards());
+            assertThat(prolog.allocation.cards())
+                    .isEqualTo(workloads.allocation("b").cards());
             assertThat(prolog.environment())
                     .containsEntry("FAIRLEAD_GPU_MODE", "gpu")
                     .containsEntry("FAIRLEAD_GPU_UUIDS", "GPU-n1-0,GPU-n1-1");
@@ -241,7 +249,8 @@ class AdoptionTest {
     }
 
     private void createReplicatedJob(HasMetadata set, String name) {
-        String labels = "labels: {jobset.sigs.k8s.io/jobset-name: set, jobset.sigs.k8s.io/replicatedjob-name: " + name + ", ";
+        String labels =
+                "labels: {jobset.sigs.k8s.io/jobset-name: set, jobset.sigs.k8s.io/replicatedjob-name: " + name + ", ";
         controllers.createJob(name, "", pod(2, "").replace("labels: {", labels));
         cluster.objects.update(
                 controllers.owner(name), job -> job.addOwnerReference(set).setController(true));

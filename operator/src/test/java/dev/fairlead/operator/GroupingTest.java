@@ -66,9 +66,8 @@ class GroupingTest {
 
     @Test
     void aReplacementTakesItsRankUnlessItIsTooLargeAndThenStandsAlone() {
-        var pods = Stream.of("a", "b", "c")
-                .map(name -> make.pod(name, OF_TRIO, 1))
-                .toList();
+        var pods =
+                Stream.of("a", "b", "c").map(name -> make.pod(name, OF_TRIO, 1)).toList();
         cluster.after(5);
 
         cluster.objects.delete(pods.get(0), null);
@@ -148,7 +147,8 @@ class GroupingTest {
         cluster.operator.settle();
 
         assertThat(make.standIns())
-                .extracting(job -> job.getSpec().jobName + " " + job.getSpec().workload.replacesPods())
+                .extracting(job ->
+                        job.getSpec().jobName + " " + job.getSpec().workload.replacesPods())
                 .containsExactly("web-a false", "web-b false", "db-0 true", "db-1 true");
         assertThat(cluster.server.requests).noneMatch(request -> request.startsWith("get"));
     }
@@ -191,7 +191,8 @@ class GroupingTest {
 
     @Test
     void aJobSetThatIsResumedWaitsOnlyForWhatIsLeft() {
-        var set = jobSet("", "", "", "replicatedJobsStatus: [{name: driver, succeeded: 1}, {name: workers, succeeded: 1}]");
+        var set = jobSet(
+                "", "", "", "replicatedJobsStatus: [{name: driver, succeeded: 1}, {name: workers, succeeded: 1}]");
         make.replicatedJob(set, "workers", 1, "spec: {parallelism: 2, completions: 2}, status: {succeeded: 1}", 1, 1);
         cluster.after(2);
 
@@ -246,7 +247,8 @@ class GroupingTest {
 
     @Test
     void aPyTorchJobStartsByItsPodGroup() {
-        var job = make.owner("kubeflow.org/v1", "PyTorchJob", "bert", "", "spec: {runPolicy: {activeDeadlineSeconds: 60}}");
+        var job = make.owner(
+                "kubeflow.org/v1", "PyTorchJob", "bert", "", "spec: {runPolicy: {activeDeadlineSeconds: 60}}");
         make.podGroup("bert", Manifests.ownedBy(job), 3);
         make.member(job, "bert-worker-0", "training.kubeflow.org/replica-type: worker", 1);
         make.member(job, "bert-worker-1", "training.kubeflow.org/replica-type: worker", 1);
@@ -316,7 +318,8 @@ class GroupingTest {
               {name: driver, template: {spec: {template: {spec: {%s}}}}},
               {name: workers, replicas: 2, %s template: {spec: {parallelism: 2, completions: 2,
                 template: {metadata: {annotations: {fairlead.dev/nice: '5'}}, spec: {%s}}}}}]}
-            """.formatted(status, ofSet, Manifests.containers(0), ofWorkers, Manifests.containers(1)));
+            """.formatted(
+                        status, ofSet, Manifests.containers(0), ofWorkers, Manifests.containers(1)));
     }
 
     private HasMetadata leaders(String metadata, String spec) {

@@ -52,7 +52,8 @@ class HeterogeneousJobTest {
                         tuple("0", "n0", "0", "0", "2", "4 4096Mi null", false),
                         tuple("1", "n[1-2]", "0", "1", null, "2 1000Mi 2", true),
                         tuple("1", "n[1-2]", "1", "2", null, "2 1000Mi 2", true));
-        assertThat(Briefing.parse(pods().getFirst().getMetadata().getAnnotations().get("fairlead.dev/briefing"))
+        assertThat(Briefing.parse(
+                                pods().getFirst().getMetadata().getAnnotations().get("fairlead.dev/briefing"))
                         .nodes())
                 .map(JobNode::component)
                 .containsExactly(0, 1, 1);
@@ -107,10 +108,15 @@ class HeterogeneousJobTest {
     }
 
     private void assertTotals(String route, long id) {
-        JobQuery query = JobQuery.ALL.with(JobQuery.Filter.JOB, Long.toString(id)).with(JobQuery.Flag.DETAIL);
+        JobQuery query =
+                JobQuery.ALL.with(JobQuery.Filter.JOB, Long.toString(id)).with(JobQuery.Flag.DETAIL);
         assertThat(cluster.ask(query.on(route), JobList.class).jobs())
-                .extracting(JobRow::nodes, JobRow::cpus, JobRow::memoryMiB, JobRow::gpus, row -> row.detail()
-                        .taskCount())
+                .extracting(
+                        JobRow::nodes,
+                        JobRow::cpus,
+                        JobRow::memoryMiB,
+                        JobRow::gpus,
+                        row -> row.detail().taskCount())
                 .containsExactly(tuple(3, 8, 6096L, 4.0, 6));
     }
 
@@ -128,8 +134,12 @@ class HeterogeneousJobTest {
     }
 
     private static String limit(Pod pod, String resource) {
-        return String.valueOf(
-                pod.getSpec().getContainers().getFirst().getResources().getLimits().get(resource));
+        return String.valueOf(pod.getSpec()
+                .getContainers()
+                .getFirst()
+                .getResources()
+                .getLimits()
+                .get(resource));
     }
 
     private static Map<String, String> variables(Pod pod) {

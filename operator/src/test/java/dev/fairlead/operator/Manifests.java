@@ -86,15 +86,19 @@ final class Manifests {
 
     /** A pod of the LeaderWorkerSet llm, whose groups have three. Worker 0 is the leader. */
     Pod servingPod(HasMetadata statefulSet, int group, int worker, int gpus) {
-        return pod("llm-" + group + (worker == 0 ? "" : "-" + worker), """
+        return pod(
+                "llm-" + group + (worker == 0 ? "" : "-" + worker),
+                """
             %s, annotations: {leaderworkerset.sigs.k8s.io/size: '3'}, labels: {
               leaderworkerset.sigs.k8s.io/name: llm, leaderworkerset.sigs.k8s.io/group-index: '%d',
               leaderworkerset.sigs.k8s.io/group-key: key%2$d, leaderworkerset.sigs.k8s.io/worker-index: '%d'}
-            """.formatted(ownedBy(statefulSet), group, worker), gpus);
+            """.formatted(ownedBy(statefulSet), group, worker),
+                gpus);
     }
 
     GenericKubernetesResource podGroup(String name, String metadata, int minMember) {
-        return owner("scheduling.x-k8s.io/v1alpha1", "PodGroup", name, metadata, "spec: {minMember: " + minMember + "}");
+        return owner(
+                "scheduling.x-k8s.io/v1alpha1", "PodGroup", name, metadata, "spec: {minMember: " + minMember + "}");
     }
 
     /** A pod of the PodGroup that has its owner's name. */

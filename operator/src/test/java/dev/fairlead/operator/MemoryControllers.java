@@ -47,8 +47,7 @@ final class MemoryControllers {
                   terminationGracePeriodSeconds: 30
                   tolerations: [{key: own, operator: Exists}]
                   containers: [{name: main, resources: {requests: {cpu: 1}, limits: {fairlead.dev/gpu: %d}}}]
-                status: {phase: Pending}""".formatted(
-                MemoryWorkloads.LABEL, annotations.replaceAll("([\\w-]+):", "fairlead.dev/$1:"), cards);
+                status: {phase: Pending}""".formatted(MemoryWorkloads.LABEL, annotations.replaceAll("([\\w-]+):", "fairlead.dev/$1:"), cards);
     }
 
     Pod createPod(String name, String pod, HasMetadata owner) {
@@ -91,7 +90,8 @@ final class MemoryControllers {
 
     /** As a person would. */
     void setSuspended(String name, boolean suspended) {
-        cluster.update(owner(name), next -> next.<Map<String, Object>>get("spec").put("suspend", suspended));
+        cluster.update(
+                owner(name), next -> next.<Map<String, Object>>get("spec").put("suspend", suspended));
     }
 
     int succeeded(String job) {

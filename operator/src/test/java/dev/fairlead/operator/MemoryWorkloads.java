@@ -91,12 +91,14 @@ final class MemoryWorkloads {
     private void schedule(Pod pod, PodAllocation allocation, List<Pod> pods) {
         List<Pod> gang = pods.stream()
                 .filter(other -> PodAllocation.of(other)
-                        .filter(its -> its.jobUid().equals(allocation.jobUid()) && its.attempt() == allocation.attempt())
+                        .filter(its ->
+                                its.jobUid().equals(allocation.jobUid()) && its.attempt() == allocation.attempt())
                         .isPresent())
                 .toList();
         if (unschedulable.test(pod)) {
             if (pod.getStatus().getConditions().isEmpty()) {
-                cluster.update(pod, next -> next.getStatus().setConditions(List.of(scheduled("False", "Unschedulable"))));
+                cluster.update(
+                        pod, next -> next.getStatus().setConditions(List.of(scheduled("False", "Unschedulable"))));
             }
         } else if (gang.stream().anyMatch(other -> other.getSpec().getNodeName() != null)
                 || gang.stream().filter(unschedulable.negate()).count() >= allocation.pods()) {

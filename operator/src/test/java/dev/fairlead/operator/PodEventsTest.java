@@ -80,12 +80,16 @@ class PodEventsTest {
 
     @Test
     void podsOfOneGroupMayNotDisagree() {
-        String group = "annotations: {fairlead.dev/pod-group: g, fairlead.dev/pod-group-size: '2', fairlead.dev/qos: %s}";
+        String group =
+                "annotations: {fairlead.dev/pod-group: g, fairlead.dev/pod-group-size: '2', fairlead.dev/qos: %s}";
         make.pod("one", group.formatted("high"), 1);
         make.pod("two", group.formatted("low"), 1);
         cluster.after(3);
 
-        assertThat(eventsOf("one")).singleElement().asString().contains("qos of pod two: it differs from that of pod one");
+        assertThat(eventsOf("one"))
+                .singleElement()
+                .asString()
+                .contains("qos of pod two: it differs from that of pod one");
         assertThat(make.standIns()).isEmpty();
     }
 
@@ -136,14 +140,17 @@ class PodEventsTest {
     }
 
     private void unschedulable(String name, String message) {
-        String spec = "schedulerName: default-scheduler, " + Manifests.containers(1).replace("fairlead.dev", "nvidia.com");
-        cluster.objects.update(make.pod(name, "", spec), pod -> pod.getStatus()
-                .setConditions(List.of(new PodConditionBuilder()
-                        .withType("PodScheduled")
-                        .withStatus("False")
-                        .withReason("Unschedulable")
-                        .withMessage(message)
-                        .build())));
+        String spec =
+                "schedulerName: default-scheduler, " + Manifests.containers(1).replace("fairlead.dev", "nvidia.com");
+        cluster.objects.update(
+                make.pod(name, "", spec),
+                pod -> pod.getStatus()
+                        .setConditions(List.of(new PodConditionBuilder()
+                                .withType("PodScheduled")
+                                .withStatus("False")
+                                .withReason("Unschedulable")
+                                .withMessage(message)
+                                .build())));
     }
 
     private int eventsInAMinute() {

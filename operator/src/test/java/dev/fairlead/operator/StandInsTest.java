@@ -142,7 +142,9 @@ class StandInsTest {
         BatchJob replacement = make.standIns().getLast();
         assertThat(replacement.getStatus().id).isGreaterThan(number);
         assertThat(replacement.getStatus().partition).isEqualTo("spare");
-        assertThat(make.standIns()).filteredOn(each -> !each.isMarkedForDeletion()).hasSize(1);
+        assertThat(make.standIns())
+                .filteredOn(each -> !each.isMarkedForDeletion())
+                .hasSize(1);
         assertThat(cluster.objects.find(pod)).isPresent();
         assertThat(cluster.objects.find(job)).contains(job);
     }
@@ -152,8 +154,10 @@ class StandInsTest {
         List<Pod> pods = List.of(make.pod("one", "", 1), make.pod("two", "", 1));
         cluster.after(1);
 
-        pods.forEach(pod -> cluster.objects.update(pod, next -> next.getMetadata()
-                .setAnnotations(Map.of("fairlead.dev/pod-group", "pair", "fairlead.dev/pod-group-size", "2"))));
+        pods.forEach(pod -> cluster.objects.update(
+                pod,
+                next -> next.getMetadata()
+                        .setAnnotations(Map.of("fairlead.dev/pod-group", "pair", "fairlead.dev/pod-group-size", "2"))));
         cluster.after(3);
 
         assertThat(Manifests.podSets(make.standIn())).isEqualTo("main*2");
@@ -202,14 +206,16 @@ class StandInsTest {
 
         assertThat(make.standIns())
                 .extracting(job -> job.getSpec().workload.podSets().getFirst())
-                .extracting(set -> set.onePerNode() + " " + set.nodeSelector() + " " + set.tolerations().size())
+                .extracting(set -> set.onePerNode() + " " + set.nodeSelector() + " "
+                        + set.tolerations().size())
                 .containsExactly("true {} 0", "false {} 0", "true {} 0", "false {rack=a} 1");
     }
 
     @Test
     void aPodGoesWhereItsVolumeIsOnceItsClaimIsBound() {
         cluster.delete("busy");
-        make.pod("db", "", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}], " + Manifests.containers(1));
+        make.pod(
+                "db", "", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}], " + Manifests.containers(1));
         cluster.after(10);
         assertThat(make.standIns()).isEmpty();
 

@@ -180,8 +180,9 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
                         .getAnnotations()
                         .compute(key, (_, _) -> value.isNull() ? null : value.asText()));
         metadata.path("labels")
-                .forEachEntry((key, value) ->
-                        object.getMetadata().getLabels().compute(key, (_, _) -> value.isNull() ? null : value.asText()));
+                .forEachEntry((key, value) -> object.getMetadata()
+                        .getLabels()
+                        .compute(key, (_, _) -> value.isNull() ? null : value.asText()));
         JsonNode spec = patch.path("spec");
         switch (object) {
             case HasMetadata _ when spec.isMissingNode() -> {}

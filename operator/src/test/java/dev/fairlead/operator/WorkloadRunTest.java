@@ -24,7 +24,9 @@ class WorkloadRunTest {
         assertThat(workloads.status("train").exitCode).isZero();
         assertThat(workloads.after(400).standIns("train")).isEmpty();
         assertThat(cluster.server.chargedCpuSeconds("team")).isEqualTo(2 * 11);
-        assertThat(workloads.pods("train")).hasSize(2).allMatch(pod -> pod.getFinalizers().isEmpty());
+        assertThat(workloads.pods("train"))
+                .hasSize(2)
+                .allMatch(pod -> pod.getFinalizers().isEmpty());
         assertThat(controllers.isSuspended("train")).isFalse();
     }
 
@@ -149,7 +151,8 @@ class WorkloadRunTest {
     void aRunningPodWhoseStandInIsRemovedByForceIsDeleted() {
         controllers.createPod("a", pod(1, ""), null);
         String standIn = workloads.after(3).standIn("a");
-        cluster.objects.update(workloads.standIns("a").getFirst(), job -> job.getFinalizers().clear());
+        cluster.objects.update(
+                workloads.standIns("a").getFirst(), job -> job.getFinalizers().clear());
         cluster.delete(standIn);
 
         assertThat(workloads.after(2).pods("a")).isEmpty();

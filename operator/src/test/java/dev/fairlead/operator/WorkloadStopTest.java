@@ -60,7 +60,8 @@ class WorkloadStopTest {
 
         cluster.submit("high", "nodes: 2, gpusPerNode: 2");
 
-        assertThat(workloads.pod("bare").getMetadata().getDeletionGracePeriodSeconds()).isEqualTo(50);
+        assertThat(workloads.pod("bare").getMetadata().getDeletionGracePeriodSeconds())
+                .isEqualTo(50);
         assertThat(workloads.after(19).pod("low-0").isMarkedForDeletion()).isFalse();
         assertThat(workloads.after(10).summary("bare")).isEqualTo("Preempted Preempted");
         assertThat(cluster.summary("high")).isEqualTo("Running None");
@@ -102,7 +103,10 @@ class WorkloadStopTest {
         workloads.after(3).request("bare", "cancel");
 
         assertThat(workloads.after(5).pods("bare")).isEmpty();
-        assertThat(workloads.standIns("bare")).singleElement().extracting("status.state").isEqualTo(JobState.CANCELLED);
+        assertThat(workloads.standIns("bare"))
+                .singleElement()
+                .extracting("status.state")
+                .isEqualTo(JobState.CANCELLED);
     }
 
     @Test
@@ -184,7 +188,10 @@ class WorkloadStopTest {
         cluster.nodes.cutOff.add(node);
         cluster.change(Node.class, node, lost -> {
             lost.getStatus().getConditions().getFirst().setStatus("Unknown");
-            lost.getStatus().getConditions().getFirst().setLastTransitionTime(cluster.objects.instant().toString());
+            lost.getStatus()
+                    .getConditions()
+                    .getFirst()
+                    .setLastTransitionTime(cluster.objects.instant().toString());
         });
 
         assertThat(workloads.after(130).summary("train")).isEqualTo("Running None");
@@ -200,7 +207,8 @@ class WorkloadStopTest {
                 GpuInventory.class,
                 allocation.node(),
                 inventory -> inventory.getStatus().cards = inventory.getStatus().cards.stream()
-                        .filter(card -> card.index() != allocation.cards().getFirst().index())
+                        .filter(card ->
+                                card.index() != allocation.cards().getFirst().index())
                         .toList());
 
         assertThat(workloads.after(3).summary("bare")).isEqualTo("NodeFail NodeDown");

@@ -139,7 +139,9 @@ final class Placements {
         Map<String, List<CardGrant>> held = new HashMap<>();
         holdersByNode.getOrDefault(node, Map.of()).forEach((otherUid, other) -> {
             if (!otherUid.equals(member.uid())) {
-                held.put("pod " + other.namespace() + "/" + other.name(), other.allocation().cards());
+                held.put(
+                        "pod " + other.namespace() + "/" + other.name(),
+                        other.allocation().cards());
             }
         });
         return CardRules.refusal(allocation.cards(), cardsByNode.getOrDefault(node, List.of()), held);

@@ -13,12 +13,11 @@ final class WaitingPods {
     static boolean isWaiting(JsonParser pod) throws IOException {
         for (String field = pod.nextFieldName(); field != null; field = pod.nextFieldName()) {
             pod.nextToken();
-            boolean placed =
-                    switch (field) {
-                        case "metadata" -> has(pod, 0, "annotations", PodAllocation.ANNOTATION);
-                        case "spec" -> has(pod, 0, "nodeName");
-                        default -> false;
-                    };
+            boolean placed = switch (field) {
+                case "metadata" -> has(pod, 0, "annotations", PodAllocation.ANNOTATION);
+                case "spec" -> has(pod, 0, "nodeName");
+                default -> false;
+            };
             if (placed) {
                 return false;
             }

@@ -74,16 +74,20 @@ class ApiProxyTest {
 
     @Test
     void aRequestGoesOnWithTheCurrentTokenAndNoOtherIdentity() throws Exception {
-        serve(NEVER, NEVER, request -> request.body().onSuccess(body -> request.response()
-                .setStatusCode(201)
-                .putHeader("Content-Type", request.getHeader("Accept"))
-                .end("%s %s %s %s %s"
-                        .formatted(
-                                request.method(),
-                                request.uri(),
-                                request.getHeader("Authorization"),
-                                request.getHeader("Impersonate-User"),
-                                body))));
+        serve(
+                NEVER,
+                NEVER,
+                request -> request.body()
+                        .onSuccess(body -> request.response()
+                                .setStatusCode(201)
+                                .putHeader("Content-Type", request.getHeader("Accept"))
+                                .end("%s %s %s %s %s"
+                                        .formatted(
+                                                request.method(),
+                                                request.uri(),
+                                                request.getHeader("Authorization"),
+                                                request.getHeader("Impersonate-User"),
+                                                body))));
         HttpRequest post = request("/api/v1/namespaces/a/events?x=a%3Db")
                 .headers("Accept", "application/vnd.kubernetes.protobuf", "Impersonate-User", "admin")
                 .POST(HttpRequest.BodyPublishers.ofString("body"))
@@ -183,10 +187,7 @@ class ApiProxyTest {
 
     private void serve(Duration pingPeriod, Duration longestSilence, Handler<HttpServerRequest> api)
             throws IOException {
-        var tls = new HttpServerOptions()
-                .setSsl(true)
-                .setUseAlpn(true)
-                .setKeyCertOptions(certificate);
+        var tls = new HttpServerOptions().setSsl(true).setUseAlpn(true).setKeyCertOptions(certificate);
         int server = await(vertx.createHttpServer(tls).requestHandler(api).listen(0, LOOPBACK))
                 .actualPort();
         var client = vertx.createNetClient();

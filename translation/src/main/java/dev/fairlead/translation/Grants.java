@@ -30,7 +30,8 @@ public final class Grants {
     private Grants() {}
 
     public static String nodeList(List<NodeGrant> nodes) {
-        return HostList.compress(nodes.stream().map(node -> node.name).distinct().toList());
+        return HostList.compress(
+                nodes.stream().map(node -> node.name).distinct().toList());
     }
 
     /** Such as {@code gpu:h100:2(IDX:0,1)}, once for each node; empty without cards. */
@@ -38,7 +39,8 @@ public final class Grants {
         if (pods.stream().allMatch(pod -> pod.cards.isEmpty())) {
             return "";
         }
-        List<NodeGrant> nodes = byNode(pods).stream().filter(node -> !node.cards.isEmpty()).toList();
+        List<NodeGrant> nodes =
+                byNode(pods).stream().filter(node -> !node.cards.isEmpty()).toList();
         return nodes.stream().limit(MOST_NODES_SHOWN).map(Grants::cards).collect(joining(" "))
                 + (nodes.size() > MOST_NODES_SHOWN ? " ..." : "")
                 + (isSimulated(nodes) ? " (simulated)" : "");

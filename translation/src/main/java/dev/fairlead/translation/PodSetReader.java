@@ -76,7 +76,8 @@ public final class PodSetReader {
     /** The names of the GPU resources that its pods ask for, in order. */
     static List<String> gpuResources(PodSetSpec set) {
         return set.requests().keySet().stream()
-                .filter(name -> PodResources.isCard(name) && !"0".equals(set.requests().get(name)))
+                .filter(name ->
+                        PodResources.isCard(name) && !"0".equals(set.requests().get(name)))
                 .sorted()
                 .toList();
     }

@@ -42,7 +42,8 @@ public final class WorkloadReader {
     /** The tolerations with which the set's pods are planned in this partition, less those that a pod has. */
     public static List<Toleration> tolerationsToAdd(
             PodSetSpec set, String partition, Rulebook rules, List<Toleration> present) {
-        return Stream.concat(placementIn(partition, set, rules).tolerations().stream(), Stream.of(QueueTaint.toleration()))
+        return Stream.concat(
+                        placementIn(partition, set, rules).tolerations().stream(), Stream.of(QueueTaint.toleration()))
                 .distinct()
                 .filter(toleration -> !present.contains(toleration))
                 .toList();

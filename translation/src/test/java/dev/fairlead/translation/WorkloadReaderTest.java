@@ -67,10 +67,8 @@ class WorkloadReaderTest {
 
     @Test
     void aNodeMustSuitThePodsThePartitionAndTheNameOfTheResource() {
-        List<PodSetDemand> sets = accepted(standIn("", HEAD + ", " + WORKERS))
-                .routes()
-                .getFirst()
-                .podSets();
+        List<PodSetDemand> sets =
+                accepted(standIn("", HEAD + ", " + WORKERS)).routes().getFirst().podSets();
         Node fit = Node.named("n1")
                 .labels(Map.of("pool", "batch", "zone", "a"))
                 .nvidiaName(true)
@@ -144,6 +142,8 @@ class WorkloadReaderTest {
 
     private static BatchJob standIn(String fields, String podSets) {
         return object(
-                BatchJob.class, "job", fields + " workload: {group: g, kind: Job, name: train, podSets: [" + podSets + "]}");
+                BatchJob.class,
+                "job",
+                fields + " workload: {group: g, kind: Job, name: train, podSets: [" + podSets + "]}");
     }
 }

@@ -34,7 +34,8 @@ record WorkloadChecks(JsonNode annotations) {
 
     Finding waysIn() {
         if (!isEnabled()) {
-            return Finding.ok(CHECK, "only BatchJobs are queued, since workloads.enabled is off or the chart is too old");
+            return Finding.ok(
+                    CHECK, "only BatchJobs are queued, since workloads.enabled is off or the chart is too old");
         }
         String aliases = setting("scheduler-aliases");
         return Finding.ok(
@@ -64,7 +65,8 @@ record WorkloadChecks(JsonNode annotations) {
         return Stream.concat(
                         queued.isEmpty()
                                 ? Stream.empty()
-                                : Stream.of(Finding.ok(CHECK, "the label queues GPU pods in " + String.join(", ", queued))),
+                                : Stream.of(
+                                        Finding.ok(CHECK, "the label queues GPU pods in " + String.join(", ", queued))),
                         unqueued.entrySet().stream()
                                 .map(each -> Finding.warn(
                                         CHECK,

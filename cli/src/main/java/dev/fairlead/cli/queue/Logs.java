@@ -60,9 +60,7 @@ public final class Logs implements Callable<Integer> {
             if (pod.isPresent() && !(follow && row.state() == SlurmState.PENDING)) {
                 log.print(pod.get(), follow, shell.out());
                 return 0;
-            } else if (!follow
-                    || row.state().hasEnded()
-                    || (row.state() == SlurmState.RUNNING && rank >= pods(row))) {
+            } else if (!follow || row.state().hasEnded() || (row.state() == SlurmState.RUNNING && rank >= pods(row))) {
                 throw new BadInputException("job " + row.label() + " is " + row.state() + ", and has no log"
                         + (rank > 0 ? " of rank " + rank : "") + ". "
                         + requireNonNull(row.detail()).message());

@@ -132,7 +132,8 @@ public final class Sacct implements Callable<Integer> {
                                     "ReqCPUS",
                                     8,
                                     it -> Math.ceilDiv(
-                                            Math.round(it.job.detail().requested().getOrDefault(Tres.CPU, 0.0) * 1000),
+                                            Math.round(
+                                                    it.job.detail().requested().getOrDefault(Tres.CPU, 0.0) * 1000),
                                             1000)),
                             Field.of(
                                     "ReqNodes",

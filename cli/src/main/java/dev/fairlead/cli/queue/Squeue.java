@@ -94,7 +94,11 @@ public final class Squeue implements Callable<Integer> {
                     job -> job.spelling().time(job.row().start(), "N/A")),
             Field.of('e', "EndTime", "END_TIME", job -> job.spelling().time(job.end(), "N/A")),
             Field.of(' ', "Namespace", "NAMESPACE", job -> job.row().namespace()),
-            Field.of(' ', "Workload", "WORKLOAD", job -> Spelling.orNull(job.row().workload())),
+            Field.of(
+                    ' ',
+                    "Workload",
+                    "WORKLOAD",
+                    job -> Spelling.orNull(job.row().workload())),
             Field.of(' ', "Object", "OBJECT", job -> job.row().object()));
 
     /** These need each row's detail, which is asked for only then. */

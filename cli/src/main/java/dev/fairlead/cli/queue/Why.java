@@ -75,7 +75,8 @@ public final class Why implements Callable<Integer> {
     private void describe(Explanation why) {
         JobRow row = why.job();
         Reason reason = new Reason(row.reason());
-        say("Job " + row.label() + " (" + row.name() + (row.workload() == null ? "" : ", for " + row.workload()) + ") is "
+        say("Job " + row.label() + " (" + row.name() + (row.workload() == null ? "" : ", for " + row.workload())
+                + ") is "
                 + row.state()
                 + (reason.equals(Reason.NONE) ? "" : ", for the reason " + reason) + ". "
                 + requireNonNull(row.detail()).message());

@@ -85,7 +85,9 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
 
     private static boolean agree(String option, SbatchOptions first, SbatchOptions later) {
         return TIMES.contains(option)
-                ? only(Set.of(option), first).request().equals(only(Set.of(option), later).request())
+                ? only(Set.of(option), first)
+                        .request()
+                        .equals(only(Set.of(option), later).request())
                 : first.get(option).equals(later.get(option));
     }
 

@@ -15,7 +15,8 @@ class WorkloadChecksTest {
     @Test
     void theWaysInFollowTheChart() {
         assertThat(chart(true, "a,b", "v1").waysIn().found())
-                .contains("schedulerName: fairlead or a or b", "also by their namespace's label fairlead.dev/queue=true");
+                .contains(
+                        "schedulerName: fairlead or a or b", "also by their namespace's label fairlead.dev/queue=true");
         assertThat(chart(true, "", "").waysIn().found()).contains("schedulerName: fairlead only");
         assertThat(List.of(chart(false, "", ""), new WorkloadChecks(Json.object())))
                 .allSatisfy(off -> assertThat(off.waysIn().found()).startsWith("only BatchJobs are queued"));
@@ -32,7 +33,8 @@ class WorkloadChecksTest {
         """)
     void aLabelWithoutEffectIsNamedWithItsCause(
             boolean enabled, String policy, String namespace, String value, String scheduler, String cause) {
-        assertThat(chart(enabled, "", policy).labelled(List.of(labelled(namespace, value)), _ -> Optional.of(scheduler)))
+        assertThat(chart(enabled, "", policy)
+                        .labelled(List.of(labelled(namespace, value)), _ -> Optional.of(scheduler)))
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.level()).isEqualTo(Finding.Level.WARN);

@@ -36,9 +36,8 @@ record Caller(Tenant pod, Map<String, List<CardGrant>> others) {
             boolean allSeen = withoutDevices.stream().allMatch(name -> isSeen(name, tenants, node));
             List<Tenant> present = tenants.all();
             List<Tenant> candidates = present.stream()
-                    .filter(pod -> pod.pending()
-                            && pod.resources().contains(resource)
-                            && withoutDevices.contains(pod.name()))
+                    .filter(pod ->
+                            pod.pending() && pod.resources().contains(resource) && withoutDevices.contains(pod.name()))
                     .toList();
             if (allSeen && candidates.size() == 1) {
                 return new Caller(candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));

@@ -87,8 +87,9 @@ public final class WorkloadCosts {
                 standIns.size(),
                 number -> Api.delete(load.jobs + "/"
                         + standIns.get(number).at("/metadata/name").asText()));
-        within(Duration.ofMinutes(2), () -> assertThat(Api.list(load.jobs + "?limit=1"))
-                .isEmpty());
+        within(
+                Duration.ofMinutes(2),
+                () -> assertThat(Api.list(load.jobs + "?limit=1")).isEmpty());
     }
 
     private void flood(int pods) {

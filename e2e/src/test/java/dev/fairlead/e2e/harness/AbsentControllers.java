@@ -55,7 +55,8 @@ public final class AbsentControllers {
                 JOBSET + "jobset-uid", jobSet.at("/metadata/uid").asText(),
                 JOBSET + "replicatedjob-name", replicated.path("name").asText(),
                 JOBSET + "replicatedjob-replicas", "1",
-                JOBSET + "global-replicas", String.valueOf(jobSet.at("/spec/replicatedJobs").size()),
+                JOBSET + "global-replicas",
+                        String.valueOf(jobSet.at("/spec/replicatedJobs").size()),
                 JOBSET + "job-index", "0",
                 JOBSET + "job-global-index", String.valueOf(index),
                 JOBSET + "job-key", keyOf(name),
@@ -88,15 +89,11 @@ public final class AbsentControllers {
 
     /** Does for the test's workers what LeaderWorkerSet's webhook would. */
     public void indexWorkers() {
-        PodMutation.enforce(
-                cluster,
-                """
+        PodMutation.enforce(cluster, """
                 request.namespace == '%s' && has(object.metadata.labels) && ('run' in object.metadata.labels
-                  || ('%sname' in object.metadata.labels && !('%sworker-index' in object.metadata.labels)))""".formatted(cluster.namespace(), LWS, LWS),
-                """
+                  || ('%sname' in object.metadata.labels && !('%sworker-index' in object.metadata.labels)))""".formatted(cluster.namespace(), LWS, LWS), """
                 [JSONPatch{op: 'add', path: '/metadata/labels/leaderworkerset.sigs.k8s.io~1worker-index',
-                  value: object.metadata.labels[?'apps.kubernetes.io/pod-index'].orValue('1')}]""",
-                "worker-index");
+                  value: object.metadata.labels[?'apps.kubernetes.io/pod-index'].orValue('1')}]""", "worker-index");
     }
 
     /** Kubeflow's training operator and KubeRay each make a PodGroup before the pods. */
@@ -114,11 +111,16 @@ public final class AbsentControllers {
                 pod,
                 "labels",
                 Map.of(
-                        KUBEFLOW + "operator-name", "pytorchjob-controller",
-                        KUBEFLOW + "job-name", nameOf(job),
-                        KUBEFLOW + "replica-type", lower,
-                        KUBEFLOW + "replica-index", "0",
-                        POD_GROUP, nameOf(job)));
+                        KUBEFLOW + "operator-name",
+                        "pytorchjob-controller",
+                        KUBEFLOW + "job-name",
+                        nameOf(job),
+                        KUBEFLOW + "replica-type",
+                        lower,
+                        KUBEFLOW + "replica-index",
+                        "0",
+                        POD_GROUP,
+                        nameOf(job)));
         mark(pod, "labels", type.equals("Master") ? Map.of(KUBEFLOW + "job-role", "master") : Map.of());
         create("v1", "Pod", nameOf(job) + "-" + lower + "-0", pod, job);
     }
@@ -141,14 +143,22 @@ public final class AbsentControllers {
                 pod,
                 "labels",
                 Map.of(
-                        "app.kubernetes.io/name", "kuberay",
-                        "app.kubernetes.io/created-by", "kuberay-operator",
-                        "ray.io/is-ray-node", "yes",
-                        "ray.io/cluster", nameOf(ray),
-                        "ray.io/node-type", type,
-                        "ray.io/group", group,
-                        "ray.io/identifier", nameOf(ray) + "-" + type,
-                        POD_GROUP, nameOf(ray)));
+                        "app.kubernetes.io/name",
+                        "kuberay",
+                        "app.kubernetes.io/created-by",
+                        "kuberay-operator",
+                        "ray.io/is-ray-node",
+                        "yes",
+                        "ray.io/cluster",
+                        nameOf(ray),
+                        "ray.io/node-type",
+                        type,
+                        "ray.io/group",
+                        group,
+                        "ray.io/identifier",
+                        nameOf(ray) + "-" + type,
+                        POD_GROUP,
+                        nameOf(ray)));
         create("v1", "Pod", nameOf(ray) + "-" + suffix, pod, ray);
     }
 
@@ -159,17 +169,21 @@ public final class AbsentControllers {
                 pod,
                 "labels",
                 Map.of(
-                        LWS + "name", nameOf(set),
-                        LWS + "group-index", "0",
-                        LWS + "group-key", keyOf(nameOf(set) + "-0"),
-                        LWS + "template-revision-hash", "5c9f7d8b6"));
+                        LWS + "name",
+                        nameOf(set),
+                        LWS + "group-index",
+                        "0",
+                        LWS + "group-key",
+                        keyOf(nameOf(set) + "-0"),
+                        LWS + "template-revision-hash",
+                        "5c9f7d8b6"));
         mark(pod, "annotations", Map.of(LWS + "size", templates.path("size").asText()));
         return pod;
     }
 
     private void makeStatefulSet(String name, int first, int replicas, ObjectNode pod, JsonNode set, JsonNode owner) {
-        ObjectNode body =
-                Yaml.mapping("spec: {replicas: %d, ordinals: {start: %d}, podManagementPolicy: Parallel, serviceName: %s}"
+        ObjectNode body = Yaml.mapping(
+                "spec: {replicas: %d, ordinals: {start: %d}, podManagementPolicy: Parallel, serviceName: %s}"
                         .formatted(replicas, first, nameOf(set)));
         body.withObject("/spec").set("template", pod);
         body.withObject("/spec/selector").set("matchLabels", pod.at("/metadata/labels"));

@@ -24,7 +24,8 @@ public final class PodTemplate {
     public static PodTemplate asking(String gres) {
         String[] parts = gres.split(":", -1);
         PodTemplate counted = withoutGpus()
-                .withContainer("resources: {limits: {fairlead.dev/%s: %s}}".formatted(parts[0], parts[parts.length - 1]));
+                .withContainer(
+                        "resources: {limits: {fairlead.dev/%s: %s}}".formatted(parts[0], parts[parts.length - 1]));
         return parts.length == 3 ? counted.annotated("gpu-type", parts[1]) : counted;
     }
 
@@ -37,7 +38,11 @@ public final class PodTemplate {
 
     public PodTemplate running(String shell) {
         ObjectNode copy = json();
-        copy.withObject("/spec/containers/0").putArray("command").add("sh").add("-c").add(shell);
+        copy.withObject("/spec/containers/0")
+                .putArray("command")
+                .add("sh")
+                .add("-c")
+                .add(shell);
         return new PodTemplate(copy);
     }
 

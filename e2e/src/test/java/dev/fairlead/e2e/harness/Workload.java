@@ -86,7 +86,8 @@ public record Workload(String namespace, String name) {
     }
 
     public List<String> events(String kind) {
-        return Api.list("/api/v1/namespaces/" + namespace + "/events?fieldSelector=involvedObject.kind=" + kind).stream()
+        return Api.list("/api/v1/namespaces/" + namespace + "/events?fieldSelector=involvedObject.kind=" + kind)
+                .stream()
                 .filter(event -> owns(event.at("/involvedObject/name").asText()))
                 .map(event -> Stream.of("type", "reason", "message")
                         .map(field -> event.path(field).asText())

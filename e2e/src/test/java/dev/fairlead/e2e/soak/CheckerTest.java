@@ -173,8 +173,8 @@ class CheckerTest {
         run.overcharged = 10;
         catches("usage total");
         run.overcharged = 0;
-        run.containers.replaceAll(each ->
-                new Testimony(each.allocation(), each.task(), each.devices(), each.start(), each.end() - 3, 0, each.done()));
+        run.containers.replaceAll(each -> new Testimony(
+                each.allocation(), each.task(), each.devices(), each.start(), each.end() - 3, 0, each.done()));
         catches("biased charges");
     }
 
@@ -404,7 +404,8 @@ class CheckerTest {
 
     @Test
     void aScriptsStepRunsOnEveryNodeAndFailsOnlyIfOneIsCutOff() {
-        run.containers.removeIf(each -> each.job().equals("script") && each.node().equals("node2"));
+        run.containers.removeIf(
+                each -> each.job().equals("script") && each.node().equals("node2"));
         catches("lost: script is Completed");
         script("Failed").stopped(1200, 1205, "NonZeroExitCode");
         catches("lost: script is Failed");
@@ -449,13 +450,19 @@ class CheckerTest {
     @Test
     void aGroupIsNotSplitIntoSmallerOnes() {
         Binding binding = new Binding("node1", 1400, 1400, 1);
-        gang("Completed").bound(1400, 1402, 1410, true).adopted(0, 1, 1400, binding).adopted(1, 1, 1400, binding);
+        gang("Completed")
+                .bound(1400, 1402, 1410, true)
+                .adopted(0, 1, 1400, binding)
+                .adopted(1, 1, 1400, binding);
         catches("partial group");
     }
 
     @Test
     void aWorkloadIsChargedOnceAndFromItsBinding() {
-        pod("Completed").charged(1308, 1310).adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 1)).ran(0, 1308, 1310, true);
+        pod("Completed")
+                .charged(1308, 1310)
+                .adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 1))
+                .ran(0, 1308, 1310, true);
         catches("mischarged: attempt 1 of pod-1 ran for 10.0 s, and not 2.0");
         pod("Completed").bound(1300, 1302, 1310, true);
         run.history.add(run.history.getLast());
@@ -488,7 +495,9 @@ class CheckerTest {
         run.standIn("dropped", 2, 1590, "Cancelled");
         catches("queued again");
         run.submitted.remove("dropped-2");
-        run.standIn("dropped", 1, 1590, "Cancelled").bound(1600, 1602, 1650, false).asked(1610, "cancel", CANCELLED);
+        run.standIn("dropped", 1, 1590, "Cancelled")
+                .bound(1600, 1602, 1650, false)
+                .asked(1610, "cancel", CANCELLED);
         catches("ran after its cancel");
     }
 
@@ -509,7 +518,10 @@ class CheckerTest {
 
     @Test
     void aBarePodIsLostOnlyToAFaultOfItsOwn() {
-        pod("Failed").charged(1300, 1302).row("reason: JobLaunchFailure").adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 1));
+        pod("Failed")
+                .charged(1300, 1302)
+                .row("reason: JobLaunchFailure")
+                .adopted(0, 1, 1300, new Binding("node1", 1300, 1300, 1));
         run.fault(Faults.Kind.KILL_PLUGIN, "node2", 1299, 1303);
         catches("lost: pod");
         run.fault(Faults.Kind.KILL_PLUGIN, "node1", 1299, 1303);
@@ -612,7 +624,9 @@ class CheckerTest {
     }
 
     private void dropped() {
-        run.workload("dropped", JOB, 1590, "", "Cancelled").bound(1600, 1602, 1612, false).asked(1610, "cancel", CANCELLED);
+        run.workload("dropped", JOB, 1590, "", "Cancelled")
+                .bound(1600, 1602, 1612, false)
+                .asked(1610, "cancel", CANCELLED);
         run.timeline.workloads().remains().put("dropped", new Remains(List.of(), true, false));
     }
 

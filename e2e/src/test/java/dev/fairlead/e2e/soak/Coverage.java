@@ -72,7 +72,10 @@ final class Coverage {
     }
 
     private long runs(Predicate<Run> test) {
-        return runs.stream().filter(run -> !run.work().isWorkload()).filter(test).count();
+        return runs.stream()
+                .filter(run -> !run.work().isWorkload())
+                .filter(test)
+                .count();
     }
 
     private long workloadRuns(Predicate<Run> test) {
@@ -80,7 +83,11 @@ final class Coverage {
     }
 
     private long jobs(Predicate<String> test) {
-        return found.submitted().stream().filter(work -> !work.isWorkload()).map(Work::name).filter(test).count();
+        return found.submitted().stream()
+                .filter(work -> !work.isWorkload())
+                .map(Work::name)
+                .filter(test)
+                .count();
     }
 
     private static boolean wasStopped(Run run) {

@@ -54,7 +54,8 @@ public final class Diagnosis {
                 .collect(Collectors.toSet());
         Stream<String> lives = found.submitted().stream()
                 .filter(work -> work.isWorkload()
-                        ? words.contains(work.workload()) || String.join(" ", violations).contains(work.name())
+                        ? words.contains(work.workload())
+                                || String.join(" ", violations).contains(work.name())
                         : words.contains(work.name()))
                 .limit(MOST_JOBS)
                 .map(work -> "\n" + lifeOf(work, found));

@@ -74,7 +74,10 @@ final class FakeFindings {
         String name = workload + "-" + number;
         Job job = job(name, at, "", state);
         submitted.put(name, timeline.workloadOf(workload).orElseThrow().standIn(name));
-        timeline.workloads().adoptions().values().removeIf(adoption -> adoption.job().equals(name));
+        timeline.workloads()
+                .adoptions()
+                .values()
+                .removeIf(adoption -> adoption.job().equals(name));
         return job;
     }
 
@@ -151,7 +154,8 @@ final class FakeFindings {
             charged(bound, end);
             int pods = submitted.get(name).nodes();
             for (int rank = 0; rank < pods; rank++) {
-                adopted(rank, pods, bound, new Binding(node, bound, bound, attempt)).ran(rank, start, end, done);
+                adopted(rank, pods, bound, new Binding(node, bound, bound, attempt))
+                        .ran(rank, start, end, done);
             }
             return this;
         }
@@ -171,8 +175,8 @@ final class FakeFindings {
         }
 
         private ObjectNode allocation(int rank, String on) {
-            return Yaml.mapping("job: %s, attempt: %d, rank: %d, node: %s, cards: [%s]"
-                    .formatted(name, attempt, rank, on, cards));
+            return Yaml.mapping(
+                    "job: %s, attempt: %d, rank: %d, node: %s, cards: [%s]".formatted(name, attempt, rank, on, cards));
         }
 
         /** The containers of its latest attempt. */

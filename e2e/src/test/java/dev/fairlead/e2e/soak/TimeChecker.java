@@ -31,8 +31,7 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
         double least = run.work().spec().has("reservation") ? 0 : run.work().timeMin();
         // A workload's limit can pass before some of its containers, or any, have started.
         double seconds = run.work().isWorkload() && !run.isWhole() ? run.charged() : run.seconds();
-        if (run.timeLimit() < least
-                || (seconds < run.timeLimit() - Checker.ROUNDING && !excuses.wasHarmed(run))) {
+        if (run.timeLimit() < least || (seconds < run.timeLimit() - Checker.ROUNDING && !excuses.wasHarmed(run))) {
             violations.add("timed out early: " + run + " after " + seconds + " s");
         }
     }

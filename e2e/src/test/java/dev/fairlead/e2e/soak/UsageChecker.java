@@ -14,7 +14,8 @@ record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
     void check(List<Run> runs) {
         runs.forEach(this::checkCharge);
         DoubleSummaryStatistics errors = runs.stream()
-                .filter(run -> run.hasRecord() && !run.work().isScript() && !run.work().isWorkload() && isExact(run))
+                .filter(run ->
+                        run.hasRecord() && !run.work().isScript() && !run.work().isWorkload() && isExact(run))
                 .mapToDouble(run -> run.charged() - run.seconds())
                 .summaryStatistics();
         if (Math.abs(errors.getAverage()) > BIAS) {

@@ -70,10 +70,11 @@ record WorkloadChecker(Findings found, Excuses excuses, List<String> violations)
     private boolean followsEarlierPods(Run run) {
         return run.work().kind().isJob()
                 && found.timeline().workloads().adoptions().values().stream()
-                        .anyMatch(other -> Work.stemOf(other.pod()).equals(run.work().workload())
-                                && !other.isOf(run.job(), run.attempt())
-                                && other.binding() != null
-                                && other.binding().at() < run.bound());
+                        .anyMatch(other ->
+                                Work.stemOf(other.pod()).equals(run.work().workload())
+                                        && !other.isOf(run.job(), run.attempt())
+                                        && other.binding() != null
+                                        && other.binding().at() < run.bound());
     }
 
     private static long ranks(List<Adoption> adoptions, Predicate<Adoption> which) {
@@ -114,7 +115,10 @@ record WorkloadChecker(Findings found, Excuses excuses, List<String> violations)
         String name = workload.name();
         Remains remains = found.timeline().workloads().remains().get(name);
         boolean ended = standIns.stream().anyMatch(this::wasEnded);
-        if (remains == null || standIns.isEmpty() || !remains.pods().isEmpty() || standIns.stream().anyMatch(this::goesOn)) {
+        if (remains == null
+                || standIns.isEmpty()
+                || !remains.pods().isEmpty()
+                || standIns.stream().anyMatch(this::goesOn)) {
             violations.add("left waiting: " + name + " has " + remains + " and the jobs " + standIns);
         } else if (remains.suspended() && !ended) {
             violations.add("left suspended: " + name + ", whose jobs were " + standIns);

@@ -1,6 +1,5 @@
 package dev.fairlead.e2e.soak;
 
-import static dev.fairlead.e2e.soak.WorkloadKind.DEPLOYMENT;
 import static dev.fairlead.e2e.soak.WorkloadKind.INDEXED_JOB;
 import static dev.fairlead.e2e.soak.WorkloadKind.JOB;
 import static dev.fairlead.e2e.soak.WorkloadKind.POD;

@@ -26,7 +26,11 @@ record WorkloadLog(
      *
      * @param binding null for one that was never seen on a node with it
      */
-    record Adoption(String pod, JsonNode allocation, double seen, @Nullable Binding binding) {
+    record Adoption(
+            String pod,
+            JsonNode allocation,
+            double seen,
+            @Nullable Binding binding) {
         String job() {
             return allocation.path("job").asText();
         }

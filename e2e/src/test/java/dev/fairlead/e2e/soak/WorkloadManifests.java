@@ -37,13 +37,16 @@ final class WorkloadManifests {
 
     private List<Manifest> write() {
         String name = work.name();
-        PodTemplate asked = work.spec().has("gres") ? asking(work.spec().at("/gres/0").asText()) : withoutGpus();
+        PodTemplate asked =
+                work.spec().has("gres") ? asking(work.spec().at("/gres/0").asText()) : withoutGpus();
         PodTemplate first = recording(asked, 0);
         return switch (work.kind()) {
             case POD -> List.of(Manifest.pod(name, first));
             case POD_GROUP ->
                 Manifest.podGroup(
-                        name, work.nodes(), List.of(recording(withoutGpus(), 0), recording(asked, 1), recording(asked, 2)));
+                        name,
+                        work.nodes(),
+                        List.of(recording(withoutGpus(), 0), recording(asked, 1), recording(asked, 2)));
             case JOB -> List.of(Manifest.job(name, PATIENT, first));
             case INDEXED_JOB -> List.of(Manifest.job(name, Manifest.indexed(work.nodes()) + ", " + PATIENT, first));
             case DEPLOYMENT -> List.of(Manifest.deployment(name, 1, first));

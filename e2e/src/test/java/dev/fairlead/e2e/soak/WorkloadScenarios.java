@@ -10,10 +10,15 @@ final class WorkloadScenarios {
     private static final double SUCCESSOR = 15;
 
     private static final List<WorkloadKind> KINDS = List.of(
-            WorkloadKind.INDEXED_JOB, WorkloadKind.DEPLOYMENT, WorkloadKind.POD, WorkloadKind.JOB, WorkloadKind.POD_GROUP);
+            WorkloadKind.INDEXED_JOB,
+            WorkloadKind.DEPLOYMENT,
+            WorkloadKind.POD,
+            WorkloadKind.JOB,
+            WorkloadKind.POD_GROUP);
 
     /** Each has one pod, since a node holds only one that is so large. */
-    private static final List<WorkloadKind> VICTIMS = List.of(WorkloadKind.JOB, WorkloadKind.DEPLOYMENT, WorkloadKind.POD);
+    private static final List<WorkloadKind> VICTIMS =
+            List.of(WorkloadKind.JOB, WorkloadKind.DEPLOYMENT, WorkloadKind.POD);
 
     private final Jobs jobs;
     private final Workloads workloads;
@@ -25,7 +30,8 @@ final class WorkloadScenarios {
 
     /** One reaches its limit while one of another kind is cancelled, every third time as soon as it has a job. */
     void stop(int round, String cards) {
-        Work overrun = Work.of("overrun" + round, ENDLESS, cards + ", timeLimit: 10s").as(kind(round + 1));
+        Work overrun =
+                Work.of("overrun" + round, ENDLESS, cards + ", timeLimit: 10s").as(kind(round + 1));
         Work dropped = Work.of("dropped" + round, ENDLESS, cards).as(kind(round));
         workloads.submit(overrun);
         workloads.submit(dropped);
@@ -38,7 +44,8 @@ final class WorkloadScenarios {
     /** Starts a victim that takes this room, and returns it once it runs. */
     Work startVictim(int round, String room) {
         WorkloadKind kind = VICTIMS.get(round % VICTIMS.size());
-        Work victim = Work.of("prey" + round, kind == WorkloadKind.DEPLOYMENT ? ENDLESS : 120, room).as(kind);
+        Work victim = Work.of("prey" + round, kind == WorkloadKind.DEPLOYMENT ? ENDLESS : 120, room)
+                .as(kind);
         jobs.awaitState(workloads.awaitStandIn(workloads.submit(victim), 0), "Running");
         return victim;
     }

@@ -38,7 +38,9 @@ final class Workloads {
     List<Thread> watch() {
         return List.of(
                 Api.watch("/api/v1/namespaces/" + namespace + "/pods", (_, pod) -> see(new Pod(pod))),
-                Api.watch(ownersPath(), (_, job) -> owners.put(job.at("/metadata/name").asText(), job)));
+                Api.watch(
+                        ownersPath(),
+                        (_, job) -> owners.put(job.at("/metadata/name").asText(), job)));
     }
 
     /** Returns its name. */
@@ -90,13 +92,15 @@ final class Workloads {
     void noteRemains() {
         Set<String> names = timeline.workloads().submitted().keySet();
         Jobs.awaitAtMost(
-                Excuses.NOTICE, () -> unfinishedPods("").isEmpty() && names.stream().allMatch(this::hasEnded));
+                Excuses.NOTICE,
+                () -> unfinishedPods("").isEmpty() && names.stream().allMatch(this::hasEnded));
         List<String> pods = unfinishedPods("");
         Map<String, JsonNode> last = Api.list(ownersPath()).stream()
                 .collect(toMap(job -> job.at("/metadata/name").asText(), job -> job));
         for (String name : names) {
             JsonNode owner = last.getOrDefault(name, MissingNode.getInstance());
-            List<String> own = pods.stream().filter(pod -> Work.stemOf(pod).equals(name)).toList();
+            List<String> own =
+                    pods.stream().filter(pod -> Work.stemOf(pod).equals(name)).toList();
             timeline.workloads().remains().put(name, new Remains(own, isSuspended(owner), isComplete(owner)));
         }
     }
@@ -121,8 +125,10 @@ final class Workloads {
 
     private void noteAdoption(Pod pod, JsonNode allocation) {
         Map<String, Adoption> adoptions = timeline.workloads().adoptions();
-        String key = pod.json().at("/metadata/uid").asText() + "/" + allocation.path("jobId") + "/" + allocation.path("attempt");
-        Adoption known = adoptions.computeIfAbsent(key, _ -> new Adoption(pod.name(), allocation, Testimony.now(), null));
+        String key = pod.json().at("/metadata/uid").asText() + "/" + allocation.path("jobId") + "/"
+                + allocation.path("attempt");
+        Adoption known =
+                adoptions.computeIfAbsent(key, _ -> new Adoption(pod.name(), allocation, Testimony.now(), null));
         if (known.binding() == null && !pod.node().isEmpty()) {
             Binding binding = new Binding(pod.node(), boundAt(pod), Testimony.now(), attemptsStored(known));
             adoptions.put(key, new Adoption(pod.name(), allocation, known.seen(), binding));
@@ -131,10 +137,13 @@ final class Workloads {
 
     /** The watch of jobs may lag behind that of pods, and a read does not. */
     private int attemptsStored(Adoption adoption) {
-        AtomicInteger stored =
-                new AtomicInteger(jobs.status(adoption.job()).path("lastAttempt").asInt());
+        AtomicInteger stored = new AtomicInteger(
+                jobs.status(adoption.job()).path("lastAttempt").asInt());
         if (stored.get() < adoption.attempt()) {
-            Jobs.retried(() -> stored.set(new Job(namespace, adoption.job()).status().path("lastAttempt").asInt()));
+            Jobs.retried(() -> stored.set(new Job(namespace, adoption.job())
+                    .status()
+                    .path("lastAttempt")
+                    .asInt()));
         }
         return stored.get();
     }
@@ -145,7 +154,8 @@ final class Workloads {
                 .at("/status/conditions")
                 .valueStream()
                 .filter(condition -> condition.path("type").asText().equals("PodScheduled"))
-                .map(condition -> Instant.parse(condition.path("lastTransitionTime").asText()))
+                .map(condition ->
+                        Instant.parse(condition.path("lastTransitionTime").asText()))
                 .map(time -> time.getEpochSecond() - timeline.epoch())
                 .findFirst()
                 .orElseGet(Testimony::now);

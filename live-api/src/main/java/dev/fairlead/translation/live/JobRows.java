@@ -331,7 +331,8 @@ public final class JobRows {
         return spec.workload != null
                 ? spec.workload.podSets().stream().mapToInt(PodSetSpec::count).sum()
                 : requireNonNullElse(
-                        spec.tasks, ((int) outlook.requested.get(Tres.NODE)) * requireNonNullElse(spec.tasksPerNode, 1));
+                        spec.tasks,
+                        ((int) outlook.requested.get(Tres.NODE)) * requireNonNullElse(spec.tasksPerNode, 1));
     }
 
     /** Rounded up. Thousandths are added as doubles, so ten tenths may come to a little more than one. */

@@ -108,7 +108,8 @@ class LiveViewTest {
                 .cards(List.of(Card.of("n1", 0, "l4", 1024).withShares(8, 100)))
                 .build();
         Grant shards = new Grant(0, node.cards().getFirst().uuid(), "l4", List.of(), CardMode.SHARD, 2, 8);
-        NodeShare pod = new NodeShare("n1", 1, 1, 64, List.of(shards), List.of(), false, 250, "main", Resources.ONE_POD);
+        NodeShare pod =
+                new NodeShare("n1", 1, 1, 64, List.of(shards), List.of(), false, 250, "main", Resources.ONE_POD);
         Member lab = Member.namespace("lab");
         Snapshot empty = idle.snapshot();
         RunningJob job = new RunningJob(

@@ -77,7 +77,14 @@ class StandInViewTest {
                 null);
         Snapshot empty = idle.snapshot();
         Snapshot snapshot = new Snapshot(
-                NOW, empty.policy(), empty.usage(), empty.fairShare(), empty.nodes(), List.of(), List.of(half), waiting);
+                NOW,
+                empty.policy(),
+                empty.usage(),
+                empty.fairShare(),
+                empty.nodes(),
+                List.of(),
+                List.of(half),
+                waiting);
         Plan plan = new Scheduler().plan(snapshot, Plan.NONE, Duration.ofMinutes(1));
         return new Moment(RULES, snapshot, plan, List.of(jobs), idle.reader());
     }

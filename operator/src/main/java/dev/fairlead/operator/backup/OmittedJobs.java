@@ -29,7 +29,8 @@ record OmittedJobs(List<Job> jobs, Policy policy, Instant now) {
     static OmittedJobs among(Collection<Job> all, Policy policy, Instant now) {
         return new OmittedJobs(
                 all.stream()
-                        .filter(job -> job.workload().isPresent() && job.number().isPresent())
+                        .filter(job ->
+                                job.workload().isPresent() && job.number().isPresent())
                         .toList(),
                 policy,
                 now);

@@ -9,7 +9,8 @@ public final class Digest {
 
     /** Ten hex digits. */
     public static String of(String text) {
-        String hex = UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
+        String hex =
+                UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
         return hex.substring(hex.length() - 10);
     }
 }

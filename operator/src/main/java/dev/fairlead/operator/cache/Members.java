@@ -66,7 +66,8 @@ public final class Members {
             if (!set.later()) {
                 present += found;
                 if (found < set.count() && shortage.isEmpty()) {
-                    shortage = bySet.size() == 1 ? "." : ": it lacks " + (set.count() - found) + " of " + set.name() + ".";
+                    shortage =
+                            bySet.size() == 1 ? "." : ": it lacks " + (set.count() - found) + " of " + set.name() + ".";
                 }
             }
         }
@@ -88,7 +89,8 @@ public final class Members {
 
     private String advice() {
         return all.stream()
-                .flatMap(pod -> pod.gate().map(gate -> "Pod " + pod.name() + " has the scheduling gate " + gate + ".").stream())
+                .flatMap(pod ->
+                        pod.gate().map(gate -> "Pod " + pod.name() + " has the scheduling gate " + gate + ".").stream())
                 .findFirst()
                 .orElse("Only pods with schedulerName: fairlead count.");
     }
@@ -102,9 +104,12 @@ public final class Members {
                 .min(Comparator.comparing((Integer index) ->
                                 !sets.get(index).requests().equals(pod.shape().requests()))
                         .thenComparingInt(index -> -sets.get(index).claims().size())
-                        .thenComparing(index -> sets.get(index).onePerNode() != pod.shape().onePerNode())
+                        .thenComparing(index ->
+                                sets.get(index).onePerNode() != pod.shape().onePerNode())
                         .thenComparingLong(index -> sets.get(index).graceSeconds())
-                        .thenComparing(index -> of(index).size() >= sets.get(index).count())
-                        .thenComparingInt(index -> -sets.get(index).tolerations().size()));
+                        .thenComparing(
+                                index -> of(index).size() >= sets.get(index).count())
+                        .thenComparingInt(
+                                index -> -sets.get(index).tolerations().size()));
     }
 }

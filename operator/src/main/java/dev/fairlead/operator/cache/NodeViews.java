@@ -49,7 +49,10 @@ public final class NodeViews {
             var pod = after == null ? before : after;
             String node = pod == null ? null : pod.getSpec().getNodeName();
             // What the jobs' own pods hold is known from their attempts.
-            if (pod != null && node != null && isManaged(node) && pods.asJobPod(pod).isEmpty()) {
+            if (pod != null
+                    && node != null
+                    && isManaged(node)
+                    && pods.asJobPod(pod).isEmpty()) {
                 touch.accept(node);
             }
         });

@@ -40,10 +40,8 @@ final class PodTrimmer {
             ProgramPod.ANNOTATION,
             JobProgramPod.JOB_NAMESPACE);
 
-    private static final Set<String> KEPT_WHILE_QUEUED = Set.of(
-            WorkloadLabels.LWS_SIZE,
-            Pods.SAFE_TO_EVICT,
-            Pods.DO_NOT_DISRUPT);
+    private static final Set<String> KEPT_WHILE_QUEUED =
+            Set.of(WorkloadLabels.LWS_SIZE, Pods.SAFE_TO_EVICT, Pods.DO_NOT_DISRUPT);
 
     private PodTrimmer() {}
 
@@ -56,7 +54,8 @@ final class PodTrimmer {
                         pod.getMetadata().getAnnotations(),
                         name -> KEPT_ANNOTATIONS.contains(name)
                                 || (queued && (KEPT_WHILE_QUEUED.contains(name) || isOursOnAnothersPod(name, pod)))));
-        pod.getMetadata().setLabels(queued ? only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains) : Map.of());
+        pod.getMetadata()
+                .setLabels(queued ? only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains) : Map.of());
         spec.setVolumes(spec.getVolumes().stream()
                 .filter(volume -> queued && volume.getPersistentVolumeClaim() != null)
                 .toList());

@@ -3,6 +3,7 @@ package dev.fairlead.operator.cache;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.lifecycle.PodState;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Collection;
 import java.util.HashMap;
@@ -72,9 +73,7 @@ public final class Pods extends WriteThroughStore<Pod> {
     /** Whether the pod is another's that is yet to be adopted, and could still run. */
     public boolean isWaiting(Pod pod) {
         Map<String, String> annotations = pod.getMetadata().getAnnotations();
-        return isQueued(pod)
-                && !annotations.containsKey(PodAllocation.ANNOTATION)
-                && !new PodState(pod).hasStopped();
+        return isQueued(pod) && !annotations.containsKey(PodAllocation.ANNOTATION) && !new PodState(pod).hasStopped();
     }
 
     public Collection<JobPod> ofJob(String jobUid) {
@@ -117,6 +116,19 @@ public final class Pods extends WriteThroughStore<Pod> {
     protected void trim(Pod pod) {
         super.trim(pod);
         PodTrimmer.trim(pod, isQueued(pod));
+    }
+
+    /** A kubelet deletes a pod again once it has stopped it, which moves the time of the deletion past the pod's end. */
+    @Override
+    protected void carryOver(Pod known, Pod newer) {
+        ObjectMeta meta = newer.getMetadata();
+        long grace = Objects.requireNonNullElse(meta.getDeletionGracePeriodSeconds(), 0L);
+        if (newer.isMarkedForDeletion() && known.getMetadata().getUid().equals(meta.getUid())) {
+            new PodState(known)
+                    .deletionRequested()
+                    .ifPresent(first ->
+                            meta.setDeletionTimestamp(first.plusSeconds(grace).toString()));
+        }
     }
 
     private boolean isQueued(Pod pod) {

@@ -42,7 +42,8 @@ public final class Workloads {
     public Members membersOf(Job job) {
         WorkloadSpec workload = job.workload().orElseThrow();
         GroupKey key = new GroupKey(job.namespace(), workload.group());
-        boolean stands = standInOf(key).filter(live -> live.uid().equals(job.uid())).isPresent();
+        boolean stands =
+                standInOf(key).filter(live -> live.uid().equals(job.uid())).isPresent();
         return new Members(workload, stands ? podsOf(key) : List.of());
     }
 

@@ -90,9 +90,15 @@ public class WriteThroughStore<T extends HasMetadata> extends BasicItemStore<T> 
         }
     }
 
+    /** Copies into an object what only its last version could tell. */
+    protected void carryOver(T known, T newer) {}
+
     private void takeIfNewer(String key, T object) {
         T known = latest.get(key);
-        if (known == null || version(object) > version(known)) {
+        if (known == null) {
+            replace(key, object);
+        } else if (version(object) > version(known)) {
+            carryOver(known, object);
             replace(key, object);
         }
     }

@@ -51,7 +51,8 @@ final class AdoptedGang implements AttemptPods {
     public Optional<Instant> startTime() {
         return pods.stream()
                 .filter(AdoptedPod::isBound)
-                .map(pod -> clamp(pod.boundAt().orElse(now), attempt.assignment().time()))
+                .map(pod ->
+                        clamp(pod.boundAt().orElse(now), attempt.assignment().time()))
                 .min(Instant::compareTo);
     }
 

@@ -102,7 +102,8 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
                 .filter(end -> end.state.getExitCode() != 0)
                 .min(Comparator.comparing(end -> !end.isOutOfMemory()))
                 .map(this::failure)
-                .orElseGet(() -> new EndCause(Event.FAILED, EndReason.NON_ZERO_EXIT_CODE, "Pod " + name() + " failed."));
+                .orElseGet(
+                        () -> new EndCause(Event.FAILED, EndReason.NON_ZERO_EXIT_CODE, "Pod " + name() + " failed."));
     }
 
     private EndCause failure(End end) {

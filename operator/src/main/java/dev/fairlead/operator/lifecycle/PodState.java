@@ -29,6 +29,11 @@ public record PodState(Pod pod) {
 
     private static final Set<String> EVICTIONS =
             Set.of("Evicted", "Preempting", "Terminated", "Shutdown", "NodeShutdown");
+    private static final Set<Integer> STOPPED_BY_SIGNAL = Set.of(128 + 9, 128 + 15);
+
+    /** How long a busy kubelet takes to delete a pod whose containers it has stopped. */
+    private static final Duration FINAL_DELETION = Duration.ofSeconds(30);
+
     private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
     private static final Set<String> FAILED_PULL = Set.of("ErrImagePull", "ImagePullBackOff");
     private static final Set<String> FAILED_CREATE = Set.of("CreateContainerConfigError", "CreateContainerError");
@@ -175,7 +180,7 @@ public record PodState(Pod pod) {
         Optional<Instant> asked =
                 target.map(c -> Instant.parse(c.getLastTransitionTime())).or(this::deletionRequested);
         // The job was over by then, whatever its sidecars were doing.
-        if (asked.isPresent() && ended.filter(asked.get()::isAfter).isPresent()) {
+        if (asked.isPresent() && ended.filter(asked.get()::isAfter).isPresent() && !wasStoppedUnwatched()) {
             return Optional.empty();
         }
         if (wasEvictedByKubelet()) {
@@ -185,11 +190,28 @@ public record PodState(Pod pod) {
                 name() + target.map(c -> " was evicted: " + c.getMessage()).orElse(" was deleted.")));
     }
 
+    /**
+     * A kubelet's own deletion of a pod that it has stopped overwrites the time of the first. If no operator saw that,
+     * all that tells of it is a container that died of TERM or KILL just before.
+     */
+    private boolean wasStoppedUnwatched() {
+        Instant deleted = deletionRequested().orElse(null);
+        return deleted != null
+                && main().flatMap(PodState::terminated)
+                        .filter(end -> STOPPED_BY_SIGNAL.contains(end.getExitCode())
+                                && !"OOMKilled".equals(end.getReason())
+                                && end.getFinishedAt() != null
+                                && Instant.parse(end.getFinishedAt())
+                                        .plus(FINAL_DELETION)
+                                        .isAfter(deleted))
+                        .isPresent();
+    }
+
     boolean wasEvictedByKubelet() {
         return EVICTIONS.contains(Objects.toString(status().getReason()));
     }
 
-    private Optional<Instant> deletionRequested() {
+    public Optional<Instant> deletionRequested() {
         long grace = Objects.requireNonNullElse(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L);
         return Optional.ofNullable(pod.getMetadata().getDeletionTimestamp())
                 .map(time -> Instant.parse(time).minusSeconds(grace));

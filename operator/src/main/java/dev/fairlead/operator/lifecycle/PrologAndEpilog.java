@@ -73,8 +73,8 @@ final class PrologAndEpilog {
                     if (reachedNode) {
                         reached.add(node);
                     }
-                    causes.add(
-                            EndCause.passingRefusal(cause, "The prolog could not run on " + node + ": " + reason, node));
+                    causes.add(EndCause.passingRefusal(
+                            cause, "The prolog could not run on " + node + ": " + reason, node));
                 }
             }
         }

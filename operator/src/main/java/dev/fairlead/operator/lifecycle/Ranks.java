@@ -40,7 +40,8 @@ public final class Ranks {
     public Ranks(WorkloadSpec workload, Attempt attempt, WorkloadPods pods) {
         this.attempt = attempt;
         this.waiting = pods.waiting();
-        this.podSets = workload.podSets().stream().collect(Collectors.toMap(PodSetSpec::name, set -> set, (first, _) -> first));
+        this.podSets = workload.podSets().stream()
+                .collect(Collectors.toMap(PodSetSpec::name, set -> set, (first, _) -> first));
         for (AdoptedPod pod : pods.of(attempt)) {
             holders.merge(pod.allocation().rank(), pod, BinaryOperator.maxBy(CLAIM));
         }
@@ -104,7 +105,8 @@ public final class Ranks {
 
     /** A failed pod is the first to be replaced, so that a failure which was made good does not become the outcome. */
     private List<Integer> open() {
-        return usable().filter(rank -> !holders.containsKey(rank) || !holders.get(rank).isLive())
+        return usable().filter(
+                        rank -> !holders.containsKey(rank) || !holders.get(rank).isLive())
                 .sorted(Comparator.comparingInt(this::precedence))
                 .toList();
     }

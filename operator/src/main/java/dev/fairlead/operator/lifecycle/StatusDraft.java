@@ -312,7 +312,8 @@ final class StatusDraft {
             case EndCause.Passing passing -> backOff(cause, passing);
             case EndCause.Lasting _ ->
                 holds.hold(terms.tasks(), Reason.JOB_HELD_ADMIN, "Held until it is released: " + cause.message());
-            case EndCause.Plain _ when cause.event() == Event.EVICTED ->
+            case EndCause.Plain _
+            when cause.event() == Event.EVICTED ->
                 backOff(cause, new EndCause.Passing(LaunchRefusal.Cause.INTERRUPTION, null));
             case EndCause.Plain _, EndCause.Exit _, EndCause.Grace _ -> {}
         }

@@ -76,17 +76,20 @@ final class OwnerSuspender {
     }
 
     private Optional<GenericKubernetesResource> read(Job job) {
-        return job.workload().flatMap(workload -> Optional.ofNullable(workload.suspend())).flatMap(reference -> {
-            var named = new GenericKubernetesResource();
-            named.setApiVersion(reference.apiVersion());
-            named.setKind(reference.kind());
-            named.setMetadata(new ObjectMetaBuilder()
-                    .withNamespace(job.namespace())
-                    .withName(reference.name())
-                    .build());
-            return server.read(named)
-                    .filter(owner -> reference.uid().equals(owner.getMetadata().getUid()));
-        });
+        return job.workload()
+                .flatMap(workload -> Optional.ofNullable(workload.suspend()))
+                .flatMap(reference -> {
+                    var named = new GenericKubernetesResource();
+                    named.setApiVersion(reference.apiVersion());
+                    named.setKind(reference.kind());
+                    named.setMetadata(new ObjectMetaBuilder()
+                            .withNamespace(job.namespace())
+                            .withName(reference.name())
+                            .build());
+                    return server.read(named)
+                            .filter(owner ->
+                                    reference.uid().equals(owner.getMetadata().getUid()));
+                });
     }
 
     private void write(GenericKubernetesResource owner, ObjectNode metadata, boolean suspended) {

@@ -36,6 +36,7 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -82,10 +83,15 @@ public final class PodReconciler {
         this.rules = rules;
     }
 
-    /** Creates, stops and lets go of the job's pods. Returns the API server's refusals, by attempt. */
-    public Map<Integer, EndCause> align(Job job, Instant now) {
-        TreeMap<Integer, List<JobPod>> byAttempt = pods.ofJob(job.uid()).stream()
-                .collect(groupingBy(pod -> pod.allocation().attempt(), TreeMap::new, toList()));
+    /**
+     * Creates, stops and lets go of the job's pods. Returns the API server's refusals, by attempt.
+     *
+     * @param observed the pods from which the status was made. In the cache one may have been bound since, and its
+     *     deletion is to fail for that.
+     */
+    public Map<Integer, EndCause> align(Job job, Collection<JobPod> observed, Instant now) {
+        TreeMap<Integer, List<JobPod>> byAttempt =
+                observed.stream().collect(groupingBy(pod -> pod.allocation().attempt(), TreeMap::new, toList()));
         Map<Integer, EndCause> refusals = new ConcurrentHashMap<>();
         // An array may have hundreds of pods to make or to let go of, which would be slow one by one.
         List<Runnable> writes = new ArrayList<>();

@@ -60,7 +60,10 @@ record ProgramPodFactory(String namespace) {
     }
 
     private static GpuMode modeOf(List<CardGrant> cards) {
-        return cards.stream().map(CardGrant::mode).min(Comparator.naturalOrder()).orElse(GpuMode.WHOLE);
+        return cards.stream()
+                .map(CardGrant::mode)
+                .min(Comparator.naturalOrder())
+                .orElse(GpuMode.WHOLE);
     }
 
     /** The device plugin hands over the cards of the annotation, as it does to the job's own pod. */

@@ -172,8 +172,8 @@ public final class ProgramReconciler {
 
     private Pod pod(Key key, ProgramSequence.Launch next, Job job, Attempt attempt) {
         int rank = attempt.assignment().allocation().nodeNames().indexOf(key.node);
-        var launch =
-                new PodLaunch(job, attempt.byNode(), rank, job.ownerAmong(rules.get().people()), JobFiles.NONE);
+        var launch = new PodLaunch(
+                job, attempt.byNode(), rank, job.ownerAmong(rules.get().people()), JobFiles.NONE);
         return factory.pod(key.kind, next, launch);
     }
 

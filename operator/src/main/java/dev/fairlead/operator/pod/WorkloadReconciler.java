@@ -81,7 +81,8 @@ public final class WorkloadReconciler {
 
     /** Tells {@code refused} of an attempt whose pod the API server will not let it adopt. Returns when to come back. */
     public Optional<Instant> align(Job job, WorkloadPods pods, Instant now, BiConsumer<Integer, EndCause> refused) {
-        Attempt attempt = job.attempts().stream().filter(Attempt::isActive).findFirst().orElse(null);
+        Attempt attempt =
+                job.attempts().stream().filter(Attempt::isActive).findFirst().orElse(null);
         List<Runnable> writes = new ArrayList<>();
         pods.adopted().stream()
                 .filter(pod -> attempt == null || pod.allocation().attempt() != attempt.number())
@@ -150,7 +151,8 @@ public final class WorkloadReconciler {
         if (adopted.isLive() && !pod.isMarkedForDeletion()) {
             return Optional.of(() -> api.delete(pod, null));
         }
-        boolean stopped = !adopted.isLive() || health.isGone(adopted.allocation().node());
+        boolean stopped =
+                !adopted.isLive() || health.isGone(adopted.allocation().node());
         return stopped && pod.hasFinalizer(PodReconciler.FINALIZER)
                 ? Optional.of(() -> api.removeFinalizer(pod, PodReconciler.FINALIZER))
                 : Optional.empty();

@@ -53,7 +53,8 @@ final class WorkloadStopper {
 
     /** Stops these bound pods of an attempt that is ending. Returns when to come back for those that are left. */
     Optional<Instant> stop(Job job, Attempt attempt, List<Pod> running, Instant now) {
-        List<Pod> pods = running.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
+        List<Pod> pods =
+                running.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
         if (pods.isEmpty()) {
             return Optional.empty();
         }
@@ -81,8 +82,8 @@ final class WorkloadStopper {
             return;
         }
         api.runAll(waiting.stream()
-                .filter(pod -> !Instant.parse(pod.getMetadata().getCreationTimestamp())
-                        .isAfter(since))
+                .filter(pod ->
+                        !Instant.parse(pod.getMetadata().getCreationTimestamp()).isAfter(since))
                 .<Runnable>map(pod -> () -> {
                     api.deleteUnchanged(pod);
                     explain(job, pod, cause.message(), now);
@@ -150,6 +151,8 @@ final class WorkloadStopper {
                 .mapToLong(PodSetSpec::graceSeconds)
                 .max()
                 .orElse(0);
-        return attempt.endsFor(EndReason.PREEMPTED) ? Math.max(0, attempt.grace().toSeconds() - own) : 0;
+        return attempt.endsFor(EndReason.PREEMPTED)
+                ? Math.max(0, attempt.grace().toSeconds() - own)
+                : 0;
     }
 }

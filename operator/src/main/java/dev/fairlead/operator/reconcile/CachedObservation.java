@@ -58,6 +58,7 @@ public final class CachedObservation implements Observation {
     private final String uid;
     private final Instant now;
     private final List<Proposal> proposals;
+    private final List<JobPod> jobPods;
     private final Map<Integer, Map<Integer, Pod>> pods;
     private final WorkloadPods workloadPods;
 
@@ -66,7 +67,8 @@ public final class CachedObservation implements Observation {
         this.job = job;
         this.uid = job.uid();
         this.proposals = sources.pending.proposals(uid);
-        this.pods = sources.cache.pods().ofJob(uid).stream()
+        this.jobPods = List.copyOf(sources.cache.pods().ofJob(uid));
+        this.pods = jobPods.stream()
                 .collect(groupingBy(
                         pod -> pod.allocation().attempt(),
                         toMap(pod -> pod.allocation().rank(), JobPod::pod, (one, _) -> one)));
@@ -92,6 +94,10 @@ public final class CachedObservation implements Observation {
             bySet.put(workload.podSets().get(index).name(), untaken.apply(members.of(index)));
         }
         return new WorkloadPods(adopted, bySet, untaken.apply(members.all()));
+    }
+
+    List<JobPod> jobPods() {
+        return jobPods;
     }
 
     List<Proposal> proposals() {

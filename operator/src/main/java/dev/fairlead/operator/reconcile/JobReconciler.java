@@ -232,7 +232,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         if (job.workload().isPresent()) {
             return workloads.align(job, observed.workloadPods(), observed.now(), refused);
         }
-        pods.align(job, observed.now()).forEach(refused);
+        pods.align(job, observed.jobPods(), observed.now()).forEach(refused);
         return pods.remind(job, observed.now());
     }
 

@@ -54,12 +54,16 @@ final class AnnotatedTerms {
     static void refuseStrayAnnotations(WaitingPod pod) {
         pod.unknownAnnotation().ifPresent(name -> {
             throw NotQueuedException.annotation(
-                    pod.name(), name, "Fairlead reads none of that name, only " + String.join(", ", WorkloadAnnotations.ALL));
+                    pod.name(),
+                    name,
+                    "Fairlead reads none of that name, only " + String.join(", ", WorkloadAnnotations.ALL));
         });
         if (pod.annotation(WorkloadAnnotations.POD_GROUP_SIZE).isPresent()
                 && pod.annotation(WorkloadAnnotations.POD_GROUP).isEmpty()) {
             throw NotQueuedException.annotation(
-                    pod.name(), WorkloadAnnotations.POD_GROUP_SIZE, "it needs " + WorkloadAnnotations.POD_GROUP + " beside it");
+                    pod.name(),
+                    WorkloadAnnotations.POD_GROUP_SIZE,
+                    "it needs " + WorkloadAnnotations.POD_GROUP + " beside it");
         }
     }
 

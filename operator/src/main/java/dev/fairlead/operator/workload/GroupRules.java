@@ -40,7 +40,10 @@ final class GroupRules {
             }
             if (!own.equals(size)) {
                 throw NotQueuedException.annotation(
-                        pod.name(), annotation, "it is " + own + ", but " + size + " on pod " + pods.getFirst().name());
+                        pod.name(),
+                        annotation,
+                        "it is " + own + ", but " + size + " on pod "
+                                + pods.getFirst().name());
             }
         }
         return Integer.parseInt(size);

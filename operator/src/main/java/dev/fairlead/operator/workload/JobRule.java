@@ -37,8 +37,9 @@ final class JobRule {
         return Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?")
                 .matcher(indexes)
                 .results()
-                .mapToLong(range ->
-                        range.group(2) == null ? 1 : Long.parseLong(range.group(2)) - Long.parseLong(range.group(1)) + 1)
+                .mapToLong(range -> range.group(2) == null
+                        ? 1
+                        : Long.parseLong(range.group(2)) - Long.parseLong(range.group(1)) + 1)
                 .sum();
     }
 }

@@ -13,7 +13,8 @@ final class JobSetRule {
 
     static Group read(List<WaitingPod> pods, Owners owners) {
         Owner jobSet = owners.parentOf(owners.controllerOf(pods.getFirst(), OwnerKind.JOB), OwnerKind.JOB_SET);
-        boolean inOrder = jobSet.at("/spec/startupPolicy/startupPolicyOrder").asText().equals("InOrder");
+        boolean inOrder =
+                jobSet.at("/spec/startupPolicy/startupPolicyOrder").asText().equals("InOrder");
         List<Group.Part> parts = new ArrayList<>();
         boolean inWaves = false;
         boolean first = true;
@@ -29,7 +30,8 @@ final class JobSetRule {
                 parts.add(new Group.Alike(own, Math.clamp(count, 1, Integer.MAX_VALUE)));
             } else if (each > 0 && jobs > jobsThatAre("ready", jobSet, name)) {
                 // Jobs that are ready already run under another scheduler.
-                boolean later = (inOrder && !first) || !replicated.path("dependsOn").isEmpty();
+                boolean later =
+                        (inOrder && !first) || !replicated.path("dependsOn").isEmpty();
                 int count = Math.clamp(jobs * each, 1, Integer.MAX_VALUE);
                 parts.add(Group.Absent.of(jobSet, name, job.at("/spec/template"), count, later));
                 inWaves |= later;

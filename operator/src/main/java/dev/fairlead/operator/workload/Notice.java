@@ -20,7 +20,11 @@ sealed interface Notice {
         return !equals(told);
     }
 
-    record Waits(long job, Reason reason, String sentence, @Nullable Instant plannedStart) implements Notice {
+    record Waits(
+            long job,
+            Reason reason,
+            String sentence,
+            @Nullable Instant plannedStart) implements Notice {
         private static final Duration LEAST_SHIFT = Duration.ofMinutes(2);
 
         @Override

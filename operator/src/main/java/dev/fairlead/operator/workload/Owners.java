@@ -42,8 +42,10 @@ final class Owners {
 
     /** The controller that all these pods have, if it can be suspended. */
     Optional<Owner> commonTo(List<WaitingPod> pods) {
-        List<Optional<OwnerReference>> controllers =
-                pods.stream().map(pod -> GroupKey.controllerOf(pod.pod())).distinct().toList();
+        List<Optional<OwnerReference>> controllers = pods.stream()
+                .map(pod -> GroupKey.controllerOf(pod.pod()))
+                .distinct()
+                .toList();
         return controllers.size() == 1 ? controllers.getFirst().flatMap(this::suspendable) : Optional.empty();
     }
 
@@ -52,7 +54,8 @@ final class Owners {
         var wanted = new GenericKubernetesResource();
         wanted.setApiVersion(apiVersion);
         wanted.setKind(kind.kind);
-        wanted.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+        wanted.setMetadata(
+                new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
         Optional<GenericKubernetesResource> found;
         try {
             // The client would refuse, or misread, a name that is none.
@@ -64,8 +67,8 @@ final class Owners {
             throw unreadable("Fairlead's operator is forbidden to read " + kind.kind + " " + name
                     + ". An administrator should check the ClusterRole fairlead-operator.");
         }
-        GenericKubernetesResource object = found.orElseThrow(() -> unreadable(
-                kind.kind + " " + name + " does not exist, or the cluster does not serve that kind in " + apiVersion + "."));
+        GenericKubernetesResource object = found.orElseThrow(() -> unreadable(kind.kind + " " + name
+                + " does not exist, or the cluster does not serve that kind in " + apiVersion + "."));
         return new Owner(
                 kind,
                 apiVersion,
@@ -78,8 +81,8 @@ final class Owners {
                 kind,
                 reference
                         .filter(owner -> OwnerKind.of(owner).equals(Optional.of(kind)))
-                        .orElseThrow(() -> unreadable(
-                                child + " should be owned by a " + kind.kind + ", as the pods' labels say, but is not.")));
+                        .orElseThrow(() -> unreadable(child + " should be owned by a " + kind.kind
+                                + ", as the pods' labels say, but is not.")));
     }
 
     private Owner read(OwnerKind kind, OwnerReference reference) {

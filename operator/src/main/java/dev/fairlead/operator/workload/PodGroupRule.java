@@ -57,7 +57,9 @@ final class PodGroupRule {
                 .valueStream()
                 .filter(group -> !group.path("suspend").asBoolean())
                 .mapToLong(group -> group.path("numOfHosts").asLong(1)
-                        * Math.max(group.path("replicas").asLong(), group.path("minReplicas").asLong()))
+                        * Math.max(
+                                group.path("replicas").asLong(),
+                                group.path("minReplicas").asLong()))
                 .sum();
         return List.of(new Group.Mixed(pods, Math.clamp(1 + workers, 1, size)));
     }

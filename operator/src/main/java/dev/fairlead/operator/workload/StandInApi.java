@@ -36,7 +36,9 @@ final class StandInApi {
 
     /** The first of the group's names that no job has. Whoever tries again comes to the same, so none is made twice. */
     String freeName(String namespace, WorkloadSpec workload) {
-        String stem = (workload.kind() + "-" + workload.name()).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        String stem = (workload.kind() + "-" + workload.name())
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z0-9]+", "-");
         String first = stem.substring(0, Math.min(stem.length(), LONGEST_STEM)) + "-" + Digest.of(workload.group());
         String name = first;
         for (int count = 2; exists(namespace, name); count++) {
@@ -71,7 +73,8 @@ final class StandInApi {
             fields.putNull("suspend");
         }
         Map<String, ?> patch = Map.of(
-                "metadata", Map.of("resourceVersion", job.resource().getMetadata().getResourceVersion()),
+                "metadata",
+                        Map.of("resourceVersion", job.resource().getMetadata().getResourceVersion()),
                 "spec", Map.of("workload", fields));
         try {
             BatchJob updated = server.patch(job.resource(), PatchType.JSON_MERGE, patch);
@@ -117,6 +120,7 @@ final class StandInApi {
         }
         String words = e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage();
         return new NotQueuedException(
-                NotQueuedException.Cause.REFUSED, "Kubernetes refused the BatchJob that would stand in for it: " + words);
+                NotQueuedException.Cause.REFUSED,
+                "Kubernetes refused the BatchJob that would stand in for it: " + words);
     }
 }

@@ -89,7 +89,8 @@ public final class StandIns {
 
     private void separateSurplus(Job job, GroupState group, Instant now) {
         Members members = workloads.membersOf(job);
-        List<WaitingPod> surplus = Surplus.of(job, members, List.copyOf(cache.pods().ofJob(job.uid())));
+        List<WaitingPod> surplus =
+                Surplus.of(job, members, List.copyOf(cache.pods().ofJob(job.uid())));
         group.surplus.keySet().retainAll(surplus.stream().map(WaitingPod::uid).collect(Collectors.toSet()));
         for (WaitingPod pod : surplus) {
             GroupState own = group.surplus.computeIfAbsent(pod.uid(), _ -> new GroupState(now));

@@ -29,7 +29,8 @@ final class Surplus {
         }
         Set<Integer> held = holders.stream().map(pod -> pod.allocation().rank()).collect(Collectors.toSet());
         // A pod that was adopted since the members were read is among both.
-        Set<String> taken = adopted.stream().map(pod -> pod.pod().getMetadata().getUid()).collect(Collectors.toSet());
+        Set<String> taken =
+                adopted.stream().map(pod -> pod.pod().getMetadata().getUid()).collect(Collectors.toSet());
         List<WaitingPod> surplus = new ArrayList<>(members.misfits());
         List<PodSetSpec> sets = job.workload().orElseThrow().podSets();
         int firstRank = 0;

@@ -92,7 +92,8 @@ final class Volumes {
         if (name == null || !NAME.matcher(name).matches()) {
             return Optional.empty();
         }
-        blank.setMetadata(new ObjectMetaBuilder().withNamespace(in).withName(name).build());
+        blank.setMetadata(
+                new ObjectMetaBuilder().withNamespace(in).withName(name).build());
         return server.read(blank);
     }
 

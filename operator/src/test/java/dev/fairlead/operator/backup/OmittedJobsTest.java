@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Times are seconds. The checkpoint's mark is at 100, by when it has 1000 CPU-seconds, and the backup is made at 160. */
 class OmittedJobsTest {
     private static final Instant ZERO = Instant.parse("2030-01-01T00:00:00Z");
-    private static final String WORKLOAD = "workload: {group: g, kind: Pod, name: p, podSets: [{name: main, count: 1}]}";
+    private static final String WORKLOAD =
+            "workload: {group: g, kind: Pod, name: p, podSets: [{name: main, count: 1}]}";
 
     @ParameterizedTest
     @CsvSource(textBlock = """

@@ -3,9 +3,11 @@ package dev.fairlead.operator.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.api.PodAllocation;
+import dev.fairlead.operator.lifecycle.PodState;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,23 @@ class PodsTest {
         assertThat(kept.getMetadata().getAnnotations()).containsOnlyKeys("fairlead.dev/qos");
         assertThat(kept.getSpec().getVolumes()).hasSize(1);
         assertThat(kept.getSpec().getContainers().getFirst().getEnv()).isEmpty();
+    }
+
+    @Test
+    void aDeletionKeepsItsTimeWhenTheKubeletDeletesThePodAgain() {
+        seeDeleted("2030-01-01T00:00:30Z", 30);
+        seeDeleted("2030-01-01T00:00:07Z", 0);
+
+        assertThat(new PodState(pods.find("team", "p")).deletionRequested())
+                .contains(Instant.parse("2030-01-01T00:00:00Z"));
+    }
+
+    private void seeDeleted(String time, int grace) {
+        pods.put("team/p", new KubernetesSerialization().unmarshal("""
+            metadata: {name: p, namespace: team, uid: u, resourceVersion: '%d',
+              deletionTimestamp: '%s', deletionGracePeriodSeconds: %d}
+            spec: {nodeName: n1, containers: [{name: main}]}
+            """.formatted(++version, time, grace), Pod.class));
     }
 
     private List<WaitingPod> waiting() {

@@ -88,6 +88,22 @@ class LifecycleTest {
         assertThat(story.status().nodeList).isNull();
     }
 
+    @ParameterizedTest
+    @CsvSource({"143, 2, PENDING", "137, 2, PENDING", "143, 60, FAILED", "1, 2, FAILED"})
+    void aContainerThatASignalEndedJustBeforeItsKubeletsDeletionWasStoppedForAnEarlierOne(
+            int code, int later, JobState state) {
+        var story = new Story(COMMAND).run("n1").after(5);
+
+        story.unseen(0, story.terminated(0, code, "Error"))
+                .after(later)
+                .pod(
+                        0,
+                        pod -> pod.getMetadata()
+                                .setDeletionTimestamp(story.now().toString()));
+
+        assertThat(story.status().state).isEqualTo(state);
+    }
+
     @Test
     void aPodDeletedAfterItSucceededIsNotRunAgain() {
         var story = new Story(COMMAND).run("n1").after(5);

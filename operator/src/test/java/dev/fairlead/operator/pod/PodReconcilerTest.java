@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.ClusterCache;
+import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.api.model.Node;
@@ -28,8 +29,12 @@ class PodReconcilerTest {
             """.formatted(REFUSED), BatchJob.class));
     private final ClusterCache cache = new ClusterCache(Duration.ofMinutes(2), () -> {}, (_, _) -> {});
     private final List<String> verbs = new ArrayList<>();
+    private final List<Pod> sent = new ArrayList<>();
+    private int version;
     private final ApiServer server = (ApiServer) Proxy.newProxyInstance(
-            getClass().getClassLoader(), new Class<?>[] {ApiServer.class}, (_, verb, _) -> verbs.add(verb.getName()));
+            getClass().getClassLoader(),
+            new Class<?>[] {ApiServer.class},
+            (_, verb, arguments) -> sent.add((Pod) arguments[0]) && verbs.add(verb.getName()));
     private final PodReconciler reconciler =
             new PodReconciler(new PodApi(server, cache.pods()), cache.pods(), cache.health(), null, null);
 
@@ -37,19 +42,31 @@ class PodReconcilerTest {
     void aPodThatWasNeverBoundIsDeletedAtOnceButOnlyIfItIsStillUnbound() {
         podIs("null", "{}");
 
-        reconciler.align(job, REFUSED);
+        reconciler.align(job, cache.pods().ofJob("u"), REFUSED);
 
         assertThat(verbs).containsExactly("deleteUnchanged");
+    }
+
+    @Test
+    void aPodThatIsBoundWhileItsRefusalIsStoredIsDeletedOnlyIfItIsAsTheRefusalSawIt() {
+        podIs("null", "{}");
+        List<JobPod> observed = List.copyOf(cache.pods().ofJob("u"));
+        podIs("n1", "{}");
+
+        reconciler.align(job, observed, REFUSED);
+
+        assertThat(verbs).containsExactly("deleteUnchanged");
+        assertThat(sent.getFirst().getSpec().getNodeName()).isNull();
     }
 
     @Test
     void aPodIsNotDeletedWhileItsKubeletTriesAgain() {
         podIs("n1", "{containerStatuses: [{name: job, state: {waiting: {reason: CreateContainerConfigError}}}]}");
 
-        reconciler.align(job, REFUSED.plusSeconds(1));
+        reconciler.align(job, cache.pods().ofJob("u"), REFUSED.plusSeconds(1));
         assertThat(verbs).isEmpty();
 
-        reconciler.align(job, REFUSED.plusSeconds(7));
+        reconciler.align(job, cache.pods().ofJob("u"), REFUSED.plusSeconds(7));
         assertThat(verbs).containsExactly("deleteUnchanged");
     }
 
@@ -60,17 +77,17 @@ class PodReconcilerTest {
                 .put("n1", Serialization.unmarshal("metadata: {name: n1, uid: n, resourceVersion: '1'}", Node.class));
         job.resource().getStatus().attempts = List.of();
 
-        reconciler.align(Job.of(job.resource()), REFUSED);
+        reconciler.align(Job.of(job.resource()), cache.pods().ofJob("u"), REFUSED);
 
         assertThat(verbs).containsExactly("delete");
     }
 
     private void podIs(String node, String status) {
         Pod pod = Serialization.unmarshal("""
-                metadata: {name: p, uid: p, resourceVersion: '1'}
+                metadata: {name: p, uid: p, resourceVersion: '%d'}
                 spec: {schedulerName: fairlead, nodeName: %s, containers: [{name: job}]}
                 status: %s
-                """.formatted(node, status), Pod.class);
+                """.formatted(++version, node, status), Pod.class);
         pod.getMetadata()
                 .getAnnotations()
                 .put(PodAllocation.ANNOTATION, new PodAllocation("j", "u", 1, 1, 0, 1, "n1", List.of()).toAnnotation());

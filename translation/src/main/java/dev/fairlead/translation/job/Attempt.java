@@ -95,7 +95,8 @@ public record Attempt(
 
     /** The attempt as its prologs and epilogs see it: with one share, and so one rank, for each node. */
     public Attempt byNode() {
-        Assignment merged = assignment.withAllocation(new Allocation(assignment.allocation().byNode()));
+        Assignment merged =
+                assignment.withAllocation(new Allocation(assignment.allocation().byNode()));
         return new Attempt(number, task, merged, timeLimit, grace, signals, state, programs);
     }
 

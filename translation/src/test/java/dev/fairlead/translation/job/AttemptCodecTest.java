@@ -74,8 +74,7 @@ class AttemptCodecTest {
                 - {name: n2, tasks: 1, cpus: 1, cpuMillis: 100, memoryMiB: 0, podSet: head}
                 - {name: n1, tasks: 1, cpus: 2, memoryMiB: 5, podSet: workers, overhead: {rdma: 1}, CARD}
                 - {name: n1, tasks: 1, cpus: 2, memoryMiB: 5, podSet: workers, overhead: {rdma: 1}, CARD}
-                """.replace("CARD", card),
-                JobAttempt.class);
+                """.replace("CARD", card), JobAttempt.class);
 
         Attempt attempt = AttemptCodec.read(stored);
 
