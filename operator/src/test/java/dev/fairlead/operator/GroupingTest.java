@@ -214,6 +214,22 @@ class GroupingTest {
     }
 
     @Test
+    void aJobSetWhosePodsAreRefusedUntilTheFirstHasANodeIsToldSo() {
+        var set = make.owner(
+                "jobset.x-k8s.io/v1alpha2",
+                "JobSet",
+                "set",
+                "annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: rack}",
+                "spec: {replicatedJobs: [{name: worker, template: {spec: {parallelism: 2}}}]}");
+        make.replicatedJob(set, "worker", 0, "spec: {parallelism: 2}", 1, 1);
+        cluster.after(5);
+
+        assertThat(make.standIns()).isEmpty();
+        assertThat(cluster.server.events)
+                .anyMatch(event -> event.getMessage().contains("jobset.sigs.k8s.io/exclusive-topology"));
+    }
+
+    @Test
     void eachGroupOfALeaderWorkerSetIsAJob() {
         var leaders = leaders("", "");
         IntStream.range(0, 6).forEach(each -> make.servingPod(leaders, each / 3, each % 3, 1));
@@ -243,6 +259,24 @@ class GroupingTest {
 
         assertThat(make.bound()).hasSize(3);
         assertThat(make.standIns()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        schedulerName: default-scheduler,             | 2
+        'schedulingGates: [{name: example.org/own}],' | 0
+        """)
+    void workersStartWithoutTheirLeaderOnlyIfAnotherSchedulerHasIt(String leader, int started) {
+        make.pod("llm-0", Manifests.ownedBy(leaders("", "")), leader + Manifests.containers(0));
+        var workers = make.owner("apps/v1", "StatefulSet", "llm-0", "", "spec: {}");
+        make.servingPod(workers, 0, 1, 1);
+        cluster.after(5);
+        assertThat(make.bound()).doesNotContain("llm-0-1");
+
+        make.servingPod(workers, 0, 2, 1);
+        cluster.after(5);
+
+        assertThat(make.bound()).filteredOn(name -> name.startsWith("llm-0-")).hasSize(started);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.fairlead.operator.workload;
 
 import dev.fairlead.api.WorkloadAnnotations;
 import dev.fairlead.operator.cache.GroupKey;
+import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.cache.WaitingPod;
 import java.util.List;
 
@@ -12,11 +13,11 @@ final class GroupRules {
     private GroupRules() {}
 
     /** There is at least one pod, and they are in the order of ranks. */
-    static Group read(GroupKey key, List<WaitingPod> pods, Owners owners) {
+    static Group read(GroupKey key, List<WaitingPod> pods, Owners owners, Pods allPods) {
         return switch (key.kind()) {
             case ANNOTATED -> annotated(pods, owners);
             case JOB_SET -> JobSetRule.read(pods, owners);
-            case LEADER_WORKER_SET -> LeaderWorkerSetRule.read(pods, owners);
+            case LEADER_WORKER_SET -> LeaderWorkerSetRule.read(pods, owners, allPods);
             case POD_GROUP -> PodGroupRule.read(pods, owners);
             case JOB -> JobRule.read(pods, owners);
             case STATEFUL_SET -> single("StatefulSet", pods.getFirst(), true);

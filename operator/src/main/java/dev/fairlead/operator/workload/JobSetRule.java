@@ -5,10 +5,14 @@ import dev.fairlead.operator.cache.GroupKey;
 import dev.fairlead.operator.cache.WaitingPod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A JobSet starts the pods of all its replicated jobs together, and holds room for those that wait for others. */
 final class JobSetRule {
+    private static final String EXCLUSIVE_TOPOLOGY = "alpha.jobset.sigs.k8s.io/exclusive-topology";
+    private static final String BY_NODE_SELECTOR = "alpha.jobset.sigs.k8s.io/node-selector";
+
     private JobSetRule() {}
 
     static Group read(List<WaitingPod> pods, Owners owners) {
@@ -22,6 +26,11 @@ final class JobSetRule {
             String name = replicated.path("name").asText();
             JsonNode job = replicated.path("template");
             int each = JobRule.atOnce(job);
+            if (each > 1 && hasFollowers(jobSet, job)) {
+                throw Owners.unreadable("JobSet " + jobSet.name() + " has the annotation " + EXCLUSIVE_TOPOLOGY
+                        + ", under which the other pods of a Job are made only once its first has a node."
+                        + " Fairlead cannot start them together; use a node selector instead.");
+            }
             long jobs = replicated.path("replicas").asLong(1) - jobsThatAre("succeeded", jobSet, name);
             List<WaitingPod> own =
                     pods.stream().filter(pod -> pod.shape().role().equals(name)).toList();
@@ -44,6 +53,13 @@ final class JobSetRule {
         }
         // A TrainJob would resume a JobSet that was suspended behind its back.
         return Group.of(jobSet.parent().flatMap(owners::suspendable).orElse(jobSet), inWaves, parts);
+    }
+
+    /** Whether JobSet's webhook refuses a Job's pods until it can send them after the first. */
+    private static boolean hasFollowers(Owner jobSet, JsonNode job) {
+        Predicate<String> isSet = name -> jobSet.metadata().getAnnotations().containsKey(name)
+                || job.at("/metadata/annotations").has(name);
+        return isSet.test(EXCLUSIVE_TOPOLOGY) && !isSet.test(BY_NODE_SELECTOR);
     }
 
     private static long jobsThatAre(String state, Owner jobSet, String replicated) {

@@ -31,7 +31,7 @@ final class StandInReconciler {
 
     StandInReconciler(ApiServer server, ClusterCache cache) {
         this.workloads = cache.workloads();
-        this.specs = new StandInSpecs(server, workloads);
+        this.specs = new StandInSpecs(server, cache);
         this.api = new StandInApi(server, cache.jobs());
     }
 

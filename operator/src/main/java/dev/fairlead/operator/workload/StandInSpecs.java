@@ -2,8 +2,10 @@ package dev.fairlead.operator.workload;
 
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.WorkloadSpec;
+import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.GroupKey;
 import dev.fairlead.operator.cache.Members;
+import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.cache.Workloads;
 import dev.fairlead.operator.server.ApiServer;
@@ -23,10 +25,12 @@ final class StandInSpecs {
 
     private final ApiServer server;
     private final Workloads workloads;
+    private final Pods allPods;
 
-    StandInSpecs(ApiServer server, Workloads workloads) {
+    StandInSpecs(ApiServer server, ClusterCache cache) {
         this.server = server;
-        this.workloads = workloads;
+        this.workloads = cache.workloads();
+        this.allPods = cache.pods();
     }
 
     /** Empty if their owner is suspended or is being deleted. Throws {@link NotQueuedException}. */
@@ -34,7 +38,7 @@ final class StandInSpecs {
         List<Pod> sources = new ArrayList<>(pods.stream().map(WaitingPod::pod).toList());
         // A bad annotation is told of before any request is made.
         BatchJobSpec spec = AnnotatedTerms.of(sources);
-        Group group = GroupRules.read(key, pods, new Owners(server, key.namespace()));
+        Group group = GroupRules.read(key, pods, new Owners(server, key.namespace()), allPods);
         Optional<Owner> owner = Optional.ofNullable(group.owner());
         if (owner.filter(Owner::isStopping).isPresent()) {
             return Optional.empty();
