@@ -68,6 +68,48 @@ class WorkloadStopTest {
     }
 
     @Test
+    void aPodThatCannotBeLetGoOfDoesNotKeepTheOthersFromTheirTimeLimit() {
+        workloads.runJob("train", "parallelism: 2", pod(1, "time: 20s"));
+        cluster.server.duringPatches = object -> {
+            if (object.getMetadata().getName().equals("train-0")) {
+                throw MemoryCluster.failure(500, "failed calling webhook");
+            }
+        };
+        workloads.nodes.exit(workloads.pod("train-0"), 1, "Error");
+
+        workloads.after(30);
+
+        assertThat(controllers.isSuspended("train")).isTrue();
+        assertThat(workloads.pods("train")).noneMatch(MemoryCluster::isLive);
+    }
+
+    @Test
+    void aBarePodThatMayNotBeExpiredIsDeleted() {
+        controllers.createPod("bare", pod(1, "time: 20s"), null);
+        workloads.after(3);
+        cluster.server.duringPatches = object -> {
+            if (object.getMetadata().getName().equals("bare") && !object.isMarkedForDeletion()) {
+                throw MemoryCluster.failure(403, "exceeded quota: terminating");
+            }
+        };
+
+        assertThat(workloads.after(30).summary("bare")).isEqualTo("Timeout TimeLimit");
+        assertThat(workloads.pods("bare")).isEmpty();
+    }
+
+    @Test
+    void aWorkloadThatCanNeverBeBoundPreemptsOnlyOnce() {
+        cluster.submit("low", "partition: spare, timeLimit: 10h, nodes: 2, gpusPerNode: 2", 10_000);
+        workloads.after(10).nodes.unschedulable = _ -> true;
+        controllers.createPod("a", pod(1, ""), null);
+
+        workloads.after(200);
+
+        assertThat(cluster.summary("low")).isEqualTo("Running None");
+        assertThat(cluster.status("low").restarts).isEqualTo(1);
+    }
+
+    @Test
     void aCancelledJobStaysSuspendedUntilAPersonResumesItAsANewJob() {
         workloads.runJob("train", "backoffLimit: 0", pod(1, ""));
         workloads.request("train", "cancel");

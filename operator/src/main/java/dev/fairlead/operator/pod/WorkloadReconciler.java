@@ -107,8 +107,14 @@ public final class WorkloadReconciler {
         if (!stopping && !attempt.programs().inProlog()) {
             ranks.adoptions().forEach(adoption -> writes.add(() -> adopt(job, attempt, adoption, now, refused)));
         }
-        api.runAll(writes);
-        return stopper.stop(job, attempt, toStop, now);
+        Optional<Instant> due;
+        try {
+            api.runAll(writes);
+        } finally {
+            // A write that is refused for one pod must not let the others run on.
+            due = stopper.stop(job, attempt, toStop, now);
+        }
+        return due;
     }
 
     /** Lets go of a pod whose job is gone. */

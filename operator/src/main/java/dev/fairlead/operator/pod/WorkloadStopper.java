@@ -133,12 +133,23 @@ final class WorkloadStopper {
         if (keep && state.isExpired()) {
             return;
         }
-        if (keep) {
-            api.expire(pod);
-        } else {
+        if (!keep || !expire(pod)) {
             api.delete(pod, grace == own ? null : Long.valueOf(grace));
         }
         explain(job, pod, attempt.ending().orElseThrow().message(), now);
+    }
+
+    /** Returns false if admission refuses it, as a quota for pods with a deadline may. */
+    private boolean expire(Pod pod) {
+        try {
+            api.expire(pod);
+            return true;
+        } catch (KubernetesClientException e) {
+            if (!PodReconciler.isRefusal(e)) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     private void explain(Job job, Pod pod, String cause, Instant now) {
