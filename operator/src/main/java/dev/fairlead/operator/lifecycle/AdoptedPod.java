@@ -24,6 +24,9 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
     /** When the pod got its allocation. */
     public static final String ANNOTATION = Fairlead.GROUP + "/adopted";
 
+    /** The pods of a gang are bound only once the last has been adopted and has passed kube-scheduler. */
+    private static final int PODS_BOUND_PER_SECOND = 10;
+
     public PodState state() {
         return new PodState(pod);
     }
@@ -60,6 +63,7 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
         return unschedulable()
                 .map(condition -> Instant.parse(condition.getLastTransitionTime()))
                 .map(since -> (since.isAfter(adopted()) ? since : adopted()).plus(Gang.BIND_DEADLINE))
+                .map(due -> due.plusSeconds(allocation.pods() / PODS_BOUND_PER_SECOND))
                 .orElseGet(() -> adopted().plus(startDeadline));
     }
 

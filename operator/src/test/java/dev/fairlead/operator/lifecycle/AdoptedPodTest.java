@@ -77,6 +77,15 @@ class AdoptedPodTest {
         assertThat(pod.bindDeadline(START_DEADLINE)).isEqualTo(ADOPTED.plusSeconds(seconds));
     }
 
+    @Test
+    void aLargeGangHasLongerToBeBound() {
+        Pod pod = pod("conditions: [{type: PodScheduled, status: 'False', lastTransitionTime: '" + ADOPTED + "'}]")
+                .pod();
+        var oneOfAThousand = new AdoptedPod(pod, new PodAllocation("j", "uid", 7, 2, 0, 1000, "n1", List.of()));
+
+        assertThat(oneOfAThousand.bindDeadline(START_DEADLINE)).isEqualTo(ADOPTED.plusSeconds(120));
+    }
+
     private static String ended(String container, int code, String reason) {
         return "{name: %s, state: {terminated: {exitCode: %d, reason: %s, finishedAt: '2030-01-01T01:05:00Z'}}}"
                 .formatted(container, code, reason);
