@@ -61,10 +61,9 @@ public final class Ranks {
         if (!isHolder(pod) || !pod.pod().isMarkedForDeletion()) {
             return isHolder(pod);
         }
-        List<AdoptedPod> live = holders().filter(AdoptedPod::isLive).toList();
         return pod.outcome().reason() != EndReason.PODS_DELETED
-                && !live.isEmpty()
-                && live.stream().allMatch(other -> other.pod().isMarkedForDeletion());
+                && holders().anyMatch(AdoptedPod::isLive)
+                && holders().allMatch(other -> other.pod().isMarkedForDeletion() || !other.isLive());
     }
 
     /** Until the attempt runs, these are all the pods that it needs to start, or none. */

@@ -126,7 +126,7 @@ final class RecentAttempts implements Jobs.JobListener {
     private boolean isNodesDoing(Attempt attempt, JobPod pod) {
         PodState state = new PodState(pod.pod());
         Instant due = attempt.podsDue().plus(startDeadline);
-        boolean overdue = attempt.nodes().size() == 1
+        boolean overdue = attempt.assignment().allocation().byNode().size() == 1
                 && attempt.start().isEmpty()
                 && !attempt.ending().orElseThrow().time().isBefore(due);
         return state.isRefusedByItsNode() || (overdue && state.node() != null);
