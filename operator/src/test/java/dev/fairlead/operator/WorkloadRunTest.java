@@ -148,6 +148,19 @@ class WorkloadRunTest {
     }
 
     @Test
+    void theWaitAfterEachRejectionIsLongerUntilAKubeletAdmitsThePod() {
+        workloads.nodes.rejected = _ -> true;
+        controllers.createJob("train", "backoffLimit: 100", pod(1, ""));
+
+        assertThat(workloads.after(40).status("train").refusal.count).isGreaterThan(2);
+        assertThat(workloads.status("train").refusal.nodes).containsExactlyInAnyOrder("n1", "n2");
+
+        workloads.nodes.rejected = _ -> false;
+        assertThat(workloads.after(120).summary("train")).isEqualTo("Running None");
+        assertThat(workloads.status("train").refusal).isNull();
+    }
+
+    @Test
     void aRunningPodWhoseStandInIsRemovedByForceIsDeleted() {
         controllers.createPod("a", pod(1, ""), null);
         String standIn = workloads.after(3).standIn("a");

@@ -143,6 +143,15 @@ final class AdoptedGang implements AttemptPods {
                 .min(Instant::compareTo);
     }
 
+    /** Whether it runs, and the kubelet of each of its pods has taken that on. */
+    boolean isAdmitted() {
+        return attempt.start().isPresent()
+                && ranks.holders().findAny().isPresent()
+                && ranks.holders()
+                        .noneMatch(pod ->
+                                pod.state().status().getContainerStatuses().isEmpty());
+    }
+
     /** What is to be stored while the attempt runs, has no live pod, and has none to adopt. */
     Optional<WithoutPods> withoutPods() {
         if (attempt.start().isEmpty()

@@ -84,6 +84,7 @@ public final class Lifecycle {
         draft.activeAttempts().forEach(programs::watchPrologs);
         // Pods come before requests, so that a job which has ended by itself is not called cancelled.
         draft.activeAttempts().forEach(this::watchPods);
+        standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
         obeyRequests();
         checkDeadline();
         draft.activeAttempts().forEach(this::noteLateStart);

@@ -35,6 +35,16 @@ final class StandIn {
         return new AdoptedGang(attempt, workload, draft.status.withoutPods, observed);
     }
 
+    /** A workload starts before its kubelets have had their say, so a start does not yet end a row of refusals. */
+    void forgetRefusalOnceAdmitted() {
+        if (draft.status.refusal != null
+                && draft.activeAttempts().stream()
+                        .filter(attempt -> !attempt.endsFor(EndReason.LAUNCH_FAILURE))
+                        .anyMatch(attempt -> gang(attempt).isAdmitted())) {
+            draft.status.refusal = null;
+        }
+    }
+
     /** Notes since when the job has had no pod, and cancels one that has waited so for long. Returns when that is due. */
     Optional<Instant> watchAbsence() {
         WithoutPods stored = draft.status.withoutPods;

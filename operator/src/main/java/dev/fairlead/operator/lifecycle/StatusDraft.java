@@ -111,7 +111,9 @@ final class StatusDraft {
                 || attempt.start().isPresent()) {
             return attempt;
         }
-        status.refusal = null;
+        if (!standsIn) {
+            status.refusal = null;
+        }
         recordStart(time);
         noteUnlessArray("Started", "Started on " + attempt.nodeList() + ".");
         Attempt started = LateStart.endingBy(terms.deadline(), LateStart.shortened(attempt, time), time);
