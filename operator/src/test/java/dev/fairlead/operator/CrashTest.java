@@ -25,7 +25,7 @@ class CrashTest {
 
     private static final long FIRST_SEED = Long.getLong("seed", 0);
     private static final int SEEDS = 32;
-    private static final int WORKLOAD_SEEDS = Integer.getInteger("workloadSeeds", 12);
+    private static final int WORKLOAD_SEEDS = 12;
 
     private record Outcome(long crashes, List<String> violations) {}
 
@@ -48,7 +48,7 @@ class CrashTest {
     @EnumSource
     @NullSource
     void noWorkloadIsLostLeftSuspendedOrGivenARankTwice(Trouble trouble) {
-        Outcome outcome = run(trouble, FIRST_SEED, WORKLOAD_SEEDS, seed -> new WorkloadCrashStory(seed, trouble).run());
+        Outcome outcome = runWorkloads(trouble, WORKLOAD_SEEDS);
 
         assertThat(outcome.violations).isEmpty();
         assertThat(outcome.crashes).isGreaterThanOrEqualTo(trouble == null ? 0 : WORKLOAD_SEEDS);
@@ -70,15 +70,25 @@ class CrashTest {
         List<Outcome> outcomes = List.of(
                 run(Trouble.CRASH_AT_EVERY_WRITE, FIRST_SEED, seeds),
                 run(Trouble.UNRELIABLE_WRITES, FIRST_SEED, seeds),
-                run(null, FIRST_SEED, seeds));
+                run(null, FIRST_SEED, seeds),
+                runWorkloads(Trouble.CRASH_AT_EVERY_WRITE, seeds),
+                runWorkloads(Trouble.UNRELIABLE_WRITES, seeds),
+                runWorkloads(null, seeds));
         List<String> violations = outcomes.stream()
                 .flatMap(outcome -> outcome.violations.stream())
                 .toList();
         violations.stream().limit(10).forEach(System.err::println);
         System.out.printf(
                 "{\"seeds\": %d, \"runs\": %d, \"crashes\": %d, \"violations\": %d}%n",
-                seeds, 3 * seeds, outcomes.stream().mapToLong(Outcome::crashes).sum(), violations.size());
+                seeds,
+                outcomes.size() * seeds,
+                outcomes.stream().mapToLong(Outcome::crashes).sum(),
+                violations.size());
         System.exit(violations.isEmpty() ? 0 : 1);
+    }
+
+    private static Outcome runWorkloads(Trouble trouble, int seeds) {
+        return run(trouble, FIRST_SEED, seeds, seed -> new WorkloadCrashStory(seed, trouble).run());
     }
 
     private static Outcome run(Trouble trouble, long first, int seeds) {
