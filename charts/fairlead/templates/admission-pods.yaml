@@ -18,11 +18,13 @@ spec:
     - name: not-the-operator
       expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
     # These see every pod of the cluster, and the API server converts a pod four times for a policy that matches.
-    - name: writes-annotations-or-finalizers
+    - name: writes-what-is-guarded
       expression: >-
         oldObject == null ? has(object.metadata.annotations) || has(object.metadata.finalizers) :
         object.metadata.?annotations != oldObject.metadata.?annotations ||
-        object.metadata.?finalizers != oldObject.metadata.?finalizers
+        object.metadata.?finalizers != oldObject.metadata.?finalizers ||
+        ('fairlead.dev/adopted' in oldObject.metadata.?annotations.orValue({}) &&
+          object.metadata.?labels != oldObject.metadata.?labels)
   variables:
     - name: changed
       expression: >-
@@ -37,6 +39,12 @@ spec:
         !('fairlead.dev/allocation' in object.metadata.?finalizers.orValue([])) ||
         (oldObject != null && 'fairlead.dev/allocation' in oldObject.metadata.?finalizers.orValue([]))
       message: only Fairlead's operator may add the finalizer fairlead.dev/allocation
+      reason: Forbidden
+    # The policy fairlead-evictions finds the pod by this label.
+    - expression: >-
+        oldObject == null || !('fairlead.dev/adopted' in oldObject.metadata.?annotations.orValue({})) ||
+        'fairlead.dev/job-id' in object.metadata.?labels.orValue({})
+      message: only Fairlead's operator may remove the label fairlead.dev/job-id from a workload's pod
       reason: Forbidden
     - expression: size(variables.changed) == 0
       messageExpression: >-
@@ -141,17 +149,12 @@ spec:
   matchConditions:
     - name: not-the-operator
       expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
-    # An eviction shows only the name of its pod, and an adopted pod can have any. So the rule binds every eviction by
-    # a tenant, and of those by whoever drains nodes only the ones whose names the operator chose.
+    # An eviction shows only the name of its pod.
     - name: of-a-job
       expression: >-
         request.operation == 'DELETE'
         ? 'fairlead.dev/allocation' in oldObject.metadata.?finalizers.orValue([])
         : request.name.matches('-[0-9]+-[0-9]+-[0-9]+$')
-        {{- if include "fairlead.workloads" $ }} ||
-          (int(dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0)) > 600 &&
-            !authorizer.group('').resource('pods').subresource('eviction').check('create').allowed())
-        {{- end }}
   variables:
     - name: options
       expression: "request.operation == 'DELETE' ? dyn(request.options) : dyn(object).?deleteOptions.orValue({})"
@@ -167,7 +170,7 @@ spec:
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-grace") }}
 ---
-# A job is planned and charged for its allocation, so its pods must not grow in place.
+# A workload is planned and charged for what its pods requested, so they must not grow in place.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -182,8 +185,8 @@ spec:
         operations: [UPDATE]
         resources: [pods/resize]
   matchConditions:
-    - name: of-a-job
-      expression: "'fairlead.dev/allocation' in oldObject.metadata.?annotations.orValue({})"
+    - name: of-an-adopted-pod
+      expression: "'fairlead.dev/adopted' in oldObject.metadata.?annotations.orValue({})"
   variables:
     - name: before
       expression: oldObject.spec.containers + oldObject.spec.?initContainers.orValue([])

@@ -126,6 +126,8 @@ class TenantsTest {
         alice.run("patch", "pod/mine", "--subresource=resize", "--dry-run=server", resize.formatted("50m"));
         assertThat(alice.refused("patch", "pod/mine", "--type=merge", "--patch=metadata: {finalizers: null}"))
                 .contains("to remove the finalizer");
+        assertThat(alice.refused("label", "pod/mine", "fairlead.dev/job-id-")).contains("may remove the label");
+        alice.run("label", "pod/mine", "team=vision");
         assertThat(alice.refused("delete", "pod/mine", "--grace-period=999999", "--wait=false"))
                 .contains("600 s at most");
         assertThat(alice.given("""
@@ -146,6 +148,23 @@ class TenantsTest {
         bobs.await(
                 "refuse the request",
                 status -> status.at("/request/message").asText().contains("Not carried out"));
+    }
+
+    @Test
+    void aPodOfAnotherSchedulerMayBeEvictedWithAnyGrace() {
+        Kubectl alice = cluster.user("alice", "edit");
+        String pod = queuedPod("other", "")
+                .replace("schedulerName: fairlead", "schedulerName: absent")
+                .replace("fairlead.dev/shard: 1", "");
+        String eviction = """
+            {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "other"},
+             "deleteOptions": {"gracePeriodSeconds": 3600}}""";
+        alice.given(pod).run("create", "-f", "-");
+
+        alice.given(eviction)
+                .run("create", "--raw=/api/v1/namespaces/" + cluster.namespace() + "/pods/other/eviction", "-f", "-");
+
+        eventually(() -> assertThat(cluster.pods()).isEmpty());
     }
 
     @Test
