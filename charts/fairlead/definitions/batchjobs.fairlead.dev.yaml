@@ -3547,6 +3547,11 @@ spec:
                         name:
                           description: Its name, which is unique in the job.
                           type: string
+                        needsNvidiaPlugin:
+                          description: Whether its pods ask for nvidia.com/gpu in
+                            several containers or in an init container, which only
+                            NVIDIA's device plugin serves.
+                          type: boolean
                         nodeAffinity:
                           description: Its pods' required node affinity, with that
                             of their bound volumes. A node must meet one of these

@@ -82,11 +82,9 @@ spec:
     - name: queues
       expression: >-
         object.spec.?schedulerName.orValue('') in {{ $names }}
-    # Fairlead's plugin may be the one that serves a queued pod's nvidia.com/gpu.
     - name: holders
       expression: >-
-        {{ $containers }}.filter(c, {{ $holds }} ||
-        (variables.queues && !variables.byOperator && {{ include "fairlead.asksForNvidias" $ }})).map(c, c.name)
+        {{ $containers }}.filter(c, {{ $holds }}).map(c, c.name)
   validations:
     {{- if include "fairlead.workloads" $ }}
     - expression: variables.byOperator || object.spec.?nodeName.orValue('') == ''
@@ -122,8 +120,8 @@ spec:
     - expression: >-
         size(variables.holders) <= 1 && !object.spec.?initContainers.orValue([]).exists(c, c.name in variables.holders)
       message: >-
-        only the job's own container may ask for GPUs, not a second one or an init container; ask for all of them in
-        one of spec.containers
+        only the job's own container may hold fairlead.dev resources, not a second one or an init container; ask for
+        all of them in one of spec.containers
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-queue") }}

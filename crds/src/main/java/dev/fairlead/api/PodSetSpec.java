@@ -37,6 +37,10 @@ public record PodSetSpec(
         @JsonPropertyDescription("The type that its cards must have, such as h100.") @Nullable
         String gpuType,
 
+        @JsonPropertyDescription("Whether its pods ask for nvidia.com/gpu in several containers or in an init"
+                + " container, which only NVIDIA's device plugin serves.")
+        boolean needsNvidiaPlugin,
+
         @JsonPropertyDescription("Its pods' node selector.") Map<String, String> nodeSelector,
         @JsonPropertyDescription("Its pods' tolerations.") List<Toleration> tolerations,
 
@@ -68,6 +72,7 @@ public record PodSetSpec(
                 onePerNode,
                 requests,
                 gpuType,
+                needsNvidiaPlugin,
                 nodeSelector,
                 tolerations,
                 nodeAffinity,
@@ -84,6 +89,7 @@ public record PodSetSpec(
                 onePerNode,
                 requests,
                 gpuType,
+                needsNvidiaPlugin,
                 nodeSelector,
                 tolerations,
                 narrowed,

@@ -45,13 +45,13 @@ class AdmissionTest {
         Kubectl alice = cluster.user("alice", "edit");
         String nvidiasInit = initContainerWithAGpu().replace("fairlead.dev", "nvidia.com");
 
-        assertThat(refusal(alice, pod("{}", QUEUED + nvidiasInit, "{nvidia.com/gpu: 1}")))
+        assertThat(refusal(alice, pod("{}", QUEUED + initContainerWithAGpu(), "{}")))
                 .contains("only the job's own container");
         assertThat(refusal(alice, pod("{}", QUEUED, "{fairlead.dev/health-check: 1}")))
                 .contains("a pod may ask for fairlead.dev/gpu");
         assertThat(refusal(alice, pod("{}, finalizers: [" + ALLOCATION + "]", QUEUED, "{}")))
                 .contains("only Fairlead's operator may add the finalizer");
-        assertThat(alice.given(pod("{}", QUEUED + nvidiasInit.replace("gpu: 1", "gpu: 0"), "{fairlead.dev/shard: 1}"))
+        assertThat(alice.given(pod("{}", QUEUED + nvidiasInit, "{nvidia.com/gpu: 1}"))
                         .run("create", "--dry-run=server", "-f", "-"))
                 .contains("created");
     }

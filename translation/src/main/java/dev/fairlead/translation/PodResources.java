@@ -40,6 +40,12 @@ public final class PodResources {
         return of(pod.getSpec(), actual);
     }
 
+    /** Many charts write 0 where they mean none. */
+    public static boolean asksFor(Container container, String resource) {
+        BigDecimal amount = requests(container.getResources()).get(resource);
+        return amount != null && amount.signum() > 0;
+    }
+
     static Resources of(PodSpec pod, Map<String, Map<String, BigDecimal>> actual) {
         Map<String, BigDecimal> peak = peak(pod, PodResources::requests, ResourceRequirements::getRequests, actual);
         peak.put("pods", BigDecimal.ONE);

@@ -110,9 +110,8 @@ public final class WorkloadReader {
                 .placement();
     }
 
-    /** The admission policy fairlead-queue lets only one container of a queued pod ask for GPUs. */
     private static GpuResourceFilter resourceFilter(PodSetSpec set) {
-        return GpuResourceFilter.of(PodSetReader.gpuResources(set), true);
+        return GpuResourceFilter.of(PodSetReader.gpuResources(set), !set.needsNvidiaPlugin());
     }
 
     private static Duration grace(WorkloadSpec workload, List<Route> routes, Rulebook rules) {

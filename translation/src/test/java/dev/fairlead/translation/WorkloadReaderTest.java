@@ -8,6 +8,7 @@ import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PodSetSpec;
 import dev.fairlead.api.QueueTaint;
+import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.PodSetDemand;
@@ -84,6 +85,18 @@ class WorkloadReaderTest {
                 .startsWith("does not offer nvidia.com/gpu");
         assertThat(objection(sets.get(0), fit.toBuilder().taints(List.of(taint("site"), taint("nvidia.com/gpu")))))
                 .contains("has the taint nvidia.com/gpu:NoSchedule");
+    }
+
+    @Test
+    void gpusInAnInitContainerNeedNvidiasPlugin() {
+        BatchJob job = standIn("", "{name: main, count: 1, needsNvidiaPlugin: true, requests: {nvidia.com/gpu: '1'}}");
+        PodSetDemand set = accepted(job).routes().getFirst().podSets().getFirst();
+        Node node = Node.named("n1").labels(Map.of("pool", "batch")).build();
+
+        assertThat(objection(set, node.toBuilder().cardDelivery(new CardDelivery.ByCount())))
+                .isEmpty();
+        assertThat(objection(set, node.toBuilder().nvidiaName(true)).orElseThrow())
+                .startsWith("lacks NVIDIA's device plugin");
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A pod's shape is the pod set that would hold it alone. Pods of one shape can take each other's places. */
@@ -47,6 +48,7 @@ public final class PodShapes {
                 hasHostPort || !antiAffinityToItself(pod).isEmpty(),
                 requests(PodResources.of(pod)),
                 pod.getMetadata().getAnnotations().get(WorkloadAnnotations.GPU_TYPE),
+                needsNvidiaPlugin(spec),
                 spec.getNodeSelector(),
                 spec.getTolerations(),
                 nodeAffinity(spec),
@@ -62,6 +64,12 @@ public final class PodShapes {
                             int order = amount(shape, resource).compareTo(amount(set, resource));
                             return isCard(resource) ? order == 0 : order <= 0;
                         });
+    }
+
+    private static boolean needsNvidiaPlugin(PodSpec pod) {
+        Predicate<Container> asks = container -> PodResources.asksFor(container, NvidiaPlugin.RESOURCE);
+        return pod.getInitContainers().stream().anyMatch(asks)
+                || pod.getContainers().stream().filter(asks).count() > 1;
     }
 
     static List<ContainerPort> hostPorts(PodSpec pod, Container container) {
