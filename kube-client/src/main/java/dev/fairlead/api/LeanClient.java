@@ -36,7 +36,7 @@ public final class LeanClient {
     public static KubernetesClient of(Config config) {
         return new KubernetesClientBuilder()
                 .withConfig(config)
-                .withKubernetesSerialization(new Json(new ObjectMapper()))
+                .withKubernetesSerialization(new Json(new ObjectMapper(ApiJson.newFactory())))
                 .withHttpClientFactory(Heartbeats.httpClients())
                 .withHttpClientBuilderConsumer(ResponseDeadline::addTo)
                 .build();

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.client.Config;
 import org.junit.jupiter.api.Test;
 
 class LeanClientTest {
@@ -74,5 +76,17 @@ class LeanClientTest {
 
     private WatchEvent event(String type, String fields) {
         return json.unmarshal("{\"type\": \"%s\", \"object\": {%s}}".formatted(type, fields), WatchEvent.class);
+    }
+
+    @Test
+    void aPodWithAVeryLongVariableNameCanBeRead() {
+        String pod = "{\"metadata\": {\"name\": \"p\", \"managedFields\": [{\"fieldsV1\": {\"%s\": {}}}]}}"
+                .formatted("k".repeat(60_000));
+
+        try (var client = LeanClient.of(Config.empty())) {
+            Pod read = client.getKubernetesSerialization().unmarshal(pod, Pod.class);
+
+            assertThat(read.getMetadata().getName()).isEqualTo("p");
+        }
     }
 }

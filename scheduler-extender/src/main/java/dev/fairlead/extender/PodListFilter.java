@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
+import dev.fairlead.api.ApiJson;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 
@@ -13,7 +14,7 @@ import java.io.IOException;
  * answers an informer's first list with all the cluster's pods at once, whatever limit was asked for.
  */
 final class PodListFilter implements BodyFilter {
-    private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonFactory JSON = ApiJson.newFactory();
 
     /** How deep the items lie, which are the only array of a PodList itself. */
     private static final int ITEMS = 2;

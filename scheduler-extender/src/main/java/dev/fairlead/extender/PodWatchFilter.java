@@ -1,8 +1,8 @@
 package dev.fairlead.extender;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fairlead.api.ApiJson;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.parsetools.RecordParser;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.List;
  * and takes the modification of one for its addition, so nothing has to be remembered here.
  */
 final class PodWatchFilter implements BodyFilter {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final JsonFactory JSON = ApiJson.newFactory();
 
     private final List<Buffer> lines = new ArrayList<>();
     private final RecordParser splitter = RecordParser.newDelimited("\n", lines::add);
@@ -39,12 +39,14 @@ final class PodWatchFilter implements BodyFilter {
                 throw new IOException("a watch event does not consist of a type and then an object");
             }
             event.nextToken();
+            int object = (int) event.currentTokenLocation().getByteOffset();
             boolean modified = type.equals("MODIFIED");
             if (!((modified || type.equals("ADDED")) && WaitingPods.isWaiting(event))) {
                 passed.appendBytes(line).appendString("\n");
             } else if (modified) {
-                ObjectNode deletion = JSON.readValue(line, ObjectNode.class).put("type", "DELETED");
-                passed.appendBytes(JSON.writeValueAsBytes(deletion)).appendString("\n");
+                passed.appendString("{\"type\":\"DELETED\",\"object\":")
+                        .appendBytes(line, object, line.length - object)
+                        .appendString("\n");
             }
         }
     }

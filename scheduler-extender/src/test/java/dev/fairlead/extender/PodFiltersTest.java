@@ -45,6 +45,16 @@ class PodFiltersTest {
     }
 
     @Test
+    void aPodWithAVeryLongOrDeepFieldHoldsUpNoOther() throws IOException {
+        String odd = "{\"metadata\":{\"managedFields\":[{\"fieldsV1\":{\"%s\":%s{}%s}}]}}"
+                .formatted("k".repeat(60_000), "{\"f:a\":".repeat(2000), "}".repeat(2000));
+
+        assertThat(filtered(new PodListFilter(), list(odd, ADOPTED), 4096)).isEqualTo(list(ADOPTED));
+        assertThat(filtered(new PodWatchFilter(), event("MODIFIED", odd) + event("ADDED", BOUND), 4096))
+                .isEqualTo(event("DELETED", odd) + event("ADDED", BOUND));
+    }
+
+    @Test
     void whatCannotBeReadIsNotPassedOn() {
         assertThatIOException().isThrownBy(() -> filtered(new PodWatchFilter(), "{\"object\":{}}\n", 5));
         assertThatIOException().isThrownBy(() -> filtered(new PodListFilter(), "k8s\0 protobuf", 5));

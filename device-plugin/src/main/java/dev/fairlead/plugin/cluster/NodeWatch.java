@@ -1,6 +1,7 @@
 package dev.fairlead.plugin.cluster;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fairlead.api.ApiJson;
 import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.Heartbeats;
 import dev.fairlead.api.NodeProfile;
@@ -41,7 +42,7 @@ public final class NodeWatch {
 
     /** Left to itself the client would load the class of every kind that Kubernetes has. */
     static KubernetesClient connect(Config config) {
-        var serialization = new KubernetesSerialization(new ObjectMapper(), false);
+        var serialization = new KubernetesSerialization(new ObjectMapper(ApiJson.newFactory()), false);
         serialization.registerKubernetesResource(Status.class);
         return new KubernetesClientBuilder()
                 .withConfig(config)

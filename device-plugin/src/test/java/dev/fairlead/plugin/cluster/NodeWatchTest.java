@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.fairlead.api.PodWatch;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -20,6 +21,18 @@ class NodeWatchTest {
     private static final byte[] LIST = """
             {"apiVersion": "v1", "kind": "PodList", "metadata": {"resourceVersion": "1"},
              "items": [{"metadata": {"namespace": "a", "name": "first", "uid": "1"}}]}""".getBytes(UTF_8);
+
+    @Test
+    void aPodWithAVeryLongVariableNameCanBeRead() {
+        String pod = "{\"metadata\": {\"name\": \"p\", \"managedFields\": [{\"fieldsV1\": {\"%s\": {}}}]}}"
+                .formatted("k".repeat(60_000));
+
+        try (KubernetesClient client = NodeWatch.connect(Config.empty())) {
+            Pod read = client.getKubernetesSerialization().unmarshal(pod, Pod.class);
+
+            assertThat(read.getMetadata().getName()).isEqualTo("p");
+        }
+    }
 
     @Test
     void aListWhoseAnswerStopsHalfwayIsMadeAgain() throws IOException {
