@@ -36,7 +36,7 @@ public final class LeanClient {
     public static KubernetesClient of(Config config) {
         return new KubernetesClientBuilder()
                 .withConfig(config)
-                .withKubernetesSerialization(new Json(new ObjectMapper(ApiJson.newFactory())))
+                .withKubernetesSerialization(new Json())
                 .withHttpClientFactory(Heartbeats.httpClients())
                 .withHttpClientBuilderConsumer(ResponseDeadline::addTo)
                 .build();
@@ -102,7 +102,11 @@ public final class LeanClient {
         private final ObjectReader kinds;
         private final Map<String, ObjectReader> objects;
 
-        Json(ObjectMapper mapper) {
+        Json() {
+            this(new ObjectMapper(ApiJson.newFactory()));
+        }
+
+        private Json(ObjectMapper mapper) {
             super(
                     mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class)
                             .registerModule(new SimpleModule().addDeserializer(String.class, new SharedStrings())),

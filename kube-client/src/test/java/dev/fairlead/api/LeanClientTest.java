@@ -2,17 +2,15 @@ package dev.fairlead.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
-import io.fabric8.kubernetes.client.Config;
 import org.junit.jupiter.api.Test;
 
 class LeanClientTest {
-    private final LeanClient.Json json = new LeanClient.Json(new ObjectMapper());
+    private final LeanClient.Json json = new LeanClient.Json();
 
     @Test
     void aJobsEventIsReadWholeButForItsManagedFields() {
@@ -83,10 +81,6 @@ class LeanClientTest {
         String pod = "{\"metadata\": {\"name\": \"p\", \"managedFields\": [{\"fieldsV1\": {\"%s\": {}}}]}}"
                 .formatted("k".repeat(60_000));
 
-        try (var client = LeanClient.of(Config.empty())) {
-            Pod read = client.getKubernetesSerialization().unmarshal(pod, Pod.class);
-
-            assertThat(read.getMetadata().getName()).isEqualTo("p");
-        }
+        assertThat(json.unmarshal(pod, Pod.class).getMetadata().getName()).isEqualTo("p");
     }
 }
