@@ -2,15 +2,15 @@ package dev.fairlead.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import org.junit.jupiter.api.Test;
 
 class LeanClientTest {
-    private final LeanClient.Json json = new LeanClient.Json(new ObjectMapper());
+    private final LeanClient.Json json = new LeanClient.Json();
 
     @Test
     void aJobsEventIsReadWholeButForItsManagedFields() {
@@ -74,5 +74,13 @@ class LeanClientTest {
 
     private WatchEvent event(String type, String fields) {
         return json.unmarshal("{\"type\": \"%s\", \"object\": {%s}}".formatted(type, fields), WatchEvent.class);
+    }
+
+    @Test
+    void aPodWithAVeryLongVariableNameCanBeRead() {
+        String pod = "{\"metadata\": {\"name\": \"p\", \"managedFields\": [{\"fieldsV1\": {\"%s\": {}}}]}}"
+                .formatted("k".repeat(60_000));
+
+        assertThat(json.unmarshal(pod, Pod.class).getMetadata().getName()).isEqualTo("p");
     }
 }
