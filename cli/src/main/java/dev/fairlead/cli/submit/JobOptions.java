@@ -29,8 +29,11 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
     private static final Set<String> OF_THE_COMMAND = Set.of(
             "context", "from", "kubeconfig", "namespace", "parsable", "quiet", "test-only", "verbose", "wait", "wrap");
 
-    /** A later component's value would only label that component, which has no row and no script of its own. */
-    private static final List<String> LABELS = List.of("job-name", "comment", "output", "error", "input", "open-mode");
+    /** A later component's value would only label that component, which has no row of its own. */
+    private static final List<String> LABELS = List.of("job-name", "comment");
+
+    /** A later component has no script, so nothing is lost with its files as long as the first names its own. */
+    private static final List<String> OUTPUTS = List.of("output", "error");
 
     /** @throws InvalidRequestException if the components differ in what one job has only once */
     static JobOptions of(List<SbatchOptions> components) {
@@ -56,7 +59,7 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (SbatchOptions component : components) {
-            LABELS.stream()
+            Stream.concat(LABELS.stream(), OUTPUTS.stream())
                     .filter(option -> !component.get(option).equals(whole.get(option)))
                     .forEach(option -> warnings.add(component.placeOf(option)
                             + " is ignored: a heterogeneous job has that of its first component"));
@@ -73,8 +76,9 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
                     .at((later.has("partition") ? later : first).placeOf("partition"));
         }
         for (String option : later.names()) {
+            boolean mayDiffer = LABELS.contains(option) || (OUTPUTS.contains(option) && first.has(option));
             boolean mustAgree = (TIMES.contains(option) || UnsupportedOptions.isHonoured(option))
-                    && !(RESOURCES.contains(option) || OF_THE_COMMAND.contains(option) || LABELS.contains(option));
+                    && !(RESOURCES.contains(option) || OF_THE_COMMAND.contains(option) || mayDiffer);
             if (mustAgree && !option.equals("partition") && !agree(option, first, later)) {
                 throw new InvalidRequestException("component " + place + " differs in this from component 0, but a job"
                                 + " has it only once; give it in the first component alone, and it holds for all")

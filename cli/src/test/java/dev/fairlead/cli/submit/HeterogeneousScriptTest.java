@@ -35,6 +35,10 @@ class HeterogeneousScriptTest {
             -t 5;hetjob;-n1;hetjob;-t 6                   | input:6: --time: component 2 differs
             --container-image=a;hetjob;--container-image=b | input:4: --container-image: component 1 differs
             -n1;hetjob;-d afterok:3                       | input:4: --dependency: component 1 differs
+            -n1;hetjob;-i data                            | input:4: --input: component 1 differs
+            -o log;hetjob;--open-mode=append              | input:4: --open-mode: component 1 differs
+            -n1;hetjob;-o log                             | input:4: --output: component 1 differs
+            -o log;hetjob;-e faults                       | input:4: --error: component 1 differs
             -a 1-2;hetjob                                 | input:2: --array: a heterogeneous job cannot be an array
             -n1;hetjob;--gid=7                            | input:4: --gid is not supported
             -n1;hetjob;--gpus-per-task=1                  | component 1: GPUs per task need a number of tasks
@@ -54,10 +58,13 @@ class HeterogeneousScriptTest {
 
     @Test
     void whatIsLostWithoutHarmIsSaidOnce() {
-        assertThat(convert("-J a --mail-type=END;hetjob;-J b;hetjob").err().lines())
+        assertThat(convert("-J a -o a --mail-type=END;hetjob;-J b -o b;hetjob")
+                        .err()
+                        .lines())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("input:2: --mail-type is ignored"),
-                        line -> assertThat(line).contains("input:4: --job-name is ignored"));
+                        line -> assertThat(line).contains("input:4: --job-name is ignored"),
+                        line -> assertThat(line).contains("input:4: --output is ignored"));
     }
 
     @ParameterizedTest(name = "{0}")
