@@ -115,6 +115,7 @@ record ShowRecords(Spelling spelling, boolean detailed) {
                         "CPUs/Task",
                         requireNonNullElse(job.option("cpus-per-task"), "1"))
                 .line("TRES", Spelling.tres(detail.allocated().isEmpty() ? detail.requested() : detail.allocated()));
+        addComponents(job, record);
         if (detailed) {
             detail.shares()
                     .forEach(share -> record.line(
@@ -140,6 +141,24 @@ record ShowRecords(Spelling spelling, boolean detailed) {
                 .line("StdOut", job.file("output"))
                 .line("TresPerNode", job.tresPerNode())
                 .line("Message", detail.message().isEmpty() ? null : detail.message());
+    }
+
+    /** Their keys are unlike the job's own, which a script that reads the record must still find once. */
+    private static void addComponents(JobFacts job, ShowRecord record) {
+        for (int place = 0; job.option("component-" + place) != null; place++) {
+            String component = Integer.toString(place);
+            List<String> nodes = job.detail().shares().stream()
+                    .filter(share -> component.equals(share.component()))
+                    .map(JobDetail.Share::node)
+                    .toList();
+            record.line(
+                    "Component",
+                    component,
+                    "Hosts",
+                    nodes.isEmpty() ? null : HostList.compress(nodes),
+                    "Options",
+                    job.option("component-" + component));
+        }
     }
 
     ShowRecord node(NodeRow row) {

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param allocated empty for what has not been scheduled
  * @param shares what it has or had on each node, in order of rank; the pods of a workload on one node are added up
  * @param cancelledBy the name in the request, as in {@code cancel #by=alice}; nothing vouches for it
- * @param options what its spec says, by sbatch's long option names: {@code gres}, {@code mem}, {@code dependency}; and
- *     a stand-in's {@code pod-sets}, such as {@code leader:1,worker:4}
+ * @param options what its spec says, by sbatch's long option names: {@code gres}, {@code mem}, {@code dependency}; a
+ *     stand-in's {@code pod-sets}, such as {@code leader:1,worker:4}; and a heterogeneous job's {@code component-0} and
+ *     so on, such as {@code --nodes=2 --gres=gpu:8}
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobDetail(
@@ -36,6 +37,22 @@ public record JobDetail(
         @Nullable String cancelledBy,
         Map<String, String> options) {
 
-    /** A node's part of a job. Its cards are in Slurm's notation, such as {@code gpu:h100:2(IDX:0,1)}, or empty. */
-    public record Share(String node, int tasks, int cpus, long memoryMiB, String cards) {}
+    /**
+     * A node's part of a job. Its cards are in Slurm's notation, such as {@code gpu:h100:2(IDX:0,1)}, or empty.
+     *
+     * @param component null unless the job is heterogeneous
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Share(
+            String node,
+            int tasks,
+            int cpus,
+            long memoryMiB,
+            String cards,
+            @Nullable String component) {
+
+        public Share(String node, int tasks, int cpus, long memoryMiB, String cards) {
+            this(node, tasks, cpus, memoryMiB, cards, null);
+        }
+    }
 }

@@ -7,6 +7,7 @@ import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobAttempt;
+import dev.fairlead.api.JobComponent;
 import dev.fairlead.api.JobHold;
 import dev.fairlead.api.JobState;
 import dev.fairlead.api.PodSetSpec;
@@ -152,7 +153,13 @@ public final class JobRows {
         Tres held = given.allocation().footprint().total();
         SlurmState state = stateOf(attempt);
         List<JobDetail.Share> shares = Grants.byNode(Grants.of(given.allocation())).stream()
-                .map(node -> new JobDetail.Share(node.name, node.tasks, node.cpus, node.memoryMiB, Grants.cards(node)))
+                .map(node -> new JobDetail.Share(
+                        node.name,
+                        node.tasks,
+                        node.cpus,
+                        node.memoryMiB,
+                        Grants.cards(node),
+                        spec.components.isEmpty() ? null : node.podSet))
                 .toList();
         JobDetail detail = detail(
                 attempt.number(),
@@ -346,6 +353,9 @@ public final class JobRows {
                 (name, value) -> Optional.ofNullable(value).ifPresent(given -> options.put(name, given.toString()));
         if (!outlook.requested.isEmpty()) {
             JobReader.options(spec, null).forEach((option, value) -> options.put(option.flag(), value));
+            for (int place = 0; place < spec.components.size(); place++) {
+                options.put("component-" + place, optionsOf(spec.components.get(place)));
+            }
         }
         if (spec.workload != null) {
             options.put(
@@ -370,6 +380,12 @@ public final class JobRows {
         put.accept("no-requeue", Boolean.TRUE.equals(spec.noRequeue) ? "" : null);
         put.accept("batch", job.isScript() ? "" : null);
         return options;
+    }
+
+    private static String optionsOf(JobComponent component) {
+        return JobReader.options(component.asSpec(), null).entrySet().stream()
+                .map(each -> "--" + each.getKey().flag() + (each.getValue().isEmpty() ? "" : "=" + each.getValue()))
+                .collect(joining(" "));
     }
 
     private static SlurmState stateOf(Attempt attempt) {
