@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
@@ -60,6 +61,7 @@ class CompatibilityTest {
         K.a {"enum":["x","y"]}| K.a {"enum":["x"]}          | enum
         K.a {"rules":["p"]}   | K.a {"rules":["p","q"]}     | rules
         K.a {}                | K.a {"rules":["has(self.b)"]};K.a.b {} | rules
+        K.a {}                | K.a {"rules":["has(self.b) ? p : q"]};K.a.b {} | rules
         K.a {"default":1}     | K.a {}                      | default
         K.a {}                | K.a {};K.a.b {"required":true} | required
         """)
@@ -77,6 +79,25 @@ class CompatibilityTest {
         assertThat(breaks(parse("K.a {\"rules\":[\"p\"]}"), parse(after))).isEmpty();
         assertThat(breaks(parse("K.a {\"rules\":[\"p\"]}\nK.a.b {}"), parse(after)))
                 .hasSize(1);
+    }
+
+    @Test
+    void aRuleMayGainABranchForANewField() throws IOException {
+        assertThat(breaks(
+                        parse("K.a {\"rules\":[\"p\"]}"), parse("K.a {\"rules\":[\"has(self.b) ? q : p\"]}\nK.a.b {}")))
+                .isEmpty();
+    }
+
+    /** A default gives every stored object the field, and has(self.c.b) is an error where c is absent. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        b   ; {"default":1}
+        c.b ; {}
+        """)
+    void aRuleAboutANewFieldCanStillBreakWhatIsStored(String field, String terms) throws IOException {
+        String after = "K.a {\"rules\":[\"!has(self." + field + ") || q\"]}\nK.a.c {}\nK.a." + field + " " + terms;
+
+        assertThat(breaks(parse("K.a {}\nK.a.c {}"), parse(after))).hasSize(1);
     }
 
     private static ObjectNode terms(Schemas.Field field) {
@@ -101,7 +122,7 @@ class CompatibilityTest {
                 .filter(path -> !after.containsKey(path))
                 .forEach(path -> breaks.add(path + " is gone"));
         List<String> added = after.keySet().stream()
-                .filter(path -> !before.containsKey(path))
+                .filter(path -> !before.containsKey(path) && !after.get(path).has("default"))
                 .toList();
         after.forEach((path, written) -> {
             JsonNode terms = forStoredObjects(path, written, added);
@@ -125,8 +146,9 @@ class CompatibilityTest {
         List<String> rules = new ArrayList<>(
                 terms.path("rules").valueStream().map(JsonNode::asText).toList());
         for (String child : added) {
-            if (child.startsWith(path + ".")) {
+            if (child.matches(Pattern.quote(path) + "\\.\\w+")) {
                 String field = child.substring(path.length() + 1);
+                rules.replaceAll(rule -> rule.replaceFirst("^has\\(self\\." + field + "\\) \\? [^?:]* : ", ""));
                 rules.removeIf(rule -> rule.startsWith("!has(self." + field + ") || ") && !rule.contains("?"));
                 rules.replaceAll(rule -> rule.replace(FROZEN.replace("F", field), ""));
             }
