@@ -1,5 +1,6 @@
 package dev.fairlead.policy;
 
+import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Tres;
 
 /**
@@ -39,6 +40,12 @@ public record Billing(Tres weights) {
     /** The resources, with what they cost as one more, unless that was fixed when the job started. */
     public Tres addedTo(Tres job) {
         return job.has(Tres.BILLING) ? job : job.plus(Tres.of(Tres.BILLING, of(job)));
+    }
+
+    /** Whether such shares, of some type at least, cost a weight of their own in place of their fraction of a card. */
+    boolean hasWeightForShares(CardMode mode) {
+        return mode != CardMode.WHOLE
+                && weights.asMap().keySet().stream().anyMatch(name -> isOf(Tres.GRES + mode.gres(), name));
     }
 
     private static boolean isOf(String gres, String name) {

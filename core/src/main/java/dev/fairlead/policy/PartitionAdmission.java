@@ -4,6 +4,7 @@ import dev.fairlead.cluster.NodeFilter;
 import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.cluster.Resources;
+import dev.fairlead.request.Cards;
 import dev.fairlead.request.Constraint;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
@@ -65,7 +66,33 @@ final class PartitionAdmission {
             }
         }
         requireNodes(PodSetDemand.fewestNodes(demands), most, "the job");
+        requireOneWayOfBilling(demands);
         return demands;
+    }
+
+    /** Billing sees a job's totals, and counts no cards where shares have a weight. Other cards would be free. */
+    private void requireOneWayOfBilling(List<PodSetDemand> sets) throws Refused {
+        PodSetDemand weighted = null;
+        PodSetDemand other = null;
+        for (PodSetDemand set : sets) {
+            Cards cards = set.demand().cards();
+            if (!cards.isEmpty() && partition.billing().hasWeightForShares(cards.mode())) {
+                weighted = set;
+            } else if (!cards.isEmpty()) {
+                other = set;
+            }
+        }
+        if (weighted != null && other != null) {
+            throw new Refused(
+                    "BadConstraints",
+                    name + " has a billing weight for " + modeOf(weighted) + ", which "
+                            + weighted.podSet().describe() + " asks for, so "
+                            + other.podSet().describe() + " of the same job cannot ask for " + modeOf(other) + ".");
+        }
+    }
+
+    private static String modeOf(PodSetDemand set) {
+        return Tres.GRES + set.demand().cards().mode().gres();
     }
 
     private PodSetDemand ofComponent(PodSet.Component component) throws Refused {

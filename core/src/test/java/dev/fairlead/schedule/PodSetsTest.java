@@ -14,6 +14,7 @@ import dev.fairlead.cluster.NodeFilter;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.Outage;
 import dev.fairlead.cluster.Resources;
+import dev.fairlead.policy.Billing;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.Memory;
 import dev.fairlead.request.NodeRange;
@@ -185,6 +186,21 @@ class PodSetsTest {
                         "MaxMemPerLimit",
                         "Partition main allows 2G of memory for each CPU; a pod of pod set a asks for 5G, and so must"
                                 + " request 3 CPUs.");
+    }
+
+    @Test
+    void aShardWithAWeightOfItsOwnDoesNotMakeTheOtherCardsOfItsJobFree() {
+        var cluster = withMain(Partition.named("main").billing(new Billing(Tres.of("gres/shard", 3))))
+                .nodes("n[1-2]", "gpu:8");
+        String refusal = "Partition main has a billing weight for gres/shard, which %s asks for, so %s of the same job"
+                + " cannot ask for %s.";
+
+        assertThat(cluster.submit("{a 1 shard:1; b 1 gpu:8}"))
+                .isRefused("BadConstraints", refusal.formatted("pod set a", "pod set b", "gres/gpu"));
+        assertThat(cluster.submit("{--gres=mps:100; --gres=shard:1}"))
+                .isRefused("BadConstraints", refusal.formatted("component 1", "component 0", "gres/mps"));
+        assertThat(cluster.submit("{a 1 cpu=1; b 2 shard:1}")).runs();
+        assertThat(cluster.submit("{a 1 mps:50; b 1 gpu:2}")).runs();
     }
 
     @Test
