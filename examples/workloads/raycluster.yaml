@@ -1,4 +1,4 @@
-# Started with --batch-scheduler=scheduler-plugins, KubeRay makes a PodGroup for a RayCluster that has the label below.
+# Installed with batchScheduler.name=scheduler-plugins, KubeRay makes a PodGroup for a RayCluster with the label below.
 # It then names the scheduler itself, so install Fairlead with
 #   --set 'workloads.schedulerAliases={scheduler-plugins-scheduler}'
 # It also needs the PodGroup CRD of scheduler-plugins.
@@ -16,7 +16,7 @@ spec:
       spec:
         containers:
           - name: ray-head
-            image: rayproject/ray:2.46.0-gpu
+            image: rayproject/ray:2.46.0 # not the GPU image, whose NVIDIA_VISIBLE_DEVICES could show it every card
             resources: {limits: {cpu: 2, memory: 4Gi}}
   workerGroupSpecs:
     - groupName: gpu
