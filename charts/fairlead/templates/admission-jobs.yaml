@@ -238,6 +238,9 @@ spec:
         operations: [CREATE]
         resources: [secrets]
   matchConditions:
+    # It creates BatchJobs too, and has a policy of its own below.
+    - name: not-the-operator
+      expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
     - name: not-an-environment
       expression: object.?type.orValue('') != 'fairlead.dev/environment' || !object.metadata.name.endsWith('-env')
   validations:
