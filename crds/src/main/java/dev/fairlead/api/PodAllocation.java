@@ -23,6 +23,9 @@ public record PodAllocation(
 
     public static final String ANNOTATION = Fairlead.GROUP + "/allocation";
 
+    /** On a pod that someone else has made, the time at which it got its allocation. */
+    public static final String ADOPTED_ANNOTATION = Fairlead.GROUP + "/adopted";
+
     private static final ObjectMapper JSON = new ObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)

@@ -19,6 +19,7 @@ class BackfillTest {
     @RegisterExtension
     final Cluster cluster = new Cluster();
 
+    @Slow
     @Test
     void aShortJobRunsInTheGapBeforeAWideOneWhichThenStartsOnTime() {
         cluster.submit("first", "gres: [gpu:h100:8], timeLimit: 25s" + QUICK_TO_STOP)

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** What kube-scheduler makes of the pods of other controllers. The operator is paused, and the test plays its part. */
 class SchedulerViewTest {
     private static final String ALLOCATION = "fairlead.dev/allocation";
+    private static final String ADOPTED = "fairlead.dev/adopted";
     private static final String HOST_PORT = "[{containerPort: 80, hostPort: 18080}]";
 
     @RegisterExtension
@@ -54,7 +55,7 @@ class SchedulerViewTest {
                     Duration.ofSeconds(1),
                     () -> assertThat(cluster.pods()).map(Pod::node).containsExactly("", ""));
 
-            asOperator("annotate", "pod", "head", "worker", ALLOCATION + "-");
+            asOperator("annotate", "pod", "head", "worker", ALLOCATION + "-", ADOPTED + "-");
             eventually(() -> assertThat(conditions("worker")).isEmpty());
 
             adopt("head", 2, 0, 2, "node1");
@@ -107,6 +108,7 @@ class SchedulerViewTest {
                 "annotate",
                 "pod",
                 name,
+                ADOPTED + "=2030-01-01T00:00:00Z",
                 ALLOCATION + "=" + """
                 {"job": "none", "jobUid": "%s", "jobId": 1, "attempt": %d, "rank": %d, "pods": %d, "node": "%s", \
                 "cards": []}""".formatted(cluster.namespace(), attempt, rank, pods, node));

@@ -113,7 +113,6 @@ class WorkloadsTest {
         assertThat(job.status("lastAttempt")).isEqualTo("1");
     }
 
-    @Slow
     @Test
     void aShortJobRunsInTheGapBeforeAWideBatchJobWhichThenStartsOnTime() {
         create(Manifest.pod("first", asking("gpu:h100:8").annotated("time", "25s")))
@@ -138,7 +137,6 @@ class WorkloadsTest {
         assertThat(wide.sight().cards()).hasSize(4);
     }
 
-    @Slow
     @Test
     void aJobIsListedLimitedAndChargedAsAnyOther() {
         Workstation administrator = Workstation.ofAdministrator(cluster);

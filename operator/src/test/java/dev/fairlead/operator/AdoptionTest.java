@@ -258,7 +258,7 @@ class AdoptionTest {
 
     private static void waitsUnharmed(Pod pod) {
         assertThat(pod.getMetadata().getAnnotations())
-                .doesNotContainKeys(PodAllocation.ANNOTATION, AdoptedPod.ANNOTATION);
+                .doesNotContainKeys(PodAllocation.ANNOTATION, PodAllocation.ADOPTED_ANNOTATION);
         assertThat(pod.getMetadata().getLabels()).doesNotContainKey(Fairlead.JOB_ID_LABEL);
         assertThat(pod.getFinalizers()).isEmpty();
         assertThat(pod.isMarkedForDeletion()).isFalse();

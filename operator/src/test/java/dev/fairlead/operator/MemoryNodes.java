@@ -153,7 +153,7 @@ final class MemoryNodes {
     }
 
     private static boolean isAdopted(Pod pod) {
-        return pod.getMetadata().getAnnotations().containsKey(AdoptedPod.ANNOTATION);
+        return pod.getMetadata().getAnnotations().containsKey(PodAllocation.ADOPTED_ANNOTATION);
     }
 
     private void checkCards() {

@@ -31,7 +31,7 @@ record Member(
                 meta.getUid(),
                 meta.getResourceVersion(),
                 allocation,
-                !pod.hasOwnerReferenceFor(allocation.jobUid()),
+                meta.getAnnotations().containsKey(PodAllocation.ADOPTED_ANNOTATION),
                 pod.getSpec().getNodeName() != null,
                 meta.getDeletionTimestamp() != null || (CardRules.isTerminal(pod) && !succeeded));
     }

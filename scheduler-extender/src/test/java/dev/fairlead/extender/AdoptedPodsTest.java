@@ -162,6 +162,7 @@ class AdoptedPodsTest {
                 .withUid(name)
                 .withResourceVersion("1")
                 .addToAnnotations(PodAllocation.ANNOTATION, allocation.toAnnotation())
+                .addToAnnotations(PodAllocation.ADOPTED_ANNOTATION, "2030-01-01T00:00:00Z")
                 .endMetadata()
                 .withNewSpec()
                 .endSpec()

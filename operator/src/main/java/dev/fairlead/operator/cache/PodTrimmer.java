@@ -30,7 +30,7 @@ final class PodTrimmer {
     private static final Set<String> KEPT_ANNOTATIONS = Set.of(
             PodAllocation.ANNOTATION,
             Fairlead.CONTAINER_ANNOTATION,
-            AdoptedPod.ANNOTATION,
+            PodAllocation.ADOPTED_ANNOTATION,
             Pods.PEERS,
             Pods.ORDERS,
             NodeTimeLimit.ANNOTATION,

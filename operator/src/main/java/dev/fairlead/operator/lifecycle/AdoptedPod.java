@@ -21,9 +21,6 @@ import java.util.stream.Stream;
  * ended only when the whole pod has.
  */
 public record AdoptedPod(Pod pod, PodAllocation allocation) {
-    /** When the pod got its allocation. */
-    public static final String ANNOTATION = Fairlead.GROUP + "/adopted";
-
     /** The pods of a gang are bound only once the last has been adopted and has passed kube-scheduler. */
     private static final int PODS_BOUND_PER_SECOND = 10;
 
@@ -45,7 +42,7 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
     }
 
     Instant adopted() {
-        String time = pod.getMetadata().getAnnotations().get(ANNOTATION);
+        String time = pod.getMetadata().getAnnotations().get(PodAllocation.ADOPTED_ANNOTATION);
         return time == null ? created() : Instant.parse(time);
     }
 

@@ -50,7 +50,7 @@ final class AdoptionPatches {
                 .put(Fairlead.JOB_ID_LABEL, Long.toString(number));
         ObjectNode annotations = metadata.putObject("annotations")
                 .put(PodAllocation.ANNOTATION, allocation.toAnnotation())
-                .put(AdoptedPod.ANNOTATION, now.toString());
+                .put(PodAllocation.ADOPTED_ANNOTATION, now.toString());
         new TreeMap<>(PodFactory.UNDISTURBED).forEach((name, value) -> {
             if (!pod.getMetadata().getAnnotations().containsKey(name)) {
                 annotations.put(name, value);
@@ -70,7 +70,7 @@ final class AdoptionPatches {
         ObjectNode metadata = unchanged(pod);
         metadata.putArray("$deleteFromPrimitiveList/finalizers").add(PodReconciler.FINALIZER);
         metadata.putObject("labels").putNull(Fairlead.JOB_NAME_LABEL).putNull(Fairlead.JOB_ID_LABEL);
-        metadata.putObject("annotations").putNull(PodAllocation.ANNOTATION).putNull(AdoptedPod.ANNOTATION);
+        metadata.putObject("annotations").putNull(PodAllocation.ANNOTATION).putNull(PodAllocation.ADOPTED_ANNOTATION);
         return Map.of("metadata", metadata);
     }
 

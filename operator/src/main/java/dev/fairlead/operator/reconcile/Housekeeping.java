@@ -2,6 +2,7 @@ package dev.fairlead.operator.reconcile;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
@@ -77,7 +78,7 @@ public final class Housekeeping {
     }
 
     private void retireOrphan(JobPod pod) {
-        if (pod.pod().getMetadata().getAnnotations().containsKey(AdoptedPod.ANNOTATION)) {
+        if (pod.pod().getMetadata().getAnnotations().containsKey(PodAllocation.ADOPTED_ANNOTATION)) {
             workloads.retireOrphan(new AdoptedPod(pod.pod(), pod.allocation()));
         } else {
             pods.retireOrphan(pod);
