@@ -302,6 +302,10 @@ public record PodState(Pod pod) {
     }
 
     private Optional<EndCause> launchFailure(String container, ContainerStateWaiting waiting) {
+        // The other ranks may be running by now, and a restart of the plugin is not to cost them their run.
+        if (RuntimeErrors.awaitsDevicePlugin(waiting)) {
+            return Optional.empty();
+        }
         String reason = Objects.toString(waiting.getReason());
         String words = reason + ": " + waiting.getMessage();
         if (hasAgentsImage(container) && (BAD_IMAGE.contains(reason) || FAILED_PULL.contains(reason))) {

@@ -1,6 +1,7 @@
 package dev.fairlead.operator.lifecycle;
 
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -11,6 +12,10 @@ final class RuntimeErrors {
     private static final Pattern INTERRUPTED =
             Pattern.compile("(context canceled|context deadline exceeded|ttrpc: closed)(: unknown)?$");
 
+    /** The kubelet's words for a device plugin that it has lost, or has not heard from since its own restart. */
+    private static final Pattern PLUGIN_AWAY = Pattern.compile("endpoint not found in cache for a registered resource"
+            + "|PreStartContainer rpc failed .*(has been stopped|code = (Unavailable|Canceled))");
+
     private static final Set<String> VANISHED = Set.of("Unknown", "ContainerStatusUnknown");
 
     private RuntimeErrors() {}
@@ -18,6 +23,11 @@ final class RuntimeErrors {
     /** Whether the runtime has lost track of it, as after a reboot. */
     static boolean hasVanished(ContainerStateTerminated end) {
         return VANISHED.contains(Objects.toString(end.getReason()));
+    }
+
+    /** Whether the container will be created once the device plugin has registered again. */
+    static boolean awaitsDevicePlugin(ContainerStateWaiting waiting) {
+        return PLUGIN_AWAY.matcher(Objects.toString(waiting.getMessage())).find();
     }
 
     static boolean isInterruptedStart(ContainerStateTerminated end) {

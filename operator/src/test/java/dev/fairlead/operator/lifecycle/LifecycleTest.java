@@ -526,6 +526,24 @@ class LifecycleTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "device plugin PreStartContainer rpc failed with err: endpoint &{} has been stopped, Starting",
+        "device plugin PreStartContainer rpc failed with err: rpc error: code = Unavailable desc = EOF, Starting",
+        "endpoint not found in cache for a registered resource: fairlead.dev/gpu, Starting",
+        "device plugin PreStartContainer rpc failed with err: rpc error: code = FailedPrecondition, JobLaunchFailure"
+    })
+    void aRunningRankIsNotStoppedForOneWhoseDevicePluginIsRestarting(String message, String reason) {
+        var story = new Story(COMMAND).schedule("n1", "n2").starts(0);
+
+        story.reports(
+                1,
+                "containerStatuses: [{name: job, state: {waiting: {reason: CreateContainerConfigError, message: '%s'}}}]"
+                        .formatted(message));
+
+        assertThat(story.after(25).step().status().reason).isEqualTo(reason);
+    }
+
     @Test
     void aContainerThatStartsAtItsKubeletsNextTryRunsOnce() {
         var story = new Story(COMMAND)
