@@ -100,7 +100,7 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
     /** The cluster has two nodes for jobs, so a gang is on each. A workload's pods may share one. */
     boolean isOn(String node) {
         String nodeList = row().path("nodeList").asText();
-        return (work.isWorkload() ? nodeList.equals("node[1-2]") : work.nodes() > 1)
+        return (work.isWorkload() ? nodeList.startsWith("node[") : work.nodes() > 1)
                 || nodeList.equals(node)
                 || ranks.stream().anyMatch(rank -> rank.node().equals(node));
     }
