@@ -13,7 +13,7 @@ data:
     # A gang's first pods are turned away until its last exists, and should not then sit out a long back-off.
     podInitialBackoffSeconds: 1
     podMaxBackoffSeconds: 2
-    # A workload's pod has no affinity to the node that it was given, which must be among those that the extender is shown.
+    # Not every workload's pod can be shown with an affinity to its node, which must be among those that the extender gets.
     percentageOfNodesToScore: 100
     profiles:
       {{- range print "fairlead," (include "fairlead.schedulerAliases" $) | splitList "," | compact }}

@@ -39,8 +39,13 @@ public record PodAllocation(
     public static Optional<PodAllocation> of(Pod pod) {
         Map<String, String> annotations = pod.getMetadata().getAnnotations();
         String text = annotations == null ? null : annotations.get(ANNOTATION);
+        return text == null ? Optional.empty() : parse(text);
+    }
+
+    /** Reads the annotation's value. */
+    public static Optional<PodAllocation> parse(String text) {
         try {
-            return text == null ? Optional.empty() : Optional.ofNullable(JSON.readValue(text, PodAllocation.class));
+            return Optional.ofNullable(JSON.readValue(text, PodAllocation.class));
         } catch (JsonProcessingException unreadable) {
             return Optional.empty();
         }

@@ -42,7 +42,7 @@ final class PodWatchFilter implements BodyFilter {
             int object = (int) event.currentTokenLocation().getByteOffset();
             boolean modified = type.equals("MODIFIED");
             if (!((modified || type.equals("ADDED")) && WaitingPods.isWaiting(event))) {
-                passed.appendBytes(line).appendString("\n");
+                passed.appendBytes(NodePinning.apply(line)).appendString("\n");
             } else if (modified) {
                 passed.appendString("{\"type\":\"DELETED\",\"object\":")
                         .appendBytes(line, object, line.length - object)

@@ -55,6 +55,32 @@ class PodFiltersTest {
     }
 
     @Test
+    void anAdoptedPodIsShownWithAnAffinityToItsNodeUntilItIsBoundUnlessItIsToBeSpread() throws IOException {
+        String pin = "\"matchFields\":[{\"key\":\"metadata.name\",\"operator\":\"In\",\"values\":[\"n1\"]}]";
+        String own = "\"matchExpressions\":[{\"key\":\"zone\",\"operator\":\"Exists\"}]";
+
+        assertThat(filtered(new PodWatchFilter(), adopted(""), 7)).isEqualTo(adopted(affinity("{" + pin + "}")));
+        assertThat(filtered(new PodWatchFilter(), adopted(affinity("{%1$s},{%1$s}".formatted(own))), 7))
+                .isEqualTo(adopted(affinity("{%1$s,%2$s},{%1$s,%2$s}".formatted(own, pin))));
+        for (String spec : new String[] {"\"nodeName\":\"n1\"", "\"topologySpreadConstraints\":[{}]"}) {
+            assertThat(filtered(new PodWatchFilter(), adopted(spec), 7)).isEqualTo(adopted(spec));
+        }
+    }
+
+    private static String adopted(String spec) {
+        return event("MODIFIED", """
+                {"metadata":{"annotations":{"fairlead.dev/adopted":"now","fairlead.dev/allocation":"{\\"job\\":\\"j\\",\
+                \\"jobUid\\":\\"u\\",\\"jobId\\":1,\\"attempt\\":1,\\"rank\\":0,\\"pods\\":1,\\"node\\":\\"n1\\",\
+                \\"cards\\":[]}"}},"spec":{%s}}""".formatted(spec));
+    }
+
+    private static String affinity(String terms) {
+        return """
+                "affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":\
+                {"nodeSelectorTerms":[%s]}}}""".formatted(terms);
+    }
+
+    @Test
     void whatCannotBeReadIsNotPassedOn() {
         assertThatIOException().isThrownBy(() -> filtered(new PodWatchFilter(), "{\"object\":{}}\n", 5));
         assertThatIOException().isThrownBy(() -> filtered(new PodListFilter(), "k8s\0 protobuf", 5));
