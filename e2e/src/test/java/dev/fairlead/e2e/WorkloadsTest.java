@@ -15,7 +15,6 @@ import dev.fairlead.e2e.harness.Manifest;
 import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.PodTemplate;
 import dev.fairlead.e2e.harness.Sight;
-import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Workload;
 import dev.fairlead.e2e.harness.Workstation;
 import java.time.Duration;

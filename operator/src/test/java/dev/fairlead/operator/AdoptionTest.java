@@ -11,7 +11,6 @@ import dev.fairlead.api.Partition;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.QueueTaint;
 import dev.fairlead.operator.cache.Pods;
-import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.lifecycle.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;

@@ -7,7 +7,6 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.Pods;
-import dev.fairlead.operator.lifecycle.AdoptedPod;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;

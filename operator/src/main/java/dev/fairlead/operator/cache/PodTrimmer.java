@@ -3,7 +3,6 @@ package dev.fairlead.operator.cache;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.WorkloadAnnotations;
-import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import io.fabric8.kubernetes.api.model.Affinity;

@@ -1,6 +1,5 @@
 package dev.fairlead.operator.lifecycle;
 
-import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
 import dev.fairlead.translation.job.EndReason;

@@ -7,7 +7,6 @@ import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.NodeShare;
-import dev.fairlead.operator.lifecycle.AdoptedPod;
 import dev.fairlead.operator.lifecycle.Ranks;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.job.Attempt;

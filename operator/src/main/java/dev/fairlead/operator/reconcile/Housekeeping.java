@@ -2,8 +2,8 @@ package dev.fairlead.operator.reconcile;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.lifecycle.AdoptedPod;
