@@ -45,8 +45,17 @@ public final class StepBook {
         });
     }
 
+    /** The same for a step that is not heterogeneous. */
+    public Optional<Step> open(StepRequest request) {
+        return open(List.of(request)).map(List::getFirst);
+    }
+
+    public void close(Step step) {
+        running.remove(step);
+    }
+
     public void close(List<Step> steps) {
-        steps.forEach(running::remove);
+        steps.forEach(this::close);
     }
 
     private void requirePossible(List<StepRequest> requests) {

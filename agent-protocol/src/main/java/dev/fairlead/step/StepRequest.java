@@ -38,6 +38,38 @@ public record StepRequest(
         boolean overcommit,
         boolean cyclic) {
 
+    /** Of an ordinary job, which has the single component 0. */
+    public StepRequest(
+            int nodes,
+            int tasks,
+            int tasksPerNode,
+            int cpusPerTask,
+            int gpusPerNode,
+            int gpusPerTask,
+            int gpus,
+            List<String> include,
+            List<String> exclude,
+            boolean exact,
+            boolean overlap,
+            boolean overcommit,
+            boolean cyclic) {
+        this(
+                0,
+                nodes,
+                tasks,
+                tasksPerNode,
+                cpusPerTask,
+                gpusPerNode,
+                gpusPerTask,
+                gpus,
+                include,
+                exclude,
+                exact,
+                overlap,
+                overcommit,
+                cyclic);
+    }
+
     /**
      * Reads srun's options. Where they are silent, the job's variables speak.
      *

@@ -16,6 +16,11 @@ public final class TaskVariables {
     private final Map<String, String> container;
     private final Map<String, String> shared;
 
+    /** For a step that is not heterogeneous. */
+    public TaskVariables(Step step, Briefing briefing, Map<String, String> exported, Map<String, String> container) {
+        this(List.of(step), briefing, exported, container);
+    }
+
     /**
      * Works out what they share.
      *
