@@ -56,7 +56,7 @@ check_everything() {
   need_test_servers
   find_nvml_header
   quiet_maven spotless:check
-  maven test
+  maven --threads 2 test
   say "Compatibility with the release"
   check_released
   say "Images"

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Job;
+import dev.fairlead.e2e.harness.Slow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -12,6 +13,7 @@ class LeastUsedFirstTest {
     @RegisterExtension
     final Cluster cluster = new Cluster();
 
+    @Slow
     @Test
     void ofTwoAccountsWithEqualSharesTheOneThatHasUsedLessGoesFirst() {
         // Usage outlives an Account, so the names are this run's own.

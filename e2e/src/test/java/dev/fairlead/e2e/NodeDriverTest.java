@@ -48,6 +48,7 @@ class NodeDriverTest {
         driver.install(4);
     }
 
+    @Slow
     @Test
     void autoWritesItsOwnCdiSpecificationForEachPlatformsDriver() {
         onEachPlatform("cdi");
