@@ -62,14 +62,14 @@ final class CrashStory {
     private final Random random;
     private final TroubledServer server;
     private final MemoryNodes nodes;
-    private MemoryOperator operator;
-    private int crashes;
+    private final CrashingOperator operator;
     private final boolean withPrograms;
 
     /** Without a trouble, every write succeeds. */
     CrashStory(long seed, Trouble trouble) {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         server = new TroubledServer(cluster, trouble, random);
+        operator = new CrashingOperator(cluster, server, random);
         nodes = new MemoryNodes(cluster, random, job -> jobs.get(job).seconds);
         cluster.addTwoNodes();
         withPrograms = seed % 4 == 3;
@@ -91,19 +91,15 @@ final class CrashStory {
 
     /** Returns how often the operator crashed. */
     int run() {
-        try {
+        try (operator) {
             runUntilSettled();
-        } finally {
-            if (operator != null) {
-                operator.kill();
-            }
         }
         jobs.values().forEach(this::check);
         checkNumbers();
         if (withPrograms) {
             nodes.programs.assertTheySurround(nodes.runs);
         }
-        return crashes;
+        return operator.crashes();
     }
 
     /** Every version of every object, in order. */
@@ -114,7 +110,6 @@ final class CrashStory {
     }
 
     private void runUntilSettled() {
-        int downUntil = 0;
         for (int second = 0; second < 40 || !isSettled(); second++) {
             assertThat(second)
                     .as("seconds until all is settled")
@@ -125,24 +120,8 @@ final class CrashStory {
                 act(job, second);
             }
             nodes.work();
-            if (second >= downUntil && !operatorSurvives() && random.nextInt(40) == 0) {
-                downUntil = second + random.nextInt(25);
-            }
+            operator.work(second);
         }
-    }
-
-    private boolean operatorSurvives() {
-        for (int life = 0; life < 5; life++) {
-            try {
-                operator = operator == null ? new MemoryOperator(cluster, server, random) : operator;
-                operator.work();
-                return life == 0;
-            } catch (TroubledServer.Crash _) {
-                operator = null;
-                crashes++;
-            }
-        }
-        return false;
     }
 
     private void act(Job job, int second) {

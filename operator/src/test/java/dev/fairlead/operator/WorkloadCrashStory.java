@@ -44,12 +44,12 @@ final class WorkloadCrashStory {
     private final TroubledServer server;
     private final MemoryNodes nodes;
     private final MemoryControllers controllers;
-    private MemoryOperator operator;
-    private int crashes;
+    private final CrashingOperator operator;
 
     WorkloadCrashStory(long seed, TroubledServer.Trouble trouble) {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         server = new TroubledServer(cluster, trouble, random);
+        operator = new CrashingOperator(cluster, server, random);
         nodes = new MemoryNodes(cluster, random, _ -> 0);
         controllers = nodes.workloads.controllers;
         cluster.addTwoNodes();
@@ -64,8 +64,7 @@ final class WorkloadCrashStory {
 
     /** Returns how often the operator crashed. */
     int run() {
-        try {
-            int downUntil = 0;
+        try (operator) {
             for (int second = 0; second < 40 || !unsettled().isEmpty(); second++) {
                 assertThat(second)
                         .withFailMessage(() -> "never settled: " + JSON.asJson(unsettled()))
@@ -75,32 +74,12 @@ final class WorkloadCrashStory {
                     act(workload, second);
                 }
                 nodes.work();
-                if (second >= downUntil && !operatorSurvives() && random.nextInt(40) == 0) {
-                    downUntil = second + random.nextInt(25);
-                }
-            }
-        } finally {
-            if (operator != null) {
-                operator.kill();
+                operator.work(second);
             }
         }
         controllers.work();
         workloads.forEach(this::check);
-        return crashes;
-    }
-
-    private boolean operatorSurvives() {
-        for (int life = 0; life < 5; life++) {
-            try {
-                operator = operator == null ? new MemoryOperator(cluster, server, random) : operator;
-                operator.work();
-                return life == 0;
-            } catch (TroubledServer.Crash _) {
-                operator = null;
-                crashes++;
-            }
-        }
-        return false;
+        return operator.crashes();
     }
 
     private void act(Workload workload, int second) {

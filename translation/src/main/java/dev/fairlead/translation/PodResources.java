@@ -12,12 +12,14 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a pod takes from its node, counted as the kubelet counts it. Its GPUs under NVIDIA's plugin are among them. */
 public final class PodResources {
+    private static final long KUBELET_DEFAULT_GRACE_SECONDS = 30;
     private static final BigDecimal MIB = BigDecimal.valueOf(1 << 20);
     private static final BigDecimal MOST = BigDecimal.valueOf(1L << 50);
     private static final BigDecimal LEAST = new BigDecimal("1e-9");
@@ -139,7 +141,13 @@ public final class PodResources {
                 extended);
     }
 
-    static boolean isCard(String resource) {
+    /** How long the pod may keep its resources after it has been told to stop. */
+    public static long graceSeconds(PodSpec pod) {
+        return Objects.requireNonNullElse(pod.getTerminationGracePeriodSeconds(), KUBELET_DEFAULT_GRACE_SECONDS);
+    }
+
+    /** Whether the resource counts cards, or parts of them. */
+    public static boolean isCard(String resource) {
         return resource.startsWith(Fairlead.GROUP + "/") || NvidiaPlugin.owns(resource);
     }
 

@@ -1,6 +1,5 @@
 package dev.fairlead.operator.cache;
 
-import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.NvidiaPlugin;
 import dev.fairlead.api.PodSetSpec;
 import dev.fairlead.api.WorkloadAnnotations;
@@ -23,7 +22,6 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -31,7 +29,6 @@ import java.util.stream.Stream;
 /** A pod's shape is the pod set that would hold it alone. Pods of one shape can take each other's places. */
 public final class PodShapes {
     private static final String HOST_LABEL = "kubernetes.io/hostname";
-    private static final long DEFAULT_GRACE_SECONDS = 30;
 
     private PodShapes() {}
 
@@ -53,7 +50,7 @@ public final class PodShapes {
                 spec.getTolerations(),
                 nodeAffinity(spec),
                 List.of(),
-                Objects.requireNonNullElse(spec.getTerminationGracePeriodSeconds(), DEFAULT_GRACE_SECONDS));
+                PodResources.graceSeconds(spec));
     }
 
     /** Whether a pod of this shape can run in the room that the set's pods get. Its cards must be just those. */
@@ -62,7 +59,7 @@ public final class PodShapes {
                 || Stream.concat(shape.requests().keySet().stream(), set.requests().keySet().stream())
                         .allMatch(resource -> {
                             int order = amount(shape, resource).compareTo(amount(set, resource));
-                            return isCard(resource) ? order == 0 : order <= 0;
+                            return PodResources.isCard(resource) ? order == 0 : order <= 0;
                         });
     }
 
@@ -130,9 +127,5 @@ public final class PodShapes {
 
     private static BigDecimal amount(PodSetSpec set, String resource) {
         return new Quantity(set.requests().getOrDefault(resource, "0")).getNumericalAmount();
-    }
-
-    private static boolean isCard(String resource) {
-        return resource.startsWith(Fairlead.GROUP + "/") || NvidiaPlugin.owns(resource);
     }
 }

@@ -52,7 +52,7 @@ final class AdoptedGang implements AttemptPods {
         return pods.stream()
                 .filter(AdoptedPod::isBound)
                 .map(pod ->
-                        clamp(pod.boundAt().orElse(now), attempt.assignment().time()))
+                        observed.clamp(pod.boundAt().orElse(now), attempt.assignment().time()))
                 .min(Instant::compareTo);
     }
 
@@ -76,7 +76,7 @@ final class AdoptedGang implements AttemptPods {
                         .map(pod -> pod.isLive() ? now : pod.state().endTime().orElse(now))
                         .max(Instant::compareTo)
                         .orElse(now);
-        return clamp(end, Objects.requireNonNullElse(start, attempt.assignment().time()));
+        return observed.clamp(end, Objects.requireNonNullElse(start, attempt.assignment().time()));
     }
 
     /** A pod that has been deleted leaves no trace of where it ran. */
@@ -233,10 +233,5 @@ final class AdoptedGang implements AttemptPods {
 
     private boolean isDue(Instant time) {
         return !time.isAfter(now);
-    }
-
-    private Instant clamp(Instant time, Instant floor) {
-        Instant past = time.isAfter(now) ? now : time;
-        return past.isBefore(floor) ? floor : past;
     }
 }

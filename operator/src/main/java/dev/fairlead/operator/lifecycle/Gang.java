@@ -44,7 +44,7 @@ final class Gang implements AttemptPods {
     public Optional<Instant> startTime() {
         return pods().flatMap(pod -> pod.startTime().stream())
                 .min(Instant::compareTo)
-                .map(time -> clamp(time, attempt.assignment().time()));
+                .map(time -> observed.clamp(time, attempt.assignment().time()));
     }
 
     /**
@@ -56,7 +56,7 @@ final class Gang implements AttemptPods {
         Instant scheduled = attempt.assignment().time();
         return startTime()
                 .or(() -> pods().filter(this::mayHaveRunUnseen)
-                        .map(pod -> clamp(pod.earliestStart().orElse(scheduled), scheduled))
+                        .map(pod -> observed.clamp(pod.earliestStart().orElse(scheduled), scheduled))
                         .min(Instant::compareTo));
     }
 
@@ -71,9 +71,9 @@ final class Gang implements AttemptPods {
         Instant floor = Objects.requireNonNullElse(start, attempt.assignment().time());
         if (!isComplete()
                 || pods().anyMatch(pod -> pod.endTime().isEmpty() || !pod.hasStopped() || mayHaveRunUnseen(pod))) {
-            return clamp(observed.now(), floor);
+            return observed.clamp(observed.now(), floor);
         }
-        return clamp(
+        return observed.clamp(
                 pods().flatMap(pod -> pod.endTime().stream())
                         .max(Instant::compareTo)
                         .orElse(floor),
@@ -224,10 +224,5 @@ final class Gang implements AttemptPods {
 
     private Stream<PodState> pods() {
         return byRank.values().stream();
-    }
-
-    private Instant clamp(Instant time, Instant floor) {
-        Instant past = time.isAfter(observed.now()) ? observed.now() : time;
-        return past.isBefore(floor) ? floor : past;
     }
 }

@@ -15,6 +15,12 @@ public interface Observation {
     /** In whole seconds, as Kubernetes keeps time. */
     Instant now();
 
+    /** Brings a time from another machine's clock to between the floor and now. */
+    default Instant clamp(Instant time, Instant floor) {
+        Instant past = time.isAfter(now()) ? now() : time;
+        return past.isBefore(floor) ? floor : past;
+    }
+
     Optional<WaitStatus> waitStatus();
 
     /** Starts that the scheduler has decided on for this generation of the job, and that no status holds yet. */

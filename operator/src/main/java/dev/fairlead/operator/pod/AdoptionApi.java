@@ -30,7 +30,7 @@ final class AdoptionApi {
         try {
             patchUnchanged(pod, patch);
         } catch (KubernetesClientException e) {
-            if (!PodReconciler.REFUSALS.contains(e.getCode())) {
+            if (!ApiServer.REFUSALS.contains(e.getCode())) {
                 inDoubt.computeIfAbsent(jobUid, _ -> new CopyOnWriteArrayList<>())
                         .add(new Request(pod, patch));
             }
@@ -61,7 +61,7 @@ final class AdoptionApi {
         try {
             patchUnchanged(pod, AdoptionPatches.takeBack(pod));
         } catch (KubernetesClientException e) {
-            if (!PodReconciler.REFUSALS.contains(e.getCode())) {
+            if (!ApiServer.REFUSALS.contains(e.getCode())) {
                 throw e;
             }
             // Or somebody's admission rule would keep the cards from everyone.

@@ -2,13 +2,10 @@ package dev.fairlead.operator.pod;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
-import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.operator.lifecycle.Ranks;
-import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -28,10 +25,6 @@ final class AdoptionPatches {
         Pod pod = adoption.pod();
         NodeShare share = attempt.nodes().get(adoption.rank());
         long number = job.number().orElseThrow();
-        List<CardGrant> cards = share.cards().stream()
-                .filter(card -> card.delivery() instanceof CardDelivery.ByUuid)
-                .map(Grants::of)
-                .toList();
         var allocation = new PodAllocation(
                 job.name(),
                 job.uid(),
@@ -40,7 +33,7 @@ final class AdoptionPatches {
                 adoption.rank(),
                 adoption.together(),
                 share.node(),
-                cards);
+                PodFactory.pluginCards(share));
 
         ObjectNode metadata = unchanged(pod);
         pod.getFinalizers().forEach(metadata.putArray("finalizers").add(PodReconciler.FINALIZER)::add);

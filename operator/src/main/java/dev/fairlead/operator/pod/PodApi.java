@@ -87,7 +87,7 @@ public final class PodApi {
         try {
             pods.created(server.create(pod));
         } catch (KubernetesClientException e) {
-            if (!PodReconciler.REFUSALS.contains(e.getCode())) {
+            if (!ApiServer.REFUSALS.contains(e.getCode())) {
                 inDoubt.computeIfAbsent(jobUid, _ -> new CopyOnWriteArrayList<>())
                         .add(pod);
             }

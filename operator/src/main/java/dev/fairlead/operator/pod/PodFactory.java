@@ -6,6 +6,7 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.cluster.CardDelivery;
+import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.request.CardMode;
@@ -82,10 +83,6 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
 
     static PodAllocation allocation(PodLaunch launch) {
         ObjectMeta job = launch.job().resource().getMetadata();
-        List<CardGrant> cards = launch.node().cards().stream()
-                .filter(card -> card.delivery() instanceof CardDelivery.ByUuid)
-                .map(Grants::of)
-                .toList();
         return new PodAllocation(
                 job.getName(),
                 job.getUid(),
@@ -94,7 +91,15 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
                 launch.rank(),
                 launch.attempt().nodes().size(),
                 launch.node().node(),
-                cards);
+                pluginCards(launch.node()));
+    }
+
+    /** Those of the cards that Fairlead's own device plugin hands out. */
+    static List<CardGrant> pluginCards(NodeShare share) {
+        return share.cards().stream()
+                .filter(card -> card.delivery() instanceof CardDelivery.ByUuid)
+                .map(Grants::of)
+                .toList();
     }
 
     private static ObjectMeta metadata(PodLaunch launch, ObjectMeta template) {

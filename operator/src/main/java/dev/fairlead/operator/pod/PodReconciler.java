@@ -14,6 +14,7 @@ import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.operator.lifecycle.PodState;
+import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
@@ -55,9 +56,6 @@ import org.jspecify.annotations.Nullable;
 public final class PodReconciler {
     /** Keeps a pod until its job's status says how it ended, and until its containers are known to have stopped. */
     static final String FINALIZER = Fairlead.GROUP + "/allocation";
-
-    /** The answers with which the API server turns a write down for what it is. */
-    public static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
 
     /** Finished pods are kept for their logs; an array keeps its latest so many. */
     private static final int MOST_KEPT = 1000;
@@ -220,7 +218,7 @@ public final class PodReconciler {
 
     /** An admission webhook that cannot be reached shows as an internal error. */
     static boolean isRefusal(KubernetesClientException failure) {
-        return (failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR || REFUSALS.contains(failure.getCode()))
+        return (failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR || ApiServer.REFUSALS.contains(failure.getCode()))
                 && failure.getStatus() != null;
     }
 

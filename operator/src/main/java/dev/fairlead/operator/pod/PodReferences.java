@@ -153,7 +153,7 @@ final class PodReferences {
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
                 return Optional.empty();
             }
-            if (!PodReconciler.REFUSALS.contains(e.getCode())) {
+            if (!ApiServer.REFUSALS.contains(e.getCode())) {
                 throw e;
             }
             // An admission rule, or a quota of Secrets, answered before the name was looked up.

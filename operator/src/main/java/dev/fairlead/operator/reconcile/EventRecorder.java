@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.server.ApiServer;
+import dev.fairlead.operator.server.TokenBucket;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
@@ -27,8 +29,7 @@ public final class EventRecorder {
 
     private final ApiServer server;
     private final Executor sender;
-    private long allowance;
-    private Instant allowedAt = Instant.EPOCH;
+    private final TokenBucket ration = new TokenBucket(BURST, Duration.ofSeconds(1).dividedBy(PER_SECOND));
 
     public EventRecorder(ApiServer server, Executor sender) {
         this.server = server;
@@ -89,14 +90,10 @@ public final class EventRecorder {
     }
 
     private synchronized boolean spend(Instant now) {
-        if (now.isAfter(allowedAt)) {
-            allowance = Math.min(BURST, allowance + PER_SECOND * (now.getEpochSecond() - allowedAt.getEpochSecond()));
-            allowedAt = now;
-        }
-        if (allowance == 0) {
+        if (!ration.hasToken(now)) {
             return false;
         }
-        allowance--;
+        ration.take(now);
         return true;
     }
 }

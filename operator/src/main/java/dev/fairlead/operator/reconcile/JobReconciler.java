@@ -8,6 +8,7 @@ import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.WorkloadReconciler;
+import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.operator.store.EndedJobs;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
@@ -160,7 +161,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
     private Duration afterFailure(BatchJob job, RuntimeException failure) {
         String name = job.getMetadata().getNamespace() + "/" + job.getMetadata().getName();
         if (failure instanceof KubernetesClientException e
-                && !PodReconciler.REFUSALS.contains(e.getCode())
+                && !ApiServer.REFUSALS.contains(e.getCode())
                 && !isTooLarge(e)) {
             // Someone else wrote first, or the job has gone; the watch is about to say so.
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {

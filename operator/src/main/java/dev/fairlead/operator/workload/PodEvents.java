@@ -3,6 +3,7 @@ package dev.fairlead.operator.workload;
 import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.server.ApiServer;
+import dev.fairlead.operator.server.TokenBucket;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;

@@ -16,12 +16,10 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 
 /** The operator's writes to make, change and replace stand-ins. */
 final class StandInApi {
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
-    private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
 
     /** With its hash and its count, the name still fits a label. */
     private static final int LONGEST_STEM = 46;
@@ -115,7 +113,7 @@ final class StandInApi {
     }
 
     private static RuntimeException explained(KubernetesClientException e) {
-        if (!REFUSALS.contains(e.getCode())) {
+        if (!ApiServer.REFUSALS.contains(e.getCode())) {
             return e;
         }
         String words = e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage();

@@ -1,26 +1,26 @@
-package dev.fairlead.operator.workload;
+package dev.fairlead.operator.server;
 
 import java.time.Duration;
 import java.time.Instant;
 
-/** Allows so many at once, and then one in each interval. */
-final class TokenBucket {
+/** Allows so many writes at once, and then one in each interval. */
+public final class TokenBucket {
     private final Duration interval;
     private final Duration burst;
 
     /** When the bucket was, or would have been, empty. */
     private Instant emptyAt = Instant.EPOCH;
 
-    TokenBucket(int atOnce, Duration interval) {
+    public TokenBucket(int atOnce, Duration interval) {
         this.interval = interval;
         this.burst = interval.multipliedBy(atOnce);
     }
 
-    boolean hasToken(Instant now) {
+    public boolean hasToken(Instant now) {
         return !emptyAt.plus(interval).isAfter(now);
     }
 
-    void take(Instant now) {
+    public void take(Instant now) {
         Instant full = now.minus(burst);
         emptyAt = (emptyAt.isBefore(full) ? full : emptyAt).plus(interval);
     }
