@@ -13,11 +13,11 @@ spec:
         operations: [CREATE, UPDATE]
         resources: [batchjobs]
   matchConditions:
-    - name: writes-the-spec
-      expression: oldObject == null || object.spec != oldObject.spec
-    # It writes only stand-ins, which fairlead-stand-ins confines.
-    - name: not-the-operator
-      expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
+    # The operator writes only stand-ins, which fairlead-stand-ins confines. As two conditions, both would be evaluated.
+    - name: another-than-the-operator-writes-the-spec
+      expression: >-
+        request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}' &&
+        (oldObject == null || object.spec != oldObject.spec)
   validations:
     # The operator then checks that the pod is of a job of spec.user.
     - expression: >-

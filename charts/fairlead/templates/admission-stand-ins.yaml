@@ -14,11 +14,11 @@ spec:
         operations: [CREATE, UPDATE, DELETE]
         resources: [batchjobs]
   matchConditions:
-    - name: of-a-stand-in-or-a-spec-from-the-operator
+    - name: a-spec-from-the-operator-or-a-stand-in-from-others
       expression: >-
-        (object != null && has(object.spec.workload)) || (oldObject != null && has(oldObject.spec.workload)) ||
-        (request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}' &&
-          object != null && (oldObject == null || object.spec != oldObject.spec))
+        request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
+        ? object != null && (oldObject == null || object.spec != oldObject.spec)
+        : (object != null && has(object.spec.workload)) || (oldObject != null && has(oldObject.spec.workload))
   variables:
     - name: byOperator
       expression: request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
