@@ -1,0 +1,49 @@
+package dev.fairlead.step;
+
+import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.SbatchOptions;
+import java.util.Map;
+import java.util.Optional;
+
+/** How the ranks of a step find each other: the value of srun's {@code --mpi}. */
+public enum MpiType {
+    /** They are told nothing. */
+    NONE,
+    /** Nothing was asked for. PMI is served, under variables that only an MPI library reads. */
+    DEFAULT,
+    /** PMI-1 and PMI-2, with all their variables. */
+    PMI2,
+    /** PMIx as well, if the image has the library. */
+    PMIX;
+
+    /** Stands in for {@code --mpi}. */
+    public static final String VARIABLE = "SLURM_MPI_TYPE";
+
+    /** The answer to {@code --mpi=list}, in the form in which programs look for {@code pmix}. */
+    public static final String LIST = "MPI plugin types are...\n\tnone\n\tpmi2\n\tpmix";
+
+    /** What the option says, or else the variable. */
+    public static Optional<String> named(SbatchOptions options, Map<String, String> environment) {
+        return options.get("mpi")
+                .or(() -> Optional.ofNullable(environment.get(VARIABLE)).filter(name -> !name.isEmpty()));
+    }
+
+    public static boolean asksForList(SbatchOptions options, Map<String, String> environment) {
+        return named(options, environment).filter("list"::equals).isPresent();
+    }
+
+    /** A version of PMIx may be named, but it is the image's that serves. */
+    public static MpiType of(SbatchOptions options, Map<String, String> environment) {
+        return named(options, environment)
+                .map(name -> switch (name) {
+                    case "none" -> NONE;
+                    case "pmi2" -> PMI2;
+                    case "pmix", "pmix_v2", "pmix_v3", "pmix_v4", "pmix_v5", "pmix_v6" -> PMIX;
+                    default ->
+                        throw new InvalidRequestException("'" + name + "' is no MPI type here; use pmix for Open MPI,"
+                                        + " pmi2 for MPICH, or none")
+                                .at(options.has("mpi") ? "--mpi" : VARIABLE);
+                })
+                .orElse(DEFAULT);
+    }
+}
