@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,6 +16,9 @@ import java.util.stream.Stream;
 /** srun's part in MPI: it completes fences across the nodes, passes on their questions, and watches the ranks. */
 public final class MpiCoordinator {
     private static final int PART = 1 << 20;
+
+    /** The shell around a lost rank gets this long to end with that rank's exit code. */
+    private static final long SECONDS_TO_EXIT = 1;
 
     /** The way to each {@link NodeMpi}. */
     public interface Nodes {
@@ -29,6 +34,7 @@ public final class MpiCoordinator {
     private final Runnable cancel;
     private final RankWatch watch = new RankWatch();
     private final Map<Fence, SortedMap<Integer, String>> fences = new HashMap<>();
+    private boolean reported;
     private boolean cancelled;
 
     /** {@code cancel} ends the step. It is called at most once, and must not wait. */
@@ -70,10 +76,23 @@ public final class MpiCoordinator {
 
     private void cancelIfFailed() {
         RankWatch.Failure failure = watch.failure().orElse(null);
-        if (failure != null && !cancelled) {
-            cancelled = true;
+        if (failure != null && !reported) {
+            reported = true;
             int rank = failure.rank();
             errors.accept(rank < 0 ? failure.cause() : on(nodeOfRank[rank], "task " + rank + " " + failure.cause()));
+            if (!watch.isSettled()) {
+                CompletableFuture.delayedExecutor(SECONDS_TO_EXIT, TimeUnit.SECONDS)
+                        .execute(this::cancelOnce);
+            }
+        }
+        if (watch.isSettled()) {
+            cancelOnce();
+        }
+    }
+
+    private synchronized void cancelOnce() {
+        if (!cancelled) {
+            cancelled = true;
             cancel.run();
         }
     }

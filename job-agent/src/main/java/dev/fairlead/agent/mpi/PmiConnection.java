@@ -8,14 +8,10 @@ import java.net.ProtocolException;
 import java.net.StandardSocketOptions;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
 import java.util.Arrays;
 
 /** Serves one caller of a step's PMI port: finds out which rank it is and which version it speaks, and reports its end. */
 final class PmiConnection implements Runnable {
-    /** A task's own end says more than its connection's, so that is given the time to come first. */
-    static final Duration TIME_TO_EXIT = Duration.ofSeconds(1);
-
     private static final byte[] PMIX_GREETING = {-1, -1, -1, -1};
     private static final int NOBODY = -1;
 
@@ -74,7 +70,8 @@ final class PmiConnection implements Runnable {
         } else if (asksForVersion2(first)) {
             changeToVersion2();
             PmiCommand second = PmiCommand.readVersion2(in);
-            rank = server.join(second.get("pmirank"));
+            // Slurm's libpmi2 has its own name for PMI_ID.
+            rank = server.join(second.get(second.get("srcid").isEmpty() ? "pmirank" : "srcid"));
             send(new Pmi2Requests(server, rank).welcome(second));
         }
     }
@@ -85,7 +82,7 @@ final class PmiConnection implements Runnable {
             if (asksForVersion2(request)) {
                 changeToVersion2();
             } else if (request.name().equals("abort")) {
-                server.tell(MpiMessage.abort(rank, request.exitCode(), "has called MPI_Abort"));
+                server.tell(MpiMessage.abort(rank, request.exitCode(), "has aborted"));
             } else if (version2 || Pmi1Requests.wantsAnswer(request)) {
                 PmiCommand answer = version2
                         ? new Pmi2Requests(server, rank).answer(request)
@@ -120,13 +117,8 @@ final class PmiConnection implements Runnable {
     private void lost(Exception failure) {
         if (failure instanceof ProtocolException) {
             server.tell(MpiMessage.abort(rank, 1, "cannot be understood: " + failure.getMessage()));
-            return;
+        } else {
+            server.tell(MpiMessage.about(MpiMessage.Kind.LOST, rank));
         }
-        try {
-            Thread.sleep(TIME_TO_EXIT);
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        }
-        server.tell(MpiMessage.about(MpiMessage.Kind.LOST, rank));
     }
 }

@@ -12,10 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -103,7 +101,7 @@ final class PmixCallbacks {
             long victimCount,
             MemorySegment callback,
             MemorySegment argument) {
-        agent.accept(MpiMessage.abort(Libpmix.rank(process), status, "has called MPI_Abort"));
+        agent.accept(MpiMessage.abort(Libpmix.rank(process), status, "has aborted"));
         return Libpmix.SUCCESS;
     }
 
@@ -170,9 +168,7 @@ final class PmixCallbacks {
             MemorySegment callback,
             MemorySegment argument) {
         if (process.address() != 0 && library.areOwn(process, 1)) {
-            MpiMessage lost = MpiMessage.about(MpiMessage.Kind.LOST, Libpmix.rank(process));
-            CompletableFuture.delayedExecutor(PmiConnection.TIME_TO_EXIT.toMillis(), TimeUnit.MILLISECONDS)
-                    .execute(() -> agent.accept(lost));
+            agent.accept(MpiMessage.about(MpiMessage.Kind.LOST, Libpmix.rank(process)));
         }
         NativeCalls.callBack(callback, Libpmix.SUCCESS, NULL, 0L, NULL, NULL, argument);
     }

@@ -81,6 +81,8 @@ final class PmixProcess {
         // These two work between any versions, and need no daemon.
         environment.put("PMIX_MCA_gds", "hash");
         environment.put("PMIX_MCA_psec", "native");
+        // It would wait a second before it tells of a lost rank, in which another could abort and get the blame.
+        environment.put("PMIX_MCA_pmix_event_caching_window", "0");
         task.forEach((name, value) -> {
             if (PASSED_ON.contains(name) || name.startsWith("PMIX_")) {
                 environment.put(name, value);

@@ -58,6 +58,11 @@ final class RankWatch {
         return Optional.ofNullable(failure);
     }
 
+    /** Whether the step's exit code is known, which it is not while a lost rank's task still runs. */
+    boolean isSettled() {
+        return failure != null && (failure.exitCode() != null || exitCodes.containsKey(failure.rank()));
+    }
+
     /** That of the rank at fault, since the others end only because they are told to. */
     OptionalInt exitCode() {
         if (failure == null) {

@@ -15,21 +15,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** The MPI side of a step's nodes and of its srun, joined directly, with ranks that a test speaks for. */
 final class LoopbackStep implements Closeable {
     final List<NodeMpi> nodes = new ArrayList<>();
     final BlockingQueue<String> errors = new LinkedBlockingQueue<>();
-    final AtomicInteger cancels = new AtomicInteger();
+    final Semaphore cancels = new Semaphore(0);
     final MpiCoordinator srun;
     private final RankLayout layout;
     private final List<Socket> sockets = new ArrayList<>();
 
     LoopbackStep(MpiType type, String ranks) throws IOException {
         layout = layout(ranks);
-        srun = new MpiCoordinator(layout, this::toNode, errors::add, cancels::incrementAndGet);
+        srun = new MpiCoordinator(layout, this::toNode, errors::add, cancels::release);
         for (RankLayout.Node node : layout.nodes()) {
             int place = nodes.size();
             nodes.add(new NodeMpi(type, layout, node.name(), message -> toSrun(place, message)));
@@ -86,9 +86,11 @@ final class LoopbackStep implements Closeable {
     }
 
     Client version2(int rank) throws IOException {
+        // As MPICH's client names it, and as libpmi2 does.
+        String field = rank % 2 == 0 ? "pmirank" : "srcid";
         Client client = call(rank);
         assertThat(client.ask("cmd=init pmi_version=2 pmi_subversion=0")).contains("pmi_version=2", "rc=0");
-        assertThat(client.askFramed("cmd=fullinit;pmirank=" + variables(rank).get("PMI_ID") + ";threaded=FALSE;"))
+        assertThat(client.askFramed("cmd=fullinit;" + field + "=" + variables(rank).get("PMI_ID") + ";threaded=FALSE;"))
                 .startsWith("cmd=fullinit-response;rc=0;")
                 .contains(";rank=" + rank + ";size=" + layout.size() + ";appnum=" + layout.nodeOfRank()[rank] + ";");
         return client;

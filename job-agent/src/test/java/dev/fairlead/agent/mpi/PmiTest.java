@@ -6,6 +6,7 @@ import dev.fairlead.agent.mpi.LoopbackStep.Client;
 import dev.fairlead.step.MpiType;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,7 +125,7 @@ class PmiTest {
 
         assertThat(step.version2(0).askFramed("cmd=info-getnodeattr;key=segment;"))
                 .endsWith("found=FALSE;");
-        assertThat(step.cancels).hasValue(0);
+        assertThat(step.cancels.availablePermits()).isEqualTo(0);
     }
 
     @Test
@@ -135,17 +136,17 @@ class PmiTest {
         step.srun.ended(1, 9);
 
         assertThat(step.errors).isEmpty();
-        assertThat(step.cancels).hasValue(0);
+        assertThat(step.cancels.availablePermits()).isEqualTo(0);
     }
 
     @Test
     void anAbortEndsTheStepWithItsCode() throws IOException, InterruptedException {
         step.version1(2).write("cmd=abort exitcode=7 message=it broke\n");
 
-        assertThat(step.nextError()).isEqualTo("n2: task 2 has called MPI_Abort");
+        assertThat(step.nextError()).isEqualTo("n2: task 2 has aborted");
         step.srun.ended(0, 143);
         assertThat(step.srun.exitCode()).hasValue(7);
-        assertThat(step.cancels).hasValue(1);
+        assertThat(step.cancels.availablePermits()).isEqualTo(1);
     }
 
     @ParameterizedTest
@@ -162,14 +163,27 @@ class PmiTest {
     @Test
     void soDoesOneWhoseShellLivesOn() throws IOException, InterruptedException {
         step.version1(1).socket().close();
-
         assertThat(step.nextError()).isEqualTo("n1: task 1 has ended without MPI_Finalize");
+
+        assertThat(step.cancels.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
+    }
+
+    @Test
+    void aRankThatAbortsOverALostPeerDoesNotGetTheBlame() throws IOException, InterruptedException {
+        Client witness = step.version1(0);
+        step.version1(2).socket().close();
+        assertThat(step.nextError()).startsWith("n2: task 2 has ended");
+        witness.write("cmd=abort exitcode=14\n");
+        witness.ask("cmd=get_maxes");
+        step.srun.ended(2, 139);
+
+        assertThat(step.srun.exitCode()).hasValue(139);
     }
 
     @Test
     void soDoesOneThatEndedBeforeAnotherCameToWaitForIt() throws IOException {
         step.srun.ended(2, 127);
-        assertThat(step.cancels).hasValue(0);
+        assertThat(step.cancels.availablePermits()).isEqualTo(0);
         step.version1(0);
 
         assertThat(step.errors)

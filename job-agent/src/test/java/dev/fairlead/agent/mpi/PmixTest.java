@@ -51,7 +51,7 @@ class PmixTest {
                             "n2: PMIx: finalized");
             step.srun.ended(0, 0);
             step.srun.ended(1, 0);
-            assertThat(step.cancels).hasValue(0);
+            assertThat(step.cancels.availablePermits()).isEqualTo(0);
         }
     }
 
