@@ -7,6 +7,7 @@ import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.step.SlurmVersion;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,11 @@ public final class Main {
             if (command instanceof SelfParsing own && (rest.isEmpty() || !HELP.contains(rest.getFirst()))) {
                 return own.run(rest);
             }
-            return execute(parsers.of(command).setCommandName(name), rest, shell, prefix);
+            CommandLine line = parsers.of(command).setCommandName(name);
+            if (named.get().slurms()) {
+                line.getCommandSpec().version(SlurmVersion.LINE);
+            }
+            return execute(line, rest, shell, prefix);
         } catch (RuntimeException failure) {
             return report(failure, shell, prefix);
         } finally {

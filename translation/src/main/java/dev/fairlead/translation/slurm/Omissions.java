@@ -59,7 +59,7 @@ public final class Omissions {
                     "limits always bind, all resources are counted, and history is set in the chart"),
             Map.entry("schedulerparameters|prioritycalcperiod", "the whole queue is planned and ranked as it changes"),
             Map.entry("killwait", "set terminationGracePeriodSeconds in the Partition's template"),
-            Map.entry("mpi.*", "there is no PMI server"),
+            Map.entry("mpi.*", "srun serves PMI by default, and PMIx with --mpi=pmix or SLURM_MPI_TYPE"),
             Map.entry("description|organization|.*wckeys?|comment", "it has no bearing on scheduling"),
             Map.entry("node(addr|hostname)|port|tmpdisk|frontend.*", "Kubernetes knows its nodes' addresses and disks"),
             Map.entry(
