@@ -27,6 +27,7 @@ if [ -e $root/job/briefing ]; then
   case "$name $*" in
     agent\ *) agent "$@" ;;
     srun\ *) agent srun "$@" ;;
+    "sattach"*" ${SLURM_JOB_ID-}."* | "sattach"*" ${SLURM_ARRAY_JOB_ID-}_${SLURM_ARRAY_TASK_ID-}."*) agent sattach "$@" ;;
     "scontrol requeue ${SLURM_JOB_ID-}" | "scontrol requeue ${SLURM_ARRAY_JOB_ID-}_${SLURM_ARRAY_TASK_ID-}") agent requeue ;;
     "scancel ${SLURM_JOB_ID-}" | "scancel ${SLURM_ARRAY_JOB_ID-}_${SLURM_ARRAY_TASK_ID-}") agent cancel ;;
   esac

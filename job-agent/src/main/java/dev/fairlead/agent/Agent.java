@@ -5,33 +5,38 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The agent's command line, which only the operator and the launchers in {@code bin/} write. */
+/** The agent's command line, which only the operator, the commands and the launchers in {@code bin/} write. */
 public final class Agent {
     private Agent() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        List<String> words = List.of(arguments);
+        System.exit(run(new PodPaths(Path.of("/fairlead")), List.of(arguments)));
+    }
+
+    static int run(PodPaths paths, List<String> words) throws InterruptedException {
         String verb = words.isEmpty() ? "" : words.getFirst();
-        PodPaths paths = new PodPaths(Path.of("/fairlead"));
-        int exitCode;
+        List<String> rest = words.isEmpty() ? words : words.subList(1, words.size());
         try {
-            exitCode = switch (verb) {
+            return switch (verb) {
                 case "setup" -> new Setup(paths).run(Path.of(words.get(1)));
                 case "hosts" -> Peers.writeHosts(paths, Path.of("/etc/hosts"), Path.of(words.get(1)));
                 case "run" -> new NodeAgent(paths, Launcher.environment()).run();
-                case "srun" -> new StepCommand(paths, Launcher.environment()).run(words.subList(1, words.size()));
+                case "srun" -> new StepCommand(paths, Launcher.environment(), new LocalConsole()).run(rest);
+                case "sattach" -> new AttachCommand(paths, Launcher.environment(), new LocalConsole()).run(rest);
+                case "exec-srun" -> new ExecCommands(paths, Launcher.environment()).srun(rest);
+                case "exec-sattach" -> new ExecCommands(paths, Launcher.environment()).sattach(rest);
                 case "requeue", "cancel" ->
                     askToEnd(paths, verb.equals("requeue") ? Briefing.REQUEUE : Briefing.CANCEL);
-                default -> throw new IOException("usage: agent setup|hosts|run|srun|requeue|cancel");
+                default -> throw new IOException("usage: agent setup|hosts|run|srun|sattach|exec-srun|exec-sattach|requeue|cancel");
             };
         } catch (IOException | IllegalArgumentException failure) {
-            System.err.println((verb.equals("srun") ? "srun" : "fairlead") + ": error: " + failure.getMessage());
+            String command = verb.endsWith("srun") ? "srun" : verb.endsWith("sattach") ? "sattach" : "fairlead";
+            System.err.println(command + ": error: " + failure.getMessage());
             if (List.of("setup", "hosts", "run").contains(verb)) {
                 paths.leaveLastWords(String.valueOf(failure.getMessage()));
             }
-            exitCode = 1;
+            return 1;
         }
-        System.exit(exitCode);
     }
 
     private static int askToEnd(PodPaths paths, String how) throws IOException {

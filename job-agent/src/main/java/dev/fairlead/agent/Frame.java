@@ -9,7 +9,7 @@ import java.util.Arrays;
 /** One message on a {@link Channel}. What its number and payload mean depends on its kind. */
 final class Frame {
 
-    /** A call begins with one of the first four, and what it set up ends when the caller hangs up. */
+    /** A call begins with one of the first six, and what it set up ends when the caller hangs up. */
     enum Kind {
         /** The first agent to another: you are part of this job. */
         JOIN,
@@ -19,12 +19,28 @@ final class Frame {
         LAUNCH,
         /** To the first agent: requeue or cancel the job. The answer is GRANTED or REFUSED. */
         END,
+        /** sattach to the first agent, for the step of this number. The answer is GRANTED with Steps, or REFUSED. */
+        LAYOUT,
+        /** sattach to a node's agent, for the step of this number. GRANTED has the number 1 if it has a terminal. */
+        ATTACH,
+        /** To srun: the step must wait. To sattach: output is left out, since it does not keep up. */
         BUSY,
         GRANTED,
         REFUSED,
-        /** Send the signal of this number to the tasks. */
+        /** The first agent to another: find the processes of the step of this number. The answer is CLOCK. */
+        PREPARE,
+        /** A question for the time, and its answer in microseconds. */
+        CLOCK,
+        /**
+         * srun to the first agent: send the signal of this number to my step. That one to another: send it to those
+         * that you have prepared, at the time in the payload.
+         */
         SIGNAL,
-        /** Input for the tasks; without a payload, its end. The next is sent only after TAKEN. */
+        /** Another agent to the first: my kubelet has sent TERM. */
+        TERMINATED,
+        /** With the new {@link WindowSize} of the step's terminal. */
+        RESIZE,
+        /** Input for the task of this number, or all; without a payload, its end. The next is sent only after TAKEN. */
         INPUT,
         TAKEN,
         OUTPUT,
@@ -51,6 +67,10 @@ final class Frame {
 
     int number() {
         return number;
+    }
+
+    int length() {
+        return length;
     }
 
     byte[] payload() {

@@ -1,13 +1,9 @@
 package dev.fairlead.agent;
 
-import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.step.Briefing;
-import dev.fairlead.step.Lines;
 import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
-import dev.fairlead.step.Step;
-import dev.fairlead.step.StepBook;
-import dev.fairlead.step.StepRequest;
+import dev.fairlead.step.StepEvent;
 import dev.fairlead.step.Warning;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,14 +12,13 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The work of a job's first agent: it runs the script, divides the allocation among steps, and ends the job. */
+/** The work of a job's first agent: it runs the script, obeys the operator, and ends the job. */
 final class Head {
     static final Duration TICK = Duration.ofMillis(100);
 
@@ -36,35 +31,45 @@ final class Head {
     /** The operator counts the time limit from a moment before this process starts. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(3);
 
+    /** How long the operator has to see that another pod was stopped, before this one's exit code might mislead it. */
+    private static final Duration LINGER = Duration.ofSeconds(10);
+
     private final PodPaths paths;
     private final Briefing briefing;
-    private final Supplier<List<ProcessHandle>> localTasks;
-    private final StepBook book;
-    private final List<Channel> others = new ArrayList<>();
+    private final List<OtherAgent> others = new ArrayList<>();
+    private final StepLeases leases;
+    private final CountDownLatch terminated = new CountDownLatch(1);
     private final Instant began = Instant.now();
-    private final AtomicInteger leases = new AtomicInteger();
     private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
     private final AtomicBoolean asked = new AtomicBoolean();
     private volatile Instant limit = Instant.MAX;
+    private volatile boolean otherTerminated;
     private int lastSignal;
     private boolean warned;
 
     /** @param cause how Slurm's last line in the output names it */
     private record Ending(String cause, Instant termAt, Instant killAt) {}
 
-    Head(PodPaths paths, Briefing briefing, Supplier<List<ProcessHandle>> localTasks) {
+    Head(PodPaths paths, Briefing briefing, LocalSteps steps) {
         this.paths = paths;
         this.briefing = briefing;
-        this.localTasks = localTasks;
-        this.book = new StepBook(briefing.nodes());
+        this.leases = new StepLeases(briefing.nodes(), steps, others);
+    }
+
+    StepLeases leases() {
+        return leases;
     }
 
     /** Returns the script's exit code. */
-    int run(AgentConnections connections, Script script) throws IOException, InterruptedException {
+    int run(AgentConnections connections, Script script, StepLog log) throws IOException, InterruptedException {
         for (int rank = 1; rank < briefing.nodes().size(); rank++) {
-            others.add(muster(connections, rank));
+            others.add(new OtherAgent(muster(connections, rank), this::terminateWithOther));
         }
+        leases.open();
         Process process = script.start();
+        ProcessTree tree = new ProcessTree();
+        tree.addTask(process.pid(), ProcessStatus.ofAgent().group());
+        StepRecord batch = new StepRecord(log, StepEvent.BATCH, StepEvent.BATCH, 1, List.of(process.pid()), tree);
         while (!isTimeToStop() && !process.waitFor(TICK)) {
             obeyOrders(process);
         }
@@ -75,14 +80,29 @@ final class Head {
                     + briefing.node().name() + " CANCELLED AT " + Instant.now().truncatedTo(ChronoUnit.SECONDS)
                     + end.cause + " ***");
         }
+        batch.sample();
         stop(process, end == null ? Instant.now().plus(OWN_GRACE) : end.killAt);
         script.drain();
-        others.forEach(Channel::close);
-        return process.waitFor();
+        batch.scriptEnded(process.waitFor());
+        others.forEach(OtherAgent::close);
+        if (end != null && otherTerminated) {
+            var _ = terminated.await(LINGER.toMillis(), TimeUnit.MILLISECONDS);
+        }
+        return process.exitValue();
     }
 
     /** On the kubelet's TERM, which is followed by its KILL. */
     void terminate() {
+        terminated.countDown();
+        endNow();
+    }
+
+    private void terminateWithOther() {
+        otherTerminated = true;
+        endNow();
+    }
+
+    private void endNow() {
         Instant now = Instant.now();
         String cause = now.plus(CLOCK_SLACK).isAfter(limit) ? " DUE TO TIME LIMIT" : "";
         ending.updateAndGet(earlier ->
@@ -106,47 +126,6 @@ final class Head {
         caller.send(Frame.Kind.GRANTED, "");
     }
 
-    /** Gives srun its step, for as long as it stays on the line. */
-    void lease(List<StepRequest> requests, Channel srun) throws IOException, InterruptedException {
-        List<Step> step;
-        try {
-            step = awaitRoom(requests, srun);
-        } catch (InvalidRequestException impossible) {
-            srun.send(Frame.Kind.REFUSED, String.valueOf(impossible.getMessage()));
-            return;
-        }
-        leases.incrementAndGet();
-        try {
-            srun.send(Frame.Kind.GRANTED, new Lines().addAll("step", step).toString());
-            srun.receive();
-        } finally {
-            leases.decrementAndGet();
-            synchronized (book) {
-                book.close(step);
-                book.notifyAll();
-            }
-        }
-    }
-
-    private List<Step> awaitRoom(List<StepRequest> requests, Channel srun) throws IOException, InterruptedException {
-        synchronized (book) {
-            Optional<List<Step>> step = book.open(requests);
-            if (step.isEmpty()) {
-                // The step before may have ended just now, with its srun's farewell still on the way.
-                book.wait(TICK.toMillis());
-                step = book.open(requests);
-            }
-            if (step.isEmpty()) {
-                srun.send(Frame.Kind.BUSY, "");
-            }
-            while (step.isEmpty()) {
-                book.wait();
-                step = book.open(requests);
-            }
-            return step.get();
-        }
-    }
-
     private Channel muster(AgentConnections connections, int rank) throws IOException, InterruptedException {
         while (true) {
             try {
@@ -168,7 +147,7 @@ final class Head {
         return end != null && !Instant.now().isBefore(end.termAt);
     }
 
-    private void obeyOrders(Process script) {
+    private void obeyOrders(Process script) throws InterruptedException {
         Orders orders;
         try {
             orders = Orders.parse(Files.readString(paths.told("orders")));
@@ -206,24 +185,22 @@ final class Head {
         }
     }
 
-    private void deliver(PosixSignal signal, Orders.Target target, Process script) {
-        if (target != Orders.Target.BATCH) {
-            others.forEach(other -> other.offer(Frame.Kind.SIGNAL, signal.number(), ""));
-            Signals.send(signal, localTasks.get());
+    private void deliver(PosixSignal signal, Orders.Target target, Process script) throws InterruptedException {
+        switch (target) {
+            case BATCH -> Signals.send(signal, List.of(script.toHandle()));
+            case STEPS -> leases.signalAll(signal, List::of);
+            case FULL -> leases.signalAll(signal, () -> familyOf(script));
         }
-        if (target != Orders.Target.STEPS) {
-            Signals.send(
-                    signal,
-                    target == Orders.Target.FULL ? Signals.family(script.toHandle()) : List.of(script.toHandle()));
-        }
+    }
+
+    private static List<ProcessHandle> familyOf(Process script) {
+        return script.isAlive() ? Signals.family(script.toHandle()) : List.of();
     }
 
     /** A shell dies of TERM at once, so what it had started is waited for by name. */
     private void stop(Process script, Instant killAt) throws InterruptedException {
-        List<ProcessHandle> family = script.isAlive() ? Signals.family(script.toHandle()) : List.of();
-        deliver(PosixSignal.TERM, Orders.Target.STEPS, script);
-        Signals.send(PosixSignal.TERM, family);
-        while ((leases.get() > 0 || family.stream().anyMatch(Signals::runs))
+        List<ProcessHandle> family = leases.signalAll(PosixSignal.TERM, () -> familyOf(script));
+        while ((!leases.isEmpty() || family.stream().anyMatch(Signals::runs))
                 && Instant.now().isBefore(killAt)) {
             Thread.sleep(TICK.dividedBy(5));
         }

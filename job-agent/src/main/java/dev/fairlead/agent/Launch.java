@@ -1,8 +1,10 @@
 package dev.fairlead.agent;
 
+import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Lines;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.Variables;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What srun asks each node of a step to run, or each node of one component of a heterogeneous step.
  *
  * @param steps the step, or all components of a heterogeneous one
+ * @param name the step's, for sacct
  * @param searchPath srun's own PATH, which finds the program even if it is not exported
  * @param output a pattern for a file of each task's own; null if the output goes back to srun. Likewise {@code error}.
  * @param input a pattern for a file, the rank of the one task that gets srun's input, or null if all get it
+ * @param terminal null unless the first task is to have one
  */
 record Launch(
         List<Step> steps,
+        String name,
         List<String> command,
         Map<String, String> variables,
         String directory,
@@ -26,12 +31,15 @@ record Launch(
         @Nullable String input,
         boolean append,
         boolean label,
-        boolean unbuffered) {
+        boolean unbuffered,
+        @Nullable WindowSize terminal) {
 
     static Launch parse(String text) {
         Lines lines = Lines.parse(text);
+        String terminal = lines.find("terminal");
         return new Launch(
                 lines.all("step").stream().map(Step::parse).toList(),
+                lines.text("name"),
                 lines.all("word"),
                 Variables.unpack(lines.text("variables")),
                 lines.text("directory"),
@@ -41,18 +49,52 @@ record Launch(
                 lines.find("input"),
                 lines.flag("append"),
                 lines.flag("label"),
-                lines.flag("unbuffered"));
+                lines.flag("unbuffered"),
+                terminal == null ? null : WindowSize.parse(terminal));
     }
 
-    /** Whether srun's own input goes to any task. */
+    /** Whether srun sends input to any task: its own, or a file that it opens for all of them. */
     boolean forwardsInput() {
-        return input == null || input.matches("\\d+");
+        return input == null || !(input.equals("/dev/null") || new FilePattern(input).isPerTask());
+    }
+
+    boolean forwardsInputTo(int task) {
+        return forwardsInput() && (inputTask() == TaskInputs.ALL || inputTask() == task);
+    }
+
+    /** As in Slurm, a number that is no task's is the name of a file. */
+    int inputTask() {
+        if (input == null || !input.matches("\\d{1,9}")) {
+            return TaskInputs.ALL;
+        }
+        int task = Integer.parseInt(input);
+        int tasks = steps.stream().mapToInt(step -> step.request().tasks()).sum();
+        return task < tasks ? task : TaskInputs.ALL;
+    }
+
+    /** The file that srun opens in place of its own input, if there is one. */
+    @Nullable
+    Path inputFile() {
+        return input != null && forwardsInput() && inputTask() == TaskInputs.ALL
+                ? Path.of(directory).resolve(new FilePattern(input).resolve(variables))
+                : null;
+    }
+
+    /** The step's id in sacct, which for a heterogeneous one names the component that has this node. */
+    String stepOn(int node) {
+        for (int place = 0; steps.size() > 1 && place < steps.size(); place++) {
+            if (steps.get(place).parts().stream().anyMatch(part -> part.node() == node)) {
+                return steps.get(place).id() + "+" + place;
+            }
+        }
+        return Integer.toString(steps.getFirst().id());
     }
 
     @Override
     public String toString() {
         return new Lines()
                 .addAll("step", steps)
+                .add("name", name)
                 .addAll("word", command)
                 .add("variables", Variables.pack(variables))
                 .add("directory", directory)
@@ -63,6 +105,7 @@ record Launch(
                 .add("append", append)
                 .add("label", label)
                 .add("unbuffered", unbuffered)
+                .add("terminal", terminal)
                 .toString();
     }
 }

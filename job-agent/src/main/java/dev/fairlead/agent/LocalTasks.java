@@ -1,161 +1,190 @@
 package dev.fairlead.agent;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.fairlead.step.Briefing;
-import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.TaskVariables;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** The tasks of one step on this node. They live no longer than the connection to their srun. */
-final class LocalTasks {
+final class LocalTasks implements Closeable {
     /** What srun reports for a program that cannot be run. */
     private static final int NOT_STARTED = 2;
 
+    /** For a task that was killed, and may be stuck in the kernel. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private record Started(TaskStarter.Task task, OutputStream output, OutputStream error) {}
+
     private final Launch launch;
     private final Channel srun;
-    private final String node;
+    private final Briefing briefing;
+    private final StepLog log;
     private final TaskVariables variables;
-    private final Path directory;
-    private final List<Process> processes = new CopyOnWriteArrayList<>();
-    private final Set<ProcessHandle> family = new LinkedHashSet<>();
-    private final List<OutputStream> inputs = new CopyOnWriteArrayList<>();
+    private final OutputFiles files;
+    private final ProcessTree tree = new ProcessTree();
+    private final TaskStarter starter;
+    private final TaskInputs inputs = new TaskInputs();
+    private final Attachments attachments = new Attachments();
+    private volatile @Nullable StepRecord record;
+    private volatile @Nullable PseudoTerminal terminal;
 
-    LocalTasks(Launch launch, Channel srun, Briefing briefing, Map<String, String> container) {
+    LocalTasks(Launch launch, Channel srun, Briefing briefing, Map<String, String> container, StepLog log) {
         this.launch = launch;
         this.srun = srun;
-        this.node = briefing.node().name();
+        this.briefing = briefing;
+        this.log = log;
         this.variables = new TaskVariables(launch.steps(), briefing, launch.variables(), container);
-        this.directory = Path.of(launch.directory());
+        this.files = new OutputFiles(Path.of(launch.directory()), launch.append(), this::complain);
+        this.starter = new TaskStarter(launch, tree, this::complain);
     }
 
-    /** Starts them, and obeys srun until it hangs up. */
-    void run() throws IOException {
-        try (OutputFiles files = new OutputFiles(
-                directory,
-                launch.append(),
-                fault -> srun.offer(Frame.Kind.ERROR, 0, "fairlead-" + node + ": " + fault + "\n"))) {
-            for (int task : variables.tasks()) {
-                try {
-                    start(task, files);
-                } catch (IOException failure) {
-                    srun.send(Frame.Kind.ERROR, "fairlead-" + node + ": error: " + failure.getMessage() + "\n");
-                    srun.send(Frame.Kind.EXIT, task, Integer.toString(NOT_STARTED));
-                }
+    void start() {
+        List<Started> started = new ArrayList<>();
+        List<Long> pids = new ArrayList<>();
+        List<Integer> failed = new ArrayList<>();
+        for (int rank : variables.tasks()) {
+            try {
+                started.add(startTask(rank));
+                pids.add(started.getLast().task.process().pid());
+            } catch (IOException failure) {
+                complain("error: " + failure.getMessage());
+                failed.add(rank);
             }
-            while (true) {
-                obey(srun.receive());
-            }
-        } finally {
-            Signals.send(PosixSignal.KILL, processes());
+        }
+        StepRecord begun = new StepRecord(
+                log, launch.stepOn(briefing.rank()), launch.name(), pids.size() + failed.size(), pids, tree);
+        record = begun;
+        for (Started each : started) {
+            watch(each, begun);
+        }
+        for (int rank : failed) {
+            begun.taskEnded(NOT_STARTED, 0, ResourceUsage.NONE);
+            reportExit(rank, NOT_STARTED);
         }
     }
 
-    /** Those that still run, with their children. A child stays among them when a signal has ended its parent. */
-    synchronized List<ProcessHandle> processes() {
-        processes.forEach(task -> family.add(task.toHandle()));
-        family.removeIf(process -> !process.isAlive());
-        Set<ProcessHandle> eldest = family.stream()
-                .filter(process -> process.parent().filter(family::contains).isEmpty())
-                .collect(toSet());
-        eldest.forEach(process -> family.addAll(Signals.family(process)));
-        return List.copyOf(family);
+    /** Obeys srun until it hangs up. */
+    void serve() throws IOException {
+        while (true) {
+            Frame frame = srun.receive();
+            if (frame.kind() == Frame.Kind.INPUT && frame.payload().length == 0) {
+                inputs.end();
+            }
+            obey(frame, srun);
+        }
     }
 
-    private void start(int task, OutputFiles files) throws IOException {
-        Map<String, String> own = variables.of(task);
+    /** Serves an sattach until it hangs up, or the step ends. */
+    void attach(Channel sattach) throws IOException {
+        try (Closeable _ = attachments.add(sattach, launch.terminal() != null)) {
+            while (true) {
+                obey(sattach.receive(), sattach);
+            }
+        }
+    }
+
+    /** For a {@link PreparedSignal}. */
+    Set<Long> signalTargets() {
+        StepRecord begun = record;
+        if (begun != null) {
+            begun.sample();
+        }
+        return tree.signalTargets();
+    }
+
+    void kill() {
+        new PreparedSignal(signalTargets()).send(PosixSignal.KILL);
+    }
+
+    void awaitEnd(Duration patience) throws InterruptedException {
+        StepRecord begun = record;
+        if (begun != null) {
+            begun.awaitEnd(patience);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        kill();
+        try {
+            awaitEnd(PATIENCE);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        inputs.end();
+        attachments.end();
+        PseudoTerminal open = terminal;
+        if (open != null) {
+            open.close();
+        }
+        files.close();
+    }
+
+    private Started startTask(int rank) throws IOException {
+        Map<String, String> own = variables.of(rank);
         OutputStream output =
                 launch.output() == null ? srun.stream(Frame.Kind.OUTPUT) : files.open(launch.output(), own);
         OutputStream error = launch.error() == null ? srun.stream(Frame.Kind.ERROR) : files.open(launch.error(), own);
-
-        List<String> command = new ArrayList<>(launch.command());
-        command.set(0, program(command.getFirst()));
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(workingDirectory().toFile());
-        builder.environment().clear();
-        builder.environment().putAll(own);
-        builder.redirectErrorStream(output.equals(error));
-        String input = launch.input();
-        boolean fed = input == null || input.equals(Integer.toString(task));
-        if (input != null && !fed) {
-            builder.redirectInput(directory
-                    .resolve(launch.forwardsInput() ? "/dev/null" : new FilePattern(input).resolve(own))
-                    .toFile());
+        TaskStarter.Task task = starter.start(rank, own, output.equals(error), List.of());
+        if (task.input() != null) {
+            inputs.add(rank, task.input());
         }
-        Process process = builder.start();
-        processes.add(process);
-        if (fed) {
-            inputs.add(process.getOutputStream());
+        if (task.terminal() != null) {
+            terminal = task.terminal();
         }
+        return new Started(task, output, error);
+    }
 
-        int width = Integer.toString(variables.taskCount() - 1).length();
-        String label =
-                launch.label() ? " ".repeat(width - Integer.toString(task).length()) + task + ": " : "";
-        List<OutputCopier> pumps = List.of(
-                new OutputCopier(process.getInputStream(), output, label, launch.unbuffered()),
-                new OutputCopier(process.getErrorStream(), error, label, launch.unbuffered()));
-        Threads.start("task " + task, () -> {
-            int code = process.waitFor();
-            for (OutputCopier pump : pumps) {
-                pump.drain();
+    private void watch(Started started, StepRecord begun) {
+        TaskStarter.Task task = started.task;
+        List<OutputCopier> copiers = new ArrayList<>();
+        if (task.output() != null) {
+            copiers.add(copy(task.rank(), Frame.Kind.OUTPUT, task.output(), started.output));
+        }
+        if (task.errors() != null) {
+            copiers.add(copy(task.rank(), Frame.Kind.ERROR, task.errors(), started.error));
+        }
+        Threads.start("task", () -> {
+            TaskProcess.Exit exit = task.process().waitFor();
+            begun.taskEnded(exit.code(), exit.signal(), exit.usage());
+            for (OutputCopier copier : copiers) {
+                copier.drain();
             }
-            srun.send(Frame.Kind.EXIT, task, Integer.toString(code));
+            reportExit(task.rank(), exit.status());
         });
     }
 
-    private Path workingDirectory() throws IOException {
-        if (Files.isDirectory(directory)) {
-            return directory;
-        }
-        srun.send(
-                Frame.Kind.ERROR,
-                "fairlead-" + node + ": error: there is no " + directory + " here; going to /tmp instead\n");
-        return Path.of("/tmp");
+    private OutputCopier copy(int rank, Frame.Kind kind, InputStream from, OutputStream to) {
+        int width = Integer.toString(variables.taskCount() - 1).length();
+        String label = launch.label() ? OutputCopier.label(rank, width) : "";
+        return new OutputCopier(from, to, label, launch.unbuffered(), attachments.stream(kind, rank));
     }
 
-    /** As in Slurm, the working directory is searched last. */
-    private String program(String name) throws IOException {
-        List<String> folders = name.contains("/") ? List.of("") : List.of((launch.searchPath() + ":").split(":", -1));
-        return folders.stream()
-                .map(folder -> directory.resolve(folder).resolve(name))
-                .filter(file -> Files.isRegularFile(file) && (name.contains("/") || Files.isExecutable(file)))
-                .findFirst()
-                .orElseThrow(() -> new IOException("execve(): " + name + ": No such file or directory"))
-                .toString();
+    private void reportExit(int rank, int status) {
+        attachments.exited(rank, status);
+        srun.offer(Frame.Kind.EXIT, rank, Integer.toString(status));
     }
 
-    private void obey(Frame frame) {
-        if (frame.kind() == Frame.Kind.SIGNAL) {
-            Signals.send(new PosixSignal(frame.number()), processes());
-        } else if (frame.kind() == Frame.Kind.INPUT) {
-            // On a thread of its own, so that a task which reads nothing can still be signalled.
-            byte[] bytes = frame.payload();
-            Threads.start("input", () -> {
-                inputs.forEach(input -> feed(input, bytes));
-                srun.send(Frame.Kind.TAKEN, "");
-            });
+    private void obey(Frame frame, Channel from) throws IOException {
+        PseudoTerminal open = terminal;
+        if (frame.kind() == Frame.Kind.INPUT) {
+            inputs.feed(frame.number(), frame.payload(), () -> from.offer(Frame.Kind.TAKEN, 0, ""));
+        } else if (frame.kind() == Frame.Kind.RESIZE && open != null) {
+            open.resize(WindowSize.parse(frame.text()));
         }
     }
 
-    private void feed(OutputStream input, byte[] bytes) {
-        try {
-            input.write(bytes);
-            input.flush();
-            if (bytes.length == 0) {
-                input.close();
-            }
-        } catch (IOException taskHasClosedIt) {
-            inputs.remove(input);
-        }
+    private void complain(String fault) {
+        srun.offer(Frame.Kind.ERROR, 0, "fairlead-" + briefing.node().name() + ": " + fault + "\n");
     }
 }

@@ -15,6 +15,7 @@ final class OutputCopier {
     private static final Duration QUIET = Duration.ofMillis(200);
 
     private final OutputStream to;
+    private final OutputStream unlabelled;
     private final byte[] label;
     private final Thread thread;
     private final ByteArrayOutputStream labelled = new ByteArrayOutputStream();
@@ -26,9 +27,11 @@ final class OutputCopier {
      *
      * @param label goes before each line, if it is not empty
      * @param eager whether to pass on a line that has not ended
+     * @param unlabelled gets the same without the labels
      */
-    OutputCopier(InputStream from, OutputStream to, String label, boolean eager) {
+    OutputCopier(InputStream from, OutputStream to, String label, boolean eager, OutputStream unlabelled) {
         this.to = to;
+        this.unlabelled = unlabelled;
         this.label = label.getBytes(UTF_8);
         this.thread = Threads.start("output", () -> {
             // The JDK closes a process's pipe when it exits, unless someone holds this lock. A shell dies of TERM at
@@ -37,6 +40,15 @@ final class OutputCopier {
                 copy(from, eager && label.isEmpty());
             }
         });
+    }
+
+    OutputCopier(InputStream from, OutputStream to, String label, boolean eager) {
+        this(from, to, label, eager, OutputStream.nullOutputStream());
+    }
+
+    /** The width is that of the highest rank. */
+    static String label(int rank, int width) {
+        return " ".repeat(width - Integer.toString(rank).length()) + rank + ": ";
     }
 
     /** For a process that has ended. One that it left in the background may hold the pipe open, and is not waited for. */
@@ -78,6 +90,7 @@ final class OutputCopier {
         if (length == 0) {
             return;
         }
+        unlabelled.write(bytes, 0, length);
         if (label.length == 0) {
             to.write(bytes, 0, length);
             return;

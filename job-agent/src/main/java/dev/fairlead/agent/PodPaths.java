@@ -1,6 +1,7 @@
 package dev.fairlead.agent;
 
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.StepEvent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,10 @@ record PodPaths(Path root) {
     /** A file in memory that only this pod's containers see. */
     Path scratch(String name) {
         return root.resolve("run").resolve(name);
+    }
+
+    Path stepLog() {
+        return root.resolve("steps").resolve(StepEvent.FILE);
     }
 
     /** The submitter's variables. Only the setup container has this mount. */

@@ -108,7 +108,8 @@ final class Script {
         return Files.readString(paths.told("script")).lines().findFirst().orElse("");
     }
 
-    private Path directory() {
+    /** Where it starts. */
+    Path directory() {
         Path own = Path.of("").toAbsolutePath();
         if (briefing.directory() == null) {
             return own;
@@ -121,7 +122,8 @@ final class Script {
         return own;
     }
 
-    private Map<String, String> variables(Path directory) throws IOException {
+    /** What it starts with. */
+    Map<String, String> variables(Path directory) throws IOException {
         Path exported = paths.scratch("environment");
         Map<String, String> variables = Variables.merge(
                 container,

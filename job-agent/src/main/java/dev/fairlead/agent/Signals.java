@@ -1,10 +1,6 @@
 package dev.fairlead.agent;
 
 import dev.fairlead.step.PosixSignal;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.lang.reflect.InvocationHandler;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,14 +19,15 @@ final class Signals {
         return process.isAlive() && process.info().command().isPresent();
     }
 
+    /** TERM and KILL go through the JDK, so that the end of a job does not load {@link Libc}. */
     static void send(PosixSignal signal, List<ProcessHandle> processes) {
         for (ProcessHandle process : processes) {
-            if (signal.equals(PosixSignal.TERM)) {
+            if (signal.number() == PosixSignal.TERM.number()) {
                 process.destroy();
-            } else if (signal.equals(PosixSignal.KILL)) {
+            } else if (signal.number() == PosixSignal.KILL.number()) {
                 process.destroyForcibly();
             } else if (process.isAlive()) {
-                Libc.kill(process.pid(), signal);
+                Libc.result("kill", process.pid(), signal.number());
             }
         }
     }
@@ -50,22 +47,6 @@ final class Signals {
                     .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
         } catch (ReflectiveOperationException failure) {
             throw new LinkageError("cannot catch SIG" + name, failure);
-        }
-    }
-
-    /** Loaded only for a job that uses such signals, since it costs memory. */
-    private static final class Libc {
-        private static final MethodHandle KILL = Linker.nativeLinker()
-                .downcallHandle(
-                        Linker.nativeLinker().defaultLookup().findOrThrow("kill"),
-                        FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT));
-
-        static void kill(long pid, PosixSignal signal) {
-            try {
-                KILL.invokeExact((int) pid, signal.number());
-            } catch (Throwable impossible) {
-                throw new LinkageError("cannot call kill", impossible);
-            }
         }
     }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class StepCommand {
     /** Those that would change what runs if they were passed over. */
     private static final List<String> REFUSED =
-            List.of("multi-prog", "task-prolog", "task-epilog", "prolog", "epilog", "bcast", "container", "pty");
+            List.of("multi-prog", "task-prolog", "task-epilog", "prolog", "epilog", "bcast", "container");
 
     private static final String USAGE = """
             Usage: srun [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...
@@ -38,6 +38,7 @@ final class StepCommand {
               --gpus-per-task, --gres, --gpus   which of the job's GPUs they see
               --exact, --overlap, --overcommit  how the step shares the job with others
               -o, -e, -i, --open-mode, -l, -u   their files, with sbatch's patterns, and labels
+              --pty                             a terminal for the first task
               --export, -D                      their variables and directory
               -K, -t                            end them all when one fails, or after a time
 
@@ -47,10 +48,12 @@ final class StepCommand {
 
     private final PodPaths paths;
     private final Map<String, String> environment;
+    private final Console console;
 
-    StepCommand(PodPaths paths, Map<String, String> environment) {
+    StepCommand(PodPaths paths, Map<String, String> environment, Console console) {
         this.paths = paths;
         this.environment = environment;
+        this.console = console;
     }
 
     int run(List<String> arguments) throws IOException, InterruptedException {
@@ -71,6 +74,7 @@ final class StepCommand {
         TimeLimit limit = parts.stream()
                 .map(part -> requireNonNullElse(part.options().request().timeLimit(), TimeLimit.UNLIMITED))
                 .reduce(TimeLimit.UNLIMITED, TimeLimit::min);
+        WindowSize terminal = StepTerminal.of(parts, console, StepCommand::warn);
         boolean killOnBadExit = !options.get("kill-on-bad-exit")
                 .orElse(environment.getOrDefault("SLURM_KILL_BAD_EXIT", "0"))
                 .equals("0");
@@ -79,9 +83,9 @@ final class StepCommand {
             List<Step> steps = obtain(wanted, head, options.has("immediate"));
             List<RunningStep.Component> components = new ArrayList<>();
             for (StepComponent component : wanted) {
-                components.add(prepare(component, steps, steps.get(components.size()), briefing, opened));
+                components.add(prepare(component, steps, steps.get(components.size()), briefing, terminal, opened));
             }
-            return new RunningStep(components, briefing.nodes()).run(connections, limit, killOnBadExit);
+            return new RunningStep(components, briefing.nodes(), head, console).run(connections, limit, killOnBadExit);
         } finally {
             for (OutputFiles files : opened) {
                 files.close();
@@ -91,13 +95,17 @@ final class StepCommand {
 
     /** Files are written by appending, so components that name the same one do not overwrite each other. */
     private RunningStep.Component prepare(
-            StepComponent component, List<Step> steps, Step own, Briefing briefing, List<OutputFiles> opened)
+            StepComponent component,
+            List<Step> steps,
+            Step own,
+            Briefing briefing,
+            @Nullable WindowSize terminal,
+            List<OutputFiles> opened)
             throws IOException {
         SbatchOptions options = component.options();
         Map<String, String> variables = variables(options, component.environment());
         variables.put("SLURM_STEP_ID", Integer.toString(own.id()));
-        Path directory =
-                Path.of("").toAbsolutePath().resolve(options.get("chdir").orElse(""));
+        Path directory = console.directory().resolve(options.get("chdir").orElse(""));
         boolean append =
                 options.get("open-mode").map(mode -> mode.startsWith("a")).orElse(briefing.append());
         String output = options.get("output").map(StepCommand::fileNamed).orElse(null);
@@ -108,6 +116,7 @@ final class StepCommand {
                 .orElse(null);
         Launch launch = new Launch(
                 steps,
+                options.get("job-name").orElse(component.command().getFirst().replaceFirst(".*/", "")),
                 component.command(),
                 variables,
                 directory.toString(),
@@ -117,13 +126,12 @@ final class StepCommand {
                 input,
                 append,
                 options.has("label") || environment.containsKey("SLURM_LABELIO"),
-                options.has("unbuffered"));
+                options.has("unbuffered") || terminal != null,
+                terminal);
 
         OutputFiles files = new OutputFiles(directory, append, fault -> System.err.println("srun: " + fault));
         opened.add(files);
-        OutputStream out = output == null || perTask(output) != null
-                ? new FileOutputStream(FileDescriptor.out)
-                : files.open(output, variables);
+        OutputStream out = output == null || perTask(output) != null ? console.output() : files.open(output, variables);
         OutputStream err = error == null || perTask(error) != null
                 ? new FileOutputStream(FileDescriptor.err)
                 : files.open(error, variables);
@@ -138,7 +146,7 @@ final class StepCommand {
             throw new InvalidRequestException("--" + option + " is not supported inside a job");
         });
         if (options.get("jobid")
-                .filter(id -> !id.equals(environment.get("SLURM_JOB_ID")))
+                .filter(id -> !JobIds.isOwn(id, environment))
                 .isPresent()) {
             throw new InvalidRequestException("--jobid: a step can run only in this job");
         }

@@ -1,0 +1,62 @@
+package dev.fairlead.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fairlead.step.ExecClient;
+import java.io.BufferedInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** srun and sattach for a caller outside the job. They have the variables and directory that the script began with. */
+final class ExecCommands {
+    /** A container counts as running a moment before its agent listens. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final PodPaths paths;
+    private final Map<String, String> variables;
+    private final ExecConsole console;
+
+    ExecCommands(PodPaths paths, Map<String, String> container) throws IOException, InterruptedException {
+        this.paths = paths;
+        Script script = new Script(paths, paths.briefing(), container);
+        Path directory = script.directory();
+        variables = script.variables(directory);
+        // --export has already been applied to these, and what it left out cannot come back.
+        variables.remove("SLURM_EXPORT_ENV");
+        console = new ExecConsole(directory, new FileOutputStream(FileDescriptor.out), System::exit);
+        console.listen(new BufferedInputStream(new FileInputStream(FileDescriptor.in)), ExecClient.SILENCE);
+        System.setOut(new PrintStream(console.output(), true, UTF_8));
+
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (!Files.exists(paths.scratch("socket")) && Instant.now().isBefore(deadline)) {
+            Thread.sleep(Head.TICK);
+        }
+    }
+
+    /** The words are the caller's TERM, and then srun's own. */
+    int srun(List<String> words) throws IOException, InterruptedException {
+        if (words.isEmpty()) {
+            throw new IOException("usage: agent exec-srun TERM ARGUMENT...");
+        }
+        if (!words.getFirst().isEmpty()) {
+            variables.put("TERM", words.getFirst());
+        }
+        // As in Slurm, a step from outside has one task on each node unless it asks for more.
+        List.of("SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NTASKS_PER_NODE", "SLURM_NTASKS_PER_GPU")
+                .forEach(variables::remove);
+        return new StepCommand(paths, variables, console).run(words.subList(1, words.size()));
+    }
+
+    int sattach(List<String> words) throws IOException, InterruptedException {
+        return new AttachCommand(paths, variables, console).run(words);
+    }
+}
