@@ -19,7 +19,17 @@ public final class ComponentVariables {
             JOB_CPUS_PER_NODE TASKS_PER_NODE NTASKS NPROCS NTASKS_PER_NODE NTASKS_PER_GPU CPUS_PER_TASK CPUS_PER_GPU
             GPUS GPUS_PER_NODE GPUS_PER_TASK MEM_PER_NODE MEM_PER_CPU MEM_PER_GPU""".split("\\s+", -1)).map(name -> "SLURM_" + name).toList();
 
+    /** A component has these only if it was given the option. Otherwise the plain name speaks, which a script may set. */
+    private static final List<String> OF_STEPS = List.of(GpuBinding.VARIABLE, "SLURM_DISTRIBUTION", "SLURM_OVERCOMMIT");
+
     private ComponentVariables() {}
+
+    /** The same variables under the names that they have for one component. */
+    public static Map<String, String> onlyFor(int component, Map<String, String> variables) {
+        Map<String, String> renamed = new TreeMap<>();
+        variables.forEach((name, value) -> renamed.put(name + GROUP + component, value));
+        return renamed;
+    }
 
     /** Those that tell of all components, given the variables that each would have as a job of its own. */
     public static Map<String, String> describing(List<Map<String, String>> components) {
@@ -42,6 +52,8 @@ public final class ComponentVariables {
     static Map<String, String> of(int component, Map<String, String> environment) {
         Map<String, String> variables = new TreeMap<>(environment);
         NAMES.forEach(name -> variables.compute(name, (_, _) -> environment.get(name + GROUP + component)));
+        OF_STEPS.forEach(name ->
+                variables.compute(name, (_, plain) -> environment.getOrDefault(name + GROUP + component, plain)));
         variables.compute("SLURM_NODELIST", (_, _) -> variables.get("SLURM_JOB_NODELIST"));
         return variables;
     }

@@ -12,7 +12,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Divides a job's CPUs and GPUs among its steps. Memory is the job's as a whole. For one thread at a time. */
+/** Divides a job's CPUs and GPUs among its steps, and its memory among those that ask. For one thread at a time. */
 public final class StepBook {
     private final List<JobNode> nodes;
     private final Set<Step> running = new HashSet<>();
@@ -20,6 +20,19 @@ public final class StepBook {
 
     /** What a step could have of one node. */
     private record Offer(int node, int capacity, List<Integer> gpus) {}
+
+    /** What a search heeds. Each includes those before it, so that the first to fail is what the job lacks. */
+    private enum Counted {
+        CPUS("More processors requested than permitted"),
+        GPUS("Insufficient GRES available in allocation"),
+        MEMORY("Memory required by task is not available");
+
+        private final String lack;
+
+        Counted(String lack) {
+            this.lack = lack;
+        }
+    }
 
     public StepBook(List<JobNode> nodes) {
         this.nodes = nodes;
@@ -32,7 +45,7 @@ public final class StepBook {
      */
     public Optional<List<Step>> open(List<StepRequest> requests) {
         requirePossible(requests);
-        return chooseAll(requests, running, true).map(offers -> {
+        return chooseAll(requests, running, Counted.MEMORY).map(offers -> {
             List<Step> steps = new ArrayList<>();
             int firstTask = 0;
             for (StepRequest request : requests) {
@@ -70,11 +83,13 @@ public final class StepBook {
                 throw new InvalidRequestException("Requested node configuration is not available");
             }
         }
-        if (chooseAll(requests, List.of(), false).isEmpty()) {
-            throw new InvalidRequestException("More processors requested than permitted");
+        if (chooseAll(requests, List.of(), Counted.MEMORY).isPresent()) {
+            return;
         }
-        if (chooseAll(requests, List.of(), true).isEmpty()) {
-            throw new InvalidRequestException("Insufficient GRES available in allocation");
+        for (Counted counted : Counted.values()) {
+            if (chooseAll(requests, List.of(), counted).isEmpty()) {
+                throw new InvalidRequestException(counted.lack);
+            }
         }
     }
 
@@ -84,14 +99,14 @@ public final class StepBook {
 
     /** Each in turn, from the nodes that no earlier one has got and no later one names. */
     private Optional<List<List<Offer>>> chooseAll(
-            List<StepRequest> requests, Collection<Step> others, boolean countGpus) {
+            List<StepRequest> requests, Collection<Step> others, Counted counted) {
         List<List<Offer>> chosen = new ArrayList<>();
         for (StepRequest request : requests) {
             Set<String> taken = new HashSet<>();
             chosen.forEach(earlier ->
                     earlier.forEach(offer -> taken.add(nodes.get(offer.node).name())));
             requests.stream().skip(chosen.size() + 1L).forEach(later -> taken.addAll(later.include()));
-            Optional<List<Offer>> offers = choose(request, taken, request.overlap() ? List.of() : others, countGpus);
+            Optional<List<Offer>> offers = choose(request, taken, request.overlap() ? List.of() : others, counted);
             if (offers.isEmpty() || request.include().stream().anyMatch(taken::contains)) {
                 return Optional.empty();
             }
@@ -102,7 +117,7 @@ public final class StepBook {
 
     /** The named nodes, then the first that hold an even part of the tasks, or failing that, of the GPUs. */
     private Optional<List<Offer>> choose(
-            StepRequest request, Set<String> taken, Collection<Step> others, boolean countGpus) {
+            StepRequest request, Set<String> taken, Collection<Step> others, Counted counted) {
         int evenTasks = Math.ceilDiv(request.tasks(), request.nodes());
         int evenGpus = Math.ceilDiv(request.gpus(), request.nodes());
         Comparator<Offer> named = Comparator.comparing(
@@ -112,7 +127,7 @@ public final class StepBook {
         List<Offer> offers = IntStream.range(0, nodes.size())
                 .filter(node -> mayUse(request, nodes.get(node))
                         && !taken.contains(nodes.get(node).name()))
-                .mapToObj(node -> offer(node, request, others, countGpus))
+                .mapToObj(node -> offer(node, request, others, counted))
                 .toList();
         return Stream.of(byTasks.thenComparing(byGpus), byGpus.thenComparing(byTasks))
                 .map(order -> offers.stream()
@@ -123,7 +138,7 @@ public final class StepBook {
                 .filter(chosen -> chosen.size() == request.nodes()
                         && chosen.stream().allMatch(offer -> offer.capacity > 0)
                         && chosen.stream().mapToLong(Offer::capacity).sum() >= request.tasks()
-                        && (!countGpus
+                        && (counted == Counted.CPUS
                                 || chosen.stream()
                                                 .mapToInt(offer -> offer.gpus.size())
                                                 .sum()
@@ -131,14 +146,16 @@ public final class StepBook {
                 .findFirst();
     }
 
-    private Offer offer(int node, StepRequest request, Collection<Step> others, boolean countGpus) {
+    private Offer offer(int node, StepRequest request, Collection<Step> others, Counted counted) {
         int cpus = nodes.get(node).cpus();
+        long takenMiB = 0;
         List<Integer> gpus = new ArrayList<>(
                 IntStream.range(0, nodes.get(node).gpus()).boxed().toList());
         for (Step other : others) {
             for (Step.Part part : other.parts()) {
                 if (part.node() == node) {
                     cpus -= part.cpus();
+                    takenMiB += mibOf(other.request(), part.tasks().size(), part.gpus().size());
                     if (namesGpus(request) && namesGpus(other.request())) {
                         gpus.removeAll(part.gpus());
                     }
@@ -150,14 +167,43 @@ public final class StepBook {
         if (request.tasksPerNode() > 0) {
             capacity = Math.min(capacity, request.tasksPerNode());
         }
-        if (countGpus && request.gpusPerTask() > 0) {
-            capacity = Math.min(capacity, gpus.size() / request.gpusPerTask());
+        if (counted != Counted.CPUS) {
+            capacity = Math.min(capacity, tasksThatFit(request, gpus.size()));
         }
-        return new Offer(node, countGpus && gpus.size() < request.gpusPerNode() ? 0 : capacity, gpus);
+        StepMemory memory = request.memory();
+        if (counted == Counted.MEMORY && memory != null) {
+            long freeMiB = memory.jobMiB(nodes.get(node)) - takenMiB;
+            while (capacity > 0 && mibOf(request, capacity, gpusOf(request, capacity, 0, gpus.size())) > freeMiB) {
+                capacity--;
+            }
+        }
+        return new Offer(node, capacity, gpus);
+    }
+
+    private static int tasksThatFit(StepRequest request, int gpus) {
+        if (gpus < request.gpusPerNode()) {
+            return 0;
+        } else if (request.gpusPerTask() > 0) {
+            return gpus / request.gpusPerTask();
+        }
+        int usable = request.gpusPerNode() > 0 && request.gpus() == 0 ? request.gpusPerNode() : gpus;
+        return request.tasksPerGpu() > 0 ? usable * request.tasksPerGpu() : Integer.MAX_VALUE;
+    }
+
+    private static long mibOf(StepRequest request, int tasks, int gpus) {
+        StepMemory memory = request.memory();
+        return memory == null ? 0 : memory.stepMiB((long) tasks * request.cpusPerTask(), gpus);
+    }
+
+    /** How many of the GPUs that a node offers go to so many tasks. */
+    private static int gpusOf(StepRequest request, int tasks, int dealt, int offered) {
+        int forTasks =
+                request.tasksPerGpu() > 0 ? Math.ceilDiv(tasks, request.tasksPerGpu()) : tasks * request.gpusPerTask();
+        return namesGpus(request) ? Math.max(Math.max(request.gpusPerNode(), dealt), forTasks) : offered;
     }
 
     private static boolean namesGpus(StepRequest request) {
-        return request.gpusPerTask() > 0 || request.gpusPerNode() >= 0;
+        return request.gpusPerTask() > 0 || request.gpusPerNode() >= 0 || request.tasksPerGpu() > 0;
     }
 
     /** Tasks are dealt round the nodes: first up to what the job placed on each, and then up to what each holds. */
@@ -205,9 +251,17 @@ public final class StepBook {
     private Step.Part part(StepRequest request, Offer offer, List<Integer> tasks, int dealtGpus) {
         int all = nodes.get(offer.node).cpus();
         int cpus = request.exact() ? (int) Math.min(all, (long) tasks.size() * request.cpusPerTask()) : all;
-        int gpus = namesGpus(request)
-                ? Math.max(Math.max(request.gpusPerNode(), dealtGpus), tasks.size() * request.gpusPerTask())
-                : offer.gpus.size();
+        int gpus = gpusOf(request, tasks.size(), dealtGpus, offer.gpus.size());
+        if (gpus > 0 && request.binding() instanceof GpuBinding.Listed listed) {
+            int highest = IntStream.range(0, tasks.size())
+                    .flatMap(task -> listed.placesOf(task, tasks.size(), gpus))
+                    .max()
+                    .orElse(0);
+            if (highest >= gpus) {
+                throw new InvalidRequestException("the binding names GPU " + highest + ", but the step has " + gpus
+                        + " on " + nodes.get(offer.node).name() + ", counted from 0");
+            }
+        }
         return new Step.Part(offer.node, tasks, cpus, List.copyOf(offer.gpus.subList(0, gpus)));
     }
 }

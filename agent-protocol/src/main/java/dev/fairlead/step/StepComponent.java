@@ -1,6 +1,7 @@
 package dev.fairlead.step;
 
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.OptionVerdicts;
 import dev.fairlead.request.SbatchOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 /**
  * What one srun runs on one component of its job.
  *
+ * @param options those of the command line, over those that variables set
  * @param environment srun's own, as that component has it
  */
 public record StepComponent(
@@ -50,9 +52,14 @@ public record StepComponent(
         choices.sort(Comparator.comparingInt(Choice::component));
         return choices.stream()
                 .map(choice -> {
-                    SbatchOptions options = choice.part.options();
                     Map<String, String> own =
                             last == 0 ? environment : ComponentVariables.of(choice.component, environment);
+                    SbatchOptions options = SbatchOptions.ofStepEnvironment(own).overriddenBy(choice.part.options());
+                    // Launchers write binding options into every line, so only someone who asks is told.
+                    List<String> ignored = options.names().isEmpty() ? List.of() : OptionVerdicts.reviewStep(options);
+                    if (choice.part.options().has("verbose")) {
+                        ignored.forEach(warn);
+                    }
                     List<JobNode> nodes = job.stream()
                             .filter(node -> node.component() == choice.component)
                             .toList();
@@ -60,6 +67,35 @@ public record StepComponent(
                             options, choice.part.command(), own, StepRequest.of(options, own, nodes, warn));
                 })
                 .toList();
+    }
+
+    /** Where its tasks start; empty or relative for srun's own directory. */
+    public String directory() {
+        return options.get("container-workdir").orElse(options.get("chdir").orElse(""));
+    }
+
+    /** What its tasks get. Slurm's own always go along. Beside ALL, one that is set keeps its value, as srun's manual says. */
+    public Map<String, String> exported() {
+        Exports exports = Exports.parse(options.get("export").orElse("ALL"));
+        Map<String, String> variables = exports.from(environment);
+        environment.forEach((name, value) -> {
+            if (exports.all() || name.startsWith("SLURM")) {
+                variables.put(name, value);
+            }
+        });
+        if (options.has("no-container-mount-home")) {
+            // A volume cannot be taken from one step, but its programs need not find their settings and packages there.
+            variables.put("HOME", environment.getOrDefault("TMPDIR", "/tmp"));
+        }
+        return variables;
+    }
+
+    /** Whether there is anything for a {@link StepContainer} to check. */
+    public boolean namesContainer() {
+        return options.has("container-image")
+                || options.has("image")
+                || options.has("container-mounts")
+                || options.has("container-name");
     }
 
     private static Set<Integer> components(String list) {

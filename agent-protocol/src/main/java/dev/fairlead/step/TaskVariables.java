@@ -68,8 +68,12 @@ public final class TaskVariables {
 
     public Map<String, String> of(int task) {
         int local = part.tasks().indexOf(task);
-        int each = step.request().gpusPerTask();
-        List<Integer> gpus = each == 0 ? part.gpus() : part.gpus().subList(local * each, (local + 1) * each);
+        GpuBinding binding = step.request().binding();
+        List<Integer> gpus = part.gpus().isEmpty() || binding instanceof GpuBinding.None
+                ? part.gpus()
+                : binding.placesOf(local, part.tasks().size(), part.gpus().size())
+                        .mapToObj(part.gpus()::get)
+                        .toList();
         Map<String, String> variables = new TreeMap<>(shared);
         variables.put("SLURM_PROCID", Integer.toString(task));
         variables.put("SLURM_LOCALID", Integer.toString(local));
@@ -86,14 +90,17 @@ public final class TaskVariables {
         StepRequest request = step.request();
         int place = parts.indexOf(part);
         set(step.id(), "SLURM_STEP_ID", "SLURM_STEPID");
-        set(taskCount(), "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS");
-        set(parts.size(), "SLURM_NNODES", "SLURM_STEP_NUM_NODES");
+        set(taskCount(), "SLURM_STEP_NUM_TASKS");
+        set(parts.size(), "SLURM_STEP_NUM_NODES");
         set(nodeList(nodes), "SLURM_STEP_NODELIST");
-        set(
-                Variables.perNode(
-                        parts.stream().mapToInt(each -> each.tasks().size()).toArray()),
-                "SLURM_TASKS_PER_NODE",
-                "SLURM_STEP_TASKS_PER_NODE");
+        String tasksPerNode = Variables.perNode(
+                parts.stream().mapToInt(each -> each.tasks().size()).toArray());
+        set(tasksPerNode, "SLURM_STEP_TASKS_PER_NODE");
+        if (!request.preservesCounts()) {
+            set(taskCount(), "SLURM_NTASKS", "SLURM_NPROCS");
+            set(parts.size(), "SLURM_NNODES");
+            set(tasksPerNode, "SLURM_TASKS_PER_NODE");
+        }
         set(request.cyclic() ? "cyclic" : "block", "SLURM_DISTRIBUTION");
         set(place, "SLURM_NODEID");
         set(part.cpus(), "SLURM_CPUS_ON_NODE");

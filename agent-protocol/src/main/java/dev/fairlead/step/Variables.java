@@ -2,12 +2,12 @@ package dev.fairlead.step;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fairlead.request.OptionVariables;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -24,7 +24,8 @@ public final class Variables {
                     + "|FAIRLEAD_COMPONENT");
 
     private static final Pattern OF_ONE_JOB = Pattern.compile(
-            "SLURM.*|SRUN_.*|PMIX?_.*|FAIRLEAD_(POD|OWNER)|KUBERNETES_(SERVICE_|PORT).*|PWD|OLDPWD|SHLVL|_");
+            "SLURM.*|SRUN_.*|PMIX?_.*|FAIRLEAD_(POD|OWNER|IMAGE|CONTAINER_.*)|KUBERNETES_(SERVICE_|PORT).*|PWD|OLDPWD"
+                    + "|SHLVL|_");
 
     private static final Pattern RENDEZVOUS = Pattern.compile("MASTER_ADDR|MASTER_PORT|NODE_RANK|PET_.*");
 
@@ -37,15 +38,19 @@ public final class Variables {
         return OF_ONE_NODE.matcher(name).matches();
     }
 
-    /** Without what describes the submitter's own machine or job. */
+    /** Without what describes the submitter's own machine or job. Outside a job, what it has set for srun stays. */
     public static Map<String, String> portable(Map<String, String> environment) {
         boolean inJob = environment.containsKey("SLURM_JOB_ID");
         Map<String, String> portable = new TreeMap<>(environment);
         portable.keySet()
                 .removeIf(name -> isOfOneNode(name)
-                        || OF_ONE_JOB.matcher(name).matches()
+                        || (OF_ONE_JOB.matcher(name).matches() && (inJob || !isForSteps(name)))
                         || (inJob && RENDEZVOUS.matcher(name).matches()));
         return portable;
+    }
+
+    private static boolean isForSteps(String name) {
+        return name.startsWith("S") && OptionVariables.isForSteps(name);
     }
 
     /**
@@ -55,7 +60,6 @@ public final class Variables {
     public static Map<String, String> merge(Map<String, String> container, Map<String, String> exported) {
         Map<String, String> merged = new TreeMap<>(container);
         merged.putAll(portable(exported));
-        Optional.ofNullable(exported.get("SLURM_EXPORT_ENV")).ifPresent(value -> merged.put("SLURM_EXPORT_ENV", value));
         for (String name : List.of("PATH", "LD_LIBRARY_PATH")) {
             if (container.containsKey(name) && exported.containsKey(name)) {
                 List<String> submitters =

@@ -16,9 +16,10 @@ public final class ComponentOptions {
 
     /** All others carry over to the next component. Among those are, as in Slurm, --mem and --exclude. */
     private static final Set<String> NOT_CARRIED_OVER = Set.of("""
-            constraint cpus-per-gpu cpus-per-task exact exclusive gpus gpus-per-node gpus-per-task gres het-group
-            mem-per-cpu mem-per-gpu mincpus nodefile nodelist nodes ntasks ntasks-per-gpu ntasks-per-node overcommit
-            overlap oversubscribe partition relative""".split("\\s+", -1));
+            constraint cores-per-socket cpus-per-gpu cpus-per-task exact exclusive extra-node-info gpu-bind gpus
+            gpus-per-node gpus-per-task gres het-group mem-per-cpu mem-per-gpu mincpus nodefile nodelist nodes ntasks
+            ntasks-per-core ntasks-per-gpu ntasks-per-node ntasks-per-socket overcommit overlap oversubscribe partition
+            relative sockets-per-node threads-per-core tres-bind tres-per-task""".split("\\s+", -1));
 
     private ComponentOptions() {}
 

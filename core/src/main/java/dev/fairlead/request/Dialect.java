@@ -3,17 +3,11 @@ package dev.fairlead.request;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The program whose options are read. */
 public enum Dialect {
-    SBATCH(SbatchFlag.OF_SBATCH, "SBATCH_", """
-            account array/ARRAY_INX clusters constraint container cpus-per-gpu distribution error exclusive export gpus
-            gpus-per-node gpus-per-task gres hint input job-name mem/MEM_PER_NODE mem-per-cpu mem-per-gpu no-requeue
-            open-mode output overcommit partition qos requeue reservation signal time/TIMELIMIT tres-per-task wait wckey"""),
-
-    /** Only the variables that no job sets, so that a job's own do not shape a new one. */
-    SRUN(SbatchFlag.OF_SRUN, "SLURM_", "account constraint partition qos reservation time/TIMELIMIT");
+    SBATCH(SbatchFlag.OF_SBATCH),
+    SRUN(SbatchFlag.OF_SRUN);
 
     /** Spellings that Slurm takes, or once took, and does not document. */
     private static final Map<String, String> ALIASES = Map.of(
@@ -26,13 +20,8 @@ public enum Dialect {
     @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
     private final List<SbatchFlag> flags;
 
-    private final String prefix;
-    private final String variables;
-
-    Dialect(List<SbatchFlag> flags, String prefix, String variables) {
+    Dialect(List<SbatchFlag> flags) {
         this.flags = flags;
-        this.prefix = prefix;
-        this.variables = variables;
     }
 
     SbatchFlag named(String abbreviation) {
@@ -57,17 +46,6 @@ public enum Dialect {
                 .filter(flag -> flag.letter().equals(String.valueOf(letter)))
                 .findFirst()
                 .orElseThrow(() -> unknown("-" + letter, "-t"));
-    }
-
-    /** The option that each variable sets. Most are the prefix and the option's name in capitals. */
-    Map<String, String> byVariable() {
-        Map<String, String> options = new TreeMap<>();
-        for (String entry : variables.split("\\s+", -1)) {
-            String[] parts = entry.split("/", -1);
-            options.put(
-                    prefix + parts[parts.length - 1].toUpperCase(Locale.ROOT).replace('-', '_'), parts[0]);
-        }
-        return options;
     }
 
     private InvalidRequestException unknown(String option, String example) {

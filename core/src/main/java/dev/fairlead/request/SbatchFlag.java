@@ -47,12 +47,12 @@ record SbatchFlag(String name, String letter, Value value) {
     static final List<SbatchFlag> OF_SRUN = join(
             COMMON,
             flags(Value.NONE, """
-                    disable-status/X exact label/l multi-prog no-allocate/Z overlap preserve-env/E quit-on-interrupt
-                    unbuffered/u"""),
+                    disable-status/X exact external-launcher label/l multi-prog no-allocate/Z overlap preserve-env/E
+                    quit-on-interrupt unbuffered/u"""),
             flags(Value.OPTIONAL, "bcast compress immediate/I kill-on-bad-exit/K pty send-libs x11"),
             flags(Value.REQUIRED, """
                     accel-bind bcast-exclude cpu-bind epilog het-group jobid mpi msg-timeout prolog relative/r
-                    slurmd-debug task-epilog task-prolog threads/T wait/W"""));
+                    slurmd-debug task-epilog task-prolog threads/T treewidth wait/W"""));
 
     private static List<SbatchFlag> flags(Value value, String list) {
         return Arrays.stream(list.split("\\s+", -1))

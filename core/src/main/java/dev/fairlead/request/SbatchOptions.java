@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.ListIterator;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,8 @@ import java.util.function.Supplier;
 /** Options as sbatch takes them, under their long names. Of two values for one option the later stands. */
 public final class SbatchOptions {
     private static final Map<String, String> OPPOSITES = Map.of("requeue", "no-requeue", "no-requeue", "requeue");
+
+    private static final String TRES_PER_TASK = "tres-per-task";
 
     /** A value, and the line or variable that it came from; that is empty for the command line. */
     private record Given(String value, String origin) {}
@@ -121,22 +124,39 @@ public final class SbatchOptions {
         return ofEnvironment(environment, Dialect.SBATCH);
     }
 
-    /** A variable for an option without a value sets it by being empty, yes or a number other than 0. */
+    /** The options that variables set for a new job. */
     public static SbatchOptions ofEnvironment(Map<String, String> environment, Dialect dialect) {
+        return ofVariables(OptionVariables.ofJob(dialect, environment.containsKey("SLURM_JOB_ID")), environment, dialect);
+    }
+
+    /** Those that variables set for a step, apart from the ones that describe its job. */
+    public static SbatchOptions ofStepEnvironment(Map<String, String> environment) {
+        return ofVariables(OptionVariables.ofStep(), environment, Dialect.SRUN);
+    }
+
+    /** A variable for an option without a value sets it by being empty, yes or a number other than 0. */
+    private static SbatchOptions ofVariables(
+            Map<String, String> byVariable, Map<String, String> environment, Dialect dialect) {
         SbatchOptions options = new SbatchOptions(dialect);
-        dialect.byVariable().forEach((variable, name) -> {
+        byVariable.forEach((variable, name) -> {
             String value = environment.get(variable);
             if (value == null) {
                 return;
             }
             SbatchFlag.Value takes = dialect.named(name).value();
-            if (takes != SbatchFlag.Value.REQUIRED && value.matches("(?i)|yes|exclusive|0*[1-9]\\d*")) {
+            boolean isSeconds = name.equals("immediate") && value.matches("\\d+");
+            if (takes != SbatchFlag.Value.REQUIRED && !isSeconds && value.matches("(?i)|yes|exclusive|0*[1-9]\\d*")) {
                 options.put(name, new Given("", variable));
-            } else if (takes != SbatchFlag.Value.NONE && !value.isEmpty()) {
+            } else if (takes != SbatchFlag.Value.NONE && !value.isEmpty() && !isOff(name, value)) {
                 options.put(name, new Given(value, variable));
             }
         });
         return options;
+    }
+
+    /** The options for which 0 is no value of their own. */
+    private static boolean isOff(String name, String value) {
+        return value.equals("0") && Set.of("bcast", "exclusive", "get-user-env", "no-kill").contains(name);
     }
 
     /** Slurm's precedence is {@code script.overriddenBy(environment).overriddenBy(commandLine)}. */
@@ -191,11 +211,37 @@ public final class SbatchOptions {
         for (RequestOption option : RequestOption.values()) {
             get(option.flag()).ifPresent(value -> resources.put(option, value));
         }
-        // --exclusive=user and its kin keep out other people's jobs, not all jobs, and take no whole node.
-        if (!get("exclusive").orElse("").isEmpty() || values.containsKey("oversubscribe")) {
+        if (!takesWholeNodes()) {
             resources.remove(RequestOption.EXCLUSIVE);
         }
-        return RequestOption.read(resources, option -> placeOf(option.flag()));
+        perTask().forEach((option, value) -> {
+            if (!resources.getOrDefault(option, value).equals(value)) {
+                throw new InvalidRequestException("contradicts " + placeOf(option.flag())).at(placeOf(TRES_PER_TASK));
+            }
+            resources.put(option, value);
+        });
+        return RequestOption.read(resources, option -> placeOf(has(option.flag()) ? option.flag() : TRES_PER_TASK));
+    }
+
+    /** --exclusive=user and its kin keep out other people's jobs, not all jobs, and take no whole node. */
+    private boolean takesWholeNodes() {
+        String value = get("exclusive").orElse("");
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "", "exclusive" -> !has("oversubscribe");
+            case "user", "mcs", "topo", "oversubscribe" -> false;
+            default ->
+                throw InvalidRequestException.notA("a kind of exclusion", value, "user, mcs, topo or no value at all")
+                        .at(placeOf("exclusive"));
+        };
+    }
+
+    private Map<RequestOption, String> perTask() {
+        String text = get(TRES_PER_TASK).orElse("");
+        try {
+            return text.isEmpty() ? Map.of() : TresPerTask.parse(text);
+        } catch (InvalidRequestException unreadable) {
+            throw unreadable.at(placeOf(TRES_PER_TASK));
+        }
     }
 
     /** Empty for the default partition. */

@@ -168,6 +168,10 @@ public final class BatchJobSpec {
     @ValidationRule(value = JobSyntax.DEPENDENCY, message = JobSyntax.DEPENDENCY_HINT)
     public @Nullable String dependency;
 
+    @JsonPropertyDescription(
+            "Cancel the job once its dependency can no longer be met (--kill-on-invalid-dep). Default: it waits.")
+    public @Nullable Boolean killOnInvalidDependency;
+
     @JsonPropertyDescription("Do not start before this time: 2030-01-31T18:00:00Z, or now+2h, counted from submission.")
     @Size(max = 64)
     @ValidationRule(value = JobSyntax.MOMENT, message = JobSyntax.MOMENT_HINT)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.ContainerMount;
 import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Variables;
 import java.io.FileDescriptor;
@@ -37,6 +38,9 @@ final class Script {
 
     Process start() throws IOException {
         briefing.notes().forEach(note -> System.err.println("fairlead: " + note));
+        if (container.containsKey(ContainerMount.VARIABLE)) {
+            ContainerMount.requireAll(container.getOrDefault(ContainerMount.VARIABLE, ""));
+        }
         Path directory = directory();
         Map<String, String> variables = variables(directory);
         ProcessBuilder builder =

@@ -6,12 +6,12 @@ import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.step.Briefing;
-import dev.fairlead.step.Exports;
 import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Lines;
 import dev.fairlead.step.SrunComponent;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.StepComponent;
+import dev.fairlead.step.StepContainer;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -24,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** srun inside a job: reads its options, gets a step from the first agent, and runs it. */
 final class StepCommand {
-    /** Those that would change what runs if they were passed over. */
-    private static final List<String> REFUSED =
-            List.of("multi-prog", "task-prolog", "task-epilog", "prolog", "epilog", "bcast", "container", "pty");
-
     private static final String USAGE = """
             Usage: srun [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...
             Runs tasks on the nodes of this job.
@@ -35,7 +31,8 @@ final class StepCommand {
               -n, -N, --ntasks-per-node, -c     how many tasks, on how many nodes, with how many CPUs
               -w, -x, -r, -m cyclic             on which nodes, and in what order
               --het-group                       on which components of a heterogeneous job; by default the first
-              --gpus-per-task, --gres, --gpus   which of the job's GPUs they see
+              --gpus-per-task, --gres, --gpus   which of the job's GPUs they get
+              --gpu-bind, --ntasks-per-gpu      which of those each of them sees
               --exact, --overlap, --overcommit  how the step shares the job with others
               -o, -e, -i, --open-mode, -l, -u   their files, with sbatch's patterns, and labels
               --export, -D                      their variables and directory
@@ -68,12 +65,16 @@ final class StepCommand {
         Briefing briefing = paths.briefing();
         AgentConnections connections = new AgentConnections(paths, briefing);
         List<StepComponent> wanted = StepComponent.of(parts, environment, briefing.nodes(), StepCommand::warn);
-        TimeLimit limit = parts.stream()
+        for (StepComponent component : wanted) {
+            if (component.namesContainer()) {
+                new StepContainer(component.options(), environment, paths.scratch("")).require();
+            }
+        }
+        options = wanted.getLast().options();
+        TimeLimit limit = wanted.stream()
                 .map(part -> requireNonNullElse(part.options().request().timeLimit(), TimeLimit.UNLIMITED))
                 .reduce(TimeLimit.UNLIMITED, TimeLimit::min);
-        boolean killOnBadExit = !options.get("kill-on-bad-exit")
-                .orElse(environment.getOrDefault("SLURM_KILL_BAD_EXIT", "0"))
-                .equals("0");
+        boolean killOnBadExit = !options.get("kill-on-bad-exit").orElse("0").equals("0");
         List<OutputFiles> opened = new ArrayList<>();
         try (Channel head = connections.call(0)) {
             List<Step> steps = obtain(wanted, head, options.has("immediate"));
@@ -94,10 +95,9 @@ final class StepCommand {
             StepComponent component, List<Step> steps, Step own, Briefing briefing, List<OutputFiles> opened)
             throws IOException {
         SbatchOptions options = component.options();
-        Map<String, String> variables = variables(options, component.environment());
+        Map<String, String> variables = component.exported();
         variables.put("SLURM_STEP_ID", Integer.toString(own.id()));
-        Path directory =
-                Path.of("").toAbsolutePath().resolve(options.get("chdir").orElse(""));
+        Path directory = Path.of("").toAbsolutePath().resolve(component.directory());
         boolean append =
                 options.get("open-mode").map(mode -> mode.startsWith("a")).orElse(briefing.append());
         String output = options.get("output").map(StepCommand::fileNamed).orElse(null);
@@ -116,7 +116,7 @@ final class StepCommand {
                 perTask(error),
                 input,
                 append,
-                options.has("label") || environment.containsKey("SLURM_LABELIO"),
+                options.has("label"),
                 options.has("unbuffered"));
 
         OutputFiles files = new OutputFiles(directory, append, fault -> System.err.println("srun: " + fault));
@@ -134,9 +134,9 @@ final class StepCommand {
         if (command.isEmpty()) {
             throw new InvalidRequestException("No command given to execute.");
         }
-        REFUSED.stream().filter(options::has).findFirst().ifPresent(option -> {
-            throw new InvalidRequestException("--" + option + " is not supported inside a job");
-        });
+        if (options.has("pty")) {
+            throw new InvalidRequestException("--pty is not supported inside a job");
+        }
         if (options.get("jobid")
                 .filter(id -> !id.equals(environment.get("SLURM_JOB_ID")))
                 .isPresent()) {
@@ -145,10 +145,6 @@ final class StepCommand {
         if (options.get("mpi").filter(type -> !type.equals("none")).isPresent()) {
             warn("--mpi is ignored: the tasks get SLURM_* variables, and there is no PMI or PMIx server");
         }
-        options.others().keySet().stream()
-                .filter(option -> option.contains("container-"))
-                .forEach(option -> warn(
-                        "--" + option + " is ignored: tasks run in the job's container, whose image sbatch chooses"));
     }
 
     private List<Step> obtain(List<StepComponent> wanted, Channel head, boolean atOnce) throws IOException {
@@ -168,19 +164,6 @@ final class StepCommand {
                     + (answer.kind() == Frame.Kind.BUSY ? "Requested nodes are busy" : answer.text()));
         }
         return Lines.parse(answer.text()).all("step").stream().map(Step::parse).toList();
-    }
-
-    /** Slurm's own always go along. Beside ALL, a variable that is set keeps its value, as srun's manual says. */
-    private static Map<String, String> variables(SbatchOptions options, Map<String, String> environment) {
-        Exports exports =
-                Exports.parse(options.get("export").orElse(environment.getOrDefault("SLURM_EXPORT_ENV", "ALL")));
-        Map<String, String> variables = exports.from(environment);
-        environment.forEach((name, value) -> {
-            if (exports.all() || name.startsWith("SLURM")) {
-                variables.put(name, value);
-            }
-        });
-        return variables;
     }
 
     private static String fileNamed(String given) {

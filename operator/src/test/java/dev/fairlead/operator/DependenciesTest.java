@@ -41,6 +41,20 @@ class DependenciesTest {
     }
 
     @Test
+    void aJobThatAsksForItIsCancelledWhenItsDependencyFailsAndThePipelineGoesOn() {
+        cluster.submit("first", "", 10);
+        cluster.submit("on-failure", "dependency: 'afternotok:first', killOnInvalidDependency: true");
+        cluster.submit("clean-up", "dependency: 'afterany:on-failure'");
+        assertThat(cluster.after(5).summary("on-failure")).isEqualTo("Pending Dependency");
+
+        cluster.after(25);
+
+        assertThat(cluster.summary("on-failure")).isEqualTo("Cancelled DependencyNeverSatisfied");
+        assertThat(cluster.status("on-failure").message).contains("job first succeeded");
+        assertThat(cluster.summary("clean-up")).isEqualTo("Running None");
+    }
+
+    @Test
     void aJobMayNameOneThatIsYetToBeSubmitted() {
         cluster.submit("second", "dependency: 'after:first'");
         assertThat(cluster.status("second").message).contains("there is no job first yet");

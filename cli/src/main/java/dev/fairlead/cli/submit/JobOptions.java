@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.fairlead.api.JobComponent;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.OptionVerdicts;
 import dev.fairlead.request.RequestOption;
 import dev.fairlead.request.SbatchOptions;
 import java.util.ArrayList;
@@ -20,8 +21,12 @@ import java.util.stream.Stream;
 record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
     private static final Set<String> TIMES = Set.of("time", "time-min");
 
-    private static final Set<String> RESOURCES = Stream.concat(
-                    Stream.of(RequestOption.values()).map(RequestOption::flag), Stream.of("nodefile"))
+    private static final Set<String> RESOURCES = Stream.of(
+                    Stream.of(RequestOption.values()).map(RequestOption::flag),
+                    Stream.of("nodefile", "tres-per-task"),
+                    Stream.of("cores-per-socket", "extra-node-info", "sockets-per-node", "threads-per-core"),
+                    StepDefaults.OF_A_COMPONENT.stream())
+            .flatMap(options -> options)
             .filter(option -> !TIMES.contains(option))
             .collect(toUnmodifiableSet());
 
@@ -77,7 +82,7 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
         }
         for (String option : later.names()) {
             boolean mayDiffer = LABELS.contains(option) || (OUTPUTS.contains(option) && first.has(option));
-            boolean mustAgree = (TIMES.contains(option) || UnsupportedOptions.isHonoured(option))
+            boolean mustAgree = (TIMES.contains(option) || OptionVerdicts.isHonoured(option))
                     && !(RESOURCES.contains(option) || OF_THE_COMMAND.contains(option) || mayDiffer);
             if (mustAgree && !option.equals("partition") && !agree(option, first, later)) {
                 throw new InvalidRequestException("component " + place + " differs in this from component 0, but a job"

@@ -65,7 +65,7 @@ public record JobScript(String source, String name, String text) {
         return BatchScript.oversights(text, this::place);
     }
 
-    private String place(int line) {
+    String place(int line) {
         return source + ":" + line;
     }
 

@@ -16,6 +16,7 @@ import dev.fairlead.request.RequestOption;
 import dev.fairlead.request.ResourceRules;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.step.ImageName;
 import dev.fairlead.step.Warning;
 import dev.fairlead.translation.slurm.Names;
 import dev.fairlead.translation.slurm.Quantities;
@@ -131,6 +132,10 @@ final class JobSpec {
             Dependency.parse(terms);
             return terms;
         });
+        text("kill-on-invalid-dep", "killOnInvalidDependency", 0, answer -> {
+            flag("killOnInvalidDependency", isYes(answer));
+            return "";
+        });
         text("begin", "begin", 64, time -> When.parse(time, now).field());
         text("deadline", "deadline", 64, time -> When.parse(time, now).field());
         flag("hold", options.has("hold"));
@@ -176,14 +181,16 @@ final class JobSpec {
         return throttle > TaskSet.MAX_INDEX ? tasks : tasks + "%" + throttle;
     }
 
-    /** Pyxis writes {@code [docker://][USER@][REGISTRY#]IMAGE}, and Shifter {@code [docker:]IMAGE}. */
     private static String image(String text) {
-        if (text.startsWith("/") || text.startsWith(".") || text.matches("(?s).*\\.(sqsh|squashfs|sif)")) {
-            throw new InvalidRequestException(text + " is a file; push the image to a registry and name it there");
-        }
-        return text.replaceFirst("^docker:(//|(?=[^/]*/))", "")
-                .replaceFirst("^[^/#]*@(?=[^/]*#)", "")
-                .replace('#', '/');
+        return ImageName.parse(text).text();
+    }
+
+    private static boolean isYes(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "yes" -> true;
+            case "no" -> false;
+            default -> throw InvalidRequestException.notA("an answer", text, "yes or no");
+        };
     }
 
     private static String openMode(String text) {

@@ -18,9 +18,11 @@ import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.request.OptionVerdicts;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.step.Exports;
+import dev.fairlead.step.ImageName;
 import dev.fairlead.step.Variables;
 import dev.fairlead.translation.slurm.Names;
 import java.io.IOException;
@@ -102,6 +104,8 @@ public final class NewJob {
 
         Map<String, String> exported = Variables.portable(
                 Exports.parse(options.get("export").orElse("ALL")).from(shell.environment()));
+        // An option beats the submitter's variable for it.
+        spec.path("env").fieldNames().forEachRemaining(exported::remove);
         options.get("export").ifPresent(names -> exported.put("SLURM_EXPORT_ENV", names));
         environment = Variables.pack(exported).getBytes(UTF_8);
         spec.put("environmentSecret", name + "-env").put("environmentSha256", Variables.sha256(environment));
@@ -111,14 +115,21 @@ public final class NewJob {
     static ObjectNode manifest(Shell shell, JobOptions given, JobScript script, List<String> arguments) {
         SbatchOptions options = forSpec(given.whole(), shell);
         Set<String> warnings = new LinkedHashSet<>(script.oversights());
-        warnings.addAll(UnsupportedOptions.warnings(options));
+        warnings.addAll(OptionVerdicts.reviewJob(options));
+        if (options.has("image")) {
+            warnings.add(options.placeOf("image") + " is Shifter's option, and is read as --container-image");
+        }
         ObjectNode spec = JobSpec.of(options, shell.directory(), ZonedDateTime.now(shell.clock()));
         for (int place = 0; place < given.components().size(); place++) {
             SbatchOptions component = forSpec(given.components().get(place), shell);
-            warnings.addAll(UnsupportedOptions.warnings(component));
+            warnings.addAll(OptionVerdicts.reviewJob(component));
             spec.withArrayProperty("components").add(JobSpec.ofComponent(component, place));
         }
         warnings.addAll(given.warnings());
+        StepImages.choose(spec.has("image") ? new ImageName(spec.path("image").asText()) : null, script, warnings::add)
+                .ifPresent(image -> spec.put("image", image.text()));
+        StepDefaults.of(given)
+                .forEach((name, value) -> spec.withObjectProperty("env").put(name, value));
         if (!options.has("quiet")) {
             warnings.forEach(shell::warn);
         }

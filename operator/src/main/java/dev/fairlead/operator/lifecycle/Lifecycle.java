@@ -139,6 +139,11 @@ public final class Lifecycle {
             if (waitStatus.eligibility() == WaitStatus.Eligibility.INVALID) {
                 EndReason reason = EndReason.parse(waitStatus.reason().word());
                 draft.apply(draft.tasks().waiting(), new EndCause(Event.FAILED, reason, waitStatus.message()));
+            } else if (Boolean.TRUE.equals(spec.killOnInvalidDependency)
+                    && waitStatus.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)) {
+                draft.apply(
+                        draft.tasks().waiting().minus(draft.holds.held()),
+                        new EndCause(Event.CANCEL, EndReason.DEPENDENCY_NEVER_SATISFIED, waitStatus.message()));
             }
         }
         if (status.observedGeneration != job.generation()) {

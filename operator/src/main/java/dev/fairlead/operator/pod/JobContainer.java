@@ -6,6 +6,7 @@ import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.request.Demand;
+import dev.fairlead.step.StepContainer;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -48,6 +49,9 @@ final class JobContainer {
         Map<String, EnvVar> variables = new LinkedHashMap<>();
         slurm.forEach((name, value) -> variables.put(name, literal(name, value)));
         JobEnvironment.defaults(launch).forEach((name, value) -> variables.put(name, literal(name, value)));
+        if (launch.job().isScript() && container.getImage() != null) {
+            variables.put(StepContainer.IMAGE_VARIABLE, literal(StepContainer.IMAGE_VARIABLE, container.getImage()));
+        }
         List<EnvVar> users = new ArrayList<>(container.getEnv());
         launch.spec().env.forEach((name, value) -> users.add(literal(name, value)));
         users.stream()

@@ -17,6 +17,7 @@ public enum EndReason {
     /** Someone else took a workload's pods away. */
     PODS_DELETED(new Reason("PodsDeleted")),
     DEADLINE(Reason.DEADLINE),
+    DEPENDENCY_NEVER_SATISFIED(Reason.DEPENDENCY_NEVER_SATISFIED),
     OUT_OF_RESTARTS(new Reason("JobHoldMaxRequeue")),
     BAD_CONSTRAINTS(Reason.BAD_CONSTRAINTS),
     INVALID_ACCOUNT(Reason.INVALID_ACCOUNT);
