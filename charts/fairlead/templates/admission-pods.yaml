@@ -29,7 +29,7 @@ spec:
     - name: changed
       expression: >-
         ['allocation', 'container', 'briefing', 'script', 'orders', 'peers', 'time-limit', 'told', 'passwd', 'group',
-        'adopted']
+        'adopted', 'access']
         .map(name, 'fairlead.dev/' + name)
         .filter(name, object.metadata.?annotations[?name] !=
           (oldObject == null ? optional.none() : oldObject.metadata.?annotations[?name]))

@@ -7,7 +7,7 @@ metadata:
   name: fairlead-login
   namespace: {{ $login.namespace | quote }}
   labels: {{- include "fairlead.componentLabels" (list $ "login") | nindent 4 }}
-{{- range $role, $kind := dict "user" "RoleBinding" "interactive" "RoleBinding" "observer" "ClusterRoleBinding" }}
+{{- range $role, $kind := dict "user" "RoleBinding" "observer" "ClusterRoleBinding" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}

@@ -34,7 +34,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead
 subjects: {{- toYaml . | nindent 2 }}
 {{- end }}
 ---
-# For srun --pty. RBAC cannot narrow it to one's own pods.
+# For the srun --pty of older commands, which do not ask for access. It opens every pod of the namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -11,9 +11,12 @@
 - apiGroups: [""]
   resources: [nodes]
   verbs: [list, patch]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [roles, rolebindings]
+  verbs: [delete]
 {{- end -}}
 {{- if .Values.uninstallHook }}
-# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, once the operator is gone.
+# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, and revokes its grants, once the operator is gone.
 {{ include "fairlead.hookAccount" (list $ "uninstall" "post-delete" (include "fairlead.uninstallRules" $)) }}
 ---
 apiVersion: batch/v1

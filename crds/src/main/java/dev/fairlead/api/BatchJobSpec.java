@@ -256,6 +256,10 @@ public final class BatchJobSpec {
             "Give the script a terminal, and start it once someone has attached and sent a line, as srun --pty does.")
     public @Nullable Boolean interactive;
 
+    @JsonPropertyDescription("Have the script read its input from the first client that attaches, as srun does. The"
+            + " input ends when that client goes.")
+    public @Nullable Boolean stdin;
+
     @JsonPropertyDescription(
             "For a job that another submits: the pod, in this namespace, whose service account does so."
                     + " It may then name the owner of that pod's job as user.")

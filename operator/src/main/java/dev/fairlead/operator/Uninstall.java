@@ -3,7 +3,9 @@ package dev.fairlead.operator;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.QueueTaint;
+import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.lifecycle.ProgramPod;
+import dev.fairlead.operator.pod.AccessGrant;
 import dev.fairlead.operator.server.RemoteApiServer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
@@ -18,7 +20,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** The chart's last hook, when no operator is left: takes its finalizers off jobs and pods, and its taint off nodes. */
+/** The chart's last hook, when no operator is left: takes away its finalizers, its grants and its taint. */
 final class Uninstall {
     private static final Logger LOG = Logger.getLogger(Uninstall.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -103,6 +105,10 @@ final class Uninstall {
                 .toList();
         if (ours.isEmpty()) {
             return;
+        }
+        if (object instanceof Pod pod && pod.getMetadata().getAnnotations().containsKey(Pods.ACCESS)) {
+            // The policy that keeps the owner to the job's own container has gone with the chart.
+            new AccessGrant(pod).objects().forEach(grant -> client.resource(grant).delete());
         }
         Map<String, ?> change = object instanceof Pod
                 ? Map.of("$deleteFromPrimitiveList/finalizers", ours)

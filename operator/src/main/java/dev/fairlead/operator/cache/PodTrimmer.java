@@ -34,6 +34,7 @@ final class PodTrimmer {
             Pods.ORDERS,
             NodeTimeLimit.ANNOTATION,
             Pods.TOLD,
+            Pods.ACCESS,
             Pods.CHECK_OWNER,
             Pods.CHECK_STATE,
             ProgramPod.ANNOTATION,

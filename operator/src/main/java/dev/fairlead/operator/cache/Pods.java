@@ -27,6 +27,9 @@ public final class Pods extends WriteThroughStore<Pod> {
     /** When one of those two, or the time limit, last changed; empty once the kubelet has been reminded of it. */
     public static final String TOLD = "fairlead.dev/told";
 
+    /** The annotation of a pod that may have been opened to its job's owner, and so has a grant to be revoked. */
+    public static final String ACCESS = "fairlead.dev/access";
+
     /** The annotations that keep the Cluster Autoscaler and Karpenter from ending a pod to empty its node. */
     public static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 

@@ -12,6 +12,7 @@ import dev.fairlead.translation.Person;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Job;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Lifecycle {
      * @param attempts those of the status
      * @param drains to be stored before the status, which may free the nodes for other jobs
      * @param workloadStoppedBy what has just finished a stand-in whose workload would go on
+     * @param podToOpen to be opened to the job's owner before the status, whose receipt says that it has been
      * @param wakeAt when to take the next step if nothing triggers one sooner
      */
     public record Step(
@@ -37,7 +39,14 @@ public final class Lifecycle {
             List<JobEvent> events,
             List<Drain> drains,
             Optional<EndCause> workloadStoppedBy,
-            Optional<Instant> wakeAt) {}
+            Optional<Pod> podToOpen,
+            Optional<Instant> wakeAt) {
+
+        /** For a request that was accepted, and has then failed. */
+        public void refuseRequest(String cause) {
+            Requests.refuse(this, cause);
+        }
+    }
 
     public record Drain(String node, AutoDrain.Cause cause, String reason) {}
 
@@ -108,6 +117,7 @@ public final class Lifecycle {
                 draft.events,
                 programs.drains,
                 standIn.flatMap(StandIn::stoppedBy),
+                Optional.ofNullable(draft.podToOpen),
                 deadlines.stream().filter(draft.now::isBefore).min(Instant::compareTo));
     }
 
@@ -216,10 +226,7 @@ public final class Lifecycle {
     private void obeyRequests() {
         var annotations = job.resource().getMetadata().getAnnotations();
         Requests.carryOut(
-                annotations == null ? null : annotations.get(Fairlead.REQUEST_ANNOTATION),
-                draft,
-                job,
-                observed::runsForOwner);
+                annotations == null ? null : annotations.get(Fairlead.REQUEST_ANNOTATION), draft, job, observed);
         if (job.isDeleted()) {
             draft.apply(draft.terms.tasks(), new EndCause(Event.CANCEL, EndReason.NONE, "The job was deleted."));
         }

@@ -1,5 +1,6 @@
 package dev.fairlead.operator.lifecycle;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.JobState;
@@ -13,7 +14,6 @@ import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Job;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,36 +29,58 @@ final class Requests {
     private static final Pattern REQUEST = Pattern.compile(
             "\\s*(cancel|hold|uhold|adminhold|release|urelease|requeue|signal\\s+(\\w+)(?:\\s+(batch|full))?)(?:\\s+([^\\s#]+))?\\s*(?:#.*)?");
 
+    private static final Pattern ACCESS = Pattern.compile("\\s*access\\s+([^\\s#]+)\\s*(?:#.*)?");
+
     /** The admission policy lets a pod's service account write to another's job only with this after the #. */
     private static final Pattern FROM_POD = Pattern.compile("#pod=(\\S*)");
 
+    private static final String EVENT = "Request";
+
     private Requests() {}
 
-    static void carryOut(@Nullable String value, StatusDraft draft, Job job, Predicate<String> runsForOwner) {
+    static void carryOut(@Nullable String value, StatusDraft draft, Job job, Observation observed) {
         if (value == null) {
             draft.status.request = null;
         } else if (draft.status.request == null || !draft.status.request.value.equals(value)) {
             RequestReceipt receipt = new RequestReceipt();
             receipt.value = value;
             try {
-                if (FROM_POD.matcher(value).results().anyMatch(pod -> !runsForOwner.test(pod.group(1)))) {
+                if (FROM_POD.matcher(value).results().anyMatch(pod -> !observed.runsForOwner(pod.group(1)))) {
                     throw new IllegalArgumentException("it comes from a pod that is of no job of this job's owner");
                 }
-                receipt.message = perform(value, draft, job);
+                receipt.message = perform(value, draft, job, observed);
                 receipt.accepted = true;
             } catch (IllegalArgumentException refusal) {
-                receipt.message = "Not carried out: " + refusal.getMessage() + ".";
+                receipt.message = notCarriedOut(String.valueOf(refusal.getMessage()));
             }
             draft.status.request = receipt;
-            draft.events.add(new JobEvent(!receipt.accepted, "Request", receipt.message));
+            draft.events.add(new JobEvent(!receipt.accepted, EVENT, receipt.message));
         }
     }
 
-    private static String perform(String value, StatusDraft draft, Job job) {
+    /** Turns the answer in a status that is yet to be stored into a refusal. */
+    static void refuse(Lifecycle.Step step, String cause) {
+        RequestReceipt receipt = requireNonNull(step.status().request);
+        receipt.accepted = false;
+        receipt.message = notCarriedOut(cause);
+        step.events()
+                .replaceAll(event -> event.reason().equals(EVENT) ? new JobEvent(true, EVENT, receipt.message) : event);
+    }
+
+    private static String notCarriedOut(String cause) {
+        return "Not carried out: " + cause + ".";
+    }
+
+    private static String perform(String value, StatusDraft draft, Job job, Observation observed) {
+        Matcher access = ACCESS.matcher(value);
+        if (access.matches()) {
+            draft.podToOpen = AccessRequest.podToOpen(access.group(1), job, draft, observed);
+            return "Opened pod " + access.group(1) + " to the job's owner.";
+        }
         Matcher request = REQUEST.matcher(value);
         if (!request.matches()) {
             throw new IllegalArgumentException(
-                    "a request is cancel, hold, uhold, adminhold, release, urelease, requeue or signal NAME, with an array's tasks if you like, as in 'cancel 3-5'");
+                    "a request is cancel, hold, uhold, adminhold, release, urelease, requeue or signal NAME, with an array's tasks if you like, as in 'cancel 3-5'; or access POD");
         }
         TaskSet tasks = request.group(4) == null ? draft.terms.tasks() : chosen(request.group(4), draft);
         if (request.group(2) != null) {

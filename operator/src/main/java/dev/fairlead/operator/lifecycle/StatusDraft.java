@@ -24,6 +24,7 @@ import dev.fairlead.translation.job.JobTerms;
 import dev.fairlead.translation.job.ProgramProgress;
 import dev.fairlead.translation.job.TaskOutcomes;
 import dev.fairlead.translation.job.Tasks;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,6 +59,10 @@ final class StatusDraft {
     /** What finished a task last, if any finished in this draft. */
     @Nullable
     EndCause lastEnding;
+
+    /** The pod that a request in this draft lets the job's owner into. */
+    @Nullable
+    Pod podToOpen;
 
     private final SequencedMap<Integer, Attempt> attempts = new LinkedHashMap<>();
     private final boolean standsIn;

@@ -75,6 +75,10 @@ public final class PodApi {
         return server.read(account).map(ServiceAccount::getImagePullSecrets).orElse(List.of());
     }
 
+    AccessApi access() {
+        return new AccessApi(server, pods);
+    }
+
     void runAll(List<Runnable> tasks) {
         if (tasks.size() > 1) {
             server.runAll(tasks);

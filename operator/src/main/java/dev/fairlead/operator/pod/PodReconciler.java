@@ -161,6 +161,11 @@ public final class PodReconciler {
         return later.stream().min(Instant::compareTo);
     }
 
+    /** Lets the job's owner into the pod until it is let go, or says why not. */
+    public Optional<String> grantAccess(Job job, Pod pod) {
+        return api.access().grant(job, pod, rules.get().people());
+    }
+
     /** Lets go of a pod whose job is gone. */
     public void retireOrphan(JobPod pod) {
         retire(pod.pod(), true);
@@ -334,6 +339,7 @@ public final class PodReconciler {
         String node = state.node();
         boolean stopped = state.hasStopped() || (node != null && health.isGone(node));
         if (stopped && pod.hasFinalizer(FINALIZER)) {
+            api.access().revoke(pod);
             api.removeFinalizer(pod, FINALIZER);
         }
         if (!pod.isMarkedForDeletion() && !(stopped && keep)) {

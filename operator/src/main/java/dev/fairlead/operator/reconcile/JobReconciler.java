@@ -201,6 +201,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
                 .filter(attempt -> !attempt.isActive() && !observed.isAccountedFor(attempt))
                 .toList();
         step.drains().forEach(drain -> sources.drains().drain(drain.node(), drain.cause(), drain.reason()));
+        step.podToOpen().flatMap(pod -> pods.grantAccess(read, pod)).ifPresent(step::refuseRequest);
         if (read.workload().isPresent()) {
             workloads.beforeStoring(read, step, observed.workloadPods(), now);
         }
