@@ -15,6 +15,8 @@ final class Commands {
     static final List<Entry> ALL = List.of(
             slurms("sbatch", "submit.Sbatch"),
             slurms("srun", "submit.Srun"),
+            slurms("salloc", "submit.Salloc"),
+            slurms("sattach", "access.Sattach"),
             slurms("squeue", "queue.Squeue"),
             slurms("sacct", "queue.Sacct"),
             slurms("scancel", "queue.Scancel"),
@@ -26,6 +28,7 @@ final class Commands {
             slurms("sreport", "site.Sreport"),
             own("why", "queue.Why"),
             own("logs", "queue.Logs"),
+            own("port-forward", "access.PortForward"),
             own("doctor", "doctor.Doctor"),
             own("backup", "backup.Backup"),
             own("restore", "backup.Restore"),

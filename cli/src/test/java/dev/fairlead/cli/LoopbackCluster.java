@@ -70,6 +70,8 @@ final class LoopbackCluster implements BeforeEachCallback, AfterEachCallback {
     public void beforeEach(ExtensionContext context) throws IOException {
 
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/", this::serve);
+        // An answer that is held back, such as a log, must hold up no other.
+        server.setExecutor(task -> Thread.ofVirtual().start(task));
         server.start();
         kubeconfig = Files.writeString(Files.createTempFile("kubeconfig", null), """
                 current-context: lab
@@ -83,6 +85,10 @@ final class LoopbackCluster implements BeforeEachCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) throws IOException {
         server.stop(0);
         Files.delete(kubeconfig);
+    }
+
+    int port() {
+        return server.getAddress().getPort();
     }
 
     /** Runs a command as alice. Its words are split at spaces. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONE_CPU_COUNT, message = JobSyntax.ONE_CPU_COUNT_HINT, fieldPath = ".cpusPerGpu")
 @ValidationRule(value = JobSyntax.WHOLE_OR_SHARED, message = JobSyntax.ONE_GPU_MODE_HINT, fieldPath = ".gres")
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
+@ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
 public final class BatchJobSpec {

@@ -45,6 +45,10 @@ final class JobSyntax {
             "scriptArguments, output, error, input, openMode, signal, interactive and"
                     + " environmentSecret need a script, such as script: srun python train.py";
 
+    static final String STDIN =
+            "!has(self.stdin) || (has(self.script) && !has(self.input) && !has(self.interactive))";
+    static final String STDIN_HINT = "needs a script, and cannot go with input or interactive";
+
     static final String COMPONENTS = "!has(self.components) || !(has(self.array) || has(self.nodes) || has(self.tasks)"
             + " || has(self.tasksPerNode) || has(self.tasksPerGpu) || has(self.cpusPerTask) || has(self.cpusPerGpu)"
             + " || has(self.minCpus) || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)"

@@ -52,9 +52,13 @@ class ChartTest {
     @Slow
     @Test
     void aJobRunsOnThroughUninstallAndInstall() {
-        Job job = cluster.submit("survivor", "gres: [gpu:1]").awaitState("Running");
+        Job job = cluster.submit("survivor", "user: alice, gres: [gpu:1]").awaitState("Running");
+        job.request("access " + job.pods().getFirst().name())
+                .await("be opened", status -> status.at("/request/accepted").asBoolean());
 
         Release.uninstall("helm");
+        assertThat(cluster.kubectl().run("get", "roles,rolebindings", "--output=name"))
+                .isEmpty();
         assertThat(job.status("state")).isEqualTo("Running");
         assertThat(cluster.kubectl().run("get", "batchjobs,pods,nodes", "--output=jsonpath={..finalizers}{..taints}"))
                 .doesNotContain("fairlead");

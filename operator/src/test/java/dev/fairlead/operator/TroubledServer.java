@@ -76,6 +76,9 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     /** What happens in the cluster while a patch of this object is on its way. It may throw. */
     Consumer<HasMetadata> duringPatches = _ -> {};
 
+    /** The same for a deletion that is not conditional. */
+    Consumer<HasMetadata> duringDeletes = _ -> {};
+
     final MemoryAdmission admission;
 
     private final MemoryCluster cluster;
@@ -219,6 +222,7 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
 
     @Override
     public boolean delete(HasMetadata object, Long graceSeconds) {
+        duringDeletes.accept(object);
         return write("delete", object, () -> cluster.delete(object, graceSeconds));
     }
 

@@ -104,7 +104,7 @@ public final class Kube {
         return transport.get(watch, ACCEPT);
     }
 
-    /** For a pod's {@code exec} and {@code attach}. */
+    /** For a pod's {@code exec}, {@code attach} and {@code portforward}. */
     public WebSocket webSocket(ApiPath path, String protocol, WebSocket.Listener listener) {
         return transport.webSocket(path, protocol, listener);
     }

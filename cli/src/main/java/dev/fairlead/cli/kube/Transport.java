@@ -56,8 +56,11 @@ final class Transport {
 
     WebSocket webSocket(ApiPath path, String protocol, WebSocket.Listener listener) {
         try {
+            // A job that is slow to read its input holds the sending up for as long as it likes.
             return login(null)
-                    .client()
+                    .withoutTimeout()
+                    .configured()
+                    .build()
                     .newWebSocketBuilder()
                     .uri(URI.create(route.server().toString() + path))
                     .subprotocol(protocol)

@@ -14,6 +14,7 @@ import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.translation.Rulebook;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,23 @@ public final class ClusterSession {
                         ? path
                         : shell.directory().resolve(path))
                 .toList();
-        this.connect = () -> Kube.connect(shell, kubeconfig, context, namespace);
+        this.connect = () -> Kube.connect(
+                shell,
+                orVariable(kubeconfig, shell, "kubeconfig"),
+                orVariable(context, shell, "context"),
+                orVariable(namespace, shell, "namespace"));
+    }
+
+    /**
+     * The variable in which salloc hands one of those three options on to the commands that it runs. Like all that begin
+     * with SLURM, it is exported to no job.
+     */
+    public static String variableFor(String option) {
+        return "SLURM_FAIRLEAD_" + option.toUpperCase(Locale.ROOT);
+    }
+
+    private static @Nullable String orVariable(@Nullable String given, Shell shell, String option) {
+        return given != null ? given : shell.variable(variableFor(option)).orElse(null);
     }
 
     Shell shell() {

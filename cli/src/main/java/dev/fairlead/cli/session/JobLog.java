@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The log of one of a job's pods. */
@@ -19,11 +20,19 @@ public record JobLog(Kube kube, String namespace, long jobId) {
 
     /** The pod of that rank in the latest attempt, once its container has started. */
     public Optional<ApiPath> startedPod(@Nullable String task, int rank) {
+        return startedPod(task, allocation -> allocation.path("rank").asInt() == rank);
+    }
+
+    /** Likewise, the pod on that node. */
+    public Optional<ApiPath> startedPodOn(@Nullable String task, String node) {
+        return startedPod(task, allocation -> allocation.path("node").asText().equals(node));
+    }
+
+    private Optional<ApiPath> startedPod(@Nullable String task, Predicate<JsonNode> byAllocation) {
         String selector =
                 Fairlead.JOB_ID_LABEL + "=" + jobId + (task == null ? "" : "," + Fairlead.TASK_LABEL + "=" + task);
         return kube.list(ApiPath.PODS.in(namespace).with("labelSelector", selector)).stream()
-                .filter(pod -> allocationOf(pod).path("jobId").asLong() == jobId
-                        && allocationOf(pod).path("rank").asInt() == rank)
+                .filter(pod -> allocationOf(pod).path("jobId").asLong() == jobId && byAllocation.test(allocationOf(pod)))
                 // A workload's pod may have been replaced within one attempt.
                 .max(Comparator.comparingInt((JsonNode pod) ->
                                 allocationOf(pod).path("attempt").asInt())

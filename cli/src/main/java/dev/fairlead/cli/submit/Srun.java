@@ -1,20 +1,21 @@
 package dev.fairlead.cli.submit;
 
 import dev.fairlead.api.JobState;
+import dev.fairlead.cli.access.ContainerSession;
+import dev.fairlead.cli.access.JobInput;
+import dev.fairlead.cli.access.OutsideStep;
+import dev.fairlead.cli.access.UserStreams;
 import dev.fairlead.cli.input.BadInputException;
-import dev.fairlead.cli.input.Printable;
-import dev.fairlead.cli.session.JobLog;
-import dev.fairlead.cli.session.JobRequests;
+import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.Dialect;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.schedule.Reason;
-import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.step.SrunComponent;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,10 +27,15 @@ import picocli.CommandLine.Command;
         customSynopsis = "srun [OPTION...] PROGRAM [ARGUMENT...]",
         description = {
             "Submits a job of one step, says why it waits, prints its output and returns its exit code. Ctrl-C cancels it.",
-            "It takes sbatch's options, and -l, -u, -K and -m for the tasks. With --pty the program gets your terminal; without, it gets no input.",
+            "It takes sbatch's options, and -l, -u, -K and -m for the tasks. The tasks get your input, and with --pty the program gets your terminal.",
+            "With --jobid, or in the shell of an salloc, it runs the step in that job instead. --overlap lets it share CPUs and GPUs with the job's other steps.",
             "A colon begins another component of a heterogeneous job, with options and a program of its own."
         },
-        footer = {"  srun -N 2 --gpus-per-node=8 nvidia-smi -L", "  srun --gres=shard:2 --pty bash"})
+        footer = {
+            "  srun -N 2 --gpus-per-node=8 nvidia-smi -L",
+            "  srun --gres=shard:2 --pty bash",
+            "  srun --jobid=42 --overlap --pty bash"
+        })
 public final class Srun implements SelfParsing {
 
     /** These go to the srun inside the job. */
@@ -50,6 +56,9 @@ public final class Srun implements SelfParsing {
             "task-prolog",
             "task-epilog");
 
+    /** How long it may take for the end of a container to show in its job's status. */
+    private static final Duration END_DELAY = Duration.ofSeconds(15);
+
     private final Shell shell;
 
     Srun(Shell shell) {
@@ -63,10 +72,11 @@ public final class Srun implements SelfParsing {
         SbatchOptions options = parts.getLast().options();
         List<String> command = parts.getFirst().command();
         boolean terminal = options.has("pty");
+        Optional<OutsideStep> inAJob = OutsideStep.of(shell, parts);
         if (parts.getLast().command().isEmpty()) {
             throw new BadInputException("No command given to execute.");
-        } else if (options.has("jobid")) {
-            throw new BadInputException("--jobid is not supported; kubectl exec reaches a job that runs");
+        } else if (inAJob.isPresent()) {
+            return inAJob.get().run(arguments, parts);
         } else if (parts.stream().anyMatch(part -> part.options().has("het-group"))) {
             throw new BadInputException("--het-group chooses among the components of a job, and so works only in one");
         } else if (terminal && parts.stream().anyMatch(part -> !part.command().equals(command))) {
@@ -92,7 +102,12 @@ public final class Srun implements SelfParsing {
         if (options.has("test-only")) {
             return job.test("srun");
         }
-        return attend(job.submit(), terminal, options.has("quiet"));
+        Optional<JobInput> input =
+                !terminal && UserStreams.readsInput(options) ? JobInput.of(shell) : Optional.empty();
+        input.ifPresent(_ -> job.spec().put("stdin", true));
+        try (AttendedJob attended = new AttendedJob(shell, "srun", job.submit(), options.has("quiet"))) {
+            return attend(attended, terminal, input);
+        }
     }
 
     private static List<String> stepOptions(SbatchOptions options) {
@@ -107,50 +122,42 @@ public final class Srun implements SelfParsing {
                 .toList();
     }
 
-    private int attend(NewJob.Submitted job, boolean terminal, boolean quiet) {
-        AtomicBoolean over = new AtomicBoolean();
-        Runnable cancel = () -> {
-            if (!over.getAndSet(true)) {
-                new JobRequests(job.session()).send(job.path(), "cancel");
-                shell.err().println("srun: job " + job.id() + " is cancelled");
-            }
-        };
-        Runtime.getRuntime().addShutdownHook(new Thread(cancel));
-        try {
-            Set<Reason> said = new HashSet<>();
-            job.await(status -> {
-                if (!quiet
-                        && status.is(JobState.PENDING)
-                        && status.reason().kind() != ReasonKind.NONE
-                        && said.add(status.reason())) {
-                    shell.err()
-                            .println(Printable.of("srun: job " + job.id() + " queued and waiting (" + status.reason()
-                                    + "): " + status.message()));
-                }
-                return status.hasStarted();
-            });
-            JobLog log = new JobLog(job.session().kube(), job.session().kube().namespace(), job.id());
-            log.startedPod(null, 0).ifPresent(pod -> {
-                if (terminal) {
-                    new Terminal(shell).attach(job.session().kube(), pod, log.container(pod));
-                } else {
-                    log.print(pod, true, shell.out());
-                }
-            });
-            if (shell.out().checkError()) {
-                return 1;
-            }
-            Optional<JobStatus> end = job.await(_ -> false);
-            over.set(true);
-            if (end.filter(Srun::endedByItself).isEmpty()) {
-                shell.err()
-                        .println(Printable.of("srun: error: job " + job.id() + ": "
-                                + end.map(JobStatus::message).orElse("it was deleted")));
-            }
-            return end.map(JobStatus::commandExitCode).orElse(1);
-        } finally {
-            cancel.run();
+    private int attend(AttendedJob job, boolean terminal, Optional<JobInput> input) {
+        job.await(JobStatus::hasStarted);
+        AtomicBoolean inputWasLost = new AtomicBoolean();
+        if (terminal) {
+            job.firstPod().ifPresent(pod -> new ContainerSession(shell, pod).attachTerminal());
+        } else {
+            input.ifPresent(given ->
+                    Thread.ofPlatform().name("job input").daemon().start(() -> send(given, job, inputWasLost)));
+            job.log().startedPod(null, 0).ifPresent(pod -> job.log().print(pod, true, shell.out()));
         }
+        if (shell.out().checkError()) {
+            return 1;
+        }
+        Optional<JobStatus> end = job.await(_ -> false);
+        job.leaveAlone();
+        if (end.filter(Srun::endedByItself).isEmpty()) {
+            job.complain("job " + job.id() + ": " + end.map(JobStatus::message).orElse("it was deleted"));
+        }
+        return Math.max(end.map(JobStatus::commandExitCode).orElse(1), inputWasLost.get() ? 1 : 0);
+    }
+
+    private static void send(JobInput input, AttendedJob job, AtomicBoolean wasLost) {
+        try {
+            job.firstPod().ifPresent(input::sendTo);
+        } catch (KubeException failure) {
+            // A job that needs no input may end before it can be entered.
+            if (failure instanceof JobInput.CutShort || !endsSoon(job)) {
+                wasLost.set(true);
+                job.complain("job " + job.id() + " cannot be given its input: " + failure.getMessage());
+                job.close();
+            }
+        }
+    }
+
+    private static boolean endsSoon(AttendedJob job) {
+        return job.reaches(status -> !status.is(JobState.RUNNING), END_DELAY);
     }
 
     /** Then the program's output and exit code say it all. */

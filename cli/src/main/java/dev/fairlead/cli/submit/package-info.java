@@ -1,4 +1,4 @@
-/** sbatch and convert: from a batch script and its options to a BatchJob, and from there into the queue. */
+/** sbatch, srun, salloc and convert: from a script and its options to a BatchJob, and from there into the queue. */
 @NullMarked
 package dev.fairlead.cli.submit;
 

@@ -71,10 +71,11 @@ record AgentParts(String image, String pullPolicy) {
         // For scripts that set PATH afresh.
         List.of("srun", "scontrol")
                 .forEach(command -> PodFiles.cover(main, "/usr/bin/" + command, PROGRAMS, "bin/fairlead"));
-        if (launch.rank() == 0 && Boolean.TRUE.equals(launch.spec().interactive)) {
+        boolean terminal = Boolean.TRUE.equals(launch.spec().interactive);
+        if (launch.rank() == 0 && (terminal || Boolean.TRUE.equals(launch.spec().stdin))) {
             main.setStdin(true);
             main.setStdinOnce(true);
-            main.setTty(true);
+            main.setTty(terminal);
         }
         if (launch.attempt().nodes().size() > 1) {
             // In the job's own image, so that every node has pulled that before the script starts.
@@ -156,7 +157,7 @@ record AgentParts(String image, String pullPolicy) {
                 spec.workingDirectory,
                 launch.files().output(),
                 launch.files().error(),
-                spec.input,
+                Boolean.TRUE.equals(spec.stdin) ? "/dev/stdin" : spec.input,
                 spec.openMode == BatchJobSpec.OpenMode.APPEND,
                 spec.signal == null ? null : Warning.parse(spec.signal),
                 launch.restarts() < launch.job().terms().maxRestarts(),

@@ -1,0 +1,198 @@
+package dev.fairlead.cli.access;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fairlead.api.live.JobQuery;
+import dev.fairlead.api.live.JobRow;
+import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.SlurmState;
+import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.Json;
+import dev.fairlead.cli.kube.ApiPath;
+import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.JobLog;
+import dev.fairlead.cli.session.JobRequests;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One pod of a job that runs, and the way into it. */
+public final class RunningPod {
+    private static final String DENIED = "Access/permission denied";
+
+    /** How long an API server may take to see a grant that is stored. */
+    private static final Duration GRANT_DELAY = Duration.ofSeconds(10);
+
+    private final ClusterSession session;
+    private final ApiPath job;
+    private final ApiPath path;
+    private final JsonNode pod;
+
+    public RunningPod(ClusterSession session, ApiPath job, ApiPath path) {
+        this.session = session;
+        this.job = job;
+        this.path = path;
+        this.pod = session.kube().get(path);
+    }
+
+    /** The running job with this id, or the user's latest with this name. */
+    static JobRow findJob(ClusterSession session, String job) {
+        JobQuery query = job.matches("\\d{1,18}(_\\d{1,9})?")
+                ? JobQuery.ALL.with(JobQuery.Filter.JOB, job)
+                : JobQuery.ALL.with(JobQuery.Filter.NAME, job).with(JobQuery.Filter.USER, session.me());
+        List<JobRow> rows = session.jobs(LiveApi.JOBS, query.inAnyState().with(JobQuery.Flag.DETAIL))
+                .jobs();
+        JobRow latest = rows.stream()
+                .max(Comparator.comparing(RunningPod::runs).thenComparingLong(JobRow::id))
+                .orElseThrow(() -> new BadInputException("Invalid job id specified: the cluster holds no job " + job));
+        if (!runs(latest)) {
+            throw new BadInputException(("job " + latest.label() + " is " + latest.state()
+                            + ", and only a running job can be entered. "
+                            + requireNonNull(latest.detail()).message())
+                    .strip());
+        } else if (rows.stream().filter(row -> row.id() == latest.id() && runs(row)).count() > 1) {
+            throw new BadInputException(
+                    "job " + latest.id() + " is an array; name one of its tasks, such as " + latest.label());
+        }
+        return latest;
+    }
+
+    private static boolean runs(JobRow row) {
+        return row.state() == SlurmState.RUNNING;
+    }
+
+    /** Without a node, the job's first pod. */
+    static RunningPod of(ClusterSession session, JobRow job, @Nullable String node) {
+        JobLog pods = new JobLog(session.kube(), job.namespace(), job.id());
+        try {
+            Optional<ApiPath> pod =
+                    node == null ? pods.startedPod(job.tasks(), 0) : pods.startedPodOn(job.tasks(), node);
+            return new RunningPod(
+                    session,
+                    JobRequests.pathOf(job),
+                    pod.orElseThrow(() -> new BadInputException("job " + job.label() + " has no running pod"
+                            + (node == null ? "" : " on " + node + "; it runs on " + job.nodeList()))));
+        } catch (KubeException failure) {
+            throw failure.isForbidden() ? new KubeException(DENIED + ": " + failure.getMessage()) : failure;
+        }
+    }
+
+    /** The job's own container, from the pod's spec. */
+    public JsonNode container() {
+        return pod.at("/spec/containers")
+                .valueStream()
+                .filter(container -> container.path("name").asText().equals(JobLog.containerOf(pod)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Whether Fairlead's agent runs in it. */
+    boolean isOfAScript() {
+        return !session.kube().get(job).at("/spec/script").asText().isEmpty();
+    }
+
+    String node() {
+        return pod.at("/spec/nodeName").asText();
+    }
+
+    /** Returns once the pod has ended or gone. */
+    void awaitEnd() {
+        session.kube()
+                .await(
+                        ApiPath.PODS.in(pod.at("/metadata/namespace").asText()),
+                        name(),
+                        now -> !now.at("/status/phase").asText().equals("Running")
+                                || !now.at("/metadata/uid").equals(pod.at("/metadata/uid")));
+    }
+
+    PodStream exec(List<String> command, boolean terminal, String protocol) {
+        ApiPath exec = inContainer("exec").with("stdout", "true").with(terminal ? "tty" : "stderr", "true");
+        for (String word : command) {
+            exec = exec.with("command", word);
+        }
+        return connect(exec, protocol);
+    }
+
+    PodStream attachTerminal() {
+        return connect(inContainer("attach").with("stdout", "true").with("tty", "true"), PodStream.PROTOCOL);
+    }
+
+    PodStream attachInput() {
+        return connect(inContainer("attach"), PodStream.PROTOCOL_WITH_END_OF_INPUT);
+    }
+
+    /** Gets the right without connecting, since a debugger in the job may take only one connection. */
+    void prepareToForward() {
+        ObjectNode review =
+                Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
+        review.withObject("/spec/resourceAttributes")
+                .put("verb", "get")
+                .put("resource", "pods")
+                .put("subresource", "portforward")
+                .put("namespace", pod.at("/metadata/namespace").asText())
+                .put("name", name());
+        ApiPath reviews = ApiPath.of("/apis/authorization.k8s.io/v1", "selfsubjectaccessreviews");
+        if (!session.kube().create(reviews, review).at("/status/allowed").asBoolean()) {
+            askForAccess();
+        }
+    }
+
+    PodStream forward(int port) {
+        return connect(path.slash("portforward").with("ports", Integer.toString(port)), PodStream.PROTOCOL);
+    }
+
+    private ApiPath inContainer(String subresource) {
+        return path.slash(subresource).with("container", JobLog.containerOf(pod)).with("stdin", "true");
+    }
+
+    /** It tries the user's own rights first, so that only the first entry into a pod writes anything. */
+    private PodStream connect(ApiPath subresource, String protocol) {
+        Instant deadline = null;
+        while (true) {
+            try {
+                return new PodStream(session.kube(), subresource, protocol);
+            } catch (KubeException failure) {
+                if (!failure.isForbidden()) {
+                    throw new KubeException("cannot connect to pod " + name() + ": " + failure.getMessage());
+                } else if (deadline == null) {
+                    askForAccess();
+                    deadline = Instant.now().plus(GRANT_DELAY);
+                } else if (Instant.now().isAfter(deadline)) {
+                    throw new KubeException(DENIED + ": pod " + name() + " has been opened to you, and the cluster"
+                            + " still refuses; kubectl exec shows which of its policies does");
+                } else {
+                    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                }
+            }
+        }
+    }
+
+    /** The operator lets in nobody but the owner whoever asks, so the check here only makes for a clear message. */
+    private void askForAccess() {
+        JsonNode stored = session.kube().get(job);
+        String owner = stored.at("/spec/user").asText();
+        String caller = session.caller();
+        if (!owner.equals(caller)
+                && stored.at("/status/ownerNames")
+                        .valueStream()
+                        .noneMatch(name -> name.asText().equals(caller))) {
+            throw new KubeException(DENIED + ": job " + stored.at("/status/id").asText() + " belongs to "
+                    + (owner.isEmpty() ? "its namespace" : owner) + ", and " + caller + " may not enter its pods");
+        }
+        new JobRequests(session).send(job, "access " + name()).ifPresent(refusal -> {
+            throw new KubeException("cannot enter pod " + name() + ": "
+                    + (refusal.contains("a request is cancel") ? "the operator is too old to let you in" : refusal));
+        });
+    }
+
+    private String name() {
+        return pod.at("/metadata/name").asText();
+    }
+}
