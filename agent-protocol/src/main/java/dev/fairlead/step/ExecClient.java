@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 
@@ -43,6 +45,12 @@ public final class ExecClient {
                 .toList();
     }
 
+    /** The same for a step that takes the caller's variables and directory, which {@link #sendVariables} must bring. */
+    public static List<String> srunAsCaller(String term, List<String> arguments) {
+        return Stream.concat(Stream.of(AGENT, "exec-srun-as-caller", term), arguments.stream())
+                .toList();
+    }
+
     /** What to exec to follow a step, given sattach's options and then JOB.STEP. */
     public static List<String> sattach(List<String> arguments) {
         return Stream.concat(Stream.of(AGENT, "exec-sattach"), arguments.stream())
@@ -69,6 +77,16 @@ public final class ExecClient {
             heartbeat.interrupt();
             sender.interrupt();
         }
+    }
+
+    /** Before all else, with the directory as PWD. As arguments, they would be in the API server's audit log. */
+    public void sendVariables(Map<String, String> variables) {
+        byte[] all = Variables.pack(variables).getBytes(StandardCharsets.UTF_8);
+        for (int from = 0; from < all.length; from += ExecMessage.LARGEST_PAYLOAD) {
+            int to = Math.min(all.length, from + ExecMessage.LARGEST_PAYLOAD);
+            offer(new ExecMessage(ExecMessage.Kind.VARIABLES, Arrays.copyOfRange(all, from, to)));
+        }
+        offer(new ExecMessage(ExecMessage.Kind.VARIABLES));
     }
 
     /** As if the command had been sent it. */

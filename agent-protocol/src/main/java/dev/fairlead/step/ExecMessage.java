@@ -21,7 +21,9 @@ public final class ExecMessage {
         SIGNAL,
         /** Rows and columns, in two bytes each. */
         RESIZE,
-        OUTPUT
+        OUTPUT,
+        /** A piece of the caller's variables, as {@link Variables#pack} has them. One without a payload ends them. */
+        VARIABLES
     }
 
     private final Kind kind;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,9 +35,10 @@ class EnteringTest {
     void aStepGetsItsInputAndGivesItsOutputErrorsAndCodeAndOnlyTheFirstAsksForAccess() {
         cluster.pods.container = this::echoAsTheAgent;
         String input = "ü\0".repeat(100_000);
-        List<String> arguments = List.of("--jobid=4", "--overlap", "sh", "-c", "a b&c=$d", "");
+        List<String> arguments = List.of("-J", "--jobid", "--overlap", "echo", "--jobid=5", "a b&c=$d", "");
+        Stream<String> own = Stream.of("srun", "--jobid", "4", "--namesp=lab");
 
-        Run run = cluster.run(input, "srun", "--jobid=4", "--overlap", "sh", "-c", "a b&c=$d", "");
+        Run run = cluster.run(input, Stream.concat(own, arguments.stream()).toArray(String[]::new));
         cluster.run("srun --jobid=4 true");
 
         assertThat(run).isEqualTo(new Run(7, input, "said\n"));

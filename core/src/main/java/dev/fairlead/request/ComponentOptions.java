@@ -30,14 +30,19 @@ public final class ComponentOptions {
 
     /** Reads sbatch's command line up to its script, which it leaves to come next. */
     public static List<SbatchOptions> parseLeading(ListIterator<String> rest) {
+        return parseLeading(rest, Dialect.SBATCH);
+    }
+
+    /** The same for salloc, whose one program also comes after all components. */
+    public static List<SbatchOptions> parseLeading(ListIterator<String> rest, Dialect dialect) {
         List<SbatchOptions> components = new ArrayList<>();
-        components.add(SbatchOptions.parseLeading(rest, Dialect.SBATCH));
+        components.add(SbatchOptions.parseLeading(rest, dialect));
         while (rest.hasNext()) {
             if (!rest.next().equals(SEPARATOR)) {
                 rest.previous();
                 break;
             }
-            components.add(SbatchOptions.parseLeading(rest, Dialect.SBATCH));
+            components.add(SbatchOptions.parseLeading(rest, dialect));
         }
         return components;
     }

@@ -7,7 +7,8 @@ import java.util.Map;
 /** The program whose options are read. */
 public enum Dialect {
     SBATCH(SbatchFlag.OF_SBATCH),
-    SRUN(SbatchFlag.OF_SRUN);
+    SRUN(SbatchFlag.OF_SRUN),
+    SALLOC(SbatchFlag.OF_SALLOC);
 
     /** Spellings that Slurm takes, or once took, and does not document. */
     private static final Map<String, String> ALIASES = Map.of(

@@ -18,6 +18,14 @@ public final class OptionVariables {
             thread-spec threads-per-core time/SBATCH_TIMELIMIT tres-bind tres-per-task use-min-nodes
             verbose/SBATCH_DEBUG wait wait-all-nodes wckey""";
 
+    private static final String OF_SALLOC = """
+            account acctg-freq bb/SALLOC_BURST_BUFFER bell clusters clusters/SLURM_CLUSTERS constraint container
+            container-id core-spec cpus-per-gpu delay-boot exclusive gpu-bind gpu-freq gpus gpus-per-node gpus-per-task
+            gres gres-flags hint hint/SLURM_HINT immediate kill-command/SALLOC_KILL_CMD mem/SALLOC_MEM_PER_NODE mem-bind
+            mem-per-cpu mem-per-gpu network no-bell no-kill overcommit partition power profile qos reservation signal
+            spread-job switches/SALLOC_REQ_SWITCH thread-spec threads-per-core time/SALLOC_TIMELIMIT tres-bind
+            tres-per-task use-min-nodes verbose/SALLOC_DEBUG wait-all-nodes wckey""";
+
     /** Of srun's, those that say where a job goes. No job sets them, so they hold for one that another submits. */
     private static final String OF_THE_QUEUE = """
             account bb/SLURM_BURST_BUFFER clusters constraint core-spec delay-boot dependency partition qos reservation
@@ -55,6 +63,7 @@ public final class OptionVariables {
     static Map<String, String> ofJob(Dialect dialect, boolean inJob) {
         return switch (dialect) {
             case SBATCH -> read("SBATCH_", OF_SBATCH);
+            case SALLOC -> read("SALLOC_", OF_SALLOC);
             case SRUN -> read("SLURM_", inJob ? OF_THE_QUEUE : OF_THE_QUEUE + " " + OF_TASKS + " " + OF_THE_ALLOCATION);
         };
     }

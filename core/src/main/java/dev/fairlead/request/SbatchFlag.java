@@ -54,6 +54,12 @@ record SbatchFlag(String name, String letter, Value value) {
                     accel-bind bcast-exclude cpu-bind epilog het-group jobid mpi msg-timeout prolog relative/r
                     slurmd-debug task-epilog task-prolog threads/T treewidth wait/W"""));
 
+    static final List<SbatchFlag> OF_SALLOC = join(
+            COMMON,
+            flags(Value.NONE, "bell no-bell no-shell"),
+            flags(Value.OPTIONAL, "immediate/I kill-command/K x11"),
+            flags(Value.REQUIRED, "wait-all-nodes"));
+
     private static List<SbatchFlag> flags(Value value, String list) {
         return Arrays.stream(list.split("\\s+", -1))
                 .map(entry -> entry.split("/", -1))

@@ -144,8 +144,8 @@ public final class SbatchOptions {
                 return;
             }
             SbatchFlag.Value takes = dialect.named(name).value();
-            boolean isSeconds = name.equals("immediate") && value.matches("\\d+");
-            if (takes != SbatchFlag.Value.REQUIRED && !isSeconds && value.matches("(?i)|yes|exclusive|0*[1-9]\\d*")) {
+            boolean isNumber = Set.of("immediate", "kill-command").contains(name) && value.matches("\\d+");
+            if (takes != SbatchFlag.Value.REQUIRED && !isNumber && value.matches("(?i)|yes|exclusive|0*[1-9]\\d*")) {
                 options.put(name, new Given("", variable));
             } else if (takes != SbatchFlag.Value.NONE && !value.isEmpty() && !isOff(name, value)) {
                 options.put(name, new Given(value, variable));

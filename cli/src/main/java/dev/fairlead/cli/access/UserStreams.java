@@ -19,8 +19,11 @@ public final class UserStreams {
     private UserStreams() {}
 
     /** Whether srun's --input leaves the tasks, or one of them, with srun's own. */
-    public static boolean readsInput(SbatchOptions options) {
-        return options.get("input").orElse("").matches("(?i)|all|\\d+");
+    public static boolean readsInput(Shell shell, SbatchOptions options) {
+        return options.get("input")
+                .or(() -> shell.variable("SRUN_INPUT"))
+                .orElse("")
+                .matches("(?i)|all|\\d+");
     }
 
     /**

@@ -52,9 +52,9 @@ public final class Srun implements SelfParsing {
             "overlap",
             "cpu-bind",
             "mpi",
-            "multi-prog",
-            "task-prolog",
-            "task-epilog");
+            "external-launcher",
+            "preserve-env",
+            "wait");
 
     /** How long it may take for the end of a container to show in its job's status. */
     private static final Duration END_DELAY = Duration.ofSeconds(15);
@@ -103,7 +103,7 @@ public final class Srun implements SelfParsing {
             return job.test("srun");
         }
         Optional<JobInput> input =
-                !terminal && UserStreams.readsInput(options) ? JobInput.of(shell) : Optional.empty();
+                !terminal && UserStreams.readsInput(shell, options) ? JobInput.of(shell) : Optional.empty();
         input.ifPresent(_ -> job.spec().put("stdin", true));
         try (AttendedJob attended = new AttendedJob(shell, "srun", job.submit(), options.has("quiet"))) {
             return attend(attended, terminal, input);
