@@ -359,6 +359,10 @@ spec:
                   Default: metadata.name.'
                 maxLength: 1024
                 type: string
+              killOnInvalidDependency:
+                description: 'Cancel the job once its dependency can no longer be
+                  met (--kill-on-invalid-dep). Default: it waits.'
+                type: boolean
               maxRestarts:
                 description: 'How often the job, or each task of an array, may be
                   requeued. Default: 20.'
@@ -493,6 +497,10 @@ spec:
                 x-kubernetes-validations:
                 - message: must be [B:]SIGNAL[@SECONDS], such as USR1@120 or B:TERM
                   rule: self.matches(r'^(?i)(B:)?([1-9]|[1-5]\d|6[0-4]|(SIG)?(HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR1|SEGV|USR2|PIPE|ALRM|TERM|CHLD|CONT|STOP|TSTP|TTIN|TTOU|URG|XCPU|WINCH))(@\d{1,5})?$')
+              stdin:
+                description: Have the script read its input from the first client
+                  that attaches, as srun does. The input ends when that client goes.
+                type: boolean
               submitDirectory:
                 description: The directory that the job was submitted in, for SLURM_SUBMIT_DIR.
                 maxLength: 4096
@@ -3694,6 +3702,10 @@ spec:
               rule: has(self.script) || !(has(self.scriptArguments) || has(self.output)
                 || has(self.error) || has(self.input) || has(self.openMode) || has(self.signal)
                 || has(self.environmentSecret) || has(self.interactive))
+            - fieldPath: .stdin
+              message: needs a script, and cannot go with input or interactive
+              rule: '!has(self.stdin) || (has(self.script) && !has(self.input) &&
+                !has(self.interactive))'
             - fieldPath: .components
               message: 'a job with components is no array, and asks for resources
                 only within them, such as components: [{cpusPerTask: 4}, {nodes: 2,
@@ -3770,12 +3782,16 @@ spec:
                 : !has(oldSelf.interactive))) ? ''spec.interactive cannot be changed;
                 submit the job again under a new name'' : !((has(self.jobName) ? has(oldSelf.jobName)
                 && self.jobName == oldSelf.jobName : !has(oldSelf.jobName))) ? ''spec.jobName
-                cannot be changed; submit the job again under a new name'' : !((has(self.maxRestarts)
-                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
-                : !has(oldSelf.maxRestarts))) ? ''spec.maxRestarts cannot be changed;
-                submit the job again under a new name'' : !((has(self.memory) ? has(oldSelf.memory)
-                && self.memory == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory
-                cannot be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
+                cannot be changed; submit the job again under a new name'' : !((has(self.killOnInvalidDependency)
+                ? has(oldSelf.killOnInvalidDependency) && self.killOnInvalidDependency
+                == oldSelf.killOnInvalidDependency : !has(oldSelf.killOnInvalidDependency)))
+                ? ''spec.killOnInvalidDependency cannot be changed; submit the job
+                again under a new name'' : !((has(self.maxRestarts) ? has(oldSelf.maxRestarts)
+                && self.maxRestarts == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)))
+                ? ''spec.maxRestarts cannot be changed; submit the job again under
+                a new name'' : !((has(self.memory) ? has(oldSelf.memory) && self.memory
+                == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory cannot
+                be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
                 ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
                 : !has(oldSelf.memoryPerCpu))) ? ''spec.memoryPerCpu cannot be changed;
                 submit the job again under a new name'' : !((has(self.memoryPerGpu)
@@ -3812,15 +3828,17 @@ spec:
                 be changed; submit the job again under a new name'' : !((has(self.signal)
                 ? has(oldSelf.signal) && self.signal == oldSelf.signal : !has(oldSelf.signal)))
                 ? ''spec.signal cannot be changed; submit the job again under a new
-                name'' : !((has(self.submitDirectory) ? has(oldSelf.submitDirectory)
-                && self.submitDirectory == oldSelf.submitDirectory : !has(oldSelf.submitDirectory)))
-                ? ''spec.submitDirectory cannot be changed; submit the job again under
-                a new name'' : !((has(self.submitHost) ? has(oldSelf.submitHost) &&
-                self.submitHost == oldSelf.submitHost : !has(oldSelf.submitHost)))
-                ? ''spec.submitHost cannot be changed; submit the job again under
-                a new name'' : !((has(self.tasks) ? has(oldSelf.tasks) && self.tasks
-                == oldSelf.tasks : !has(oldSelf.tasks))) ? ''spec.tasks cannot be
-                changed; submit the job again under a new name'' : !((has(self.tasksPerGpu)
+                name'' : !((has(self.stdin) ? has(oldSelf.stdin) && self.stdin ==
+                oldSelf.stdin : !has(oldSelf.stdin))) ? ''spec.stdin cannot be changed;
+                submit the job again under a new name'' : !((has(self.submitDirectory)
+                ? has(oldSelf.submitDirectory) && self.submitDirectory == oldSelf.submitDirectory
+                : !has(oldSelf.submitDirectory))) ? ''spec.submitDirectory cannot
+                be changed; submit the job again under a new name'' : !((has(self.submitHost)
+                ? has(oldSelf.submitHost) && self.submitHost == oldSelf.submitHost
+                : !has(oldSelf.submitHost))) ? ''spec.submitHost cannot be changed;
+                submit the job again under a new name'' : !((has(self.tasks) ? has(oldSelf.tasks)
+                && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))) ? ''spec.tasks
+                cannot be changed; submit the job again under a new name'' : !((has(self.tasksPerGpu)
                 ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu == oldSelf.tasksPerGpu
                 : !has(oldSelf.tasksPerGpu))) ? ''spec.tasksPerGpu cannot be changed;
                 submit the job again under a new name'' : !((has(self.tasksPerNode)
@@ -3879,19 +3897,22 @@ spec:
                 && (has(self.interactive) ? has(oldSelf.interactive) && self.interactive
                 == oldSelf.interactive : !has(oldSelf.interactive)) && (has(self.jobName)
                 ? has(oldSelf.jobName) && self.jobName == oldSelf.jobName : !has(oldSelf.jobName))
-                && (has(self.maxRestarts) ? has(oldSelf.maxRestarts) && self.maxRestarts
-                == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)) && (has(self.memory)
-                ? has(oldSelf.memory) && self.memory == oldSelf.memory : !has(oldSelf.memory))
-                && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu
-                == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu)
-                ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu
-                : !has(oldSelf.memoryPerGpu)) && (has(self.minCpus) ? has(oldSelf.minCpus)
-                && self.minCpus == oldSelf.minCpus : !has(oldSelf.minCpus)) && (has(self.nice)
-                ? has(oldSelf.nice) && self.nice == oldSelf.nice : !has(oldSelf.nice))
-                && (has(self.noRequeue) ? has(oldSelf.noRequeue) && self.noRequeue
-                == oldSelf.noRequeue : !has(oldSelf.noRequeue)) && (has(self.nodeList)
-                ? has(oldSelf.nodeList) && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList))
-                && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes
+                && (has(self.killOnInvalidDependency) ? has(oldSelf.killOnInvalidDependency)
+                && self.killOnInvalidDependency == oldSelf.killOnInvalidDependency
+                : !has(oldSelf.killOnInvalidDependency)) && (has(self.maxRestarts)
+                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
+                : !has(oldSelf.maxRestarts)) && (has(self.memory) ? has(oldSelf.memory)
+                && self.memory == oldSelf.memory : !has(oldSelf.memory)) && (has(self.memoryPerCpu)
+                ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
+                : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu)
+                && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu))
+                && (has(self.minCpus) ? has(oldSelf.minCpus) && self.minCpus == oldSelf.minCpus
+                : !has(oldSelf.minCpus)) && (has(self.nice) ? has(oldSelf.nice) &&
+                self.nice == oldSelf.nice : !has(oldSelf.nice)) && (has(self.noRequeue)
+                ? has(oldSelf.noRequeue) && self.noRequeue == oldSelf.noRequeue :
+                !has(oldSelf.noRequeue)) && (has(self.nodeList) ? has(oldSelf.nodeList)
+                && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList)) &&
+                (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes
                 : !has(oldSelf.nodes)) && (has(self.openMode) ? has(oldSelf.openMode)
                 && self.openMode == oldSelf.openMode : !has(oldSelf.openMode)) &&
                 (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output
@@ -3903,18 +3924,19 @@ spec:
                 && (has(self.scriptArguments) ? has(oldSelf.scriptArguments) && self.scriptArguments
                 == oldSelf.scriptArguments : !has(oldSelf.scriptArguments)) && (has(self.signal)
                 ? has(oldSelf.signal) && self.signal == oldSelf.signal : !has(oldSelf.signal))
-                && (has(self.submitDirectory) ? has(oldSelf.submitDirectory) && self.submitDirectory
-                == oldSelf.submitDirectory : !has(oldSelf.submitDirectory)) && (has(self.submitHost)
-                ? has(oldSelf.submitHost) && self.submitHost == oldSelf.submitHost
-                : !has(oldSelf.submitHost)) && (has(self.tasks) ? has(oldSelf.tasks)
-                && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerGpu)
-                ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu == oldSelf.tasksPerGpu
-                : !has(oldSelf.tasksPerGpu)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode)
-                && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))
-                && (has(self.template) ? has(oldSelf.template) && self.template ==
-                oldSelf.template : !has(oldSelf.template)) && (has(self.timeMin) ?
-                has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin : !has(oldSelf.timeMin))
-                && (has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
+                && (has(self.stdin) ? has(oldSelf.stdin) && self.stdin == oldSelf.stdin
+                : !has(oldSelf.stdin)) && (has(self.submitDirectory) ? has(oldSelf.submitDirectory)
+                && self.submitDirectory == oldSelf.submitDirectory : !has(oldSelf.submitDirectory))
+                && (has(self.submitHost) ? has(oldSelf.submitHost) && self.submitHost
+                == oldSelf.submitHost : !has(oldSelf.submitHost)) && (has(self.tasks)
+                ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))
+                && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu
+                == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu)) && (has(self.tasksPerNode)
+                ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode
+                : !has(oldSelf.tasksPerNode)) && (has(self.template) ? has(oldSelf.template)
+                && self.template == oldSelf.template : !has(oldSelf.template)) &&
+                (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
+                : !has(oldSelf.timeMin)) && (has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
                 && self.ttlSecondsAfterFinished == oldSelf.ttlSecondsAfterFinished
                 : !has(oldSelf.ttlSecondsAfterFinished)) && (has(self.user) ? has(oldSelf.user)
                 && self.user == oldSelf.user : !has(oldSelf.user)) && (has(self.workingDirectory)

@@ -170,7 +170,7 @@ class AccessTest {
         assertThat(receipt.message).isEqualTo("Not carried out: the grant could not be stored: Forbidden.");
         assertThat(cluster.server.events).noneMatch(event -> event.getMessage().contains("Opened"));
         assertThat(cluster.status("job").state).isEqualTo(JobState.CANCELLED);
-        assertThat(pod(pod).getFinalizers()).isEmpty();
+        assertThat(cluster.objects.all(Pod.class)).noneMatch(left -> left.hasFinalizer("fairlead.dev/allocation"));
     }
 
     @Test
