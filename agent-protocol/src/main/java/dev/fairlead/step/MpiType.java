@@ -2,6 +2,8 @@ package dev.fairlead.step;
 
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.SbatchOptions;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,7 +25,7 @@ public enum MpiType {
     public static final String LIST = "MPI plugin types are...\n\tnone\n\tpmi2\n\tpmix";
 
     /** What the option says, or else the variable. */
-    public static Optional<String> named(SbatchOptions options, Map<String, String> environment) {
+    private static Optional<String> named(SbatchOptions options, Map<String, String> environment) {
         return options.get("mpi")
                 .or(() -> Optional.ofNullable(environment.get(VARIABLE)).filter(name -> !name.isEmpty()));
     }
@@ -42,8 +44,42 @@ public enum MpiType {
                     default ->
                         throw new InvalidRequestException("'" + name + "' is no MPI type here; use pmix for Open MPI,"
                                         + " pmi2 for MPICH, or none")
-                                .at(options.has("mpi") ? "--mpi" : VARIABLE);
+                                .at(options.has("mpi") ? options.placeOf("mpi") : VARIABLE);
                 })
                 .orElse(DEFAULT);
+    }
+
+    /** Another launcher serves its own ranks, and a single task that has asked for nothing needs nothing. */
+    public static MpiType ofStep(List<StepComponent> components) {
+        List<MpiType> named = components.stream()
+                .map(component -> of(component.options(), Map.of()))
+                .filter(type -> type != DEFAULT)
+                .distinct()
+                .toList();
+        StepComponent first = components.getFirst();
+        if (named.size() > 1) {
+            throw new InvalidRequestException("all parts of a step must have the same type").at("--mpi");
+        } else if (first.options().has("external-launcher")) {
+            return NONE;
+        } else if (!named.isEmpty()) {
+            return named.getFirst();
+        }
+        return components.size() == 1 && first.request().tasks() == 1 ? NONE : DEFAULT;
+    }
+
+    /** Names the type in the variables for a step's tasks, and removes those that srun has as a rank of another step. */
+    public void prepare(Map<String, String> variables) {
+        if (variables.containsKey("PMI_PORT")
+                || variables.containsKey("PMI_FD")
+                || variables.containsKey("PMIX_NAMESPACE")) {
+            variables.keySet().removeIf(MpiType::isOfOneRank);
+        }
+        if (this == PMI2 || this == PMIX) {
+            variables.put(VARIABLE, name().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    private static boolean isOfOneRank(String name) {
+        return name.matches("PMI_(FD|PORT|ID|RANK|SIZE|JOBID)|PMIX_(NAMESPACE|RANK|ID|HOSTNAME|SYSTEM_TMPDIR|SERVER_.*)");
     }
 }

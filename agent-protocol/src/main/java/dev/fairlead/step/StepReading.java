@@ -97,7 +97,10 @@ final class StepReading {
     private void settleTasks(long forGpus) {
         tasksPerNode = asked.tasksPerNode() > 0 || forGpus > 0 ? asked.tasksPerNode() : inherited("SLURM_NTASKS_PER_NODE");
         tasks = asked.tasks() > 0 ? asked.tasks() : inherited("SLURM_NTASKS", "SLURM_NPROCS");
-        if (asked.tasks() == 0 && forGpus > 0) {
+        if (options.has("external-launcher")) {
+            tasksPerNode = 0;
+            tasks = asked.tasks() > 0 ? asked.tasks() : nodes;
+        } else if (asked.tasks() == 0 && forGpus > 0) {
             tasks = Math.clamp(forGpus, nodes < job.size() ? 1 : tasks, Integer.MAX_VALUE);
         } else if (tasks == 0 || (asked.tasks() == 0 && tasksPerNode > 0 && nodes < job.size())) {
             tasks = Math.clamp((long) nodes * Math.max(1, tasksPerNode), 1, Integer.MAX_VALUE);

@@ -53,6 +53,15 @@ final class Channel implements Closeable {
         }
     }
 
+    /** Likewise. */
+    void offerMpi(byte[] message) {
+        try {
+            send(Frame.Kind.MPI, 0, message, 0, message.length);
+        } catch (IOException gone) {
+            close();
+        }
+    }
+
     /** The frame's payload holds until the next call. One thread calls this. */
     Frame receive() throws IOException {
         Frame.Kind kind = Frame.Kind.valueOf(in.readUTF());

@@ -43,6 +43,8 @@ final class Frame {
         /** Input for the task of this number, or all; without a payload, its end. The next is sent only after TAKEN. */
         INPUT,
         TAKEN,
+        /** Between srun and a node, about the ranks of an MPI program. */
+        MPI,
         OUTPUT,
         ERROR,
         /** The task of this number has ended, with the code in the payload. */

@@ -1,7 +1,10 @@
 package dev.fairlead.agent;
 
+import dev.fairlead.agent.mpi.RankLayout;
 import dev.fairlead.step.FilePattern;
+import dev.fairlead.step.JobNode;
 import dev.fairlead.step.Lines;
+import dev.fairlead.step.MpiType;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.Variables;
 import java.nio.file.Path;
@@ -32,7 +35,8 @@ record Launch(
         boolean append,
         boolean label,
         boolean unbuffered,
-        @Nullable WindowSize terminal) {
+        @Nullable WindowSize terminal,
+        MpiType mpi) {
 
     static Launch parse(String text) {
         Lines lines = Lines.parse(text);
@@ -50,7 +54,8 @@ record Launch(
                 lines.flag("append"),
                 lines.flag("label"),
                 lines.flag("unbuffered"),
-                terminal == null ? null : WindowSize.parse(terminal));
+                terminal == null ? null : WindowSize.parse(terminal),
+                MpiType.valueOf(lines.text("mpi")));
     }
 
     /** Whether srun sends input to any task: its own, or a file that it opens for all of them. */
@@ -90,6 +95,10 @@ record Launch(
         return Integer.toString(steps.getFirst().id());
     }
 
+    RankLayout ranks(List<JobNode> jobNodes) {
+        return RankLayout.of(variables.getOrDefault("SLURM_JOB_ID", ""), steps, jobNodes);
+    }
+
     @Override
     public String toString() {
         return new Lines()
@@ -106,6 +115,7 @@ record Launch(
                 .add("label", label)
                 .add("unbuffered", unbuffered)
                 .add("terminal", terminal)
+                .add("mpi", mpi)
                 .toString();
     }
 }

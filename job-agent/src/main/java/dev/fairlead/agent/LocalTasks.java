@@ -1,6 +1,8 @@
 package dev.fairlead.agent;
 
+import dev.fairlead.agent.mpi.NodeMpi;
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.MpiType;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.TaskVariables;
 import java.io.Closeable;
@@ -37,6 +39,7 @@ final class LocalTasks implements Closeable {
     private final Attachments attachments = new Attachments();
     private volatile @Nullable StepRecord record;
     private volatile @Nullable PseudoTerminal terminal;
+    private volatile @Nullable NodeMpi mpi;
 
     LocalTasks(Launch launch, Channel srun, Briefing briefing, Map<String, String> container, StepLog log) {
         this.launch = launch;
@@ -79,6 +82,10 @@ final class LocalTasks implements Closeable {
             Frame frame = srun.receive();
             if (frame.kind() == Frame.Kind.INPUT && frame.payload().length == 0) {
                 inputs.end();
+            }
+            NodeMpi served = mpi;
+            if (frame.kind() == Frame.Kind.MPI && served != null) {
+                served.receive(frame.payload());
             }
             obey(frame, srun);
         }
@@ -127,11 +134,18 @@ final class LocalTasks implements Closeable {
         if (open != null) {
             open.close();
         }
+        NodeMpi served = mpi;
+        if (served != null) {
+            served.close();
+        }
         files.close();
     }
 
     private Started startTask(int rank) throws IOException {
         Map<String, String> own = variables.of(rank);
+        if (launch.mpi() != MpiType.NONE) {
+            serveMpi(own).describe(rank, own);
+        }
         OutputStream output =
                 launch.output() == null ? srun.stream(Frame.Kind.OUTPUT) : files.open(launch.output(), own);
         OutputStream error = launch.error() == null ? srun.stream(Frame.Kind.ERROR) : files.open(launch.error(), own);
@@ -143,6 +157,21 @@ final class LocalTasks implements Closeable {
             terminal = task.terminal();
         }
         return new Started(task, output, error);
+    }
+
+    /** From the first task on. No task starts without it, or it would take itself for the only rank. */
+    private NodeMpi serveMpi(Map<String, String> ofTask) throws IOException {
+        NodeMpi served = mpi;
+        if (served == null) {
+            String program = starter.program(launch.command().getFirst());
+            served = new NodeMpi(
+                    launch.mpi(), launch.ranks(briefing.nodes()), briefing.node().name(), srun::offerMpi);
+            mpi = served;
+            if (launch.mpi() == MpiType.PMIX) {
+                served.startPmix(program, ofTask);
+            }
+        }
+        return served;
     }
 
     private void watch(Started started, StepRecord begun) {

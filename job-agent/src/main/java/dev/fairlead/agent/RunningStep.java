@@ -1,22 +1,25 @@
 package dev.fairlead.agent;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fairlead.agent.mpi.MpiCoordinator;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.step.JobNode;
+import dev.fairlead.step.MpiType;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.Step;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** srun's side of a step that has its nodes: it relays input, output and signals until every task has ended. */
 final class RunningStep {
@@ -32,6 +35,8 @@ final class RunningStep {
     private final Console console;
     private final List<Channel> agents = new CopyOnWriteArrayList<>();
     private final BlockingQueue<Integer> exitCodes = new LinkedBlockingQueue<>();
+    private final AtomicBoolean cancelled = new AtomicBoolean();
+    private @Nullable MpiCoordinator mpi;
 
     /** The head is the connection on which the first agent granted the step. */
     RunningStep(List<Component> components, List<JobNode> nodes, Channel head, Console console) {
@@ -41,7 +46,7 @@ final class RunningStep {
         this.console = console;
     }
 
-    /** Returns the worst exit code: that of a signal if any task died of one, and else the highest. */
+    /** Returns the worst exit code: that of a signal if any task died of one, and else the highest, unless MPI has failed. */
     int run(AgentConnections connections, TimeLimit limit, boolean killOnBadExit)
             throws IOException, InterruptedException {
         try (StepInputs inputs = new StepInputs(console);
@@ -54,21 +59,35 @@ final class RunningStep {
     }
 
     private void launch(AgentConnections connections, StepInputs inputs) throws IOException {
-        Queue<Channel> unused = new ArrayDeque<>();
+        List<Channel> byPlace = new ArrayList<>();
         for (Component component : components) {
             inputs.open(component.launch);
             for (Step.Part part : component.step.parts()) {
-                unused.add(connections.call(part.node()));
+                byPlace.add(connections.call(part.node()));
             }
         }
+        Launch first = components.getFirst().launch;
+        if (first.mpi() != MpiType.NONE) {
+            mpi = new MpiCoordinator(
+                    first.ranks(nodes),
+                    (place, message) -> byPlace.get(place).offerMpi(message),
+                    this::error,
+                    this::cancelForFailure);
+        }
+        List<Threads.Work> relays = new ArrayList<>();
         for (Component component : components) {
             for (Step.Part part : component.step.parts()) {
-                Channel agent = unused.remove();
+                int place = relays.size();
+                Channel agent = byPlace.get(place);
                 InputForwarder input = inputs.connect(component.launch, part, agent);
                 agent.send(Frame.Kind.LAUNCH, component.launch.toString());
                 agents.add(agent);
-                Threads.start("node " + part.node(), () -> relay(agent, part, component, input));
+                relays.add(() -> relay(agent, place, part, component, input));
             }
+        }
+        // Only now, since what one node says may be passed on to any other.
+        for (Threads.Work relay : relays) {
+            Threads.start("node", relay);
         }
     }
 
@@ -87,12 +106,12 @@ final class RunningStep {
         for (int left = tasks; left > 0; left--) {
             int code = exitCodes.take();
             if (code != 0 && worst == 0 && killOnBadExit && left > 1) {
-                Threads.start("cancel", () -> cancel("DUE TO TASK FAILURE"));
+                cancelForFailure();
             }
             worst = worse(worst, code);
         }
         agents.forEach(Channel::close);
-        return worst;
+        return mpi == null ? worst : mpi.exitCode().orElse(worst);
     }
 
     static int worse(int one, int other) {
@@ -103,18 +122,19 @@ final class RunningStep {
         return PosixSignal.behind(exitCode).isPresent() ? 256 + exitCode : exitCode;
     }
 
-    private void relay(Channel agent, Step.Part part, Component component, InputForwarder input) {
+    private void relay(Channel agent, int place, Step.Part part, Component component, InputForwarder input) {
         String node = nodes.get(part.node()).name();
-        int left = part.tasks().size();
+        List<Integer> left = new ArrayList<>(part.tasks());
         try (agent) {
-            while (left > 0) {
+            while (!left.isEmpty()) {
                 Frame frame = agent.receive();
                 switch (frame.kind()) {
                     case OUTPUT -> print(frame, component.out);
                     case ERROR -> print(frame, component.err);
                     case TAKEN -> input.taken(agent);
+                    case MPI -> requireNonNull(mpi).receive(place, frame.payload());
                     case EXIT -> {
-                        left--;
+                        left.remove(Integer.valueOf(frame.number()));
                         ended(node, frame.number(), Integer.parseInt(frame.text()));
                     }
                     default -> throw new IOException("unexpected " + frame.kind());
@@ -122,7 +142,7 @@ final class RunningStep {
             }
         } catch (IOException failure) {
             error(node + ": " + requireNonNullElse(failure.getMessage(), "its agent has gone"));
-            exitCodes.addAll(Collections.nCopies(left, LOST));
+            left.forEach(task -> count(task, LOST));
         }
         agents.remove(agent);
         input.remove(agent);
@@ -137,10 +157,24 @@ final class RunningStep {
             error(node + ": task " + task + ": "
                     + PosixSignal.behind(code).map(PosixSignal::obituary).orElse("Exited with exit code " + code));
         }
+        count(task, code);
+    }
+
+    private void count(int task, int code) {
+        if (mpi != null) {
+            mpi.ended(task, code);
+        }
         exitCodes.add(code);
     }
 
+    private void cancelForFailure() {
+        Threads.start("cancel", () -> cancel("DUE TO TASK FAILURE"));
+    }
+
     private void cancel(String cause) throws InterruptedException {
+        if (cancelled.getAndSet(true)) {
+            return;
+        }
         Component first = components.getFirst();
         error("*** STEP " + first.launch.variables().get("SLURM_JOB_ID") + "."
                 + first.step.id() + " CANCELLED " + cause + " ***");

@@ -1,5 +1,6 @@
 package dev.fairlead.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.request.InvalidRequestException;
@@ -8,6 +9,8 @@ import dev.fairlead.request.TimeLimit;
 import dev.fairlead.step.Briefing;
 import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Lines;
+import dev.fairlead.step.MpiType;
+import dev.fairlead.step.SlurmVersion;
 import dev.fairlead.step.SrunComponent;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.StepComponent;
@@ -36,6 +39,7 @@ final class StepCommand {
               --exact, --overlap, --overcommit  how the step shares the job with others
               -o, -e, -i, --open-mode, -l, -u   their files, with sbatch's patterns, and labels
               --pty                             a terminal for the first task
+              --mpi=pmix, --mpi=list            how MPI ranks find each other; Open MPI needs pmix
               --export, -D                      their variables and directory
               -K, -t                            end them all when one fails, or after a time
 
@@ -57,10 +61,10 @@ final class StepCommand {
         List<SrunComponent> parts = SrunComponent.parse(arguments);
         SbatchOptions options = parts.getLast().options();
         if (options.has("help") || options.has("usage") || options.has("version")) {
-            System.out.println(
-                    options.has("version")
-                            ? "fairlead " + StepCommand.class.getPackage().getImplementationVersion()
-                            : USAGE);
+            print(options.has("version") ? SlurmVersion.LINE : USAGE);
+            return 0;
+        } else if (MpiType.asksForList(options, environment)) {
+            print(MpiType.LIST);
             return 0;
         }
         parts.forEach(part -> check(part.options(), part.command()));
@@ -79,12 +83,14 @@ final class StepCommand {
                 .reduce(TimeLimit.UNLIMITED, TimeLimit::min);
         WindowSize terminal = StepTerminal.of(parts, console, StepCommand::warn);
         boolean killOnBadExit = !options.get("kill-on-bad-exit").orElse("0").equals("0");
+        MpiType mpi = MpiType.ofStep(wanted);
         List<OutputFiles> opened = new ArrayList<>();
         try (Channel head = connections.call(0)) {
             List<Step> steps = obtain(wanted, head, options.has("immediate"));
             List<RunningStep.Component> components = new ArrayList<>();
             for (StepComponent component : wanted) {
-                components.add(prepare(component, steps, steps.get(components.size()), briefing, terminal, opened));
+                Step own = steps.get(components.size());
+                components.add(prepare(component, steps, own, briefing, terminal, mpi, opened));
             }
             return new RunningStep(components, briefing.nodes(), head, console).run(connections, limit, killOnBadExit);
         } finally {
@@ -101,11 +107,13 @@ final class StepCommand {
             Step own,
             Briefing briefing,
             @Nullable WindowSize terminal,
+            MpiType mpi,
             List<OutputFiles> opened)
             throws IOException {
         SbatchOptions options = component.options();
         Map<String, String> variables = component.exported();
         variables.put("SLURM_STEP_ID", Integer.toString(own.id()));
+        mpi.prepare(variables);
         Path directory = console.directory().resolve(component.directory());
         boolean append =
                 options.get("open-mode").map(mode -> mode.startsWith("a")).orElse(briefing.append());
@@ -128,7 +136,8 @@ final class StepCommand {
                 append,
                 options.has("label"),
                 options.has("unbuffered") || terminal != null,
-                terminal);
+                terminal,
+                mpi);
 
         OutputFiles files = new OutputFiles(directory, append, fault -> System.err.println("srun: " + fault));
         opened.add(files);
@@ -147,9 +156,6 @@ final class StepCommand {
                 .filter(id -> !JobIds.isOwn(id, environment))
                 .isPresent()) {
             throw new InvalidRequestException("--jobid: a step can run only in this job");
-        }
-        if (options.get("mpi").filter(type -> !type.equals("none")).isPresent()) {
-            warn("--mpi is ignored: the tasks get SLURM_* variables, and there is no PMI or PMIx server");
         }
     }
 
@@ -170,6 +176,10 @@ final class StepCommand {
                     + (answer.kind() == Frame.Kind.BUSY ? "Requested nodes are busy" : answer.text()));
         }
         return Lines.parse(answer.text()).all("step").stream().map(Step::parse).toList();
+    }
+
+    private void print(String lines) throws IOException {
+        console.output().write((lines + "\n").getBytes(UTF_8));
     }
 
     private static String fileNamed(String given) {

@@ -135,7 +135,7 @@ final class TaskStarter {
     }
 
     /** As in Slurm, the working directory is searched last. */
-    private String program(String name) throws IOException {
+    String program(String name) throws IOException {
         String[] folders = name.contains("/") ? new String[] {""} : (launch.searchPath() + ":").split(":", -1);
         for (String folder : folders) {
             Path file = directory.resolve(folder).resolve(name);

@@ -13,6 +13,7 @@ import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.Dialect;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.schedule.Reason;
+import dev.fairlead.step.MpiType;
 import dev.fairlead.step.SrunComponent;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,6 +71,12 @@ public final class Srun implements SelfParsing {
         List<SrunComponent> parts = SrunComponent.parse(arguments);
         SbatchOptions variables = SbatchOptions.ofEnvironment(shell.environment(), Dialect.SRUN);
         SbatchOptions options = parts.getLast().options();
+        if (MpiType.asksForList(options, shell.environment())) {
+            shell.out().println(MpiType.LIST);
+            return 0;
+        }
+        // A wrong type is refused now, and not when the job has waited its turn.
+        parts.forEach(part -> MpiType.of(part.options(), shell.environment()));
         List<String> command = parts.getFirst().command();
         boolean terminal = options.has("pty");
         Optional<OutsideStep> inAJob = OutsideStep.of(shell, parts);

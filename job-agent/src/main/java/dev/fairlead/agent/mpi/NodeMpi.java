@@ -62,15 +62,6 @@ public final class NodeMpi implements Closeable {
         Thread.ofPlatform().name("pmi").daemon().start(this::accept);
     }
 
-    /** Whether a variable ties a task to its step, so that it would mislead the tasks of an srun which that one runs. */
-    public static boolean isOfOneStep(String name) {
-        return switch (name) {
-            case "PMI_FD", "PMI_PORT", "PMI_ID", "PMI_RANK", "PMI_SIZE", "PMI_JOBID" -> true;
-            case "PMIX_NAMESPACE", "PMIX_RANK", "PMIX_ID", "PMIX_HOSTNAME", "PMIX_SYSTEM_TMPDIR" -> true;
-            default -> name.startsWith("PMIX_SERVER_");
-        };
-    }
-
     /**
      * Starts PMIx, before any task. Without it the step still runs, since many that ask for it do not use it.
      *

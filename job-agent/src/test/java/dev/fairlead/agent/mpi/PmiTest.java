@@ -6,6 +6,7 @@ import dev.fairlead.agent.mpi.LoopbackStep.Client;
 import dev.fairlead.step.MpiType;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -213,7 +214,11 @@ class PmiTest {
         assertThat(step.variables(2)).containsOnlyKeys("PMI_PORT", "PMI_ID", "PMIX_SERVER_URI21");
         try (LoopbackStep asked = new LoopbackStep(MpiType.PMI2, "0 1/2")) {
             assertThat(asked.variables(2)).containsEntry("PMI_RANK", "2").containsEntry("PMI_SIZE", "3");
-            assertThat(asked.variables(2).keySet()).allMatch(NodeMpi::isOfOneStep);
+
+            // An srun that this rank runs passes none of them on.
+            Map<String, String> inherited = asked.variables(2);
+            MpiType.NONE.prepare(inherited);
+            assertThat(inherited).isEmpty();
         }
     }
 
