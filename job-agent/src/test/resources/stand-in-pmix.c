@@ -23,7 +23,7 @@ static module_t host;
 static proc_t me;
 static char map[100], card[20];
 
-static void finalized(int status, void *unused) { fprintf(stderr, "finalized\n"); }
+static void finalized(int status, void *unused) { dprintf(STDOUT_FILENO, "finalized\n"); }
 
 static void fetched(int status, const char *data, size_t size, void *unused, void (*release)(void *), void *held) {
   fprintf(stderr, "fetched %.*s\n", (int)size, data);

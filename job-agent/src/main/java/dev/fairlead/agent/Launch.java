@@ -96,7 +96,9 @@ record Launch(
     }
 
     RankLayout ranks(List<JobNode> jobNodes) {
-        return RankLayout.of(variables.getOrDefault("SLURM_JOB_ID", ""), steps, jobNodes);
+        // MPICH names its shared memory after this, and an earlier attempt may have left some behind.
+        String attempt = variables.containsKey("SLURM_RESTART_COUNT") ? "-" + variables.get("SLURM_RESTART_COUNT") : "";
+        return RankLayout.of(variables.getOrDefault("SLURM_JOB_ID", "") + attempt, steps, jobNodes);
     }
 
     @Override

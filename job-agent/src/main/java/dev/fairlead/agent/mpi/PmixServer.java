@@ -11,6 +11,7 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 
 /** The process that hosts libpmix for one step on one node. It speaks with its {@link PmixProcess} on standard I/O. */
 final class PmixServer {
-    private static final OutputStream AGENT = new FileOutputStream(FileDescriptor.out);
+    private static final OutputStream AGENT = takeOutput();
 
     private final RankLayout layout;
     private final int node;
@@ -47,6 +48,17 @@ final class PmixServer {
             new PmixServer(RankLayout.parse(start.text()), start.number(), List.of(arguments)).serve(agent);
         } catch (IOException failure) {
             tell(MpiMessage.abort(-1, 1, String.valueOf(failure.getMessage())));
+        }
+    }
+
+    /** Whatever the library prints goes to standard error, so that it cannot get among the messages. */
+    private static OutputStream takeOutput() {
+        try {
+            OutputStream pipe = new FileOutputStream("/proc/self/fd/1");
+            var _ = NativeCalls.forInt(NativeCalls.ofLibc("dup2"), 2, 1);
+            return pipe;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
     }
 
