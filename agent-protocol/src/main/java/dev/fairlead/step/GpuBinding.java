@@ -46,10 +46,11 @@ public sealed interface GpuBinding {
         }
     }
 
+    /** As in Slurm, the tasks that are left when each GPU has its number are dealt round them. */
     record Single(int tasksPerGpu) implements GpuBinding {
         @Override
         public IntStream placesOf(int task, int tasks, int gpus) {
-            return IntStream.of(task / tasksPerGpu % gpus);
+            return IntStream.of(task / tasksPerGpu < gpus ? task / tasksPerGpu : task % gpus);
         }
 
         @Override

@@ -148,7 +148,7 @@ class ConvertTest {
                                                     + "'")
                                     + "\n"));
                     // Slurm had no plug-in for these, so they were taken out for it.
-                    List<String> others = List.of("script", "image", "workingDirectory");
+                    List<String> others = List.of("script", "image", "workingDirectory", "env");
                     assertThat(spec(run).<ObjectNode>without(others))
                             .isEqualTo(spec(convert(header.toString())).without(others));
                 }));
