@@ -47,7 +47,7 @@ public final class ExecClient {
 
     /** The same for a step that takes the caller's variables and directory, which {@link #sendVariables} must bring. */
     public static List<String> srunAsCaller(String term, List<String> arguments) {
-        return Stream.concat(Stream.of(AGENT, "exec-srun-as-caller", term), arguments.stream())
+        return Stream.concat(Stream.of(AGENT, "exec-callers-srun", term), arguments.stream())
                 .toList();
     }
 

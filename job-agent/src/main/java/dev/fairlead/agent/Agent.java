@@ -24,6 +24,7 @@ public final class Agent {
                 case "srun" -> new StepCommand(paths, Launcher.environment(), new LocalConsole()).run(rest);
                 case "sattach" -> new AttachCommand(paths, Launcher.environment(), new LocalConsole()).run(rest);
                 case "exec-srun" -> new ExecCommands(paths, Launcher.environment()).srun(rest);
+                case "exec-callers-srun" -> new ExecCommands(paths, Launcher.environment(), true).srun(rest);
                 case "exec-sattach" -> new ExecCommands(paths, Launcher.environment()).sattach(rest);
                 case "requeue", "cancel" ->
                     askToEnd(paths, verb.equals("requeue") ? Briefing.REQUEUE : Briefing.CANCEL);

@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,14 +27,27 @@ final class ExecCommands {
     private final ExecConsole console;
 
     ExecCommands(PodPaths paths, Map<String, String> container) throws IOException, InterruptedException {
+        this(paths, container, false);
+    }
+
+    /** @param asCaller whether the caller first sends its own variables and directory, as from salloc's shell */
+    ExecCommands(PodPaths paths, Map<String, String> container, boolean asCaller)
+            throws IOException, InterruptedException {
         this.paths = paths;
         Script script = new Script(paths, paths.briefing(), container);
         Path directory = script.directory();
         variables = script.variables(directory);
         // --export has already been applied to these, and what it left out cannot come back.
         variables.remove("SLURM_EXPORT_ENV");
+        InputStream fromCaller = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
+        if (asCaller) {
+            CallerVariables caller = CallerVariables.readFrom(fromCaller);
+            directory = caller.directory(directory);
+            caller.applyTo(variables, container, paths);
+            variables.put("PWD", directory.toString());
+        }
         console = new ExecConsole(directory, new FileOutputStream(FileDescriptor.out), System::exit);
-        console.listen(new BufferedInputStream(new FileInputStream(FileDescriptor.in)), ExecClient.SILENCE);
+        console.listen(fromCaller, ExecClient.SILENCE);
         System.setOut(new PrintStream(console.output(), true, UTF_8));
 
         Instant deadline = Instant.now().plus(PATIENCE);

@@ -53,8 +53,11 @@ final class Script {
             return launch(builder);
         }
         String input = requireNonNullElse(briefing.input(), "/dev/null");
-        builder.redirectInput(
-                directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        // The container's own input is inherited, since the job's user may not be allowed to open it anew.
+        if (!input.equals("/dev/stdin")) {
+            builder.redirectInput(
+                    directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        }
         if (briefing.output() == null && briefing.error() == null) {
             return launch(builder);
         }
