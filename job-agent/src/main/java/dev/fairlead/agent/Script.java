@@ -53,8 +53,11 @@ final class Script {
             return launch(builder);
         }
         String input = requireNonNullElse(briefing.input(), "/dev/null");
-        builder.redirectInput(
-                directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        // The container's own input is inherited, since the job's user may not be allowed to open it anew.
+        if (!input.equals("/dev/stdin")) {
+            builder.redirectInput(
+                    directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        }
         if (briefing.output() == null && briefing.error() == null) {
             return launch(builder);
         }
@@ -112,7 +115,8 @@ final class Script {
         return Files.readString(paths.told("script")).lines().findFirst().orElse("");
     }
 
-    private Path directory() {
+    /** Where it starts. */
+    Path directory() {
         Path own = Path.of("").toAbsolutePath();
         if (briefing.directory() == null) {
             return own;
@@ -125,7 +129,8 @@ final class Script {
         return own;
     }
 
-    private Map<String, String> variables(Path directory) throws IOException {
+    /** What it starts with. */
+    Map<String, String> variables(Path directory) throws IOException {
         Path exported = paths.scratch("environment");
         Map<String, String> variables = Variables.merge(
                 container,
