@@ -67,6 +67,8 @@ record AgentParts(String image, String pullPolicy) {
 
         Container main = pod.getContainers().getFirst();
         main.getVolumeMounts().addAll(mounts);
+        // On disk, where the device plugin can still read it once the pod's memory volumes are unmounted.
+        main.getVolumeMounts().add(files.scratch("fairlead-steps", "/fairlead/steps", false));
         main.setTerminationMessagePath(null);
         // For scripts that set PATH afresh.
         List.of("srun", "scontrol")
