@@ -98,6 +98,24 @@ networkPolicy:
   apiServerFrom: []
   metricsFrom: []
 
+# The SMTP server for --mail-type and --mail-user. See docs/mail.md.
+mail:
+  # Empty means that no mail is sent.
+  host: ""
+  port: 587
+  # starttls, implicit (as on port 465) or none. The server's certificate and name are checked.
+  tls: starttls
+  # A Secret in Fairlead's namespace with the keys username and password, or ca.crt for a private authority, or all three.
+  secret: ""
+  # The sender's address.
+  from: ""
+  # Makes an address of a user's name. Jobs may mail to this domain.
+  domain: ""
+  # The further domains that jobs may mail to, or ["*"] for all.
+  allowedDomains: []
+  # Let a job mail only its owner.
+  ownerOnly: false
+
 # A pod with Slurm's commands on its PATH, for people who have no kubectl. See docs/scripts.md.
 login:
   enabled: false

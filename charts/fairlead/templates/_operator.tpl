@@ -27,3 +27,27 @@ IfNotPresent
 {{ $policy }}
 {{- end -}}
 {{- end }}
+
+{{/* The operator's variables for mail. Fails if none could be sent. Takes the values under mail. */}}
+{{- define "fairlead.mailVariables" -}}
+{{- if not .from -}}
+{{- fail "mail.from: with mail.host, give the sender's address, such as fairlead@example.org" -}}
+{{- end -}}
+{{- if not (or .domain .allowedDomains) -}}
+{{- fail "mail.domain: with mail.host, say who may be mailed, here or in mail.allowedDomains" -}}
+{{- end -}}
+- {name: FAIRLEAD_MAIL_HOST, value: {{ quote .host }}}
+- {name: FAIRLEAD_MAIL_PORT, value: {{ .port | default 587 | int | quote }}}
+- {name: FAIRLEAD_MAIL_TLS, value: {{ .tls | default "starttls" | quote }}}
+- {name: FAIRLEAD_MAIL_FROM, value: {{ quote .from }}}
+- {name: FAIRLEAD_MAIL_OWNER_ONLY, value: {{ .ownerOnly | default false | quote }}}
+{{- with .domain }}
+- {name: FAIRLEAD_MAIL_DOMAIN, value: {{ quote . }}}
+{{- end }}
+{{- with .allowedDomains }}
+- {name: FAIRLEAD_MAIL_ALLOWED_DOMAINS, value: {{ join "," . | quote }}}
+{{- end }}
+{{- if .secret }}
+- {name: FAIRLEAD_MAIL_SECRET_DIRECTORY, value: /etc/fairlead/mail}
+{{- end }}
+{{- end }}

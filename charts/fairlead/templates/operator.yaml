@@ -1,6 +1,7 @@
 {{- $several := gt (int .Values.operator.replicas) 1 }}
 {{- $database := .Values.history.postgresql }}
 {{- $claim := include "fairlead.historyClaim" $ }}
+{{- $mail := .Values.mail | default dict }}
 {{- $ports := include "fairlead.operatorPorts" $ | fromYaml }}
 {{- if and $several (not $database.secret) }}
 {{- fail "operator.replicas: more than one takes history.postgresql.secret, since the embedded database serves a single pod" }}
@@ -72,6 +73,9 @@ spec:
             - name: FAIRLEAD_HISTORY_URL
               valueFrom: {secretKeyRef: {name: {{ $database.secret | quote }}, key: {{ $database.key | quote }}}}
             {{- end }}
+            {{- if $mail.host }}
+            {{- include "fairlead.mailVariables" $mail | nindent 12 }}
+            {{- end }}
             - {name: QUARKUS_LOG_CONSOLE_JSON_ENABLED, value: {{ eq .Values.logFormat "json" | quote }}}
             - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
           ports:
@@ -83,7 +87,14 @@ spec:
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: history, mountPath: /var/lib/fairlead}
+            {{- if and $mail.host $mail.secret }}
+            - {name: mail, mountPath: /etc/fairlead/mail, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if and $mail.host $mail.secret }}
+        # Optional, so that scheduling goes on if the Secret is missing.
+        - {name: mail, secret: {secretName: {{ $mail.secret | quote }}, optional: true}}
+        {{- end }}
         - {name: tmp, emptyDir: {}}
         {{- if $claim }}
         - {name: history, persistentVolumeClaim: {claimName: {{ $claim | quote }}}}

@@ -33,6 +33,9 @@ public record Briefing(
     /** Likewise when it has asked to be cancelled. */
     public static final String CANCEL = "fairlead: cancel";
 
+    /** Likewise when the kernel has killed one of the job's processes for its memory, on any of its nodes. */
+    public static final String OUT_OF_MEMORY = "fairlead: out of memory";
+
     public static Briefing parse(String text) {
         Lines lines = Lines.parse(text);
         String warning = lines.find("warning");

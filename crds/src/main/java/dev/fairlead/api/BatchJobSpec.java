@@ -116,6 +116,11 @@ public final class BatchJobSpec {
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString memoryPerGpu;
 
+    @JsonPropertyDescription("Scratch space in $TMPDIR on each node, such as 100Gi. It is requested as ephemeral storage,"
+            + " and the job fails if it writes more there. Default: none is set aside, and there is no limit.")
+    @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
+    public @Nullable IntOrString tmp;
+
     @JsonPropertyDescription("Generic resources on each node, as name[:type][:count]: gpu:h100:4, shard:4, mps:50, or a"
             + " NodeProfile's own. vram:32G asks for cards of at least that size.")
     @Size(max = 16)
@@ -261,6 +266,18 @@ public final class BatchJobSpec {
                     + " It may then name the owner of that pod's job as user.")
     @Size(min = 1, max = 253)
     public @Nullable String parentPod;
+
+    @JsonPropertyDescription("When to send mail, if the cluster has a mail server. An array sends one mail of each type,"
+            + " unless ArrayTasks is among them. Default: never.")
+    @Size(max = 16)
+    public List<MailType> mailType = List.of();
+
+    @JsonPropertyDescription("Who gets that mail: up to 8 addresses or user names, joined by commas. Default: the owner.")
+    @Size(max = MailSyntax.LONGEST_RECIPIENTS)
+    @ValidationRule(
+            value = "self.matches(r'^" + MailSyntax.RECIPIENTS + "$')",
+            message = "must be up to 8 addresses or user names joined by commas, such as alice@example.org")
+    public @Nullable String mailUser;
 
     @JsonPropertyDescription("Any text, which squeue and sacct show.")
     @Size(max = 1024)

@@ -33,6 +33,10 @@ class ChartValuesTest {
             operator: {ports: {live: 443}}                       | /operator/ports/live
             devicePlugin: {driverRoot: run/nvidia}               | /devicePlugin/driverRoot
             images: {jobPullSecrets: ['a,b']}                    | /images/jobPullSecrets/0
+            mail: {host: smtp.example.org, domain: example.org}  | mail.from: with mail.host
+            mail: {host: smtp.example.org, from: a@example.org}  | mail.domain: with mail.host
+            mail: {tls: ssl}                                     | /mail/tls
+            mail: {allowedDomains: ['a.org,b.org']}              | /mail/allowedDomains/0
             openshift: perhaps                                   | /openshift
             workloads: {schedulerAliases: [default-scheduler]}   | /workloads/schedulerAliases/0
             workloads: {schedulerAliases: ['a,b']}               | /workloads/schedulerAliases/0
@@ -40,6 +44,26 @@ class ChartValuesTest {
             """)
     void aValueThatCannotWorkIsRefusedByName(String values, String complaint) {
         assertThat(CHART.refusal(values)).contains(complaint);
+    }
+
+    @Test
+    void theOperatorIsToldOfTheMailServerAndStartsWithoutItsSecret() {
+        JsonNode pod = podOf(
+                CHART.render("mail: {host: smtp.example.org, from: a@example.org, allowedDomains: ['*'], secret: smtp}"),
+                "Deployment/fairlead-operator");
+
+        assertThat(pod.at("/containers/0/env"))
+                .map(variable -> variable.path("name").asText() + "=" + variable.path("value").asText())
+                .contains(
+                        "FAIRLEAD_MAIL_HOST=smtp.example.org",
+                        "FAIRLEAD_MAIL_PORT=587",
+                        "FAIRLEAD_MAIL_TLS=starttls",
+                        "FAIRLEAD_MAIL_ALLOWED_DOMAINS=*",
+                        "FAIRLEAD_MAIL_SECRET_DIRECTORY=/etc/fairlead/mail");
+        assertThat(pod.at("/containers/0/volumeMounts").findValuesAsText("mountPath"))
+                .contains("/etc/fairlead/mail");
+        assertThat(pod.path("volumes").findValue("secret").path("optional").asBoolean())
+                .isTrue();
     }
 
     @Test

@@ -117,6 +117,9 @@ final class Leader {
                         Duration.ofMillis(500),
                         fatal,
                         () -> wiring.housekeeping.run(clock.instant()))));
+        if (settings.mail().host().isPresent()) {
+            workers.add(new Worker("mail", Duration.ofMillis(500), fatal, wiring::sendMail));
+        }
         if (settings.workloadsEnabled()) {
             workers.add(new Worker(
                     "pod-events", Duration.ofMillis(250), fatal, () -> wiring.sendPodEvents(clock.instant())));

@@ -9,11 +9,12 @@ import dev.fairlead.translation.live.NotReadyException;
 
 /** Answers the live API from the latest pass and from history. */
 final class LiveRoutes implements LiveServer.Routes {
-    private final LiveView view = new LiveView();
+    private final LiveView view;
     private final OperatorWiring wiring;
     private final Settings settings;
 
     LiveRoutes(OperatorWiring wiring, Settings settings) {
+        this.view = new LiveView(wiring.mailer::refusals);
         this.wiring = wiring;
         this.settings = settings;
     }

@@ -18,6 +18,7 @@ import dev.fairlead.operator.loop.PendingDecisions;
 import dev.fairlead.operator.loop.SchedulerMeters;
 import dev.fairlead.operator.loop.SchedulingLoop;
 import dev.fairlead.operator.loop.Wakeup;
+import dev.fairlead.operator.mail.Mailer;
 import dev.fairlead.operator.node.FailingNodes;
 import dev.fairlead.operator.node.NodeDrains;
 import dev.fairlead.operator.node.QueueTaints;
@@ -77,6 +78,7 @@ final class OperatorWiring {
     final DocumentStore documents;
     final BackupSource backup;
     final StandIns standIns;
+    final Mailer mailer;
     private final PodEvents podEvents;
     private final FailingNodes failingNodes;
     private final JobNumbers numbers;
@@ -164,7 +166,9 @@ final class OperatorWiring {
                 server, pods, programs, cache, () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
                 cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
-        var jobApi = new JobApi(server, cache.jobs());
+        mailer = new Mailer(
+                settings.mail(), cache.jobs(), () -> loop.result().rules().people(), events, registry, clock);
+        var jobApi = new JobApi(server, cache.jobs(), mailer::statusStored);
         jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
 
@@ -197,6 +201,12 @@ final class OperatorWiring {
     void sendPodEvents(Instant now) {
         if (pending.hasPassed()) {
             podEvents.send(now);
+        }
+    }
+
+    void sendMail() {
+        if (pending.hasPassed()) {
+            mailer.sendDue();
         }
     }
 

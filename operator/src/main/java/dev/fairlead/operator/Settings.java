@@ -1,5 +1,6 @@
 package dev.fairlead.operator;
 
+import dev.fairlead.operator.mail.MailSettings;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
@@ -52,4 +53,6 @@ public interface Settings {
 
     /** Other values of {@code schedulerName} that Fairlead answers to. */
     Optional<List<String>> schedulerAliases();
+
+    MailSettings mail();
 }

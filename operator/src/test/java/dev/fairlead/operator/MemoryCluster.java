@@ -9,6 +9,8 @@ import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.api.live.JobRow;
+import dev.fairlead.operator.mail.MailSettings;
+import dev.fairlead.operator.mail.TestMailSettings;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -42,6 +44,10 @@ final class MemoryCluster extends Clock {
     final List<Change> changes = new ArrayList<>();
     final Map<String, String> documents = new HashMap<>();
     final Map<String, JobRow> history = new HashMap<>();
+
+    /** What the chart says of mail. An operator reads it as it starts. */
+    MailSettings mail = TestMailSettings.NO_SERVER;
+
     private final Map<String, HasMetadata> objects = new LinkedHashMap<>();
     private final Map<String, HasMetadata> watched = new HashMap<>();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");

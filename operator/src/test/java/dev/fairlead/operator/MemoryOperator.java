@@ -4,6 +4,7 @@ import dev.fairlead.api.BatchJob;
 import dev.fairlead.operator.cache.WriteThroughStore;
 import dev.fairlead.operator.history.Archive;
 import dev.fairlead.operator.loop.LaunchChecks;
+import dev.fairlead.operator.mail.MailSettings;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.operator.store.DocumentStore;
@@ -41,7 +42,8 @@ final class MemoryOperator {
             Duration historyRetention,
             boolean standby,
             boolean workloadsEnabled,
-            Optional<List<String>> schedulerAliases)
+            Optional<List<String>> schedulerAliases,
+            MailSettings mail)
             implements Settings {}
 
     private final MemoryCluster cluster;
@@ -81,7 +83,8 @@ final class MemoryOperator {
                 Duration.ofDays(1),
                 false,
                 true,
-                Optional.of(List.of("scheduler-plugins-scheduler")));
+                Optional.of(List.of("scheduler-plugins-scheduler")),
+                cluster.mail);
 
         wiring = new OperatorWiring(
                 pauses.around(ApiServer.class, server),
@@ -168,6 +171,7 @@ final class MemoryOperator {
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
             wiring.sendPodEvents(cluster.instant());
+            wiring.sendMail();
             quiet = cluster.changes.size() == before ? quiet + 1 : 0;
         }
     }

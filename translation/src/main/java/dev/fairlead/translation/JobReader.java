@@ -50,6 +50,7 @@ public final class JobReader {
             }
             submission = Components.addedTo(submission(job, rules), job);
             submission.request().resolve(ResourceRules.DEFAULT);
+            var _ = ScratchSpace.size(job.getSpec());
             if (job.getSpec().template != null) {
                 PodTemplates.read(job.getSpec().template);
             }

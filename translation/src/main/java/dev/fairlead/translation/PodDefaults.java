@@ -94,6 +94,7 @@ record PodDefaults(@Nullable ObjectNode template, @Nullable String image, List<S
         for (int i = 0; i < sharedVolumes.size(); i++) {
             mount(sharedVolumes.get(i), "fairlead-shared-" + i, pod.getSpec());
         }
+        ScratchSpace.request(main, job);
         QueueTaint.tolerate(pod.getSpec());
         if (asksForCards) {
             GpuTaint.tolerate(pod.getSpec());

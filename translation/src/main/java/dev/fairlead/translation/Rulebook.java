@@ -212,7 +212,7 @@ public final class Rulebook {
     PodNeeds podNeeds(String partition, BatchJobSpec job, boolean asksForCards) {
         Supplier<PodNeeds> read = () ->
                 PodNeeds.of(podDefaults(partition).under(job, asksForCards).getSpec());
-        return job.template != null
+        return job.template != null || job.tmp != null
                 ? read.get()
                 : plainNeeds.computeIfAbsent(
                         new Plain(partition, job.image != null && !job.image.isBlank(), asksForCards), _ -> read.get());

@@ -56,8 +56,11 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
                 : Long.valueOf(row.start() + row.timeLimit());
     }
 
-    /** {@code CODE:SIGNAL}. */
+    /** {@code CODE:SIGNAL}. Slurm has a made-up signal for running out of memory. */
     public String exitCode() {
+        if (row.state() == SlurmState.OUT_OF_MEMORY) {
+            return "0:125";
+        }
         return detail().signal() != null ? "0:" + detail().signal() : requireNonNullElse(detail().exitCode(), 0) + ":0";
     }
 

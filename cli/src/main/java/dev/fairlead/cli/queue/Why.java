@@ -16,6 +16,7 @@ import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.schedule.Reason;
+import dev.fairlead.translation.live.JobRows;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -52,14 +53,17 @@ public final class Why implements Callable<Integer> {
     @Override
     public Integer call() {
         ClusterSession session = cluster.open();
-        JobRow row = Logs.find(session, job);
+        JobRow found = Logs.find(session, job);
+        JobQuery query =
+                JobQuery.ALL.with(JobQuery.Filter.JOB, job.matches("[\\d_]+") ? job : Long.toString(found.id()));
+        List<JobRow> rows = found.tasks() == null
+                ? List.of(found)
+                : session.jobs(LiveApi.JOBS, query.inAnyState().with(JobQuery.Flag.DETAIL))
+                        .jobs();
+        JobRow row = rows.stream().min(JobRows.mostTellingFirst()).orElse(found);
         Explanation why;
         try {
-            why = session.ask(
-                    JobQuery.ALL
-                            .with(JobQuery.Filter.JOB, job.matches("[\\d_]+") ? job : Long.toString(row.id()))
-                            .on(LiveApi.WHY),
-                    Explanation.class);
+            why = session.ask(query.on(LiveApi.WHY), Explanation.class);
         } catch (LiveClient.Unavailable away) {
             why = new Explanation(
                     shell.clock().instant().getEpochSecond(), row, null, List.of(), 0, List.of(), List.of(), List.of());
@@ -67,19 +71,24 @@ public final class Why implements Callable<Integer> {
         if (json) {
             Documents.printJson(why, shell.out());
         } else {
-            describe(why);
+            describe(why, new ArrayTasks(rows));
         }
         return 0;
     }
 
-    private void describe(Explanation why) {
+    private void describe(Explanation why, ArrayTasks tasks) {
         JobRow row = why.job();
         Reason reason = new Reason(row.reason());
-        say("Job " + row.label() + " (" + row.name() + (row.workload() == null ? "" : ", for " + row.workload())
+        boolean isSummary = tasks.areSeveral() && row.state().hasEnded();
+        say("Job " + (isSummary ? Long.toString(row.id()) : row.label()) + " (" + row.name()
+                + (row.workload() == null ? "" : ", for " + row.workload())
                 + ") is "
                 + row.state()
-                + (reason.equals(Reason.NONE) ? "" : ", for the reason " + reason) + ". "
-                + requireNonNull(row.detail()).message());
+                + (isSummary || reason.equals(Reason.NONE) ? "" : ", for the reason " + reason) + ". "
+                + (isSummary ? tasks.outcome() : requireNonNull(row.detail()).message()));
+        if (tasks.areSeveral()) {
+            section("Its tasks:", tasks.byState());
+        }
         if (row.state() != SlurmState.PENDING || row.nodeList() != null) {
             return;
         }

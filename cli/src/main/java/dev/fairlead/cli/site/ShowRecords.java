@@ -39,6 +39,8 @@ record ShowRecords(Spelling spelling, boolean detailed) {
                 ? row.tasks()
                 : row.tasks() + "%" + row.throttle();
         String timeMin = job.option("time-min");
+        String tmp = job.option("tmp");
+        String mailType = job.option("mail-type");
         ShowRecord record = new ShowRecord()
                 .line(
                         "JobId",
@@ -140,6 +142,12 @@ record ShowRecords(Spelling spelling, boolean detailed) {
                 .line("StdIn", requireNonNullElse(job.file("input"), "/dev/null"))
                 .line("StdOut", job.file("output"))
                 .line("TresPerNode", job.tresPerNode())
+                .line("MinTmpDiskNode", tmp == null ? null : tmp.replaceFirst("i$", ""))
+                .line(
+                        "MailUser",
+                        mailType == null ? null : requireNonNullElse(job.option("mail-user"), row.owner()),
+                        "MailType",
+                        mailType)
                 .line("Message", detail.message().isEmpty() ? null : detail.message());
     }
 

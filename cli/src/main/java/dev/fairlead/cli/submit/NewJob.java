@@ -119,6 +119,7 @@ public final class NewJob {
             spec.withArrayProperty("components").add(JobSpec.ofComponent(component, place));
         }
         warnings.addAll(given.warnings());
+        warnings.addAll(MailOptions.addTo(spec, options));
         if (!options.has("quiet")) {
             warnings.forEach(shell::warn);
         }
@@ -196,6 +197,7 @@ public final class NewJob {
                 throw refused(status.message(), status.reason().word());
             }
             long id = status.id();
+            trial.map(Trial::warnings).ifPresent(warnings -> warnings.forEach(shell::warn));
             note.ifPresent(where -> shell.warn(where + ": fairlead logs " + id));
             return new Submitted(session, name, id);
         } catch (KubeException | BadInputException failure) {

@@ -1,6 +1,7 @@
 package dev.fairlead.api.live;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param message the same in a sentence
  * @param note where its output will be, if not in the files that it names
  * @param start null unless a forecast was asked for and a start can be foreseen
+ * @param warnings sentences on what it asks for and would run without; null if there are none
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Trial(
@@ -19,7 +21,16 @@ public record Trial(
         String reason,
         String message,
         @Nullable String note,
-        @Nullable Start start) {
+        @Nullable Start start,
+        @Nullable List<String> warnings) {
+
+    public Trial(boolean refused, String reason, String message, @Nullable String note, @Nullable Start start) {
+        this(refused, reason, message, note, start, null);
+    }
+
+    public Trial withWarnings(List<String> sentences) {
+        return new Trial(refused, reason, message, note, start, sentences.isEmpty() ? null : sentences);
+    }
 
     /**
      * When and where it would start, and what it would be given.

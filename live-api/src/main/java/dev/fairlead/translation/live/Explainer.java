@@ -65,7 +65,7 @@ final class Explainer {
             throw new BadQueryException("job: name one job");
         }
         JobRow row = rows.matching(query.inAnyState().with(JobQuery.Flag.DETAIL)).stream()
-                .min(Comparator.comparing(each -> each.state() != SlurmState.PENDING || each.nodeList() != null))
+                .min(JobRows.mostTellingFirst())
                 .orElseThrow(() ->
                         new NotFoundException("there is no job " + String.join("", query.values(JobQuery.Filter.JOB))));
         BatchJob job = byNumber.get(row.id());

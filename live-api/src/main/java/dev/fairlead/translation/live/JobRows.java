@@ -10,6 +10,7 @@ import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.JobComponent;
 import dev.fairlead.api.JobHold;
 import dev.fairlead.api.JobState;
+import dev.fairlead.api.MailType;
 import dev.fairlead.api.PodSetSpec;
 import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.api.live.JobDetail;
@@ -35,8 +36,10 @@ import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.AttemptCodec;
 import dev.fairlead.translation.job.Ending;
 import dev.fairlead.translation.job.Job;
+import dev.fairlead.translation.job.TaskOutcomes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,6 +98,19 @@ public final class JobRows {
         this.array = job.terms().array();
         this.outlook = outlook;
         this.policy = policy;
+    }
+
+    /** Of the rows of an array, the one that speaks for it: tasks that wait, else that run, else that ended worst. */
+    public static Comparator<JobRow> mostTellingFirst() {
+        return Comparator.comparingInt(row -> {
+            if (!row.state().hasEnded()) {
+                return row.state() == SlurmState.PENDING && row.nodeList() == null ? -2 : -1;
+            }
+            return row.state() == SlurmState.REQUEUED
+                    ? Integer.MAX_VALUE
+                    : TaskOutcomes.worstFirst()
+                            .indexOf(JobState.valueOf(row.state().name()));
+        });
     }
 
     public String uid() {
@@ -370,6 +386,11 @@ public final class JobRows {
         put.accept("dependency", spec.dependency);
         put.accept("reservation", spec.reservation);
         put.accept("comment", spec.comment);
+        put.accept("tmp", spec.tmp == null ? null : spec.tmp.getValue());
+        if (!spec.mailType.isEmpty()) {
+            put.accept("mail-type", spec.mailType.stream().map(MailType::name).collect(joining(",")));
+            put.accept("mail-user", spec.mailUser);
+        }
         put.accept("chdir", spec.workingDirectory);
         put.accept("output", spec.output);
         put.accept("error", spec.error);

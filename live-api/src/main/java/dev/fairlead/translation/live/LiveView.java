@@ -3,6 +3,7 @@ package dev.fairlead.translation.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
@@ -14,12 +15,23 @@ import java.net.URLDecoder;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the routes that need no history. Any thread may call it. */
 public final class LiveView {
     private final Trials trials = new Trials();
+    private final Function<BatchJobSpec, List<String>> warnings;
+
+    public LiveView() {
+        this(_ -> List.of());
+    }
+
+    /** Takes what says, in sentences, which wishes of a job this cluster would not meet though it ran the job. */
+    public LiveView(Function<BatchJobSpec, List<String>> warnings) {
+        this.warnings = warnings;
+    }
 
     /**
      * The answer for a path with its query.
@@ -35,7 +47,10 @@ public final class LiveView {
             case LiveApi.SHARES -> new ShareRows(moment.snapshot()).tree();
             case LiveApi.PRIORITIES -> new QueueRows(moment).priorities(jobQuery(query, moment));
             case LiveApi.WHY -> new Explainer(moment, trials).explain(jobQuery(query, moment));
-            case LiveApi.TRIAL -> trials.admit(manifest(query, moment), moment);
+            case LiveApi.TRIAL -> {
+                BatchJob job = manifest(query, moment);
+                yield trials.admit(job, moment).withWarnings(warnings.apply(job.getSpec()));
+            }
             case LiveApi.FORECAST -> trials.forecast(manifest(query, moment), moment);
             case LiveApi.PERSON -> new PersonRow(moment.rules().people().shortName(parameter("user", query)));
             default -> throw new NotFoundException("there is no route " + path);

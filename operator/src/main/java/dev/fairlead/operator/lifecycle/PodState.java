@@ -4,6 +4,7 @@ import dev.fairlead.api.Fairlead;
 import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
 import dev.fairlead.step.Briefing;
+import dev.fairlead.translation.ScratchSpace;
 import dev.fairlead.translation.job.EndReason;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
@@ -167,11 +168,24 @@ public record PodState(Pod pod) {
         Optional<Instant> ended = main().flatMap(PodState::terminated)
                 .map(ContainerStateTerminated::getFinishedAt)
                 .map(Instant::parse);
-        return disruption(ended)
+        return scratchOverflow()
+                .or(() -> disruption(ended))
                 .or(this::rejection)
                 .or(this::overrun)
                 .or(this::exit)
                 .or(this::launchFailure);
+    }
+
+    /** It is the job's own doing, so to requeue it as for other evictions would only repeat it. */
+    private Optional<EndCause> scratchOverflow() {
+        return wasEvictedByKubelet()
+                        && Objects.toString(status().getMessage()).contains("\"" + ScratchSpace.VOLUME + "\" exceeds")
+                ? Optional.of(new EndCause(
+                        Event.FAILED,
+                        EndReason.EVICTED,
+                        "The job wrote more to $TMPDIR on " + node() + " than --tmp asked for: "
+                                + status().getMessage().strip()))
+                : Optional.empty();
     }
 
     /** Its eviction or deletion, unless its work had ended by then. */
@@ -276,6 +290,13 @@ public record PodState(Pod pod) {
                     Event.OUT_OF_MEMORY,
                     EndReason.OUT_OF_MEMORY,
                     who + " used more memory than the job asked for.",
+                    code);
+        }
+        if (Briefing.OUT_OF_MEMORY.equals(end.getMessage())) {
+            return new EndCause(
+                    Event.OUT_OF_MEMORY,
+                    EndReason.OUT_OF_MEMORY,
+                    "A process of the job was killed for using more memory than the job asked for.",
                     code);
         }
         if (Briefing.REQUEUE.equals(end.getMessage())) {

@@ -48,6 +48,10 @@ final class JobContainer {
         Map<String, EnvVar> variables = new LinkedHashMap<>();
         slurm.forEach((name, value) -> variables.put(name, literal(name, value)));
         JobEnvironment.defaults(launch).forEach((name, value) -> variables.put(name, literal(name, value)));
+        // These would override a ConfigMap's or a Secret's, which cannot be read here.
+        if (!launch.job().isScript() && container.getEnvFrom().isEmpty()) {
+            JobEnvironment.threadPools(launch).forEach((name, value) -> variables.put(name, literal(name, value)));
+        }
         List<EnvVar> users = new ArrayList<>(container.getEnv());
         launch.spec().env.forEach((name, value) -> users.add(literal(name, value)));
         users.stream()

@@ -10,13 +10,19 @@ import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Demand;
+import dev.fairlead.request.Gres;
 import dev.fairlead.request.HostList;
+import dev.fairlead.request.TimeLimit;
 import dev.fairlead.step.ComponentVariables;
 import dev.fairlead.step.PosixSignal;
+import dev.fairlead.step.ThreadPools;
 import dev.fairlead.step.Variables;
 import dev.fairlead.translation.Components;
 import dev.fairlead.translation.Person;
+import dev.fairlead.translation.ScratchSpace;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +78,9 @@ final class JobEnvironment {
                 .toList();
         JobEnvironment environment = new JobEnvironment(launch, nodes, Math.max(0, nodes.indexOf(launch.node())));
         environment.identity();
+        environment.times();
         environment.layout();
+        environment.node();
         environment.request(Components.specs(launch.spec()).get(component), demand);
         environment.cards();
         environment.array();
@@ -113,6 +121,7 @@ final class JobEnvironment {
         environment.set("MASTER_ADDR", master);
         environment.set("MASTER_PORT", port);
         environment.set("NODE_RANK", launch.rank());
+        environment.set("TMPDIR", ScratchSpace.PATH);
         Person.Login login = launch.login();
         if (login != null) {
             environment.set("HOME", login.home());
@@ -136,6 +145,14 @@ final class JobEnvironment {
         return environment.variables;
     }
 
+    /** For a command, which starts its node's tasks itself. A script's agent sets these, as it sees the image's own. */
+    static Map<String, String> threadPools(PodLaunch launch) {
+        int cpus = Math.max(1, launch.node().cpus() / Math.max(1, launch.node().tasks()));
+        Map<String, String> variables = new LinkedHashMap<>();
+        ThreadPools.NAMES.forEach(name -> variables.put(name, Integer.toString(cpus)));
+        return variables;
+    }
+
     private void identity() {
         BatchJobStatus status = launch.status();
         int restarts = launch.restarts();
@@ -157,6 +174,21 @@ final class JobEnvironment {
         set("SLURM_JOB_RESERVATION", launch.spec().reservation);
         set("SLURM_JOB_DEPENDENCY", launch.spec().dependency);
         set("SLURM_RESTART_COUNT", restarts == 0 ? null : String.valueOf(restarts));
+    }
+
+    /** The pod is made before it starts, so both are a little early. As in Slurm, no limit counts as a year. */
+    private void times() {
+        long start = launch.attempt().podsDue().getEpochSecond();
+        TimeLimit limit = launch.attempt().timeLimit();
+        set("SLURM_JOB_START_TIME", start);
+        set("SLURM_JOB_END_TIME", start + (limit.isUnlimited() ? Duration.ofDays(365).toSeconds() : limit.seconds()));
+    }
+
+    private void node() {
+        set("SLURM_TOPOLOGY_ADDR", nodes.get(place).node());
+        set("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
+        set("SLURM_PRIO_PROCESS", 0);
+        set("SLURM_OOM_KILL_STEP", 0);
     }
 
     private void layout() {
@@ -192,12 +224,27 @@ final class JobEnvironment {
         set("SLURM_GPUS", spec.gpus);
         set("SLURM_GPUS_PER_NODE", spec.gpusPerNode);
         set("SLURM_GPUS_PER_TASK", spec.gpusPerTask);
+        set("SLURM_TRES_PER_TASK", tresPerTask(spec));
         switch (demand.memory().per()) {
             case NODE -> set("SLURM_MEM_PER_NODE", demand.memory().mib());
             case CPU -> set("SLURM_MEM_PER_CPU", demand.memory().mib());
             case GPU -> set("SLURM_MEM_PER_GPU", demand.memory().mib());
             case ALL -> {}
         }
+    }
+
+    /** Such as {@code cpu=4,gres/gpu:a100=1}. */
+    private static @Nullable String tresPerTask(BatchJobSpec spec) {
+        List<String> amounts = new ArrayList<>();
+        if (spec.cpusPerTask != null) {
+            amounts.add("cpu=" + spec.cpusPerTask);
+        }
+        if (spec.gpusPerTask != null) {
+            for (Gres gpus : Gres.parseGpus(spec.gpusPerTask.getValue().toString())) {
+                amounts.add("gres/gpu" + (gpus.type() == null ? "" : ":" + gpus.type()) + "=" + (long) gpus.count());
+            }
+        }
+        return amounts.isEmpty() ? null : String.join(",", amounts);
     }
 
     private void cards() {

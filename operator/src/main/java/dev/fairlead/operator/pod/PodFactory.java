@@ -12,6 +12,7 @@ import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Demand;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.Person;
+import dev.fairlead.translation.ScratchSpace;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HostAlias;
@@ -25,6 +26,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +65,7 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
         JobContainer.fill(main, launch, demands);
         PodFiles files = new PodFiles(pod);
         addSharedMemory(spec, files, launch);
+        addScratch(spec, launch);
         nameTheNode(spec, launch);
         addLogin(main, files, launch);
         AgentParts agent = new AgentParts(agentImage, agentPullPolicy);
@@ -150,6 +153,21 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
         } else if (!Boolean.TRUE.equals(spec.getHostIPC())
                 && main.getVolumeMounts().stream().noneMatch(shm)) {
             main.getVolumeMounts().add(files.scratch("fairlead-shm", "/dev/shm", true));
+        }
+    }
+
+    /** A template can put a volume of its own there, such as a local disk. */
+    private static void addScratch(PodSpec spec, PodLaunch launch) {
+        List<VolumeMount> mounts = spec.getContainers().getFirst().getVolumeMounts();
+        if (mounts.stream().noneMatch(mount -> ScratchSpace.PATH.equals(mount.getMountPath()))) {
+            mounts.add(PodFiles.mount(ScratchSpace.VOLUME, ScratchSpace.PATH));
+            spec.getVolumes()
+                    .add(new VolumeBuilder()
+                            .withName(ScratchSpace.VOLUME)
+                            .withNewEmptyDir()
+                            .withSizeLimit(ScratchSpace.size(launch.spec()).orElse(null))
+                            .endEmptyDir()
+                            .build());
         }
     }
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** The operator's writes to a BatchJob. Each fails with a conflict unless the job is still as it was read. */
 public final class JobApi {
@@ -27,10 +28,13 @@ public final class JobApi {
 
     private final ApiServer server;
     private final Jobs jobs;
+    private final BiConsumer<Job, Job> statusStored;
 
-    public JobApi(ApiServer server, Jobs jobs) {
+    /** Tells {@code statusStored} of the job before and after each write of a status that is known to have succeeded. */
+    public JobApi(ApiServer server, Jobs jobs, BiConsumer<Job, Job> statusStored) {
         this.server = server;
         this.jobs = jobs;
+        this.statusStored = statusStored;
     }
 
     /** The API server takes nothing but the status from this write, so the spec is left out. */
@@ -41,7 +45,9 @@ public final class JobApi {
         BatchJob next = new BatchJob();
         next.setMetadata(job.resource().getMetadata());
         next.setStatus(status);
-        return remember(server.updateStatus(next));
+        Job stored = remember(server.updateStatus(next));
+        statusStored.accept(job, stored);
+        return stored;
     }
 
     Job protect(Job job, boolean wanted) {

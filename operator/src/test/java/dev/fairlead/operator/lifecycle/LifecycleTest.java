@@ -222,6 +222,29 @@ class LifecycleTest {
     }
 
     @Test
+    void aScriptThatOutlivesAProcessKilledForItsMemoryIsOutOfMemoryToo() {
+        var story = new Story("script: x").run("n1", "n2");
+
+        story.reports(0, story.terminated(0, 0, "Completed, message: 'fairlead: out of memory'"))
+                .exits(1, 0);
+
+        assertThat(story.status().state).isEqualTo(OUT_OF_MEMORY);
+    }
+
+    @Test
+    void aJobThatOverfillsItsScratchFailsAndIsNotRequeued() {
+        var story = new Story(COMMAND).run("n1");
+
+        story.reports(
+                0,
+                "reason: Evicted, message: 'Usage of EmptyDir volume \"fairlead-tmp\" exceeds the limit \"1Gi\". ', "
+                        + story.terminated(0, 137, "Error"));
+
+        assertThat(story.status().state).isEqualTo(FAILED);
+        assertThat(story.status().message).contains("$TMPDIR on n1", "--tmp", "1Gi");
+    }
+
+    @Test
     void aCancelThatMeetsACompletedJobChangesNothing() {
         var story = new Story(COMMAND).run("n1");
 

@@ -65,6 +65,11 @@ public final class TaskOutcomes {
                 .findFirst();
     }
 
+    /** The final states, from the one that decides an array's own down to Completed. */
+    public static List<JobState> worstFirst() {
+        return WORST_FIRST;
+    }
+
     /** Some task must have finished. */
     public JobState worst() {
         return WORST_FIRST.stream().filter(byState::containsKey).findFirst().orElseThrow();

@@ -1,0 +1,53 @@
+package dev.fairlead.step;
+
+import java.time.Instant;
+import java.util.Map;
+
+/** What Slurm tells a batch script beyond the variables of its pod, which a {@code command} has too. */
+public final class BatchVariables {
+    /** They make the mpirun of MPICH, Intel MPI and Open MPI start its daemons through srun, beside other steps. */
+    private static final Map<String, String> FOR_MPIRUN = Map.of(
+            "HYDRA_BOOTSTRAP", "slurm",
+            "HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher",
+            "I_MPI_HYDRA_BOOTSTRAP", "slurm",
+            "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher",
+            "OMPI_MCA_plm_slurm_args", "--external-launcher",
+            "PRTE_MCA_plm_slurm_args", "--external-launcher");
+
+    private BatchVariables() {}
+
+    /** Adds them to the container's and the submitter's, for a script that starts now. */
+    public static void addTo(Map<String, String> variables, Instant now) {
+        variables.put("ENVIRONMENT", "BATCH");
+        // There is no such file, and a command that is given an empty name instead would wait for its input.
+        variables.put("SLURM_CONF", "/dev/null");
+        FOR_MPIRUN.forEach(variables::putIfAbsent);
+        String exported = variables.get("SLURM_EXPORT_ENV");
+        if (exported != null && !Exports.parse(exported).all()) {
+            variables.put("SLURM_GET_USER_ENV", "1");
+        }
+        mirrorCards(variables);
+
+        // The pod's times count from its creation, and the limit counts from here.
+        String start = variables.get("SLURM_JOB_START_TIME");
+        String end = variables.get("SLURM_JOB_END_TIME");
+        if (start != null && end != null) {
+            long limit = Long.parseLong(end) - Long.parseLong(start);
+            variables.put("SLURM_JOB_START_TIME", Long.toString(now.getEpochSecond()));
+            variables.put("SLURM_JOB_END_TIME", Long.toString(now.getEpochSecond() + limit));
+        }
+    }
+
+    /**
+     * Gives OpenCL's name for CUDA_VISIBLE_DEVICES. AMD's and Intel's stay unset, as under Slurm's AutoDetect=nvml,
+     * since some programs refuse to start with two makers' lists.
+     */
+    static void mirrorCards(Map<String, String> variables) {
+        String cards = variables.getOrDefault("CUDA_VISIBLE_DEVICES", "");
+        if (cards.isEmpty()) {
+            variables.remove("GPU_DEVICE_ORDINAL");
+        } else {
+            variables.put("GPU_DEVICE_ORDINAL", cards);
+        }
+    }
+}
