@@ -126,6 +126,7 @@ public final class NewJob {
             spec.withArrayProperty("components").add(JobSpec.ofComponent(component, place));
         }
         warnings.addAll(given.warnings());
+        warnings.addAll(MailOptions.addTo(spec, options));
         StepImages.choose(spec.has("image") ? new ImageName(spec.path("image").asText()) : null, script, warnings::add)
                 .ifPresent(image -> spec.put("image", image.text()));
         StepDefaults.of(given)
@@ -207,6 +208,7 @@ public final class NewJob {
                 throw refused(status.message(), status.reason().word());
             }
             long id = status.id();
+            trial.map(Trial::warnings).ifPresent(warnings -> warnings.forEach(shell::warn));
             note.ifPresent(where -> shell.warn(where + ": fairlead logs " + id));
             return new Submitted(session, name, id);
         } catch (KubeException | BadInputException failure) {
