@@ -3,6 +3,8 @@ package dev.fairlead.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fairlead.request.TimeLimit;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -135,6 +137,15 @@ class StepOptionsTest {
         assertThat(Variables.merge(Map.of(), Variables.portable(atHome)))
                 .containsOnlyKeys("SLURM_GPU_BIND", "SRUN_CPUS_PER_TASK");
         assertThat(Variables.portable(inJob)).isEmpty();
+    }
+
+    @Test
+    void timesAreWholeSeconds() {
+        assertThat(StepTiming.of(List.of(job.read("SLURM_KILL_BAD_EXIT=1 -I30 -W 5 -t 2"))))
+                .isEqualTo(new StepTiming(Duration.ofSeconds(30), TimeLimit.parse("2"), true, Duration.ofSeconds(5)));
+        assertThat(StepTiming.of(List.of(job.read("SLURM_KILL_BAD_EXIT=1 -K0"))))
+                .isEqualTo(new StepTiming(null, TimeLimit.UNLIMITED, false, Duration.ZERO));
+        assertThatThrownBy(() -> StepTiming.of(List.of(job.read("--wait=1m")))).hasMessageStartingWith("--wait: ");
     }
 
     @Test

@@ -39,7 +39,7 @@ public final class OptionVerdicts {
             row("relative", refused("it counts among the nodes of a job, and so works only in one"), HONOURED),
             row(
                     "no-container-mount-home",
-                    refused("the script has the volumes of its Partition; give the option to srun"),
+                    refused("a job has the volumes of its Partition, and only a step inside it can do without its home"),
                     HONOURED),
             row(
                     "exclusive",

@@ -9,6 +9,7 @@ import dev.fairlead.step.JobNode;
 import dev.fairlead.step.MpiType;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.step.Step;
+import dev.fairlead.step.StepTiming;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,14 +48,13 @@ final class RunningStep {
     }
 
     /** Returns the worst exit code: that of a signal if any task died of one, and else the highest, unless MPI has failed. */
-    int run(AgentConnections connections, TimeLimit limit, boolean killOnBadExit)
-            throws IOException, InterruptedException {
+    int run(AgentConnections connections, StepTiming timing) throws IOException, InterruptedException {
         try (StepInputs inputs = new StepInputs(console);
                 Closeable _ = hasTerminal() ? console.takeTerminal(this::resize) : null) {
             launch(connections, inputs);
             console.onSignal(this::signal);
             inputs.start();
-            return awaitTasks(limit, killOnBadExit);
+            return awaitTasks(timing);
         }
     }
 
@@ -91,7 +91,8 @@ final class RunningStep {
         }
     }
 
-    private int awaitTasks(TimeLimit limit, boolean killOnBadExit) throws InterruptedException {
+    private int awaitTasks(StepTiming timing) throws InterruptedException {
+        TimeLimit limit = timing.limit();
         int tasks = components.stream()
                 .mapToInt(component -> component.step.request().tasks())
                 .sum();
@@ -105,8 +106,11 @@ final class RunningStep {
         int worst = 0;
         for (int left = tasks; left > 0; left--) {
             int code = exitCodes.take();
-            if (code != 0 && worst == 0 && killOnBadExit && left > 1) {
+            if (code != 0 && worst == 0 && timing.killOnBadExit() && left > 1) {
                 cancelForFailure();
+            }
+            if (left == tasks && left > 1 && timing.afterFirstExit().isPositive()) {
+                killAfter(timing.afterFirstExit());
             }
             worst = worse(worst, code);
         }
@@ -165,6 +169,14 @@ final class RunningStep {
             mpi.ended(task, code);
         }
         exitCodes.add(code);
+    }
+
+    private void killAfter(Duration time) {
+        Threads.start("first exit", () -> {
+            Thread.sleep(time);
+            error("First task exited " + time.toSeconds() + "s ago");
+            signal(PosixSignal.KILL);
+        });
     }
 
     private void cancelForFailure() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.SbatchOptions;
-import dev.fairlead.request.TimeLimit;
 import dev.fairlead.step.Briefing;
 import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Lines;
@@ -15,14 +14,19 @@ import dev.fairlead.step.SrunComponent;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.StepComponent;
 import dev.fairlead.step.StepContainer;
+import dev.fairlead.step.StepTiming;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** srun inside a job: reads its options, gets a step from the first agent, and runs it. */
@@ -41,7 +45,7 @@ final class StepCommand {
               --pty                             a terminal for the first task
               --mpi=pmix, --mpi=list            how MPI ranks find each other; Open MPI needs pmix
               --export, -D                      their variables and directory
-              -K, -t                            end them all when one fails, or after a time
+              -K, -W, -t                        end them all when one fails, after the first ends, or after a time
 
             Examples:
               srun python train.py
@@ -77,22 +81,18 @@ final class StepCommand {
                 new StepContainer(component.options(), environment, paths.scratch("")).require();
             }
         }
-        options = wanted.getLast().options();
-        TimeLimit limit = wanted.stream()
-                .map(part -> requireNonNullElse(part.options().request().timeLimit(), TimeLimit.UNLIMITED))
-                .reduce(TimeLimit.UNLIMITED, TimeLimit::min);
+        StepTiming timing = StepTiming.of(wanted);
         WindowSize terminal = StepTerminal.of(parts, console, StepCommand::warn);
-        boolean killOnBadExit = !options.get("kill-on-bad-exit").orElse("0").equals("0");
         MpiType mpi = MpiType.ofStep(wanted);
         List<OutputFiles> opened = new ArrayList<>();
         try (Channel head = connections.call(0)) {
-            List<Step> steps = obtain(wanted, head, options.has("immediate"));
+            List<Step> steps = obtain(wanted, head, timing.forRoom());
             List<RunningStep.Component> components = new ArrayList<>();
             for (StepComponent component : wanted) {
                 Step own = steps.get(components.size());
                 components.add(prepare(component, steps, own, briefing, terminal, mpi, opened));
             }
-            return new RunningStep(components, briefing.nodes(), head, console).run(connections, limit, killOnBadExit);
+            return new RunningStep(components, briefing.nodes(), head, console).run(connections, timing);
         } finally {
             for (OutputFiles files : opened) {
                 files.close();
@@ -159,17 +159,20 @@ final class StepCommand {
         }
     }
 
-    private List<Step> obtain(List<StepComponent> wanted, Channel head, boolean atOnce) throws IOException {
+    private List<Step> obtain(List<StepComponent> wanted, Channel head, @Nullable Duration forRoom)
+            throws IOException, InterruptedException {
         String job = environment.getOrDefault("SLURM_JOB_ID", "");
         Lines requests = new Lines();
         wanted.forEach(component -> requests.add("request", component.request()));
         head.send(Frame.Kind.STEP, requests.toString());
         Frame answer = head.receive();
-        if (answer.kind() == Frame.Kind.BUSY && !atOnce) {
+        if (answer.kind() == Frame.Kind.BUSY && (forRoom == null || forRoom.isPositive())) {
             System.err.println(
                     "srun: Job " + job + " step creation temporarily disabled, retrying (Requested nodes are busy)");
-            answer = head.receive();
-            System.err.println("srun: Step created for job " + job);
+            answer = forRoom == null ? head.receive() : requireNonNullElse(receiveWithin(forRoom, head), answer);
+            if (answer.kind() == Frame.Kind.GRANTED) {
+                System.err.println("srun: Step created for job " + job);
+            }
         }
         if (answer.kind() != Frame.Kind.GRANTED) {
             throw new IOException("Unable to create step for job " + job + ": "
@@ -180,6 +183,13 @@ final class StepCommand {
 
     private void print(String lines) throws IOException {
         console.output().write((lines + "\n").getBytes(UTF_8));
+    }
+
+    /** Null if nothing comes in time. The connection is then of no more use. */
+    private static @Nullable Frame receiveWithin(Duration time, Channel head) throws InterruptedException {
+        BlockingQueue<Frame> answers = new ArrayBlockingQueue<>(1);
+        Threads.start("step", () -> answers.add(head.receive()));
+        return answers.poll(time.toSeconds(), TimeUnit.SECONDS);
     }
 
     private static String fileNamed(String given) {

@@ -11,6 +11,7 @@ import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.Dialect;
+import dev.fairlead.request.OptionVerdicts;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.MpiType;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -92,7 +94,7 @@ public final class Srun implements SelfParsing {
         List<String> step = new ArrayList<>();
         for (SrunComponent part : parts) {
             step.add(step.isEmpty() ? "srun" : ComponentOptions.SEPARATOR);
-            step.addAll(stepOptions(part.options()));
+            step.addAll(stepOptions(variables.overriddenBy(part.options())));
             step.addAll(part.command());
         }
         JobScript script =
@@ -117,7 +119,10 @@ public final class Srun implements SelfParsing {
         }
     }
 
+    /** What the step would refuse is refused before the job has waited for it. */
     private static List<String> stepOptions(SbatchOptions options) {
+        OptionVerdicts.reviewStep(options.without(
+                options.names().stream().filter(name -> !OF_THE_STEP.contains(name)).collect(Collectors.toSet())));
         return OF_THE_STEP.stream()
                 .sorted()
                 .filter(options::has)

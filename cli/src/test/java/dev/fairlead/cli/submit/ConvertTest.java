@@ -84,8 +84,8 @@ class ConvertTest {
     }
 
     @Test
-    void mailIsWarnedOfByName() {
-        assertThat(convert("#!/bin/sh\n#SBATCH --mail-type=END\n").err()).contains("--mail-type is ignored");
+    void whatIsHarmlessToLoseIsWarnedOfByName() {
+        assertThat(convert("#!/bin/sh\n#SBATCH --hint=nomultithread\n").err()).contains("--hint is ignored");
     }
 
     @Test

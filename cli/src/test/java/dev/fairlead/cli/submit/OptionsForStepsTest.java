@@ -104,6 +104,14 @@ class OptionsForStepsTest {
         assertThat(run.code()).isEqualTo(1);
     }
 
+    @Test
+    void srunRefusesWhatItsStepWouldBeforeItSubmitsAJob() {
+        assertThat(Run.of("srun", "-m", "plane=2", "true").err()).contains("--distribution=plane=2 is not supported");
+        assertThat(Run.of(Map.of("SLURM_TASK_PROLOG", "/setup"), "", Clock.systemUTC(), "srun", "true")
+                        .err())
+                .contains("SLURM_TASK_PROLOG: --task-prolog=/setup is not supported");
+    }
+
     private static Run convert(String lines) {
         return Run.of(Map.of(), "#!/bin/bash\n" + lines + "\n", Clock.systemUTC(), "convert", "-o", "json", "-");
     }
