@@ -363,6 +363,34 @@ spec:
                 description: 'Cancel the job once its dependency can no longer be
                   met (--kill-on-invalid-dep). Default: it waits.'
                 type: boolean
+              mailType:
+                description: 'When to send mail, if the cluster has a mail server.
+                  An array sends one mail of each type, unless ArrayTasks is among
+                  them. Default: never.'
+                items:
+                  enum:
+                  - ArrayTasks
+                  - Begin
+                  - End
+                  - Fail
+                  - InvalidDepend
+                  - Requeue
+                  - TimeLimit
+                  - TimeLimit50
+                  - TimeLimit80
+                  - TimeLimit90
+                  type: string
+                maxItems: 16
+                type: array
+              mailUser:
+                description: 'Who gets that mail: up to 8 addresses or user names,
+                  joined by commas. Default: the owner.'
+                maxLength: 512
+                type: string
+                x-kubernetes-validations:
+                - message: must be up to 8 addresses or user names joined by commas,
+                    such as alice@example.org
+                  rule: self.matches(r'^\w[\w+=-]*(\.[\w+=-]+)*(@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*)?(,\w[\w+=-]*(\.[\w+=-]+)*(@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*)?){0,7}$')
               maxRestarts:
                 description: 'How often the job, or each task of an array, may be
                   requeued. Default: 20.'
@@ -3487,6 +3515,17 @@ spec:
                 - message: must be a time such as 90 (minutes), "4:00:00", "2-12"
                     (days-hours), 4h, 1h30m or UNLIMITED
                   rule: 'type(self) == int ? self >= -1 && self <= 52560000 : self.matches(r''^(?i)((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4}|unlimited|infinite)$'')'
+              tmp:
+                anyOf:
+                - type: integer
+                - type: string
+                description: 'Scratch space in $TMPDIR on each node, such as 100Gi.
+                  It is requested as ephemeral storage, and the job fails if it writes
+                  more there. Default: none is set aside, and there is no limit.'
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: must be a quantity with its unit, such as 16Gi or 500Mi
+                  rule: type(self) == string && self.matches(r'^\d{1,12}(\.\d{1,6})?([KMGTP]i|[kMGTP])$')
               ttlSecondsAfterFinished:
                 description: 'Delete the job and its pods this long after it ends.
                   Default: never. Leave it unset under GitOps, which would create
@@ -3786,12 +3825,17 @@ spec:
                 ? has(oldSelf.killOnInvalidDependency) && self.killOnInvalidDependency
                 == oldSelf.killOnInvalidDependency : !has(oldSelf.killOnInvalidDependency)))
                 ? ''spec.killOnInvalidDependency cannot be changed; submit the job
-                again under a new name'' : !((has(self.maxRestarts) ? has(oldSelf.maxRestarts)
-                && self.maxRestarts == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)))
-                ? ''spec.maxRestarts cannot be changed; submit the job again under
-                a new name'' : !((has(self.memory) ? has(oldSelf.memory) && self.memory
-                == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory cannot
-                be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
+                again under a new name'' : !((has(self.mailType) ? has(oldSelf.mailType)
+                && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))) ?
+                ''spec.mailType cannot be changed; submit the job again under a new
+                name'' : !((has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser
+                == oldSelf.mailUser : !has(oldSelf.mailUser))) ? ''spec.mailUser cannot
+                be changed; submit the job again under a new name'' : !((has(self.maxRestarts)
+                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
+                : !has(oldSelf.maxRestarts))) ? ''spec.maxRestarts cannot be changed;
+                submit the job again under a new name'' : !((has(self.memory) ? has(oldSelf.memory)
+                && self.memory == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory
+                cannot be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
                 ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
                 : !has(oldSelf.memoryPerCpu))) ? ''spec.memoryPerCpu cannot be changed;
                 submit the job again under a new name'' : !((has(self.memoryPerGpu)
@@ -3849,16 +3893,19 @@ spec:
                 ? ''spec.template cannot be changed; submit the job again under a
                 new name'' : !((has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin
                 == oldSelf.timeMin : !has(oldSelf.timeMin))) ? ''spec.timeMin cannot
-                be changed; submit the job again under a new name'' : !((has(self.ttlSecondsAfterFinished)
-                ? has(oldSelf.ttlSecondsAfterFinished) && self.ttlSecondsAfterFinished
-                == oldSelf.ttlSecondsAfterFinished : !has(oldSelf.ttlSecondsAfterFinished)))
-                ? ''spec.ttlSecondsAfterFinished cannot be changed; submit the job
-                again under a new name'' : !((has(self.user) ? has(oldSelf.user) &&
-                self.user == oldSelf.user : !has(oldSelf.user))) ? ''spec.user cannot
-                be changed; submit the job again under a new name'' : !((has(self.workingDirectory)
-                ? has(oldSelf.workingDirectory) && self.workingDirectory == oldSelf.workingDirectory
-                : !has(oldSelf.workingDirectory))) ? ''spec.workingDirectory cannot
-                be changed; submit the job again under a new name'' : '''''
+                be changed; submit the job again under a new name'' : !((has(self.tmp)
+                ? has(oldSelf.tmp) && self.tmp == oldSelf.tmp : !has(oldSelf.tmp)))
+                ? ''spec.tmp cannot be changed; submit the job again under a new name''
+                : !((has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
+                && self.ttlSecondsAfterFinished == oldSelf.ttlSecondsAfterFinished
+                : !has(oldSelf.ttlSecondsAfterFinished))) ? ''spec.ttlSecondsAfterFinished
+                cannot be changed; submit the job again under a new name'' : !((has(self.user)
+                ? has(oldSelf.user) && self.user == oldSelf.user : !has(oldSelf.user)))
+                ? ''spec.user cannot be changed; submit the job again under a new
+                name'' : !((has(self.workingDirectory) ? has(oldSelf.workingDirectory)
+                && self.workingDirectory == oldSelf.workingDirectory : !has(oldSelf.workingDirectory)))
+                ? ''spec.workingDirectory cannot be changed; submit the job again
+                under a new name'' : '''''
               rule: 'self == oldSelf || (has(self.account) ? has(oldSelf.account)
                 && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.array)
                 ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array))
@@ -3899,7 +3946,10 @@ spec:
                 ? has(oldSelf.jobName) && self.jobName == oldSelf.jobName : !has(oldSelf.jobName))
                 && (has(self.killOnInvalidDependency) ? has(oldSelf.killOnInvalidDependency)
                 && self.killOnInvalidDependency == oldSelf.killOnInvalidDependency
-                : !has(oldSelf.killOnInvalidDependency)) && (has(self.maxRestarts)
+                : !has(oldSelf.killOnInvalidDependency)) && (has(self.mailType) ?
+                has(oldSelf.mailType) && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))
+                && (has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser ==
+                oldSelf.mailUser : !has(oldSelf.mailUser)) && (has(self.maxRestarts)
                 ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
                 : !has(oldSelf.maxRestarts)) && (has(self.memory) ? has(oldSelf.memory)
                 && self.memory == oldSelf.memory : !has(oldSelf.memory)) && (has(self.memoryPerCpu)
@@ -3936,12 +3986,13 @@ spec:
                 : !has(oldSelf.tasksPerNode)) && (has(self.template) ? has(oldSelf.template)
                 && self.template == oldSelf.template : !has(oldSelf.template)) &&
                 (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
-                : !has(oldSelf.timeMin)) && (has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
-                && self.ttlSecondsAfterFinished == oldSelf.ttlSecondsAfterFinished
-                : !has(oldSelf.ttlSecondsAfterFinished)) && (has(self.user) ? has(oldSelf.user)
-                && self.user == oldSelf.user : !has(oldSelf.user)) && (has(self.workingDirectory)
-                ? has(oldSelf.workingDirectory) && self.workingDirectory == oldSelf.workingDirectory
-                : !has(oldSelf.workingDirectory))'
+                : !has(oldSelf.timeMin)) && (has(self.tmp) ? has(oldSelf.tmp) && self.tmp
+                == oldSelf.tmp : !has(oldSelf.tmp)) && (has(self.ttlSecondsAfterFinished)
+                ? has(oldSelf.ttlSecondsAfterFinished) && self.ttlSecondsAfterFinished
+                == oldSelf.ttlSecondsAfterFinished : !has(oldSelf.ttlSecondsAfterFinished))
+                && (has(self.user) ? has(oldSelf.user) && self.user == oldSelf.user
+                : !has(oldSelf.user)) && (has(self.workingDirectory) ? has(oldSelf.workingDirectory)
+                && self.workingDirectory == oldSelf.workingDirectory : !has(oldSelf.workingDirectory))'
           status:
             default:
               observedGeneration: -1
