@@ -1,5 +1,5 @@
 /* Stands in for libpmix's server, on a node with one of two ranks. Once the file PMIX_TEST_GO exists it acts for that
- * rank: it connects, fences, fetches from the other rank and finalizes, and prints what it learns. */
+ * rank: it connects, logs, fences, fetches from the other rank and finalizes, and prints what it learns. */
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -17,6 +17,8 @@ typedef struct {
   int (*abort)(const proc_t *, void *, int, const char *, proc_t *, size_t, done_t, void *);
   int (*fence)(const proc_t *, size_t, const info_t *, size_t, char *, size_t, modex_t, void *);
   int (*fetch)(const proc_t *, const info_t *, size_t, modex_t, void *);
+  void *unused[12];
+  void (*log)(const proc_t *, const info_t *, size_t, const info_t *, size_t, done_t, void *);
 } module_t;
 
 static module_t host;
@@ -45,6 +47,7 @@ static void *run(void *unused) {
   while (access(getenv("PMIX_TEST_GO"), F_OK) != 0) usleep(10000);
   host.connected(&me, NULL, NULL, NULL);
   if (getenv("PMIX_TEST_CRASH")) _exit(1);
+  host.log(&me, &(info_t){.key = "pmix.log.stderr", .value = {.type = 3, .string = "a warning\n"}}, 1, NULL, 0, NULL, NULL);
   host.fence(&all, 1, NULL, 0, card, strlen(card), fenced, NULL);
   return NULL;
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -25,6 +26,7 @@ final class PmixCallbacks {
     /** More than any version has. A null entry makes the library refuse that request. */
     private static final int MODULE_ENTRIES = 64;
 
+    private static final int LOG_ENTRY = 17;
     private static final int JOB_CONTROL_ENTRY = 19;
 
     /** What is awaited from srun. */
@@ -52,6 +54,7 @@ final class PmixCallbacks {
         for (int place = 0; place < first.size(); place++) {
             module.setAtIndex(ADDRESS, place, NativeCalls.pointerTo(this, first.get(place)));
         }
+        module.setAtIndex(ADDRESS, LOG_ENTRY, NativeCalls.pointerTo(this, "log"));
         module.setAtIndex(ADDRESS, JOB_CONTROL_ENTRY, NativeCalls.pointerTo(this, "control"));
         return module;
     }
@@ -142,6 +145,22 @@ final class PmixCallbacks {
                 (int) (question.address() >> 32),
                 Integer.toString(status),
                 read(data, length)));
+    }
+
+    /** Open MPI leaves the printing of its warnings and errors to its launcher. */
+    void log(
+            MemorySegment process,
+            MemorySegment data,
+            long count,
+            MemorySegment directives,
+            long directiveCount,
+            MemorySegment callback,
+            MemorySegment argument) {
+        for (String text : PmixInfo.strings(data, count, Set.of("pmix.log.stderr", "pmix.log.stdout"))) {
+            agent.accept(MpiMessage.saying(MpiMessage.Kind.NOTICE, Libpmix.rank(process), text.stripTrailing()));
+        }
+        // The library holds a lock now that its callback takes.
+        Thread.ofPlatform().daemon().start(() -> NativeCalls.callBack(callback, Libpmix.SUCCESS, argument));
     }
 
     /** The library itself takes requests to remove files after a rank's end, but only if the host has this entry. */

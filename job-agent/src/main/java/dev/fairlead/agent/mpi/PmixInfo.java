@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Builds an array of {@code pmix_info_t}, as the PMIx standard's ABI lays it out on 64-bit machines. */
 final class PmixInfo {
@@ -32,6 +33,19 @@ final class PmixInfo {
 
     PmixInfo(Arena arena) {
         this.arena = arena;
+    }
+
+    /** The strings that an array from the library has under these keys. */
+    @SuppressWarnings("restricted")
+    static List<String> strings(MemorySegment pointer, long count, Set<String> keys) {
+        MemorySegment array = pointer.reinterpret(count * SIZE);
+        List<String> found = new ArrayList<>();
+        for (long at = 0; at < array.byteSize(); at += SIZE) {
+            if (keys.contains(array.getString(at)) && array.get(JAVA_SHORT, at + TYPE_AT) == STRING) {
+                found.add(NativeCalls.string(array.get(ADDRESS, at + VALUE_AT)));
+            }
+        }
+        return found;
     }
 
     PmixInfo flag(String key) {

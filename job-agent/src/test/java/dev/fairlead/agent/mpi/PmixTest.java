@@ -38,11 +38,13 @@ class PmixTest {
                     .containsKeys("PMI_PORT", "MPIR_CVAR_PMI_VERSION");
 
             List<String> printed = new ArrayList<>();
-            while (printed.size() < 6) {
+            while (printed.size() < 8) {
                 printed.add(step.nextError());
             }
             assertThat(printed)
                     .containsExactlyInAnyOrder(
+                            "n1: task 0: a warning",
+                            "n2: task 1: a warning",
                             "n1: PMIx: fenced <0><1>",
                             "n1: PMIx: fetched <1>",
                             "n1: PMIx: finalized",
