@@ -80,6 +80,7 @@ public enum MpiType {
     }
 
     private static boolean isOfOneRank(String name) {
-        return name.matches("PMI_(FD|PORT|ID|RANK|SIZE|JOBID)|PMIX_(NAMESPACE|RANK|ID|HOSTNAME|SYSTEM_TMPDIR|SERVER_.*)");
+        return name.matches(
+                "PMI_(FD|PORT|ID|RANK|SIZE|JOBID)|PMIX_(NAMESPACE|RANK|ID|HOSTNAME|SYSTEM_TMPDIR|SERVER_.*)");
     }
 }

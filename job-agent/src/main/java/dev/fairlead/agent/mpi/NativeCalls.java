@@ -26,7 +26,8 @@ final class NativeCalls {
     }
 
     static MemorySegment forPointer(MemorySegment function, Object... arguments) {
-        return (MemorySegment) call(function, FunctionDescriptor.of(ValueLayout.ADDRESS, layouts(arguments)), arguments);
+        return (MemorySegment)
+                call(function, FunctionDescriptor.of(ValueLayout.ADDRESS, layouts(arguments)), arguments);
     }
 
     /** Passes over a null pointer, which is how C says that no callback is wanted. */

@@ -22,8 +22,8 @@ class PmixTest {
     @BeforeAll
     static void compile() throws IOException, InterruptedException {
         Path library = Files.createDirectories(prefix.resolve("lib")).resolve("libpmix.so.2");
-        Process compiler = new ProcessBuilder(
-                        "gcc", "-shared", "-fPIC", "-pthread", "-o", library.toString(), "src/test/resources/stand-in-pmix.c")
+        String source = "src/test/resources/stand-in-pmix.c";
+        Process compiler = new ProcessBuilder("gcc", "-shared", "-fPIC", "-pthread", "-o", library.toString(), source)
                 .inheritIO()
                 .start();
         assertThat(compiler.waitFor()).isZero();
