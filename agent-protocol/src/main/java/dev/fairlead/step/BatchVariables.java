@@ -1,5 +1,6 @@
 package dev.fairlead.step;
 
+import dev.fairlead.request.Gres;
 import java.time.Instant;
 import java.util.Map;
 
@@ -18,13 +19,23 @@ public final class BatchVariables {
 
     /** Adds them to the container's and the submitter's, for a script that starts now. */
     public static void addTo(Map<String, String> variables, Instant now) {
-        variables.put("ENVIRONMENT", "BATCH");
+        variables.putIfAbsent("ENVIRONMENT", "BATCH");
         // There is no such file, and a command that is given an empty name instead would wait for its input.
         variables.put("SLURM_CONF", "/dev/null");
         FOR_MPIRUN.forEach(variables::putIfAbsent);
         String exported = variables.get("SLURM_EXPORT_ENV");
         if (exported != null && !Exports.parse(exported).all()) {
             variables.put("SLURM_GET_USER_ENV", "1");
+        }
+        String gpusPerTask = variables.get("SLURM_GPUS_PER_TASK");
+        // In a heterogeneous job it would bind the tasks of the other components too.
+        if (gpusPerTask != null
+                && !variables.containsKey("SLURM_GPU_BIND")
+                && !variables.containsKey("SLURM_HET_SIZE")) {
+            double count = Gres.parseGpus(gpusPerTask).stream()
+                    .mapToDouble(Gres::count)
+                    .sum();
+            variables.putIfAbsent(GpuBinding.VARIABLE, "gres/gpu:per_task:" + (long) count);
         }
         mirrorCards(variables);
 

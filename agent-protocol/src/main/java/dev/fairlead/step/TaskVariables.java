@@ -49,6 +49,9 @@ public final class TaskVariables {
             }
         });
         describeStep(briefing.nodes());
+        describeCpus();
+        shared.putIfAbsent("SRUN_DEBUG", "3");
+        shared.putIfAbsent("SLURMD_DEBUG", "2");
         if (steps.size() > 1) {
             // As in Slurm, programs that look for their peers in the job's variables find all of the step's nodes.
             set(nodeList(briefing.nodes()), "SLURM_JOB_NODELIST", "SLURM_NODELIST");
@@ -79,6 +82,7 @@ public final class TaskVariables {
         variables.put("SLURM_LOCALID", Integer.toString(local));
         // Empty and not unset, or a task without GPUs would see all of the container's.
         variables.put("CUDA_VISIBLE_DEVICES", pick("CUDA_VISIBLE_DEVICES", gpus));
+        BatchVariables.mirrorCards(variables);
         variables.remove("SLURM_STEP_GPUS");
         if (!gpus.isEmpty()) {
             variables.put("SLURM_STEP_GPUS", pick("SLURM_JOB_GPUS", gpus));
@@ -116,6 +120,18 @@ public final class TaskVariables {
         if (!part.gpus().isEmpty() && container.containsKey("SLURM_GPUS_ON_NODE")) {
             set(part.gpus().size(), "SLURM_GPUS_ON_NODE");
         }
+    }
+
+    /** Tasks that were given no count of CPUs share those of their step. */
+    private void describeCpus() {
+        int cpus = step.request().cpusPerTask();
+        if (shared.containsKey("SLURM_CPUS_PER_TASK")) {
+            String others = shared.getOrDefault("SLURM_TRES_PER_TASK", "").replaceFirst("^cpu=\\d+,?", "");
+            set("cpu=" + cpus + (others.isEmpty() ? "" : "," + others), "SLURM_TRES_PER_TASK");
+        } else {
+            cpus = Math.max(1, part.cpus() / part.tasks().size());
+        }
+        ThreadPools.sizeForTask(shared, cpus);
     }
 
     private String nodeList(List<JobNode> nodes) {

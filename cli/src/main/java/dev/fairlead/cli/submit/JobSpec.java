@@ -152,6 +152,7 @@ final class JobSpec {
         for (String stream : List.of("output", "error", "input")) {
             text(stream, stream, 4096, path -> path.equalsIgnoreCase("none") ? "/dev/null" : path);
         }
+        text("tmp", "tmp", 32, size -> Memory.parseMiB(size) == 0 ? "" : Quantities.ofMiB(Memory.parseMiB(size)));
         text("open-mode", "openMode", 16, JobSpec::openMode);
         text("signal", "signal", 32, given -> {
             Warning.parse(given);

@@ -54,6 +54,8 @@ class ConvertTest {
             value = {
                 "--time=soon|--time",
                 "--gress=gpu:1|--gress",
+                "--mail-type=bogus|a mail type",
+                "--tmp=1.5G|--tmp",
                 "-n1 hetjob|a line of its own",
                 "-n1 : -n2|a line of its own",
                 "-w n[1-999999999]|100",
@@ -83,9 +85,23 @@ class ConvertTest {
         assertThat(convert("#!/bin/sh\n" + "true\n".repeat(40_000)).err()).contains("at most 200000 bytes");
     }
 
-    @Test
-    void mailIsWarnedOfByName() {
-        assertThat(convert("#!/bin/sh\n#SBATCH --mail-type=END\n").err()).contains("--mail-type is ignored");
+    /** As Slurm 24.11 reads them. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --mail-type=ALL                            | {"mailType":["Begin","End","Fail","Requeue","InvalidDepend"]} |
+            --mail-type=fail,TIME_LIMIT_90 --mail-user=a@x.org,bob | {"mailType":["Fail","TimeLimit90"],"mailUser":"a@x.org,bob"} |
+            --mail-type=END,NONE --mail-user=a@x.org   | {}                   |
+            --mail-type=END,bogus                      | {"mailType":["End"]} | input:2: --mail-type: bogus is no mail type
+            --mail-type=END --mail-user=<your-address> | {}                   | input:2: --mail-user must be up to 8 addresses
+            --tmp=10                                   | {"tmp":"10Mi"}       |
+            --tmp=1GB                                  | {"tmp":"1Gi"}        |
+            --tmp=0                                    | {}                   |
+            """)
+    void mailAndScratchBecomeFields(String directive, String fields, String warning) throws IOException {
+        Run run = convert("#!/bin/sh\n#SBATCH " + directive + "\ntrue");
+
+        assertThat(spec(run).without("script").toString()).isEqualTo(fields);
+        assertThat(run.err()).hasLineCount(warning == null ? 0 : 1).contains(warning == null ? "" : warning);
     }
 
     @Test

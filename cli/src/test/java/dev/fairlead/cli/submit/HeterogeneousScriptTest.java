@@ -58,11 +58,11 @@ class HeterogeneousScriptTest {
 
     @Test
     void whatIsLostWithoutHarmIsSaidOnce() {
-        assertThat(convert("-J a -o a --mail-type=END;hetjob;-J b -o b;hetjob")
+        assertThat(convert("-J a -o a --wckey=w;hetjob;-J b -o b;hetjob")
                         .err()
                         .lines())
                 .satisfiesExactly(
-                        line -> assertThat(line).contains("input:2: --mail-type is ignored"),
+                        line -> assertThat(line).contains("input:2: --wckey is ignored"),
                         line -> assertThat(line).contains("input:4: --job-name is ignored"),
                         line -> assertThat(line).contains("input:4: --output is ignored"));
     }

@@ -12,6 +12,16 @@ import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.NodeGrant;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.request.ResourceRules;
+import dev.fairlead.request.SbatchOptions;
+import dev.fairlead.step.BatchVariables;
+import dev.fairlead.step.Briefing;
+import dev.fairlead.step.JobNode;
+import dev.fairlead.step.Step;
+import dev.fairlead.step.StepBook;
+import dev.fairlead.step.StepRequest;
+import dev.fairlead.step.TaskVariables;
+import dev.fairlead.step.ThreadPools;
+import dev.fairlead.step.Variables;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.job.AttemptCodec;
@@ -22,9 +32,14 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +48,16 @@ class PodFactoryTest {
     /** A pod has no submit host, directory or uid of its owner's, and the cluster has another name. */
     private static final List<String> NOT_COMPARED =
             List.of("SLURM_SUBMIT_HOST", "SLURM_SUBMIT_DIR", "SLURM_JOB_UID", "SLURM_JOB_GID", "SLURM_CLUSTER_NAME");
+
+    private static final Pattern NOT_COMPARED_WITH_2411 = Pattern.compile(String.join(
+            "|",
+            // These have other values, or come from the kubelet or the agent; JobEnvironmentTest in e2e sees them.
+            "TMPDIR|HOSTNAME|SLURM_(CONF|JOB_END_TIME|TASK_PID|UMASK|LAUNCH_NODE_IPADDR|SRUN_COMM_.*|STEP_LAUNCHER_PORT)",
+            // Slurm leaves these out too where it finds its cards through NVML.
+            "ROCR_VISIBLE_DEVICES|ZE_AFFINITY_MASK",
+            // Slurm 22.05 set the first, and the others are Fairlead's own.
+            "SLURM_GPUS_PER_TASK|FAIRLEAD_.*|MASTER_.*|NODE_RANK|NVIDIA_VISIBLE_DEVICES",
+            String.join("|", ThreadPools.NAMES)));
 
     private static final String PLAIN = "spec: {containers: [{name: job}]}";
 
@@ -65,7 +90,100 @@ class PodFactoryTest {
         actual.keySet().removeIf(name -> !name.startsWith("SLURM"));
         NOT_COMPARED.forEach(actual::remove);
         NOT_COMPARED.forEach(expected::remove);
-        assertThat(actual).isEqualTo(expected);
+        assertThat(actual).containsAllEntriesOf(expected);
+    }
+
+    /** What Slurm 24.11 told a batch script, and what it told the tasks of a plain srun besides or instead. */
+    record Recorded2411(
+            String args,
+            String spec,
+            List<NodeGrant> nodes,
+            Map<String, String> script,
+            List<Map<String, String>> tasks) {
+        @Override
+        public String toString() {
+            return args;
+        }
+    }
+
+    static List<Recorded2411> recordings2411() throws IOException {
+        try (var json = PodFactoryTest.class.getResourceAsStream("/slurm-24.11-environments.json")) {
+            return new ObjectMapper().readValue(json, new TypeReference<>() {});
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("recordings2411")
+    void aScriptAndItsTasksAreToldAllThatSlurmTellsThem(Recorded2411 slurm) {
+        long id = Long.parseLong(slurm.script.get("SLURM_JOB_ID"));
+        List<Pod> pods = IntStream.range(0, slurm.nodes.size())
+                .mapToObj(rank -> pod("j", id, "script: x, " + slurm.spec, PLAIN, slurm.nodes, rank))
+                .toList();
+        Map<String, String> script = Variables.merge(
+                withCards(pods.getFirst(), slurm),
+                slurm.args.contains("NONE") ? Map.of("SLURM_EXPORT_ENV", "NONE") : Map.of());
+        BatchVariables.addTo(script, Instant.ofEpochSecond(Long.parseLong(slurm.script.get("SLURM_JOB_START_TIME"))));
+
+        assertThat(compared(script)).isEqualTo(compared(slurm.script));
+        assertThat(script).containsKeys("TMPDIR", "SLURM_CONF", "SLURM_JOB_END_TIME");
+
+        List<JobNode> nodes = briefing(pods.getFirst()).nodes();
+        StepRequest request = StepRequest.of(SbatchOptions.parse(""), script, nodes, _ -> {});
+        List<Step> step = new StepBook(nodes).open(List.of(request)).orElseThrow();
+        for (int task = 0; task < slurm.tasks.size(); task++) {
+            Map<String, String> expected = new HashMap<>(slurm.script);
+            expected.putAll(slurm.tasks.get(task));
+            Pod pod = pods.get(Integer.parseInt(expected.get("SLURM_NODEID")));
+            var variables = new TaskVariables(step, briefing(pod), script, withCards(pod, slurm));
+
+            assertThat(compared(variables.of(task))).isEqualTo(compared(expected));
+        }
+    }
+
+    private static Map<String, String> compared(Map<String, String> variables) {
+        Map<String, String> rest = new TreeMap<>(variables);
+        rest.keySet().removeIf(name -> NOT_COMPARED.contains(name) || NOT_COMPARED_WITH_2411.matcher(name).matches());
+        rest.values().removeIf(String::isEmpty);
+        return rest;
+    }
+
+    /** With what the device plugin adds. */
+    private static Map<String, String> withCards(Pod pod, Recorded2411 slurm) {
+        Map<String, String> variables = environment(pod.getSpec().getContainers().getFirst());
+        variables.put("CUDA_VISIBLE_DEVICES", slurm.script.getOrDefault("CUDA_VISIBLE_DEVICES", ""));
+        return variables;
+    }
+
+    private static Briefing briefing(Pod pod) {
+        return Briefing.parse(pod.getMetadata().getAnnotations().get("fairlead.dev/briefing"));
+    }
+
+    @Test
+    void theEndTimeFollowsFromTheLimitAndForAScriptFromItsOwnStart() {
+        Map<String, String> variables = environment(
+                pod("j", 1, "script: x", PLAIN, List.of(node("n", "GPU-0"))).getSpec().getContainers().getFirst());
+        long created = Instant.parse("2030-01-01T00:00:00Z").getEpochSecond();
+        assertThat(variables).containsEntry("SLURM_JOB_END_TIME", Long.toString(created + 3600));
+
+        BatchVariables.addTo(variables, Instant.ofEpochSecond(created + 20));
+
+        assertThat(variables).containsEntry("SLURM_JOB_END_TIME", Long.toString(created + 3620));
+    }
+
+    @Test
+    void aCommandsThreadPoolsAreSizedToItUnlessItSaysOtherwise() {
+        NodeGrant node = node("n", "GPU-0");
+        node.cpus = 8;
+        node.tasks = 2;
+        Function<String, Map<String, String>> under = template -> environment(
+                pod("j", 1, "command: [x], env: {GOMAXPROCS: '7'}", template, List.of(node))
+                        .getSpec()
+                        .getContainers()
+                        .getFirst());
+
+        assertThat(under.apply(PLAIN)).containsEntry("OMP_NUM_THREADS", "4").containsEntry("GOMAXPROCS", "7");
+        assertThat(under.apply("spec: {containers: [{name: job, envFrom: [{configMapRef: {name: mine}}]}]}"))
+                .doesNotContainKey("OMP_NUM_THREADS");
     }
 
     @Test
@@ -142,6 +260,10 @@ class PodFactoryTest {
     }
 
     private static Pod pod(String name, long id, String spec, String template, List<NodeGrant> nodes) {
+        return pod(name, id, spec, template, nodes, 0);
+    }
+
+    private static Pod pod(String name, long id, String spec, String template, List<NodeGrant> nodes, int rank) {
         BatchJob job = Serialization.unmarshal("""
                 metadata: {name: %s, namespace: lab, uid: u, creationTimestamp: "2030-01-01T00:00:00Z"}
                 spec: {%s}
@@ -151,12 +273,13 @@ class PodFactoryTest {
         attempt.number = 1;
         attempt.scheduledTime = "2030-01-01T00:00:00Z";
         attempt.task = job.getSpec().array == null ? null : Integer.valueOf(0);
+        attempt.timeLimitSeconds = 3600L;
         attempt.partition = "main";
         attempt.qos = "normal";
         attempt.nodes = nodes;
         return new PodFactory("agent", "Never", List.of())
                 .pod(
-                        new PodLaunch(Job.of(job), AttemptCodec.read(attempt), 0, null, JobFiles.NONE),
+                        new PodLaunch(Job.of(job), AttemptCodec.read(attempt), rank, null, JobFiles.NONE),
                         Serialization.unmarshal(template, PodTemplateSpec.class),
                         List.of(JobReader.request(job).resolve(ResourceRules.DEFAULT)));
     }
