@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONE_CPU_COUNT, message = JobSyntax.ONE_CPU_COUNT_HINT, fieldPath = ".cpusPerGpu")
 @ValidationRule(value = JobSyntax.WHOLE_OR_SHARED, message = JobSyntax.ONE_GPU_MODE_HINT, fieldPath = ".gres")
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
+@ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
 public final class BatchJobSpec {
@@ -264,6 +265,10 @@ public final class BatchJobSpec {
     @JsonPropertyDescription(
             "Give the script a terminal, and start it once someone has attached and sent a line, as srun --pty does.")
     public @Nullable Boolean interactive;
+
+    @JsonPropertyDescription("Have the script read its input from the first client that attaches, as srun does. The"
+            + " input ends when that client goes.")
+    public @Nullable Boolean stdin;
 
     @JsonPropertyDescription(
             "For a job that another submits: the pod, in this namespace, whose service account does so."

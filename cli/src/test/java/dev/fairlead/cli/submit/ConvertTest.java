@@ -105,6 +105,11 @@ class ConvertTest {
     }
 
     @Test
+    void whatIsHarmlessToLoseIsWarnedOfByName() {
+        assertThat(convert("#!/bin/sh\n#SBATCH --hint=nomultithread\n").err()).contains("--hint is ignored");
+    }
+
+    @Test
     void theCommandLineBeatsVariablesAndThoseBeatTheScript() {
         BiFunction<Map<String, String>, String, String> partition = (variables, option) -> Run.of(
                         variables,
@@ -164,7 +169,7 @@ class ConvertTest {
                                                     + "'")
                                     + "\n"));
                     // Slurm had no plug-in for these, so they were taken out for it.
-                    List<String> others = List.of("script", "image", "workingDirectory");
+                    List<String> others = List.of("script", "image", "workingDirectory", "env");
                     assertThat(spec(run).<ObjectNode>without(others))
                             .isEqualTo(spec(convert(header.toString())).without(others));
                 }));

@@ -58,7 +58,7 @@ class HeterogeneousScriptTest {
 
     @Test
     void whatIsLostWithoutHarmIsSaidOnce() {
-        assertThat(convert("-J a -o a --wckey=w;hetjob;-J b -o b;hetjob")
+        assertThat(convert("-J a -o a --wckey=lab;hetjob;-J b -o b;hetjob")
                         .err()
                         .lines())
                 .satisfiesExactly(
