@@ -13,6 +13,12 @@ import java.lang.foreign.MemorySegment;
 final class ReapedChildren {
     private static final int RUSAGE_CHILDREN = -1;
 
+    /** Too few to fill as much memory as the agent has, below which the kernel's peak says nothing. */
+    private static final long FEW_FAULTS = 10_000;
+
+    /** Huge pages cause few faults, but take as long to clear. */
+    private static final long LITTLE_SYSTEM_MICROS = 20_000;
+
     interface Reaper {
         ResourceUsage reap() throws IOException;
     }
@@ -27,13 +33,12 @@ final class ReapedChildren {
         return usage;
     }
 
-    /** Without a peak. */
+    /** The peak is known unless a task had a higher one, or the script did too little to be worth loading Libc for. */
     static synchronized ResourceUsage ofScript() {
-        return ProcessStatus.ofAgent().reaped().minus(tasks);
-    }
-
-    /** With the peak, unless a task had a higher one, and at the price of loading {@link Libc}. */
-    static synchronized ResourceUsage ofScriptWithPeak() {
+        ResourceUsage script = ProcessStatus.ofAgent().reaped().minus(tasks);
+        if (script.pageFaults() < FEW_FAULTS && script.systemMicros() < LITTLE_SYSTEM_MICROS) {
+            return script;
+        }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment rusage = arena.allocate(JAVA_LONG, 18);
             Libc.result("getrusage", RUSAGE_CHILDREN, rusage);

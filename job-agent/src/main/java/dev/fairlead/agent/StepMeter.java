@@ -32,13 +32,6 @@ final class StepMeter {
         this.sampler = Threads.start("meter", this::keepSampling);
     }
 
-    /** Whether the tasks, which used this much in all, may have grown after the last sample. */
-    synchronized boolean mayHaveMissedPeak(ResourceUsage reaped) {
-        ResourceUsage unseen = reaped.minus(sampled);
-        // Huge pages cause few faults, but take as long to clear.
-        return unseen.pageFaults() > 4096 || unseen.systemMicros() > 20_000;
-    }
-
     /** Stops sampling, once all tasks have been waited for. */
     synchronized StepEvent.Ended end(String step, int exitCode, int signal, ResourceUsage reaped) {
         sampler.interrupt();

@@ -45,9 +45,8 @@ final class StepRecord {
 
     /** For the script, whose exit code is all that the JDK tells. */
     void scriptEnded(int status) {
-        ResourceUsage usage = ReapedChildren.ofScript();
         int killedBy = PosixSignal.behind(status).isPresent() ? status - 128 : 0;
-        taskEnded(status, killedBy, meter.mayHaveMissedPeak(usage) ? ReapedChildren.ofScriptWithPeak() : usage);
+        taskEnded(status, killedBy, ReapedChildren.ofScript());
     }
 
     void awaitEnd(Duration patience) throws InterruptedException {
