@@ -152,6 +152,8 @@ inputs_of_agent_runtime() { echo "$COMMAND_LINE_MODULES" && agent_libraries | xa
 
 lay_out_agent_runtime() {
   local home=$1/opt/agent library
+  grep -qa posix_spawn_file_actions_addclosefrom_np "$(system_libraries libc.so.6)" ||
+    die "the job agent takes this machine's C library, and needs glibc 2.34 or later"
   mkdir -p "$home"/{libc,locale}
   cp -rL "$(cached_runtime "$COMMAND_LINE_MODULES")" "$home/java"
   agent_libraries | while read -r library; do

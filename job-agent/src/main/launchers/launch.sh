@@ -20,7 +20,12 @@ java() {
     -Djdk.lang.Process.launchMechanism=FORK -Dfairlead.environment=$variables "$@"
 }
 
-agent() { java -Xms2m -Xmn1m -Xmx256m --enable-native-access=ALL-UNNAMED -cp "$home/fairlead-job-agent.jar:$home/protocol.jar:$home/core.jar" dev.fairlead.agent.Agent "$@"; }
+# The compiler's own memory is never given back, and these options spare it 5 MiB.
+agent() {
+  java -Xms2m -Xmn1m -Xmx256m --enable-native-access=ALL-UNNAMED -XX:C1MaxInlineSize=25 \
+    -XX:CompileCommand=quiet -XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock \
+    -cp "$home/fairlead-job-agent.jar:$home/protocol.jar:$home/core.jar" dev.fairlead.agent.Agent "$@"
+}
 
 if [ -e $root/job/briefing ]; then
   # A job may end itself without any right to the API.

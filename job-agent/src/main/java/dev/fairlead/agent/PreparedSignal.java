@@ -28,7 +28,9 @@ final class PreparedSignal {
             for (int call = 0; call < CALLS_TO_WARM_UP; call++) {
                 kill(ProcessStatus.AGENT, 0);
             }
-            sleepUntil(nowMicros() + 100);
+            try (var _ = ShortTimeSlice.take()) {
+                sleepUntil(nowMicros() + 100);
+            }
             warm = true;
         }
     }
@@ -47,8 +49,10 @@ final class PreparedSignal {
     }
 
     void sendAt(long micros, PosixSignal signal) {
-        sleepUntil(micros);
-        send(signal);
+        try (var _ = ShortTimeSlice.take()) {
+            sleepUntil(micros);
+            send(signal);
+        }
     }
 
     void send(PosixSignal signal) {

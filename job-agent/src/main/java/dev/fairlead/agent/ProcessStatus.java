@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +64,14 @@ record ProcessStatus(
     Memory memory() {
         String text = read(pid, "status", 4096);
         return new Memory(bytes(text, "\nVmRSS:"), bytes(text, "\nVmHWM:"));
+    }
+
+    boolean runsAgentsJava() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/" + pid + "/exe")).startsWith(System.getProperty("java.home"));
+        } catch (IOException goneOrHidden) {
+            return false;
+        }
     }
 
     private static ResourceUsage usage(String[] fields, int userTime, int faults) {

@@ -97,11 +97,12 @@ final class ProcessTree {
         return status.forkedOnly() && status.stack() == agent.stack();
     }
 
+    /** The agent's children are tasks, orphans, and servers of its own, which belong to no step. */
     private boolean place(ProcessStatus status) {
         Member parent = members.get(status.parent());
-        Long task = status.parent() == agent.pid() ? taskOfGroup.get(status.group()) : null;
-        if (parent != null) {
-            task = parent.task;
+        Long task = parent == null ? null : parent.task;
+        if (status.parent() == agent.pid() && !status.runsAgentsJava()) {
+            task = taskOfGroup.get(status.group());
         }
         if (task != null) {
             members.put(status.pid(), new Member(status, task, status.forkedOnly()));

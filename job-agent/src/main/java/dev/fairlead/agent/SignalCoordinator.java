@@ -52,17 +52,20 @@ final class SignalCoordinator {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         remote.forEach(other -> other.prepare(step));
         List<Long> tasks = nodes.contains(0) ? local.signalTargets(step) : List.of();
-        var _ = new PreparedSignal(targets(besides.get(), tasks));
+        long start = System.nanoTime();
+        List<ProcessHandle> further = besides.get();
+        long toList = (System.nanoTime() - start) / 1000;
+        var _ = new PreparedSignal(targets(further, tasks));
         awaitAnswers(responsive, deadline);
 
-        long slowest = compareClocks(responsive);
-        long lead = remote.isEmpty() ? REST_MICROS : Math.min(SHORTEST_LEAD_MICROS + 3 * slowest, LONGEST_LEAD_MICROS);
+        long slowest = Math.max(toList, compareClocks(responsive));
+        long lead = remote.isEmpty() ? REST_MICROS : Math.min(SHORTEST_LEAD_MICROS + 4 * slowest, LONGEST_LEAD_MICROS);
         long moment = PreparedSignal.nowMicros() + lead;
         remote.forEach(other -> other.signalAt(moment, signal));
 
-        // These have no group of their own, so they are listed as late as can be.
-        PreparedSignal.sleepUntil(moment - REST_MICROS - slowest);
-        List<ProcessHandle> further = besides.get();
+        // These have no group of their own that would catch newcomers, so they are listed again.
+        PreparedSignal.sleepUntil(moment - lead / 2);
+        further = besides.get();
         new PreparedSignal(targets(further, tasks)).sendAt(moment, signal);
         return further;
     }
