@@ -9,7 +9,7 @@ import java.util.Arrays;
 /** One message on a {@link Channel}. What its number and payload mean depends on its kind. */
 final class Frame {
 
-    /** A call begins with one of the first six, and what it set up ends when the caller hangs up. */
+    /** A call begins with one of the first seven, and what it set up ends when the caller hangs up. */
     enum Kind {
         /** The first agent to another: you are part of this job. */
         JOIN,
@@ -23,6 +23,8 @@ final class Frame {
         LAYOUT,
         /** sattach to a node's agent, for the step of this number. GRANTED has the number 1 if it has a terminal. */
         ATTACH,
+        /** An agent to the first: a process of a step was killed for its memory. The answer is GRANTED. */
+        OUT_OF_MEMORY,
         /** To srun: the step must wait. To sattach: output is left out, since it does not keep up. */
         BUSY,
         GRANTED,

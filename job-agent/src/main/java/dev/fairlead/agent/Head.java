@@ -38,21 +38,24 @@ final class Head {
     private final Briefing briefing;
     private final List<OtherAgent> others = new ArrayList<>();
     private final StepLeases leases;
+    private final OomKills oomKills;
     private final CountDownLatch terminated = new CountDownLatch(1);
     private final Instant began = Instant.now();
     private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
     private final AtomicBoolean asked = new AtomicBoolean();
     private volatile Instant limit = Instant.MAX;
     private volatile boolean otherTerminated;
+    private volatile boolean outOfMemory;
     private int lastSignal;
     private boolean warned;
 
     /** @param cause how Slurm's last line in the output names it */
     private record Ending(String cause, Instant termAt, Instant killAt) {}
 
-    Head(PodPaths paths, Briefing briefing, LocalSteps steps) {
+    Head(PodPaths paths, Briefing briefing, LocalSteps steps, OomKills oomKills) {
         this.paths = paths;
         this.briefing = briefing;
+        this.oomKills = oomKills;
         this.leases = new StepLeases(briefing.nodes(), steps, others);
     }
 
@@ -84,6 +87,7 @@ final class Head {
         stop(process, end == null ? Instant.now().plus(OWN_GRACE) : end.killAt);
         script.drain();
         batch.scriptEnded(process.waitFor());
+        reportOomKills(script);
         others.forEach(OtherAgent::close);
         if (end != null && otherTerminated) {
             var _ = terminated.await(LINGER.toMillis(), TimeUnit.MILLISECONDS);
@@ -107,6 +111,21 @@ final class Head {
         String cause = now.plus(CLOCK_SLACK).isAfter(limit) ? " DUE TO TIME LIMIT" : "";
         ending.updateAndGet(earlier ->
                 earlier == null ? new Ending(cause, now, Instant.MAX) : new Ending(earlier.cause, now, earlier.killAt));
+    }
+
+    void noteOutOfMemory() {
+        outOfMemory = true;
+    }
+
+    /** A job that was stopped keeps that cause, and the termination message that may tell of it. */
+    private void reportOomKills(Script script) throws IOException {
+        long count = oomKills.unclaimed();
+        if ((count > 0 || outOfMemory) && ending.get() == null) {
+            paths.leaveLastWords(Briefing.OUT_OF_MEMORY);
+        }
+        if (count > 0) {
+            script.say("fairlead: " + OomKills.describe(count, System.getenv("SLURM_JOB_ID") + ".batch"));
+        }
     }
 
     void endOnRequest(String how, Channel caller) throws IOException {

@@ -31,6 +31,8 @@ final class LocalTasks implements Closeable {
     private final Channel srun;
     private final Briefing briefing;
     private final StepLog log;
+    private final StepOomWatch memory;
+    private final Map<String, String> container;
     private final TaskVariables variables;
     private final OutputFiles files;
     private final ProcessTree tree = new ProcessTree();
@@ -41,11 +43,19 @@ final class LocalTasks implements Closeable {
     private volatile @Nullable PseudoTerminal terminal;
     private volatile @Nullable NodeMpi mpi;
 
-    LocalTasks(Launch launch, Channel srun, Briefing briefing, Map<String, String> container, StepLog log) {
+    LocalTasks(
+            Launch launch,
+            Channel srun,
+            Briefing briefing,
+            Map<String, String> container,
+            StepLog log,
+            StepOomWatch memory) {
         this.launch = launch;
         this.srun = srun;
         this.briefing = briefing;
         this.log = log;
+        this.memory = memory;
+        this.container = container;
         this.variables = new TaskVariables(launch.steps(), briefing, launch.variables(), container);
         this.files = new OutputFiles(Path.of(launch.directory()), launch.append(), this::complain);
         this.starter = new TaskStarter(launch, tree, this::complain);
@@ -143,6 +153,7 @@ final class LocalTasks implements Closeable {
 
     private Started startTask(int rank) throws IOException {
         Map<String, String> own = variables.of(rank);
+        Scratch.settle(own, container);
         if (launch.mpi() != MpiType.NONE) {
             serveMpi(own).describe(rank, own);
         }
@@ -189,6 +200,7 @@ final class LocalTasks implements Closeable {
             for (OutputCopier copier : copiers) {
                 copier.drain();
             }
+            memory.afterTask(this::complain);
             reportExit(task.rank(), exit.status());
         });
     }

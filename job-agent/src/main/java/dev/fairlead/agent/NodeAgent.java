@@ -16,6 +16,7 @@ final class NodeAgent {
     private final StepLog log;
     private final LocalSteps steps = new LocalSteps();
     private final Follower follower = new Follower(steps);
+    private final OomKills oomKills;
     private final Head head;
 
     NodeAgent(PodPaths paths, Map<String, String> container) throws IOException {
@@ -24,7 +25,8 @@ final class NodeAgent {
         this.briefing = paths.briefing();
         this.connections = new AgentConnections(paths, briefing);
         this.log = new StepLog(paths);
-        this.head = new Head(paths, briefing, steps);
+        this.oomKills = new OomKills(paths.cgroup());
+        this.head = new Head(paths, briefing, steps, oomKills);
     }
 
     int run() throws IOException, InterruptedException {
@@ -56,9 +58,15 @@ final class NodeAgent {
             case LAYOUT -> head.leases().describe(first.number(), caller);
             case ATTACH -> steps.attach(first.number(), caller);
             case END -> head.endOnRequest(first.text(), caller);
+            case OUT_OF_MEMORY -> {
+                head.noteOutOfMemory();
+                caller.send(Frame.Kind.GRANTED, "");
+            }
             case LAUNCH -> {
                 Launch launch = Launch.parse(first.text());
-                steps.run(launch.steps().getFirst().id(), new LocalTasks(launch, caller, briefing, container, log));
+                int step = launch.steps().getFirst().id();
+                var memory = new StepOomWatch(oomKills, container.get("SLURM_JOB_ID") + "." + step, connections);
+                steps.run(step, new LocalTasks(launch, caller, briefing, container, log, memory));
             }
             default -> throw new IOException("a call cannot begin with " + first.kind());
         }

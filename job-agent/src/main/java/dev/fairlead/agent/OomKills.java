@@ -12,12 +12,12 @@ final class OomKills {
 
     private final Path cgroup;
     private final long atFirst;
-    private long reported;
+    private long lastClaimed;
+    private long claimed;
 
     OomKills(Path cgroup) {
         this.cgroup = cgroup;
         this.atFirst = read();
-        this.reported = atFirst;
     }
 
     /** Slurm's words for them. The step is such as {@code 42.batch} or {@code 42.0}. */
@@ -26,15 +26,23 @@ final class OomKills {
                 + ". Some of the step tasks have been OOM Killed.";
     }
 
-    /** Those since the last call. */
-    synchronized long takeNew() {
-        long before = reported;
-        reported = Math.max(before, read());
-        return reported - before;
+    /** Since the agent started. */
+    long total() {
+        return Math.max(0, read() - atFirst);
     }
 
-    synchronized boolean wereTaken() {
-        return reported > atFirst;
+    /** Those that came after this total, and that no step has claimed. The kernel does not say whose they were. */
+    synchronized long claimAfter(long earlierTotal) {
+        long total = total();
+        long count = Math.max(0, total - Math.max(earlierTotal, lastClaimed));
+        lastClaimed = Math.max(lastClaimed, total);
+        claimed += count;
+        return count;
+    }
+
+    /** Those that no step has claimed, and so were the script's. */
+    synchronized long unclaimed() {
+        return Math.max(0, total() - claimed);
     }
 
     /** 0 where no cgroup is mounted. The kubelet then still tells of the kill. */
@@ -48,7 +56,7 @@ final class OomKills {
                     }
                 }
             } catch (IOException | NumberFormatException unreadable) {
-                return reported;
+                return 0;
             }
         }
         return 0;

@@ -33,6 +33,11 @@ record PodPaths(Path root) {
         return root.resolve("secret/environment");
     }
 
+    /** The container's own, beside the root. */
+    Path cgroup() {
+        return root.resolveSibling("sys/fs/cgroup");
+    }
+
     Briefing briefing() throws IOException {
         return Briefing.parse(Files.readString(told("briefing")));
     }
@@ -40,7 +45,7 @@ record PodPaths(Path root) {
     /** The container's termination message, which reaches the operator with no right to the API. */
     void leaveLastWords(String words) {
         try {
-            Files.writeString(Path.of("/dev/termination-log"), words);
+            Files.writeString(root.resolveSibling("dev/termination-log"), words);
         } catch (IOException failure) {
             System.err.println("fairlead: error: cannot write the termination message: " + failure);
         }

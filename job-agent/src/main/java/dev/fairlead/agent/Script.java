@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fairlead.step.BatchVariables;
 import dev.fairlead.step.Briefing;
 import dev.fairlead.step.ContainerMount;
 import dev.fairlead.step.FilePattern;
+import dev.fairlead.step.ThreadPools;
 import dev.fairlead.step.Variables;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +46,9 @@ final class Script {
         }
         Path directory = directory();
         Map<String, String> variables = variables(directory);
-        ProcessBuilder builder =
-                new ProcessBuilder(command()).directory(directory.toFile()).inheritIO();
+        ProcessBuilder builder = new ProcessBuilder(TaskPid.around(command(), variables))
+                .directory(directory.toFile())
+                .inheritIO();
         builder.environment().clear();
         builder.environment().putAll(variables);
         if (briefing.interactive()) {
@@ -139,7 +143,14 @@ final class Script {
                 "PATH",
                 paths.programs().resolve("bin") + ":" + variables.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"));
         variables.put("PWD", directory.toString());
-        variables.computeIfPresent("TMPDIR", (_, named) -> Files.isDirectory(Path.of(named)) ? named : "/tmp");
+        Scratch.settle(variables, container);
+        // The agent makes its socket as it starts, so a caller that comes later is told the same times.
+        Path socket = paths.scratch("socket");
+        BatchVariables.addTo(
+                variables,
+                Files.exists(socket) ? Files.getLastModifiedTime(socket).toInstant() : Instant.now());
+        ProcessVariables.addForScript(variables);
+        ThreadPools.sizeForScript(variables, briefing.node().cpus(), Files.readString(paths.told("script")));
         return variables;
     }
 

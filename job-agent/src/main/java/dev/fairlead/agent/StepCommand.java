@@ -113,6 +113,7 @@ final class StepCommand {
         SbatchOptions options = component.options();
         Map<String, String> variables = component.exported();
         variables.put("SLURM_STEP_ID", Integer.toString(own.id()));
+        ProcessVariables.addForStep(variables, paths, briefing);
         mpi.prepare(variables);
         Path directory = console.directory().resolve(component.directory());
         boolean append =

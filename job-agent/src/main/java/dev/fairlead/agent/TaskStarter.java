@@ -96,8 +96,9 @@ final class TaskStarter {
             throws IOException {
         List<String> command = new ArrayList<>(launch.command());
         command.set(0, program(command.getFirst()));
+        List<String> wrapped = TaskPid.around(command, variables);
         TaskProcess process = TaskProcess.start(
-                command, variables, workingDirectory(), descriptors, onTerminal ? TaskProcess.NEW_SESSION : group);
+                wrapped, variables, workingDirectory(), descriptors, onTerminal ? TaskProcess.NEW_SESSION : group);
         if (!onTerminal && group == TaskProcess.NEW_GROUP) {
             group = process.pid();
         }

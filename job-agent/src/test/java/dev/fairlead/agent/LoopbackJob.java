@@ -80,7 +80,7 @@ final class LoopbackJob implements AutoCloseable {
     }
 
     PodPaths pod(int rank) {
-        return new PodPaths(root.resolve("pod" + rank));
+        return new PodPaths(root.resolve("pod" + rank).resolve("fairlead"));
     }
 
     Process agent(int rank) {
@@ -156,8 +156,8 @@ final class LoopbackJob implements AutoCloseable {
 
     private void layOut(int rank, int nodes, int port) throws IOException {
         PodPaths pod = pod(rank);
-        for (String folder : List.of("job", "run", "steps", "agent/bin")) {
-            Files.createDirectories(pod.root().resolve(folder));
+        for (String folder : List.of("job", "run", "steps", "agent/bin", "../dev", "../sys/fs/cgroup")) {
+            Files.createDirectories(pod.root().resolve(folder).normalize());
         }
         List<JobNode> all = IntStream.range(0, nodes)
                 .mapToObj(each -> new JobNode("n" + each, 2, 2, 0))

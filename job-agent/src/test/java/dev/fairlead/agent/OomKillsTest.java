@@ -24,16 +24,17 @@ class OomKillsTest {
         Files.createDirectories(file.getParent());
         Files.writeString(file, lines.replace('|', '\n').replace("N", "3"));
         OomKills kills = new OomKills(cgroup);
-        assertThat(kills.takeNew()).isZero();
+        assertThat(kills.total()).isZero();
 
         Files.writeString(file, lines.replace('|', '\n').replace("N", "5"));
 
-        assertThat(kills.takeNew()).isEqualTo(2);
-        assertThat(kills.takeNew()).isZero();
+        assertThat(kills.claimAfter(1)).isEqualTo(1);
+        assertThat(kills.claimAfter(1)).isZero();
+        assertThat(kills.unclaimed()).isEqualTo(1);
     }
 
     @Test
     void withoutACgroupThereAreNone() {
-        assertThat(new OomKills(cgroup).takeNew()).isZero();
+        assertThat(new OomKills(cgroup).total()).isZero();
     }
 }
