@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -29,7 +30,7 @@ class EnteringTest {
     final EnterableCluster cluster = new EnterableCluster();
 
     /** The messages to the agent, but for heartbeats and input. */
-    private final StringBuffer heard = new StringBuffer();
+    private final List<String> heard = new CopyOnWriteArrayList<>();
 
     @Test
     void aStepGetsItsInputAndGivesItsOutputErrorsAndCodeAndOnlyTheFirstAsksForAccess() {
@@ -57,7 +58,7 @@ class EnteringTest {
 
         cluster.run("srun --pty bash");
 
-        assertThat(heard).contains("VARIABLES", "TOKEN=hunter2\0", "PWD=/", "RESIZE");
+        assertThat(heard.toString()).contains("VARIABLES", "TOKEN=hunter2\0", "PWD=/", "RESIZE");
         assertThat(cluster.pods.sessions.getFirst().target()).doesNotContain("hunter2");
     }
 
@@ -194,7 +195,7 @@ class EnteringTest {
                 new ExecMessage(Kind.TAKEN).writeTo(answer);
                 session.send(1, answer.toByteArray());
             } else if (message.kind() != Kind.HEARTBEAT) {
-                heard.append(message.kind()).append(new String(message.payload(), UTF_8));
+                heard.add(message.kind() + " " + new String(message.payload(), UTF_8));
             }
         }
         session.send(2, "said\n");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -29,9 +30,9 @@ class SallocTest {
 
     @Test
     void theCommandKnowsTheAllocationWhichThenEndsWithItsCode() throws IOException {
-        StringBuffer told = new StringBuffer();
+        CompletableFuture<String> told = new CompletableFuture<>();
         cluster.pods.container = session -> {
-            told.append(new String(session.input().readAllBytes(), UTF_8));
+            told.complete(new String(session.input().readAllBytes(), UTF_8));
             session.exit(0);
         };
         cluster.variables.putAll(
@@ -41,7 +42,7 @@ class SallocTest {
                 "", "salloc", "--namespace=lab", "-D", home.toString(), "sh", "-c", "env >variables; exit 3");
 
         assertThat(run).isEqualTo(new Run(3, "", GRANTED + "salloc: Relinquishing job allocation 21\n"));
-        assertThat(told).hasToString("3\n");
+        assertThat(told).isCompletedWithValue("3\n");
         assertThat(Files.readAllLines(home.resolve("variables")))
                 .contains("SLURM_JOB_ID=21", "SLURM_JOB_NAME=a$b", "HOME=/mine", "SLURM_FAIRLEAD_NAMESPACE=lab")
                 .noneMatch(line -> line.matches("SLURM_(PROCID|NTASKS)=.*"));

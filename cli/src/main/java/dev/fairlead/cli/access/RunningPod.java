@@ -35,11 +35,11 @@ public final class RunningPod {
     private final ApiPath path;
     private final JsonNode pod;
 
-    public RunningPod(ClusterSession session, ApiPath job, ApiPath path) {
+    public RunningPod(ClusterSession session, ApiPath jobPath, ApiPath podPath) {
         this.session = session;
-        this.job = job;
-        this.path = path;
-        this.pod = session.kube().get(path);
+        this.job = jobPath;
+        this.path = podPath;
+        this.pod = session.kube().get(podPath);
     }
 
     /** The running job with this id, or the user's latest with this name. */
