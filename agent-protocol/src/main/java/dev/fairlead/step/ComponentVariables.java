@@ -52,8 +52,6 @@ public final class ComponentVariables {
     static Map<String, String> of(int component, Map<String, String> environment) {
         Map<String, String> variables = new TreeMap<>(environment);
         NAMES.forEach(name -> variables.compute(name, (_, _) -> environment.get(name + GROUP + component)));
-        // It only repeats the CPUs and GPUs per task of the pod's own component.
-        variables.remove("SLURM_TRES_PER_TASK");
         OF_STEPS.forEach(name ->
                 variables.compute(name, (_, plain) -> environment.getOrDefault(name + GROUP + component, plain)));
         variables.compute("SLURM_NODELIST", (_, _) -> variables.get("SLURM_JOB_NODELIST"));

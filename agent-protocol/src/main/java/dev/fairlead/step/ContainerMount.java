@@ -35,7 +35,7 @@ public record ContainerMount(String path, boolean readOnly) {
                 source, parts.length > 2 && List.of(parts[2].split("\\+", -1)).contains("ro"));
     }
 
-    /** @throws InvalidRequestException unless this container has each of the paths as it is asked for */
+    /** Throws unless this container has each of the paths as it is asked for. */
     public static void requireAll(String list) {
         try {
             parseList(list).forEach(ContainerMount::require);

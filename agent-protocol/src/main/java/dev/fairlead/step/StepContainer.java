@@ -25,7 +25,7 @@ public record StepContainer(SbatchOptions options, Map<String, String> environme
     /** Pyxis's and Shifter's. */
     public static final List<String> IMAGE_OPTIONS = List.of("container-image", "image");
 
-    /** @throws InvalidRequestException if the job's container is not what the step asks for */
+    /** Throws if the job's container is not what the step asks for. */
     public void require() throws IOException {
         boolean namesImage = false;
         for (String option : IMAGE_OPTIONS) {

@@ -20,7 +20,7 @@ import java.util.Optional;
 record StepGpus(int perNode, int perTask, int total, Optional<GpuBinding> bound) {
     static final StepGpus ALL = new StepGpus(-1, 0, 0, Optional.empty());
 
-    /** @param nodes those that the step could have, of which it takes {@code count} */
+    /** For a step that takes {@code count} of these nodes. */
     static StepGpus of(
             SbatchOptions options, Request asked, Map<String, String> variables, List<JobNode> nodes, int count) {
         int perNode = perNode(options, asked);
@@ -112,7 +112,7 @@ record StepGpus(int perNode, int perTask, int total, Optional<GpuBinding> bound)
 
     /** Slurm gives a job the larger of two counts for one type and a step the later, so neither is assumed. */
     private static int sum(List<Gres> gpus) {
-        if (gpus.stream().map(Gres::type).distinct().count() < gpus.size()) {
+        if (gpus.stream().map(gres -> String.valueOf(gres.type())).distinct().count() < gpus.size()) {
             throw new InvalidRequestException("gpu is asked for twice");
         }
         return (int) Math.min(1_000_000, gpus.stream().mapToDouble(Gres::count).sum());

@@ -93,7 +93,7 @@ final class StepReading {
         }
     }
 
-    /** @param forGpus as many as --ntasks-per-gpu comes to; 0 without it */
+    /** Takes the number that --ntasks-per-gpu comes to, or 0 without it. */
     private void settleTasks(long forGpus) {
         tasksPerNode = asked.tasksPerNode() > 0 || forGpus > 0 ? asked.tasksPerNode() : inherited("SLURM_NTASKS_PER_NODE");
         tasks = asked.tasks() > 0 ? asked.tasks() : inherited("SLURM_NTASKS", "SLURM_NPROCS");

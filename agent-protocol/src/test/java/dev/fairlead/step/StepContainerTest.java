@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StepContainerTest {
     @TempDir
-    private Path scratch;
+    Path scratch;
 
     @ParameterizedTest
     @CsvSource({

@@ -18,7 +18,7 @@ final class TestJob {
     private final String variables;
     private final StepBook book;
 
-    /** @param variables words of the form NAME=value */
+    /** Its variables are words of the form NAME=value. */
     TestJob(List<JobNode> nodes, String variables) {
         this.nodes = nodes;
         this.variables = variables;

@@ -89,7 +89,11 @@ public final class SbatchOptions {
         if (equals >= 0 && flag.value() == SbatchFlag.Value.NONE) {
             throw new InvalidRequestException("--" + flag.name() + " takes no value");
         }
-        put(flag.name(), new Given(equals < 0 ? valueAfter(flag, rest) : argument.substring(equals + 1), origin));
+        String value = equals < 0 ? valueAfter(flag, rest) : argument.substring(equals + 1);
+        // Scripts give a line to each kind of mail, and in Slurm those add up.
+        String earlier = flag.name().equals("mail-type") ? get("mail-type").orElse("") : "";
+        boolean addsUp = !earlier.isEmpty() && !earlier.equalsIgnoreCase("none");
+        put(flag.name(), new Given(addsUp ? earlier + "," + value : value, origin));
     }
 
     private void readShort(String letters, Iterator<String> rest, String origin) {

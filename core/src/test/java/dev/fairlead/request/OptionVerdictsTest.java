@@ -110,6 +110,13 @@ class OptionVerdictsTest {
     }
 
     @Test
+    void kindsOfMailAddUp() {
+        assertThat(SbatchOptions.parse("--mail-type=NONE --mail-type=begin --mail-type END")
+                        .get("mail-type"))
+                .contains("begin,END");
+    }
+
+    @Test
     void exclusiveTakesOnlyTheValuesThatSlurmTakes() {
         assertThat(SbatchOptions.parse("--exclusive=exclusive").request().exclusive())
                 .isTrue();

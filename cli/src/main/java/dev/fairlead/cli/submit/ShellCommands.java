@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * is expanded: a variable or a substitution stays in its word, with its $ or backquote.
  */
 final class ShellCommands {
-    /** @param line that on which it begins, from 1 */
+    /** The line is that on which it begins, counted from 1. */
     record Command(int line, List<String> words) {}
 
     private static final Pattern HERE_DOCUMENT = Pattern.compile("<<-?[ \\t]*\\\\?['\"]?([A-Za-z_][\\w.-]*)['\"]?");
