@@ -12,6 +12,7 @@ import dev.fairlead.operator.history.Archive;
 import dev.fairlead.operator.live.LiveEndpoint;
 import dev.fairlead.operator.loop.LaunchChecks;
 import dev.fairlead.operator.loop.PassResult;
+import dev.fairlead.operator.measured.HttpDevicePlugins;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.reconcile.PolicyReconciler;
 import dev.fairlead.operator.reconcile.PolicyStatusWriter;
@@ -38,6 +39,9 @@ final class Leader {
     private static final int PASS_PAUSE = 3;
 
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(50);
+
+    /** Keeps the polls of a large cluster to 50 a second. */
+    private static final Duration POLL_PAUSE_PER_NODE = Duration.ofMillis(20);
 
     private static final int STAND_IN_THREADS = 4;
     private static final Duration STALL = Duration.ofMinutes(2);
@@ -67,6 +71,7 @@ final class Leader {
                 server,
                 documents,
                 archive,
+                pods -> new HttpDevicePlugins(pods, settings.namespace()),
                 EventRecorder.inBackground(server),
                 settings,
                 registry,
@@ -107,6 +112,11 @@ final class Leader {
                         () -> wiring.reviewFailingNodes(clock.instant())),
                 new Worker("taints", Duration.ofMillis(500), fatal, wiring.taints::reconcile),
                 new Worker("gauges", TICK, fatal, wiring::setGauges),
+                new Worker(
+                        "usage-polls",
+                        Duration.ofSeconds(2),
+                        fatal,
+                        () -> Thread.sleep(POLL_PAUSE_PER_NODE.multipliedBy(wiring.collector.poll(clock.instant())))),
                 new Worker("history", Duration.ofMillis(500), fatal, () -> wiring.recordHistory(clock.instant())),
                 new Worker("health-checks", Duration.ofMillis(500), fatal, wiring::runHealthChecks),
                 new Worker("state-damage", Duration.ofSeconds(5), fatal, documents::lookForDamage),

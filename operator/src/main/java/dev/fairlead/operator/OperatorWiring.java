@@ -3,6 +3,7 @@ package dev.fairlead.operator;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.operator.backup.BackupSource;
 import dev.fairlead.operator.cache.ClusterCache;
+import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.health.CheckPods;
 import dev.fairlead.operator.health.CheckReports;
 import dev.fairlead.operator.health.HealthChecks;
@@ -18,6 +19,8 @@ import dev.fairlead.operator.loop.PendingDecisions;
 import dev.fairlead.operator.loop.SchedulerMeters;
 import dev.fairlead.operator.loop.SchedulingLoop;
 import dev.fairlead.operator.loop.Wakeup;
+import dev.fairlead.operator.measured.DevicePlugins;
+import dev.fairlead.operator.measured.UsageCollector;
 import dev.fairlead.operator.node.FailingNodes;
 import dev.fairlead.operator.node.NodeDrains;
 import dev.fairlead.operator.node.QueueTaints;
@@ -52,6 +55,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The parts that take jobs through their lives, wired together. They have no thread and no watch of their own: the
@@ -72,6 +76,7 @@ final class OperatorWiring {
     final SchedulingLoop loop;
     final JobReconciler jobs;
     final Housekeeping housekeeping;
+    final UsageCollector collector;
     final HistoryRecorder recorder;
     final HistoryQueries history;
     final DocumentStore documents;
@@ -91,6 +96,7 @@ final class OperatorWiring {
             ApiServer server,
             DocumentStore documents,
             Archive archive,
+            Function<Pods, DevicePlugins> plugins,
             EventRecorder events,
             Settings settings,
             MeterRegistry registry,
@@ -107,6 +113,7 @@ final class OperatorWiring {
         taints = new QueueTaints(server, cache);
         failingNodes = new FailingNodes(cache, drains, settings.startDeadline(), registry);
         this.documents = documents;
+        collector = new UsageCollector(cache.jobs(), plugins.apply(cache.pods()));
 
         numbers = new JobNumbers(
                 documents.named(StateKind.JOB_NUMBERS.configMap(), JobNumbers.Reserved.class),

@@ -18,6 +18,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
@@ -39,6 +40,7 @@ final class WarmUp {
                 readOnly,
                 new Blank(),
                 SqlArchive.embedded(settings.historyDirectory()),
+                _ -> (_, _) -> CompletableFuture.failedFuture(new IllegalStateException("a warm-up asks no node")),
                 new EventRecorder(readOnly, _ -> {}),
                 settings,
                 new SimpleMeterRegistry(),

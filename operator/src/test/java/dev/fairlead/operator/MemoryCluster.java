@@ -40,6 +40,7 @@ final class MemoryCluster extends Clock {
     record Change(HasMetadata object, boolean gone, Instant time) {}
 
     final List<Change> changes = new ArrayList<>();
+    final MemoryDevicePlugins plugins = new MemoryDevicePlugins(this);
     final Map<String, String> documents = new HashMap<>();
     final Map<String, JobRow> history = new HashMap<>();
     private final Map<String, HasMetadata> objects = new LinkedHashMap<>();

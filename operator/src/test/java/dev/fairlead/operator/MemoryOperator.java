@@ -87,6 +87,7 @@ final class MemoryOperator {
                 pauses.around(ApiServer.class, server),
                 pauses.around(DocumentStore.class, documents),
                 pauses.around(Archive.class, archive),
+                _ -> cluster.plugins,
                 new EventRecorder(server, Runnable::run),
                 settings,
                 registry,
@@ -165,6 +166,7 @@ final class MemoryOperator {
             reconcileAll();
             wiring.reviewFailingNodes(cluster.instant());
             wiring.housekeeping.run(cluster.instant());
+            wiring.collector.poll(cluster.instant());
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
             wiring.sendPodEvents(cluster.instant());
