@@ -92,6 +92,7 @@ class JobCommandsTest {
                 .containsExactly(JobQuery.ALL
                         .with(JobQuery.Filter.USER, "alice")
                         .with(JobQuery.Flag.DUPLICATES)
+                        .with(JobQuery.Flag.STEPS)
                         .between(Instant.parse("2030-01-02T00:00:00Z").getEpochSecond(), null));
     }
 

@@ -132,9 +132,10 @@ final class OperatorWiring {
         cache.jobs().listenToJobs(changes);
         cache.workloads().listenToMembers(changes::membersChanged);
         Consumer<Job> enqueue = job -> trigger.enqueue(job.resource());
-        recorder = new HistoryRecorder(archive, settings.historyRetention(), cache.jobs(), enqueue);
-        history = new HistoryQueries(archive, recorder);
+        recorder = new HistoryRecorder(archive, collector, settings.historyRetention(), cache.jobs(), enqueue);
+        history = new HistoryQueries(archive, recorder, collector);
         meters.watch(recorder);
+        meters.watch(collector);
         planner = new BackfillPlanner(changed, meters);
         var checkPods = new CheckPods(cache.pods(), settings.namespace());
         var holds = new IdleNodeHolds(cache.pods(), checkPods::heldNodes);

@@ -9,6 +9,7 @@ import dev.fairlead.operator.cache.Jobs;
 import dev.fairlead.operator.history.HistoryQueries;
 import dev.fairlead.operator.history.HistoryRecorder;
 import dev.fairlead.operator.history.SqlArchive;
+import dev.fairlead.operator.measured.UsageCollector;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.live.Moment;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -26,6 +27,7 @@ final class SqlHistory implements AutoCloseable {
     private final Rulebook rules;
     private SqlArchive archive;
     private Jobs jobs;
+    private UsageCollector collector;
     private HistoryRecorder recorder;
     private int seen;
 
@@ -38,12 +40,12 @@ final class SqlHistory implements AutoCloseable {
 
     JobList jobs(JobQuery query) {
         catchUp();
-        return new HistoryQueries(archive, recorder).jobs(query, moment());
+        return new HistoryQueries(archive, recorder, collector).jobs(query, moment());
     }
 
     UsageReport usage(JobQuery query) {
         catchUp();
-        return new HistoryQueries(archive, recorder).usage(query, moment());
+        return new HistoryQueries(archive, recorder, collector).usage(query, moment());
     }
 
     /** The new recorder knows only the database, and the jobs that the cluster holds. */
@@ -67,7 +69,8 @@ final class SqlHistory implements AutoCloseable {
     private void start() {
         archive = SqlArchive.embedded(directory);
         jobs = new ClusterCache(Duration.ofMinutes(2), () -> {}, (_, _) -> {}).jobs();
-        recorder = new HistoryRecorder(archive, RETENTION, jobs, _ -> {});
+        collector = new UsageCollector(jobs, cluster.plugins);
+        recorder = new HistoryRecorder(archive, collector, RETENTION, jobs, _ -> {});
         seen = cluster.changes.size();
         cluster.all(BatchJob.class).forEach(this::see);
         recorder.flush(rules.policy(), cluster.instant());

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Gatherers;
@@ -39,6 +40,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class Restore implements Callable<Integer> {
     private static final int ROWS_PER_MESSAGE = 2000;
+    private static final int STEPS_PER_MESSAGE = 50_000;
     private static final int MOST_NAMED = 20;
     private static final Duration STARTING = Duration.ofMinutes(2);
 
@@ -171,11 +173,15 @@ public final class Restore implements Callable<Integer> {
 
     private static void sendHistory(PausedOperator operator, BackupFile file, String id) {
         ArrayNode rows = Json.mapper().createArrayNode();
+        AtomicInteger steps = new AtomicInteger();
         file.read(id, entry -> {
-            if (entry instanceof BackupEntry.HistoryRow(ObjectNode row)
-                    && rows.add(row).size() == ROWS_PER_MESSAGE) {
-                operator.send(RestoreProtocol.Message.HISTORY, rows);
-                rows.removeAll();
+            if (entry instanceof BackupEntry.HistoryRow(ObjectNode row)) {
+                steps.addAndGet(row.at("/detail/measured/steps").size());
+                if (rows.add(row).size() == ROWS_PER_MESSAGE || steps.get() >= STEPS_PER_MESSAGE) {
+                    operator.send(RestoreProtocol.Message.HISTORY, rows);
+                    rows.removeAll();
+                    steps.set(0);
+                }
             }
         });
         operator.send(RestoreProtocol.Message.HISTORY, rows);

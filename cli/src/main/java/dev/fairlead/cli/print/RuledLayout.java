@@ -45,6 +45,10 @@ public final class RuledLayout {
         return json;
     }
 
+    public boolean isParsable() {
+        return terminated || separated;
+    }
+
     public boolean hasHeader() {
         return !noHeader && !json;
     }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Times and amounts as Slurm's commands spell them. */
@@ -63,14 +64,14 @@ public record Spelling(ZoneId zone) {
                 .sorted(Comparator.<String>comparingInt(
                                 name -> TRES_ORDER.contains(name) ? TRES_ORDER.indexOf(name) : TRES_ORDER.size())
                         .thenComparing(name -> name))
-                .map(name -> amount(name, amounts))
+                .map(name -> amount(name, amounts, Spelling::memory))
                 .collect(joining(","));
     }
 
-    /** In sacct's order, which is that of the text. */
-    public static String sortedTres(Map<String, Double> amounts) {
+    /** In sacct's order, which is that of the text, with the caller's way to spell MiB. */
+    public static String sortedTres(Map<String, Double> amounts, DoubleFunction<String> memory) {
         return amounts.keySet().stream()
-                .map(name -> amount(name, amounts))
+                .map(name -> amount(name, amounts, memory))
                 .sorted()
                 .collect(joining(","));
     }
@@ -88,9 +89,9 @@ public record Spelling(ZoneId zone) {
         return right ? spaces + text : text + spaces;
     }
 
-    private static String amount(String name, Map<String, Double> amounts) {
+    private static String amount(String name, Map<String, Double> amounts, DoubleFunction<String> memory) {
         double amount = amounts.getOrDefault(name, 0.0);
-        return name + "=" + (name.equals(Tres.MEMORY) ? memory(amount) : Tres.format(name, amount));
+        return name + "=" + (name.equals(Tres.MEMORY) ? memory.apply(amount) : Tres.format(name, amount));
     }
 
     private static String twoDigits(long number) {

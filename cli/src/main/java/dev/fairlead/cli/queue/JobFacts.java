@@ -41,7 +41,7 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
         return row.state() != SlurmState.PENDING && row.start() != null;
     }
 
-    boolean awaitsEligibility() {
+    public boolean awaitsEligibility() {
         return row.state() == SlurmState.PENDING && new Reason(row.reason()).kind() == ReasonKind.NOT_ELIGIBLE;
     }
 
@@ -110,7 +110,7 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
     }
 
     /** One for each task. */
-    Stream<JobFacts> unfolded() {
+    public Stream<JobFacts> unfolded() {
         return row.tasks() == null
                 ? Stream.of(this)
                 : TaskSet.parse(row.tasks()).stream()
@@ -119,7 +119,7 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
     }
 
     /** Reads states by name or code, or {@code all}. Those that only Slurm has match nothing. */
-    static JobQuery inStates(JobQuery query, List<String> states) {
+    public static JobQuery inStates(JobQuery query, List<String> states) {
         JobQuery narrowed = query;
         for (String given : states) {
             String state = given.toUpperCase(Locale.ROOT);

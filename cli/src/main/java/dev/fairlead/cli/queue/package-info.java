@@ -1,4 +1,4 @@
-/** The commands that show and steer jobs: squeue, sacct, sprio, scancel, why and logs. */
+/** The commands that show and steer jobs: squeue, sprio, scancel, why and logs. */
 @NullMarked
 package dev.fairlead.cli.queue;
 

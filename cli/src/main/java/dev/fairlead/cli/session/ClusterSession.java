@@ -1,5 +1,7 @@
 package dev.fairlead.cli.session;
 
+import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.live.JobList;
@@ -95,6 +97,12 @@ public final class ClusterSession {
         } catch (LiveClient.Unavailable away) {
             list = StatusRows.of(
                     kube(), query, route.equals(LiveApi.HISTORY), shell.clock().instant(), away.getMessage());
+        } catch (KubeException refused) {
+            // An operator from before steps were recorded refuses to be asked for them.
+            if (refused.code() != HTTP_BAD_REQUEST || !query.has(JobQuery.Flag.STEPS)) {
+                throw refused;
+            }
+            return jobs(route, query.without(JobQuery.Flag.STEPS));
         }
         list.warnings().forEach(shell::warn);
         return list;

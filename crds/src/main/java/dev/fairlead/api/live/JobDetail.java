@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param options what its spec says, by sbatch's long option names: {@code gres}, {@code mem}, {@code dependency}; a
  *     stand-in's {@code pod-sets}, such as {@code leader:1,worker:4}; and a heterogeneous job's {@code component-0} and
  *     so on, such as {@code --nodes=2 --gres=gpu:8}
+ * @param measured what it really used, in history's answers; null if nothing was measured
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobDetail(
@@ -35,7 +36,61 @@ public record JobDetail(
         @Nullable Integer exitCode,
         @Nullable Integer signal,
         @Nullable String cancelledBy,
-        Map<String, String> options) {
+        Map<String, String> options,
+        @Nullable MeasuredUsage measured) {
+
+    /** One of which nothing was measured. */
+    public JobDetail(
+            String uid,
+            int attempt,
+            int restarts,
+            String message,
+            @Nullable Long eligible,
+            int taskCount,
+            Map<String, Double> requested,
+            Map<String, Double> allocated,
+            List<Share> shares,
+            boolean backfilled,
+            @Nullable Integer exitCode,
+            @Nullable Integer signal,
+            @Nullable String cancelledBy,
+            Map<String, String> options) {
+        this(
+                uid,
+                attempt,
+                restarts,
+                message,
+                eligible,
+                taskCount,
+                requested,
+                allocated,
+                shares,
+                backfilled,
+                exitCode,
+                signal,
+                cancelledBy,
+                options,
+                null);
+    }
+
+    JobDetail withMeasured(@Nullable MeasuredUsage other) {
+        return new JobDetail(
+                uid,
+                attempt,
+                restarts,
+                message,
+                eligible,
+                taskCount,
+                requested,
+                allocated,
+                shares,
+                backfilled,
+                exitCode,
+                signal,
+                cancelledBy,
+                options,
+                other);
+    }
 
     /**
      * A node's part of a job. Its cards are in Slurm's notation, such as {@code gpu:h100:2(IDX:0,1)}, or empty.

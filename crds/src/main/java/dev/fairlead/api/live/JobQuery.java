@@ -7,6 +7,7 @@ import java.net.URLEncoder;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,7 +52,9 @@ public record JobQuery(
         /** Send each row's {@link JobDetail}. History always does. */
         DETAIL,
         /** In history: every attempt, and not only the latest of each job or task. */
-        DUPLICATES
+        DUPLICATES,
+        /** In history: with the steps of each attempt. */
+        STEPS
     }
 
     public JobQuery {
@@ -76,6 +79,12 @@ public record JobQuery(
         Set<Flag> more = EnumSet.of(flag);
         more.addAll(flags);
         return new JobQuery(filters, since, until, more);
+    }
+
+    public JobQuery without(Flag flag) {
+        Set<Flag> fewer = new HashSet<>(flags);
+        fewer.remove(flag);
+        return new JobQuery(filters, since, until, fewer);
     }
 
     public JobQuery between(@Nullable Long from, @Nullable Long to) {

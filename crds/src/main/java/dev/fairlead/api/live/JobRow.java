@@ -3,6 +3,7 @@ package dev.fairlead.api.live;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,8 +125,22 @@ public record JobRow(
         return id + "_" + (several ? "[" + tasks + (throttle == null ? "" : "%" + throttle) + "]" : tasks);
     }
 
+    /** What it really used, if it has its detail and that was measured. */
+    public Optional<MeasuredUsage> measured() {
+        return Optional.ofNullable(detail).map(JobDetail::measured);
+    }
+
+    /** This row with other figures, if it has its detail. */
+    public JobRow withMeasured(@Nullable MeasuredUsage measured) {
+        return detail == null ? this : with(tasks, rawId, detail.withMeasured(measured));
+    }
+
     /** This row for some of its tasks. */
     public JobRow withTasks(String someTasks, long theirRawId) {
+        return with(someTasks, theirRawId, detail);
+    }
+
+    private JobRow with(@Nullable String someTasks, long theirRawId, @Nullable JobDetail theirDetail) {
         return new JobRow(
                 id,
                 someTasks,
@@ -151,7 +166,7 @@ public record JobRow(
                 submit,
                 start,
                 end,
-                detail,
+                theirDetail,
                 workload);
     }
 

@@ -1,13 +1,11 @@
 package dev.fairlead.translation.live;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobAttempt;
-import dev.fairlead.api.JobComponent;
 import dev.fairlead.api.JobHold;
 import dev.fairlead.api.JobState;
 import dev.fairlead.api.PodSetSpec;
@@ -28,7 +26,6 @@ import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.Components;
 import dev.fairlead.translation.Grants;
-import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.PodSetReader;
 import dev.fairlead.translation.job.Assignment;
 import dev.fairlead.translation.job.Attempt;
@@ -42,8 +39,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +90,10 @@ public final class JobRows {
         this.array = job.terms().array();
         this.outlook = outlook;
         this.policy = policy;
+    }
+
+    public Job job() {
+        return job;
     }
 
     public String uid() {
@@ -327,7 +326,7 @@ public final class JobRows {
                         ? null
                         : PosixSignal.behind(exitCode).map(PosixSignal::number).orElse(null),
                 canceller.matches() ? canceller.group(1) : null,
-                options());
+                SpecOptions.of(job, !outlook.requested.isEmpty()));
     }
 
     /** Each pod of a workload counts as one. */
@@ -345,47 +344,6 @@ public final class JobRows {
     /** Rounded up. Thousandths are added as doubles, so ten tenths may come to a little more than one. */
     static int wholeCpus(Tres size) {
         return (int) Math.ceilDiv(Math.round(size.get(Tres.CPU) * 1000), 1000);
-    }
-
-    private Map<String, String> options() {
-        Map<String, String> options = new TreeMap<>();
-        BiConsumer<String, @Nullable Object> put =
-                (name, value) -> Optional.ofNullable(value).ifPresent(given -> options.put(name, given.toString()));
-        if (!outlook.requested.isEmpty()) {
-            JobReader.options(spec, null).forEach((option, value) -> options.put(option.flag(), value));
-            for (int place = 0; place < spec.components.size(); place++) {
-                options.put("component-" + place, optionsOf(spec.components.get(place)));
-            }
-        }
-        if (spec.workload != null) {
-            options.put(
-                    "pod-sets",
-                    spec.workload.podSets().stream()
-                            .map(set -> set.name() + ":" + set.count())
-                            .collect(joining(",")));
-            if (!outlook.requested.isEmpty()) {
-                PodSetReader.cardsPerNode(spec.workload).ifPresent(cards -> put.accept("gres", cards));
-            }
-        }
-        put.accept("dependency", spec.dependency);
-        put.accept("reservation", spec.reservation);
-        put.accept("comment", spec.comment);
-        put.accept("chdir", spec.workingDirectory);
-        put.accept("output", spec.output);
-        put.accept("error", spec.error);
-        put.accept("input", spec.input);
-        put.accept("nice", spec.nice);
-        put.accept("begin", spec.begin);
-        put.accept("deadline", spec.deadline);
-        put.accept("no-requeue", Boolean.TRUE.equals(spec.noRequeue) ? "" : null);
-        put.accept("batch", job.isScript() ? "" : null);
-        return options;
-    }
-
-    private static String optionsOf(JobComponent component) {
-        return JobReader.options(component.asSpec(), null).entrySet().stream()
-                .map(each -> "--" + each.getKey().flag() + (each.getValue().isEmpty() ? "" : "=" + each.getValue()))
-                .collect(joining(" "));
     }
 
     private static SlurmState stateOf(Attempt attempt) {

@@ -58,7 +58,7 @@ public final class BackupSource {
             throw new NotReadyException("job history cannot be read just now: " + failure.getMessage());
         }
         List<JobRow> all = Stream.concat(rows.stream(), omitted.stream()).toList();
-        if (rows.size() < PAGE) {
+        if (rows.size() < PAGE && rows.stream().mapToInt(Archive::stepsOf).sum() < Archive.STEPS_PER_PAGE) {
             return new HistoryPage(all, null);
         }
         Archive.Key last = Archive.Key.of(rows.getLast());

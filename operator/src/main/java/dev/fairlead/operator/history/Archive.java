@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where ended jobs are kept. Any call may fail with an {@link ArchiveException}. */
 public interface Archive {
+    /** A page ends with the row that takes it to so many steps. */
+    int STEPS_PER_PAGE = 50_000;
 
     /**
      * News of one job.
@@ -32,13 +34,19 @@ public interface Archive {
     /** Stores all or none. One thread calls this. */
     void store(List<Update> updates, Instant now);
 
-    /** Shows, in no order, at least the rows that the query's jobs, users, names and times match. */
+    /**
+     * Shows, in no order, at least the rows that the query's jobs, users, names and times match. They may lack their
+     * steps unless the query asks for those.
+     */
     void search(JobQuery query, Consumer<JobRow> found);
 
     /** So many rows, in an order of its own, after the row with this key or else from the first. */
     List<JobRow> page(@Nullable Key after, int size);
 
-    /** Adds those of the rows that it lacks, all or none. One thread calls this, and none {@link #store} meanwhile. */
+    /**
+     * Adds those of the rows, and of their measurements, that it lacks, all or none. One thread calls this, and none
+     * {@link #store} meanwhile.
+     */
     void restore(List<JobRow> rows, Instant now);
 
     /** The highest attempt of each of these jobs that it has. */
@@ -48,4 +56,8 @@ public interface Archive {
     long firstFreeNumber();
 
     void forgetBefore(Instant time);
+
+    static int stepsOf(JobRow row) {
+        return row.measured().map(measured -> measured.steps().size()).orElse(0);
+    }
 }

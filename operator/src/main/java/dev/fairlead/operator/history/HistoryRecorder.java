@@ -2,11 +2,14 @@ package dev.fairlead.operator.history;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.cache.Jobs;
+import dev.fairlead.operator.measured.AttemptOfJob;
+import dev.fairlead.operator.measured.UsageCollector;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
@@ -16,18 +19,21 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Copies what has ended from the jobs' statuses into the archive. It keeps nothing that matters: an attempt stays in
- * its status, and the job in the cluster, until {@link #holds} says that the archive has it.
+ * its status, and the job in the cluster, until {@link #holds} says that the archive has it. An attempt whose nodes have
+ * yet to give their final figures is left for a later round, and holds up no other.
  */
 public final class HistoryRecorder {
     private static final Logger LOG = Logger.getLogger(HistoryRecorder.class);
@@ -46,6 +52,7 @@ public final class HistoryRecorder {
     }
 
     private final Archive archive;
+    private final UsageCollector collector;
     private final Duration retention;
     private final Consumer<Job> enqueue;
     private final Map<String, News> unrecorded = new ConcurrentHashMap<>();
@@ -54,8 +61,10 @@ public final class HistoryRecorder {
     private volatile @Nullable String problem;
     private Instant pruned = Instant.EPOCH;
 
-    public HistoryRecorder(Archive archive, Duration retention, Jobs jobs, Consumer<Job> enqueue) {
+    public HistoryRecorder(
+            Archive archive, UsageCollector collector, Duration retention, Jobs jobs, Consumer<Job> enqueue) {
         this.archive = archive;
+        this.collector = collector;
         this.retention = retention;
         this.enqueue = enqueue;
         jobs.listenToJobs((job, removed) -> {
@@ -103,12 +112,15 @@ public final class HistoryRecorder {
 
     /** One thread calls this. */
     public void flush(Policy policy, Instant now) {
+        List<News> all = List.copyOf(unrecorded.values());
+        // Before the database is touched, since the nodes forget what has ended even while that is down.
+        collector.requestFinalFigures(
+                all.stream().flatMap(news -> unstored(news.job).stream()).toList(), now);
         try {
             if (now.isAfter(pruned.plus(PRUNING))) {
                 archive.forgetBefore(now.minus(retention));
                 pruned = now;
             }
-            List<News> all = List.copyOf(unrecorded.values());
             for (int from = 0; from < all.size(); from += BATCH) {
                 record(all.subList(from, Math.min(all.size(), from + BATCH)), policy, now);
             }
@@ -129,20 +141,31 @@ public final class HistoryRecorder {
     private void record(List<News> batch, Policy policy, Instant now) {
         List<Archive.Update> updates = new ArrayList<>();
         Map<String, Stored> afterwards = new HashMap<>();
+        List<AttemptOfJob> recorded = new ArrayList<>();
+        List<News> finished = new ArrayList<>();
         for (News news : batch) {
             String uid = news.job.uid();
             Stored before = stored.getOrDefault(uid, Stored.NOTHING);
-            List<Attempt> ended = news.job.attempts().stream()
-                    .filter(attempt -> attempt.start().isPresent() && !attempt.isActive())
-                    .toList();
+            Set<Integer> held = ended(news.job).map(Attempt::number).collect(toCollection(HashSet::new));
             JobRows rows = new JobRows(news.job, policy);
-            List<JobRow> fresh = ended.stream()
-                    .filter(attempt -> !before.attempts.contains(attempt.number()))
-                    .map(rows::of)
-                    .toList();
+            List<JobRow> fresh = new ArrayList<>();
+            boolean hasAll = true;
+            for (AttemptOfJob each : unstored(news.job)) {
+                if (collector.isSettled(each, now)) {
+                    fresh.add(rows.of(each.attempt())
+                            .withMeasured(collector.summary(each).orElse(null)));
+                    recorded.add(each);
+                } else {
+                    held.remove(each.attempt().number());
+                    hasAll = false;
+                }
+            }
+            if (hasAll) {
+                finished.add(news);
+            }
             List<JobRow> unstarted = unstarted(news, policy, now);
             Stored after = new Stored(
-                    Set.copyOf(ended.stream().map(Attempt::number).toList()),
+                    Set.copyOf(held),
                     unstarted.stream()
                             .map(row -> row.state() + " " + row.tasks() + " " + row.end())
                             .collect(joining()));
@@ -155,7 +178,8 @@ public final class HistoryRecorder {
             archive.store(updates, now);
         }
         stored.putAll(afterwards);
-        for (News news : batch) {
+        recorded.forEach(collector::forget);
+        for (News news : finished) {
             String uid = news.job.uid();
             unrecorded.remove(uid, news);
             if (news.removed) {
@@ -165,6 +189,17 @@ public final class HistoryRecorder {
                 enqueue.accept(news.job);
             }
         }
+    }
+
+    private static Stream<Attempt> ended(Job job) {
+        return job.attempts().stream().filter(attempt -> attempt.start().isPresent() && !attempt.isActive());
+    }
+
+    private List<AttemptOfJob> unstored(Job job) {
+        return ended(job)
+                .filter(attempt -> !holds(job.uid(), attempt))
+                .map(attempt -> new AttemptOfJob(job, attempt))
+                .toList();
     }
 
     /** What still waited or ran when its job was removed counts as cancelled. */

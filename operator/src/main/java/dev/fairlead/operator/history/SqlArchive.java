@@ -3,8 +3,6 @@ package dev.fairlead.operator.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.array.TaskSet;
@@ -23,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,15 +35,17 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** History in H2 or PostgreSQL, with one schema and one dialect for both. It connects and migrates at first use. */
 public final class SqlArchive implements Archive, AutoCloseable {
-    private static final ObjectMapper JSON =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     private static final int PATIENCE_SECONDS = 30;
 
     /** An attempt has one row, whatever its state. The tasks that never started have one for each state. */
     private static final String INSERT_IF_ABSENT = """
-            INSERT INTO runs (job_uid, attempt, state, job_id, raw_id, owner, job_name, submitted, ended, job)
-            SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?
+            INSERT INTO runs (job_uid, attempt, state, job_id, raw_id, owner, job_name, submitted, ended, job, measured, steps)
+            SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS VARCHAR), CAST(? AS VARCHAR)
             WHERE NOT EXISTS (SELECT 1 FROM runs WHERE job_uid = ? AND attempt = ? AND (attempt > 0 OR state = ?))""";
+
+    /** A backup has a stand-in's attempt twice if its status still had it, and that copy has no measurements. */
+    private static final String ADD_MEASURED =
+            "UPDATE runs SET measured = ?, steps = ? WHERE job_uid = ? AND attempt = ? AND measured IS NULL";
 
     private final DataSource source;
     private boolean migrated;
@@ -99,7 +100,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
                     batch(delete, update.jobUid());
                     for (JobRow row : Stream.concat(update.attempts().stream(), update.unstarted().stream())
                             .toList()) {
-                        insert(insert, update.jobUid(), row, now);
+                        insert(insert, update.jobUid(), row, StoredRow.of(row), now);
                     }
                 }
                 delete.executeBatch();
@@ -111,11 +112,18 @@ public final class SqlArchive implements Archive, AutoCloseable {
     @Override
     public void restore(List<JobRow> rows, Instant now) {
         write(connection -> {
-            try (PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT)) {
+            try (PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT);
+                    PreparedStatement update = connection.prepareStatement(ADD_MEASURED)) {
                 for (JobRow row : rows) {
-                    insert(insert, Key.of(row).jobUid(), row, now);
+                    Key key = Key.of(row);
+                    StoredRow stored = StoredRow.of(row);
+                    insert(insert, key.jobUid(), row, stored, now);
+                    if (stored.measured() != null) {
+                        batch(update, stored.measured(), stored.steps(), key.jobUid(), key.attempt());
+                    }
                 }
                 insert.executeBatch();
+                update.executeBatch();
             }
         });
     }
@@ -138,10 +146,16 @@ public final class SqlArchive implements Archive, AutoCloseable {
     public List<JobRow> page(@Nullable Key after, int size) {
         Key key = requireNonNullElse(after, new Key("", 0, ""));
         List<JobRow> rows = new ArrayList<>();
-        select(
-                "SELECT job FROM runs WHERE job_uid >= ? AND (job_uid, attempt, state) > (?, ?, ?) ORDER BY job_uid, attempt, state LIMIT ?",
+        AtomicInteger steps = new AtomicInteger();
+        query(
+                "SELECT job, measured, steps FROM runs WHERE job_uid >= ? AND (job_uid, attempt, state) > (?, ?, ?) ORDER BY job_uid, attempt, state LIMIT ?",
                 List.of(key.jobUid(), key.jobUid(), key.attempt(), key.state(), size),
-                rows::add);
+                found -> {
+                    if (steps.get() < STEPS_PER_PAGE) {
+                        rows.add(StoredRow.read(found));
+                        steps.addAndGet(Archive.stepsOf(rows.getLast()));
+                    }
+                });
         return rows;
     }
 
@@ -160,7 +174,8 @@ public final class SqlArchive implements Archive, AutoCloseable {
         List<Object> values = new ArrayList<>(
                 List.of(requireNonNullElse(query.since(), 0L), requireNonNullElse(query.until(), Long.MAX_VALUE)));
         Set<Long> numbers = new RowFilter(query).numbers();
-        String sql = "SELECT job FROM runs WHERE ended >= ? AND submitted <= ? AND "
+        String sql = "SELECT job, measured, " + (query.has(JobQuery.Flag.STEPS) ? "steps" : "NULL")
+                + " FROM runs WHERE ended >= ? AND submitted <= ? AND "
                 + among("owner", query.values(JobQuery.Filter.USER), values)
                 + " AND " + among("job_name", query.values(JobQuery.Filter.NAME), values)
                 + " AND (" + among("job_id", numbers, values) + " OR " + among("raw_id", numbers, values) + ")";
@@ -171,7 +186,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
     @Override
     public long firstFreeNumber() {
         List<JobRow> last = new ArrayList<>();
-        select("SELECT job FROM runs WHERE job_id = (SELECT MAX(job_id) FROM runs)", List.of(), last::add);
+        select("SELECT job, NULL, NULL FROM runs WHERE job_id = (SELECT MAX(job_id) FROM runs)", List.of(), last::add);
         int tasks = last.stream()
                 .map(row -> TaskSet.parse(requireNonNullElse(row.tasks(), "0")))
                 .reduce(TaskSet.NONE, TaskSet::plus)
@@ -183,14 +198,14 @@ public final class SqlArchive implements Archive, AutoCloseable {
     }
 
     private void select(String sql, List<Object> values, Consumer<JobRow> found) {
-        query(sql, values, row -> found.accept(JSON.readValue(row.getString(1), JobRow.class)));
+        query(sql, values, row -> found.accept(StoredRow.read(row)));
     }
 
     private void query(String sql, List<Object> values, RowReader reader) {
         try (Connection connection = connect();
                 PreparedStatement select = connection.prepareStatement(sql)) {
             bind(select, values.toArray());
-            select.setFetchSize(1000);
+            select.setFetchSize(250);
             try (ResultSet rows = select.executeQuery()) {
                 while (rows.next()) {
                     reader.read(rows);
@@ -242,8 +257,8 @@ public final class SqlArchive implements Archive, AutoCloseable {
         }
     }
 
-    private static void insert(PreparedStatement insert, String jobUid, JobRow row, Instant now)
-            throws SQLException, IOException {
+    private static void insert(PreparedStatement insert, String jobUid, JobRow row, StoredRow stored, Instant now)
+            throws SQLException {
         batch(
                 insert,
                 jobUid,
@@ -255,7 +270,9 @@ public final class SqlArchive implements Archive, AutoCloseable {
                 row.name(),
                 row.submit(),
                 requireNonNullElse(row.end(), now.getEpochSecond()),
-                JSON.writeValueAsString(row),
+                stored.job(),
+                stored.measured(),
+                stored.steps(),
                 jobUid,
                 Key.of(row).attempt(),
                 row.state().name());
@@ -268,13 +285,13 @@ public final class SqlArchive implements Archive, AutoCloseable {
                 : column + " IN (" + String.join(", ", Collections.nCopies(wanted.size(), "?")) + ")";
     }
 
-    private static void batch(PreparedStatement statement, Object... values) throws SQLException {
+    private static void batch(PreparedStatement statement, @Nullable Object... values) throws SQLException {
         bind(statement, values);
         statement.addBatch();
     }
 
     /** PostgreSQL's text cannot hold a NUL, and one job's name must not stop the record of all. */
-    private static void bind(PreparedStatement statement, Object... values) throws SQLException {
+    private static void bind(PreparedStatement statement, @Nullable Object... values) throws SQLException {
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i] instanceof String text ? text.replace('\0', '?') : values[i]);
         }

@@ -11,6 +11,7 @@ import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.fairshare.Standing;
 import dev.fairlead.operator.history.HistoryRecorder;
+import dev.fairlead.operator.measured.UsageCollector;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.schedule.Snapshot;
@@ -90,6 +91,12 @@ public final class SchedulerMeters {
                 .register(registry);
         Gauge.builder("fairlead.history.up", () -> recorder.problem().isEmpty() ? 1 : 0)
                 .description("Whether history can be written")
+                .register(registry);
+    }
+
+    public void watch(UsageCollector collector) {
+        Gauge.builder("fairlead.nodes.unmeasured", collector::unmeasuredNodes)
+                .description("Nodes that run jobs and whose device plugin does not tell what those use")
                 .register(registry);
     }
 

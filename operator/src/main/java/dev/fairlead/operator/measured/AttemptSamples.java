@@ -1,7 +1,10 @@
 package dev.fairlead.operator.measured;
 
+import dev.fairlead.api.measured.NodeUsage;
+import dev.fairlead.api.measured.NodeUsage.AttemptKey;
 import dev.fairlead.api.measured.PodUsage;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,27 +16,50 @@ import org.jspecify.annotations.Nullable;
 
 /** What the nodes have said of one attempt's pods, and which of them it is still worth asking. For any thread. */
 final class AttemptSamples {
+    /** A job writes its own step log, so its pods share a bound on what it can make the operator hold. */
+    static final int MOST_STEP_PARTS = 20_000;
 
     /** A plugin that restarts begins its peaks and means anew, so the last sample from each of its runs is kept. */
     private record Series(String pod, long measuredSince) {}
 
+    private final AttemptKey key;
+    private final int mostStepsOfAPod;
     private final Map<Series, PodSample> samples = new LinkedHashMap<>();
     private final Set<String> answered = new HashSet<>();
 
     /** The nodes that have nothing more to say, or cannot say it, now that the attempt has ended. */
     private final Set<String> finished = new HashSet<>();
 
-    private final Set<String> beingAsked = new HashSet<>();
-    private @Nullable Instant firstFinalRequest;
-    private Instant lastWanted = Instant.EPOCH;
+    /** The nodes whose latest answer had a pod that had not ended. */
+    private final Set<String> stillMeasuring = new HashSet<>();
 
-    synchronized void add(String node, List<PodSample> answer) {
+    private final Set<String> beingAsked = new HashSet<>();
+    private @Nullable Instant awaitedSince;
+    private volatile Instant lastWanted;
+
+    AttemptSamples(AttemptKey key, int pods, Instant now) {
+        this.key = key;
+        this.mostStepsOfAPod = Math.ceilDiv(MOST_STEP_PARTS, Math.max(1, pods));
+        this.lastWanted = now;
+    }
+
+    AttemptKey key() {
+        return key;
+    }
+
+    synchronized void add(String node, NodeUsage answer, Instant asked) {
         answered.add(node);
-        for (PodSample sample : answer) {
-            samples.merge(
-                    new Series(sample.usage().uid(), sample.usage().measuredSince()),
-                    sample,
-                    (known, fresh) -> known.usage().ended() || known.asked().isAfter(fresh.asked()) ? known : fresh);
+        stillMeasuring.remove(node);
+        for (PodUsage pod : answer.pods()) {
+            if (key.equals(new AttemptKey(pod.jobUid(), pod.attempt()))) {
+                PodSample kept = samples.merge(
+                        new Series(pod.uid(), pod.measuredSince()),
+                        new PodSample(node, answer.time(), asked, bounded(pod)),
+                        AttemptSamples::later);
+                if (!kept.usage().ended()) {
+                    stillMeasuring.add(node);
+                }
+            }
         }
     }
 
@@ -59,32 +85,57 @@ final class AttemptSamples {
         return !finished.contains(node) && beingAsked.add(node);
     }
 
-    /** The pods are those of the answer, and none if the request failed. */
-    synchronized void endFinalRequest(String node, List<PodUsage> pods) {
+    synchronized void endFinalRequest(String node, boolean failed) {
         beingAsked.remove(node);
-        if (pods.stream().allMatch(PodUsage::ended)) {
+        if (failed || !stillMeasuring.contains(node)) {
             finished.add(node);
         }
     }
 
-    synchronized boolean isFinishedOn(Set<String> nodes) {
+    synchronized boolean isFinishedOn(Collection<String> nodes) {
         return finished.containsAll(nodes);
     }
 
     /** The time of the first call. */
     synchronized Instant awaitedSince(Instant now) {
-        if (firstFinalRequest == null) {
-            firstFinalRequest = now;
+        if (awaitedSince == null) {
+            awaitedSince = now;
         }
-        return firstFinalRequest;
+        return awaitedSince;
     }
 
-    synchronized AttemptSamples wantedAt(Instant now) {
+    void wantedAt(Instant now) {
         lastWanted = now;
-        return this;
     }
 
-    synchronized Instant lastWanted() {
+    Instant lastWanted() {
         return lastWanted;
+    }
+
+    /** Answers can overtake each other. */
+    private static PodSample later(PodSample known, PodSample fresh) {
+        if (known.usage().ended() != fresh.usage().ended()) {
+            return known.usage().ended() ? known : fresh;
+        }
+        return known.asked().isAfter(fresh.asked()) ? known : fresh;
+    }
+
+    private PodUsage bounded(PodUsage pod) {
+        return pod.steps().size() <= mostStepsOfAPod
+                ? pod
+                : new PodUsage(
+                        pod.uid(),
+                        pod.jobUid(),
+                        pod.attempt(),
+                        pod.rank(),
+                        pod.measuredSince(),
+                        pod.ended(),
+                        pod.cpuMillis(),
+                        pod.systemCpuMillis(),
+                        pod.rssBytes(),
+                        pod.maxRssBytes(),
+                        pod.oomKills(),
+                        pod.cards(),
+                        pod.steps().subList(0, mostStepsOfAPod));
     }
 }

@@ -1,0 +1,163 @@
+package dev.fairlead.cli.accounting;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fairlead.api.live.JobDetail;
+import dev.fairlead.api.live.JobRow;
+import dev.fairlead.api.live.MeasuredUsage;
+import dev.fairlead.api.live.Measurements;
+import dev.fairlead.api.live.SlurmState;
+import dev.fairlead.api.live.StepRow;
+import dev.fairlead.cli.queue.JobFacts;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A line of sacct or sstat: a job, or one of its steps. */
+record Line(JobFacts job, @Nullable StepRow step) {
+
+    static Line of(JobFacts job) {
+        return new Line(job, null);
+    }
+
+    /** A script is a step even if nothing was measured, and its times and its end are the job's. */
+    static Stream<Line> stepsOf(JobFacts job) {
+        List<StepRow> told = job.row().measured().map(MeasuredUsage::steps).orElse(List.of());
+        Stream<StepRow> script = job.hasStarted() && job.option("batch") != null
+                ? Stream.of(script(
+                        job,
+                        told.stream()
+                                .filter(Line::isScript)
+                                .map(StepRow::used)
+                                .findFirst()
+                                .orElse(Measurements.NONE)))
+                : Stream.empty();
+        return Stream.concat(script, told.stream().filter(step -> !isScript(step)))
+                .map(step -> new Line(job, step));
+    }
+
+    private static StepRow script(JobFacts job, Measurements used) {
+        JobRow row = job.row();
+        SlurmState state = switch (row.state()) {
+            case PENDING, RUNNING, COMPLETING -> SlurmState.RUNNING;
+            case COMPLETED, FAILED, OUT_OF_MEMORY -> row.state();
+            case CANCELLED, TIMEOUT, NODE_FAIL, PREEMPTED, DEADLINE, REQUEUED -> SlurmState.CANCELLED;
+        };
+        JobDetail.Share first = job.detail().shares().getFirst();
+        return new StepRow(
+                StepRow.BATCH,
+                StepRow.BATCH,
+                state,
+                requireNonNull(row.start()),
+                row.end(),
+                null,
+                null,
+                1,
+                first.cpus(),
+                1,
+                first.node(),
+                used);
+    }
+
+    private static boolean isScript(StepRow step) {
+        return step.id().equals(StepRow.BATCH);
+    }
+
+    JobRow row() {
+        return job.row();
+    }
+
+    /** For a field that is blank on a step's line. */
+    @Nullable
+    Object ofJob(@Nullable Object value) {
+        return step == null ? value : null;
+    }
+
+    String suffix() {
+        return step == null ? "" : "." + step.id();
+    }
+
+    boolean runs() {
+        return (step == null ? row().state() : step.state()) == SlurmState.RUNNING;
+    }
+
+    String state() {
+        String canceller = job.detail().cancelledBy();
+        return step != null ? step.state().name() : row().state() + (canceller == null ? "" : " by " + canceller);
+    }
+
+    /** {@code CODE:SIGNAL}; blank for a step whose pod went before its agent could tell. */
+    String exitCode() {
+        if (step == null || isScript(step)) {
+            return job.exitCode();
+        } else if (step.state() == SlurmState.OUT_OF_MEMORY) {
+            return "0:125";
+        } else if (step.signal() != null) {
+            return "0:" + step.signal();
+        }
+        return step.exitCode() != null ? step.exitCode() + ":0" : runs() ? "0:0" : "";
+    }
+
+    /** The highest among its steps, or without any its own. */
+    String derivedExitCode() {
+        return row().measured()
+                .map(MeasuredUsage::highestStepExitCode)
+                .map(code -> code + ":0")
+                .orElse(job.exitCode());
+    }
+
+    String submit() {
+        return job.spelling().time(step == null ? row().submit() : step.start(), "");
+    }
+
+    String eligible() {
+        return step == null ? job.spelling().time(job.detail().eligible(), "Unknown") : submit();
+    }
+
+    String start() {
+        return step != null
+                ? submit()
+                : job.spelling()
+                        .time(job.hasStarted() ? row().start() : null, row().state().hasEnded() ? "None" : "Unknown");
+    }
+
+    String end() {
+        return job.spelling().time(step == null ? row().end() : step.end(), "Unknown");
+    }
+
+    long elapsed() {
+        return step == null ? job.elapsed() : Math.max(0, requireNonNullElse(step.end(), job.now()) - step.start());
+    }
+
+    @Nullable
+    Integer cpus() {
+        return step == null ? Integer.valueOf(row().cpus()) : step.cpus();
+    }
+
+    /** The seconds of CPU that it held, used or not. */
+    @Nullable
+    Long cpuSeconds() {
+        Integer cpus = cpus();
+        return cpus == null ? null : Long.valueOf(elapsed() * cpus);
+    }
+
+    String nodeList() {
+        return step == null ? requireNonNullElse(row().nodeList(), "None assigned") : step.nodeList();
+    }
+
+    Measurements used() {
+        return step != null
+                ? step.used()
+                : row().measured().map(MeasuredUsage::used).orElse(Measurements.NONE);
+    }
+
+    /** What its averages are over: a step's tasks, or a job's pods. */
+    int parts() {
+        return Math.max(
+                1,
+                step != null
+                        ? step.tasks()
+                        : row().measured().map(it -> it.ranks().size()).orElse(0));
+    }
+}
