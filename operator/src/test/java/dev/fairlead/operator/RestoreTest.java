@@ -100,6 +100,24 @@ class RestoreTest {
     }
 
     @Test
+    void whatAJobUsedComesAlongWithItsSteps() {
+        old.submit("done", "nodeList: n1, script: 'srun work'", 10);
+        new Reported(old.after(5), "done", 0)
+                .cpu(1500)
+                .step("0", 3, 0, 1000, 40)
+                .ended()
+                .send("n1");
+        String withSteps = JobQuery.ALL.with(JobQuery.Flag.STEPS).on(LiveApi.HISTORY);
+        var before = old.after(20).ask(withSteps, JobList.class).jobs().getFirst().measured();
+
+        restoreTwoHoursLater();
+
+        assertThat(before.orElseThrow().steps()).hasSize(1);
+        assertThat(cluster.ask(withSteps, JobList.class).jobs().getFirst().measured())
+                .isEqualTo(before);
+    }
+
+    @Test
     void aRunningJobIsRequeuedAndChargedOnceUpToTheBackup() {
         old.submit("running", "cpusPerTask: 1");
         Instant start = Instant.parse(old.after(100).status("running").startTime);

@@ -9,13 +9,16 @@ import dev.fairlead.api.live.MeasuredUsage;
 import dev.fairlead.api.live.Measurements;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.api.live.StepRow;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.queue.JobFacts;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A line of sacct or sstat: a job, or one of its steps. */
 record Line(JobFacts job, @Nullable StepRow step) {
+    private static final Pattern CARD_INDEXES = Pattern.compile("IDX:([\\d,-]+)");
 
     static Line of(JobFacts job) {
         return new Line(job, null);
@@ -55,6 +58,11 @@ record Line(JobFacts job, @Nullable StepRow step) {
                 null,
                 1,
                 first.cpus(),
+                CARD_INDEXES
+                        .matcher(first.cards())
+                        .results()
+                        .mapToInt(found -> TaskSet.parse(found.group(1)).size())
+                        .sum(),
                 1,
                 first.node(),
                 used);

@@ -103,6 +103,10 @@ final class SacctFields {
         if (step.cpus() != null) {
             amounts.put(Tres.CPU, (double) step.cpus());
         }
+        // Shards count as their fraction of a card.
+        if (step.gpus() != null && step.gpus() > 0) {
+            amounts.put(Tres.GPU, Math.min(step.gpus(), line.row().gpus()));
+        }
         return amounts;
     }
 

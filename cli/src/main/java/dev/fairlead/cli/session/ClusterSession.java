@@ -12,6 +12,7 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
+import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.translation.Rulebook;
 import java.nio.file.Path;

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id {@link #BATCH} for the script, or else the step's number, or {@code 0+1} for a component of one
  * @param exitCode null while it runs, and if its pod ended before the agent could tell
+ * @param gpus the cards, whole or shared, that it was given; null, like {@code cpus}, if its agent did not say
  * @param signal the signal that killed one of its tasks
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -21,6 +22,7 @@ public record StepRow(
         @Nullable Integer signal,
         int tasks,
         @Nullable Integer cpus,
+        @Nullable Integer gpus,
         int nodes,
         String nodeList,
         Measurements used) {

@@ -224,6 +224,22 @@ public final class Upgrade {
                 "steps",
                 "after node1, after node2, before node1, before node2, began node1, began node2, ended node1, ended node2, "
                         + "signal, squeue RUNNING");
+        // The release measured nothing and its agents keep no step log, but what starts afterwards has both.
+        expectUsage("removed", "-X", "COMPLETED|");
+        expectUsage("later", "", "COMPLETED|measured", "COMPLETED|measured", "COMPLETED|measured");
+    }
+
+    private void expectUsage(String job, String options, String... lines) {
+        String line = "sacct -nP -o State,TotalCPU %s --name=%s".formatted(options, job);
+        observer.expect(
+                Kind.ANSWER,
+                line,
+                List.of(lines),
+                () -> jobs.typeAfterTheUpgrade(line + " -a -S 2020-01-01")
+                        .orFail()
+                        .replaceAll("(?m)\\|[\\d:.]+$", "|measured")
+                        .lines()
+                        .toList());
     }
 
     private UpgradeFindings findings() {

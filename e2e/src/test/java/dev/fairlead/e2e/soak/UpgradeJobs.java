@@ -63,6 +63,11 @@ final class UpgradeJobs {
         return alice.attempt(released.withItsCommands(line));
     }
 
+    /** Likewise, with the checkout's commands. */
+    Command typeAfterTheUpgrade(String line) {
+        return alice.attempt(line);
+    }
+
     /** A job from a manifest. */
     Job apply(String name, String request, int tasks, int nodes, String work) {
         ObjectNode spec =

@@ -119,6 +119,7 @@ final class StepSummary {
                 signal.orElse(null),
                 latest.stream().mapToInt(StepUsage::tasks).sum(),
                 null,
+                null,
                 nodes.size(),
                 HostList.compress(nodes),
                 hasAllParts ? together(parts, runs) : Measurements.NONE);

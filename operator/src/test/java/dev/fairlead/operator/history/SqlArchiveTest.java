@@ -7,19 +7,29 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fairlead.api.live.JobDetail;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
+import dev.fairlead.api.live.MeasuredUsage;
+import dev.fairlead.api.live.Measurements;
 import dev.fairlead.api.live.SlurmState;
+import dev.fairlead.api.live.StepRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -50,6 +60,7 @@ class SqlArchiveTest {
         }
         try (SqlArchive reopened = SqlArchive.embedded(scratch)) {
             check(reopened);
+            checkMeasurements(reopened);
         }
     }
 
@@ -66,24 +77,103 @@ class SqlArchiveTest {
                     .message()
                     .doesNotContain("p@ss", "p%40ss");
             postgreSql("start", "127.0.0.1", port);
+            writeAsTheReleaseDid("jdbc:postgresql://127.0.0.1:" + port + "/postgres");
+            assertThat(found(archive, JobQuery.ALL.with(JobQuery.Flag.STEPS))).hasSize(3);
             fill(archive);
             postgreSql("stop");
             assertThatThrownBy(() -> fill(archive)).isInstanceOf(ArchiveException.class);
             postgreSql("start", "127.0.0.1", port);
             check(archive);
+            checkMeasurements(archive);
         }
     }
 
     /** Each file was written by the release of its format, and is never written again. */
     @Test
-    void aDatabaseOfFormatOneOpensWhole() throws IOException {
-        try (InputStream stored =
-                new GZIPInputStream(Files.newInputStream(Path.of("src/test/resources/stored/history-1.mv.db.gz")))) {
-            Files.copy(stored, scratch.resolve("history.mv.db"));
-        }
-        try (SqlArchive archive = SqlArchive.embedded(scratch)) {
+    void aDatabaseOfFormatOneOpensWholeWithNothingMeasuredAndTakesMeasurements() throws IOException {
+        try (SqlArchive archive = SqlArchive.embedded(unpack("history-1"))) {
+            assertThat(found(archive, JobQuery.ALL.with(JobQuery.Flag.STEPS)))
+                    .hasSize(3)
+                    .allMatch(row -> row.measured().isEmpty());
             check(archive);
+            checkMeasurements(archive);
         }
+    }
+
+    @Test
+    void aDatabaseOfFormatTwoOpensWhole() throws IOException {
+        try (SqlArchive archive = SqlArchive.embedded(unpack("history-2"))) {
+            assertThat(archive.page(null, 5)).containsExactly(measured(3, "c", 2));
+        }
+    }
+
+    @Test
+    void aPageEndsOnceItHasManySteps() {
+        try (SqlArchive archive = SqlArchive.embedded(scratch)) {
+            int half = Archive.STEPS_PER_PAGE / 2;
+            archive.restore(List.of(measured(1, "a", half), measured(2, "b", half), measured(3, "c", 1)), NOW);
+
+            assertThat(archive.page(null, 5)).extracting(JobRow::id).containsExactly(1L, 2L);
+        }
+    }
+
+    private Path unpack(String name) throws IOException {
+        Path directory = Files.createDirectory(scratch.resolve(name));
+        try (InputStream stored =
+                new GZIPInputStream(Files.newInputStream(Path.of("src/test/resources/stored", name + ".mv.db.gz")))) {
+            Files.copy(stored, directory.resolve("history.mv.db"));
+        }
+        return directory;
+    }
+
+    /** The release's schema, with the rows of its embedded database as they are. */
+    private void writeAsTheReleaseDid(String url) throws IOException, SQLException {
+        Flyway.configure()
+                .dataSource(url, "fairlead", "p@ss")
+                .locations("classpath:dev/fairlead/operator/history")
+                .target("1")
+                .load()
+                .migrate();
+        try (Connection from = DriverManager.getConnection(
+                        "jdbc:h2:file:" + unpack("history-1").resolve("history"));
+                PreparedStatement select = from.prepareStatement("SELECT * FROM runs");
+                ResultSet rows = select.executeQuery();
+                Connection to = DriverManager.getConnection(url, "fairlead", "p@ss");
+                PreparedStatement insert =
+                        to.prepareStatement("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+            while (rows.next()) {
+                for (int column = 1; column <= 10; column++) {
+                    insert.setObject(column, rows.getObject(column));
+                }
+                insert.executeUpdate();
+            }
+        }
+    }
+
+    private static void checkMeasurements(SqlArchive archive) {
+        JobRow stored = measured(3, "c", 2);
+        JobRow restored = measured(4, "d", 1);
+        archive.store(List.of(new Archive.Update("c", List.of(stored), List.of())), NOW);
+        archive.restore(List.of(restored.withMeasured(null), measured(3, "c", 7)), NOW);
+        archive.restore(List.of(restored), NOW);
+        JobQuery both = JobQuery.ALL.with(JobQuery.Filter.JOB, List.of("3", "4"));
+
+        assertThat(found(archive, both.with(JobQuery.Flag.STEPS))).containsExactlyInAnyOrder(stored, restored);
+        assertThat(found(archive, both)).containsExactlyInAnyOrder(measured(3, "c", 0), measured(4, "d", 0));
+        assertThat(archive.page(new Archive.Key("c", 0, ""), 5)).containsExactly(stored, restored);
+    }
+
+    static JobRow measured(long id, String uid, int steps) {
+        var used = new Measurements(1500L, 20L, null, 1L << 33, "n1", 1L << 34, 72.5, 1L << 35);
+        var card = new MeasuredUsage.Card(0, 72.5, 1L << 35, 1L << 36);
+        var step = new StepRow("0", AWKWARD, SlurmState.FAILED, 60, 70L, 3, null, 2, 4, 1, 1, "n1", used);
+        return row(id, uid, 1, "train", 900)
+                .withMeasured(new MeasuredUsage(
+                        true,
+                        used,
+                        List.of(new MeasuredUsage.Rank(0, "n1", 1500L, 1L << 33, List.of(card))),
+                        3,
+                        Collections.nCopies(steps, step)));
     }
 
     static void fill(SqlArchive archive) {
