@@ -42,9 +42,11 @@ class MeasuredUsageTest {
     @Test
     void aQueryThatNamesAJobAsksItsNodeAfresh() {
         long id = start("job", "nodeList: n1", 100);
-        pod("job", 0).cpu(1000).send("n1");
+        Reported pod = pod("job", 0).cpu(400).send("n1");
+        cluster.after(1);
+        pod.cpu(1000).send("n1");
 
-        assertThat(rows(JobQuery.ALL).getFirst().measured()).isEmpty();
+        assertThat(measured("job").used().cpuMillis()).isEqualTo(400);
         assertThat(rows(JobQuery.ALL.with(JobQuery.Filter.JOB, Long.toString(id)))
                         .getFirst()
                         .measured())

@@ -6,7 +6,6 @@ import dev.fairlead.api.measured.PodUsage;
 import dev.fairlead.operator.measured.DevicePlugins;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,9 +18,6 @@ import java.util.concurrent.CompletableFuture;
 final class MemoryDevicePlugins implements DevicePlugins {
     /** The nodes whose requests get no answer, and not even a failure. */
     final Set<String> silent = new HashSet<>();
-
-    /** The node of each request so far. */
-    final List<String> asked = new ArrayList<>();
 
     private final Map<String, Map<String, PodUsage>> pods = new HashMap<>();
     private final Clock clock;
@@ -42,7 +38,6 @@ final class MemoryDevicePlugins implements DevicePlugins {
 
     @Override
     public CompletableFuture<NodeUsage> usage(String node, List<AttemptKey> attempts) {
-        asked.add(node);
         if (silent.contains(node)) {
             return new CompletableFuture<>();
         }

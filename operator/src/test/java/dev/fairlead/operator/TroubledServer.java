@@ -258,7 +258,7 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
         try {
             write("history " + cluster.changes.size(), () -> {
                 updates.forEach(update -> update.attempts()
-                        .forEach(row -> cluster.history.put(
+                        .forEach(row -> cluster.history.putIfAbsent(
                                 row.object() + "/" + row.detail().attempt(), row)));
                 return true;
             });
