@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>fairlead-device-plugin</artifactId>
-  <description>Finds a node's GPUs, watches their health, and hands each pod the cards that it was allocated</description>
+  <description>Finds a node's GPUs, watches their health, hands each pod the cards that it was allocated, and measures what jobs use</description>
 
   <properties>
     <!-- Those of Quarkus' BOM, which manages the libraries but not the generators. -->
@@ -22,6 +22,10 @@
     <dependency>
       <groupId>dev.fairlead</groupId>
       <artifactId>fairlead-kube-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fairlead</groupId>
+      <artifactId>fairlead-agent-protocol</artifactId>
     </dependency>
     <!-- The JDK's HTTP client in place of Vert.x: this process runs on every node, and must stay small. -->
     <dependency>

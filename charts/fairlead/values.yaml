@@ -189,6 +189,9 @@ devicePlugin:
   mps:
     # Without the pod of MPS daemons, real cards have no MPS shares.
     enabled: true
+  # Has the driver hold each shard job to its part of the card's memory, so that its allocations past that part fail.
+  # It takes driver 615, cgroup v2 and a card without MIG. See docs/measuring.md.
+  limitShardMemory: false
   # Refuses, in the whole cluster, the pods that ask for nvidia.com/gpu and would get past the taint of a node whose
   # NodeProfile has advertiseNvidiaGpu: those that name their node, and other schedulers' pods that tolerate it.
   refuseBypass: false

@@ -1,4 +1,4 @@
-{{/* Not empty if some node may have real cards. Where all are simulated, nothing needs the host or privileges. */}}
+{{/* Not empty if some node may have real cards. Where all are simulated, nothing needs the host's root or privileges. */}}
 {{- define "fairlead.realCards" -}}
 {{- $real := "true" -}}
 {{- range .Values.devicePlugin.simulate }}{{ if not .nodes }}{{ $real = "" }}{{ end }}{{ end -}}

@@ -17,6 +17,8 @@ spec:
     spec:
       serviceAccountName: fairlead-device-plugin
       enableServiceLinks: false
+      # To measure the processes of jobs, which cgroups and NVML name by their ids on the node.
+      hostPID: true
       {{- include "fairlead.nodePlacement" (list $ $plugin.nodeSelector) | indent 6 }}
       {{- if .Values.images.pullSecrets }}
       initContainers:
@@ -49,6 +51,9 @@ spec:
             - --fatal-xid={{ int . }}
             {{- end }}
             - --mps={{ $plugin.mps.enabled }}
+            {{- if $plugin.limitShardMemory }}
+            - --limit-shard-memory
+            {{- end }}
             {{- with $plugin.simulate }}
             - {{ print "--simulate=" (toJson .) | quote }}
             {{- end }}
@@ -86,6 +91,9 @@ spec:
             - {name: pod-resources, mountPath: /var/lib/kubelet/pod-resources, readOnly: true}
             # NVIDIA's DRA driver, which would hand out the same cards, registers here.
             - {name: plugins-registry, mountPath: /var/lib/kubelet/plugins_registry, readOnly: true}
+            - {name: cgroups, mountPath: /var/lib/cgroup, readOnly: true}
+            # For the logs of steps. Without the propagation, this pod would keep other pods' volumes mounted.
+            - {name: pods, mountPath: /var/lib/kubelet/pods, readOnly: true, mountPropagation: HostToContainer}
             {{- if $real }}
             # For the plugin's own CDI specification.
             - {name: cdi, mountPath: /run/cdi}
@@ -97,6 +105,8 @@ spec:
         - {name: device-plugins, hostPath: {path: /var/lib/kubelet/device-plugins}}
         - {name: pod-resources, hostPath: {path: {{ print $plugin.kubeletRoot "/pod-resources" | quote }}}}
         - {name: plugins-registry, hostPath: {path: {{ print $plugin.kubeletRoot "/plugins_registry" | quote }}}}
+        - {name: cgroups, hostPath: {path: /sys/fs/cgroup}}
+        - {name: pods, hostPath: {path: {{ print $plugin.kubeletRoot "/pods" | quote }}}}
         {{- if $real }}
         - {name: cdi, hostPath: {path: /run/cdi, type: DirectoryOrCreate}}
         {{- include "fairlead.hostVolumes" $ | nindent 8 }}

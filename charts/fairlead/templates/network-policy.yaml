@@ -19,5 +19,8 @@ spec:
     - ports: [{port: http}]
       {{- with .Values.networkPolicy.metricsFrom }}
       from: {{- toYaml . | nindent 8 }}
+        # The operator asks the device plugins what jobs use.
+        - podSelector:
+            matchLabels: {{- include "fairlead.selector" "operator" | nindent 14 }}
       {{- end }}
 {{- end }}

@@ -11,9 +11,15 @@
  *     lost             it has fallen off the bus
  *     ecc              its count of uncorrectable errors; without the file it has no ECC
  *     remap-failed
+ *     utilization      percentages: the samples since the last call, of which the last is the current rate too
+ *     no-samples       it keeps no samples, and has only the current rate
+ *     processes        lines of "PID KIND MIB SM DECODER SLICE". KIND is C, G (graphics), M (an MPS client) or H (in no
+ *                      list), MIB may be -1 for unknown, and SLICE is 0 on a whole card
+ *     limits           gets a line "CGROUP SOFT HARD" for each memory limit that is set
  *     slices           it is in MIG mode, with one 1g.5gb slice for each place named by a digit in the file
  *
- * Compiled with -include nvml.h, every definition below is checked against NVIDIA's declaration.
+ * Compiled with -include nvml.h, every definition below is checked against NVIDIA's declaration. -DWITHOUT_MEMORY_LIMITS
+ * leaves out the call that came with driver 615.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +37,18 @@ typedef struct {
     unsigned long long eventType, eventData;
     unsigned gpuInstanceId, computeInstanceId;
 } nvmlEventData_t;
+typedef int nvmlSamplingType_t, nvmlValueType_t;
+typedef struct { unsigned version; unsigned long long total, reserved, free, used; } nvmlMemory_v2_t;
+typedef struct { unsigned gpu, memory; } nvmlUtilization_t;
+typedef struct { unsigned long long timeStamp; union { double dVal; unsigned uiVal; } sampleValue; } nvmlSample_t;
+typedef struct { unsigned pid; unsigned long long usedGpuMemory; unsigned instances[2]; } nvmlProcessInfo_t;
+typedef struct {
+    unsigned pid;
+    unsigned long long timeStamp;
+    unsigned smUtil, memUtil, encUtil, decUtil;
+} nvmlProcessUtilizationSample_t;
+typedef struct { const char *nameSpace; unsigned long long softLimit, hardLimit; } nvmlSetMemoryLimits_v1_t;
+#define nvmlMemory_v2 0x02000028
 #endif
 
 #define OK 0
@@ -39,6 +57,7 @@ typedef struct {
 #define UNSUPPORTED 3
 #define NO_PERMISSION 4
 #define NOT_FOUND 6
+#define TOO_SMALL 7
 #define NOT_LOADED 9
 #define TIMED_OUT 10
 #define LOST 15
@@ -166,10 +185,11 @@ nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t *device)
 }
 
 nvmlReturn_t nvmlDeviceGetHandleByUUID(const char *uuid, nvmlDevice_t *device) {
-    int card;
-    if (sscanf(uuid, UUID_START "%d", &card) != 1 || card >= MOST_CARDS || !line(card, "name")) return NOT_FOUND;
+    int card, place = 0;
+    if (sscanf(uuid, UUID_START "%d", &card) != 1 && sscanf(uuid, "MIG-fake-%d-%d", &card, &place) != 2) return NOT_FOUND;
+    if (card >= MOST_CARDS || place > PLACES || !line(card, "name")) return NOT_FOUND;
     CHECK(HANDLE(card, 0));
-    *device = HANDLE(card, 0);
+    *device = HANDLE(card, place);
     return OK;
 }
 
@@ -320,3 +340,105 @@ nvmlReturn_t nvmlEventSetWait_v2(nvmlEventSet_t set, nvmlEventData_t *event, uns
                                .gpuInstanceId = instance, .computeInstanceId = -1};
     return OK;
 }
+
+struct process { int pid; char kind; long long mib; int sm, decoder, slice; };
+
+/* The next of this card's or slice's processes in the file, which it closes at the end. */
+static int next_process(FILE *file, nvmlDevice_t device, struct process *p) {
+    if (!file) return 0;
+    while (fscanf(file, "%d %c %lld %d %d %d", &p->pid, &p->kind, &p->mib, &p->sm, &p->decoder, &p->slice) == 6)
+        if (p->slice == SLICE(device)) return 1;
+    fclose(file);
+    return 0;
+}
+
+nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t device, nvmlMemory_v2_t *memory) {
+    CHECK(device);
+    if (memory->version != nvmlMemory_v2) return INVALID;
+    memory->total = (SLICE(device) ? 4864ULL : (unsigned long long)number(CARD(device), "memory")) << 20;
+    memory->reserved = SLICE(device) ? 0 : 512 << 20;
+    memory->used = 0;
+    struct process p;
+    for (FILE *file = open_file(CARD(device), "processes", "r"); next_process(file, device, &p);)
+        if (p.mib > 0) memory->used += p.mib << 20;
+    memory->free = memory->total - memory->reserved - memory->used;
+    return OK;
+}
+
+static int list_processes(nvmlDevice_t device, char kind, unsigned *count, nvmlProcessInfo_t *infos) {
+    unsigned room = *count;
+    struct process p;
+    *count = 0;
+    for (FILE *file = open_file(CARD(device), "processes", "r"); next_process(file, device, &p);)
+        if (p.kind == kind && (*count)++ < room)
+            infos[*count - 1] = (nvmlProcessInfo_t){.pid = p.pid, .usedGpuMemory = p.mib < 0 ? -1 : p.mib << 20};
+    return *count > room ? TOO_SMALL : OK;
+}
+
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *infos) {
+    CHECK(device);
+    return list_processes(device, 'C', count, infos);
+}
+
+nvmlReturn_t nvmlDeviceGetGraphicsRunningProcesses_v3(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *infos) {
+    CHECK(device);
+    return list_processes(device, 'G', count, infos);
+}
+
+nvmlReturn_t nvmlDeviceGetMPSComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *infos) {
+    CHECK(device);
+    return list_processes(device, 'M', count, infos);
+}
+
+/* The driver's clock. A sample is stamped with the call that gives it. */
+static unsigned long long ticks;
+
+nvmlReturn_t nvmlDeviceGetProcessUtilization(nvmlDevice_t device, nvmlProcessUtilizationSample_t *samples,
+                                             unsigned *count, unsigned long long after) {
+    CHECK(device);
+    if (line(CARD(device), "slices")) return UNSUPPORTED;
+    if (after > ticks++) return NOT_FOUND;
+    unsigned room = *count;
+    struct process p;
+    *count = 0;
+    for (FILE *file = open_file(CARD(device), "processes", "r"); next_process(file, device, &p);)
+        if ((p.sm || p.decoder) && (*count)++ < room)
+            samples[*count - 1] = (nvmlProcessUtilizationSample_t){
+                .pid = p.pid, .timeStamp = ticks, .smUtil = p.sm, .decUtil = p.decoder};
+    return !*count ? NOT_FOUND : *count > room ? TOO_SMALL : OK;
+}
+
+nvmlReturn_t nvmlDeviceGetSamples(nvmlDevice_t device, nvmlSamplingType_t type, unsigned long long after,
+                                  nvmlValueType_t *value_type, unsigned *count, nvmlSample_t *samples) {
+    CHECK(device);
+    if (type != 1 || line(CARD(device), "slices")) return UNSUPPORTED;
+    if (after > ticks++ || line(CARD(device), "no-samples")) return NOT_FOUND;
+    unsigned room = *count, percent;
+    int length;
+    *count = 0;
+    *value_type = 1;
+    const char *text = line(CARD(device), "utilization");
+    for (; text && *count < room && sscanf(text, "%u%n", &percent, &length) == 1; text += length)
+        samples[(*count)++] = (nvmlSample_t){.timeStamp = ticks, .sampleValue.uiVal = percent};
+    return *count ? OK : NOT_FOUND;
+}
+
+nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t *rates) {
+    CHECK(device);
+    if (line(CARD(device), "slices")) return UNSUPPORTED;
+    const char *text = line(CARD(device), "utilization");
+    rates->gpu = !text ? 0 : atoi(strrchr(text, ' ') ? strrchr(text, ' ') : text);
+    rates->memory = 3;
+    return OK;
+}
+
+#ifndef WITHOUT_MEMORY_LIMITS
+nvmlReturn_t nvmlDeviceSetMemoryLimits_v1(nvmlDevice_t device, nvmlSetMemoryLimits_v1_t *limits) {
+    CHECK(device);
+    FILE *file = SLICE(device) ? NULL : open_file(CARD(device), "limits", "a");
+    if (!file) return UNSUPPORTED;
+    fprintf(file, "%s %llu %llu\n", limits->nameSpace, limits->softLimit, limits->hardLimit);
+    fclose(file);
+    return OK;
+}
+#endif

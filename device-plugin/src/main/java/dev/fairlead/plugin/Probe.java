@@ -4,6 +4,7 @@ import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.NodeProfileSpec;
 import dev.fairlead.api.NodeSettings;
+import dev.fairlead.plugin.cgroup.PodCgroups;
 import dev.fairlead.plugin.driver.HostFiles;
 import dev.fairlead.plugin.driver.Scan;
 import dev.fairlead.plugin.health.CardTracker;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +30,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "probe",
-        description =
-                "Print what the plugin would advertise here, without Kubernetes. Exits with 1 if anything is wrong.")
+        description = "Print what the plugin would advertise here, and one sample of each card, without Kubernetes."
+                + " Exits with 1 if anything is wrong.")
 final class Probe implements Callable<Integer> {
     @Mixin
     private final HostOptions options = new HostOptions();
@@ -55,6 +57,7 @@ final class Probe implements Callable<Integer> {
         HostFiles host = options.host();
         var driver = new NvmlDriver(host);
         Scan scan = driver.scan(0);
+        String sample = json || scan.failure() != null ? "" : sample(driver, scan, host);
         driver.release();
         PrintWriter out = command.commandLine().getOut();
         PrintWriter err = command.commandLine().getErr();
@@ -73,11 +76,21 @@ final class Probe implements Callable<Integer> {
             String folder =
                     host.driver().map(files -> " in " + files.libraryFolder()).orElse("");
             out.printf(
-                    "Driver %s%s%nGres=%s%n%n%s",
-                    scan.driverVersion(), folder, InventoryReport.gres(cards), table(cards));
+                    "Driver %s%s%nGres=%s%n%n%s%n%s",
+                    scan.driverVersion(), folder, InventoryReport.gres(cards), table(cards), sample);
         }
         scan.unreadable().forEach(problem -> err.println("a card cannot be read: " + problem.message()));
         return scan.unreadable().isEmpty() && cards.stream().allMatch(GpuCard::healthy) ? 0 : 1;
+    }
+
+    private static String sample(NvmlDriver driver, Scan scan, HostFiles host) {
+        return "One sample, where - is not measured:%n%s%nThe driver %s limit the memory of a cgroup. This node has %s.%n"
+                .formatted(
+                        scan.cards().stream()
+                                .map(card -> ProbeSample.of(card.uuid(), driver.read(card.uuid())))
+                                .collect(Collectors.joining()),
+                        driver.canLimitMemory() ? "can" : "cannot",
+                        new PodCgroups(host.here(Path.of("/sys/fs/cgroup"))).describe());
     }
 
     private NodeSettings settings() {

@@ -3,6 +3,8 @@ package dev.fairlead.plugin;
 import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.GpuInventoryStatus;
 import dev.fairlead.api.GpuMode;
+import dev.fairlead.api.measured.NodeUsage;
+import dev.fairlead.plugin.cgroup.PodCgroups;
 import dev.fairlead.plugin.cluster.InventoryWriter;
 import dev.fairlead.plugin.cluster.NodeWatch;
 import dev.fairlead.plugin.cluster.Tenants;
@@ -28,6 +30,11 @@ import dev.fairlead.plugin.mps.MpsFolder;
 import dev.fairlead.plugin.mps.Sharing;
 import dev.fairlead.plugin.nvml.NvmlDriver;
 import dev.fairlead.plugin.nvml.XidRules;
+import dev.fairlead.plugin.usage.NodeFiles;
+import dev.fairlead.plugin.usage.PodMeters;
+import dev.fairlead.plugin.usage.Sampler;
+import dev.fairlead.plugin.usage.UsageHandler;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,6 +48,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,10 +65,14 @@ final class Serve implements Callable<Integer> {
 
     private static final Path POD_RESOURCES = Path.of("/var/lib/kubelet/pod-resources/kubelet.sock");
     private static final Path PLUGINS_REGISTRY = Path.of("/var/lib/kubelet/plugins_registry");
+    private static final Path PODS = Path.of("/var/lib/kubelet/pods");
+
+    /** The node's /sys/fs/cgroup. A container's own may show only itself. */
+    private static final Path CGROUPS = Path.of("/var/lib/cgroup");
+
     private static final CdiSpec CDI_SPEC = new CdiSpec(Path.of("/run/cdi"));
     private static final Duration WATCH_LAG = Duration.ofSeconds(10);
     private static final Duration DRIVER_PATIENCE = Duration.ofSeconds(10);
-    private static final int PORT = 8080;
 
     @Mixin
     private final HostOptions options = new HostOptions();
@@ -92,20 +104,30 @@ final class Serve implements Callable<Integer> {
     @Option(names = "--mps", arity = "1", description = "Whether this node runs the mps command too.")
     private boolean mps = true;
 
+    @Option(
+            names = "--limit-shard-memory",
+            description = "Have the driver hold shard jobs to their part of a card's memory.")
+    private boolean limitShardMemory;
+
     @Spec
     private CommandSpec command = CommandSpec.create();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
         var changes = new Semaphore(0);
-        NodeLoop loop = assemble(simulated(), changes::release);
+        Optional<Driver> simulated = simulated();
+        Driver driver = simulated.orElseGet(() ->
+                new Watchdog(new NvmlDriver(options.host(), new XidRules(ignoredXids, fatalXids)), DRIVER_PATIENCE));
+        PodMeters meters = startMeasuring(driver, simulated.isPresent());
+        NodeLoop loop = assemble(driver, simulated.isPresent(), meters, changes::release);
         var status = new StatusServer(
-                PORT,
+                NodeUsage.PORT,
                 () -> loop.handOff()
                         .offer()
                         .map(offer -> Metrics.scrape(
                                 node, offer, loop.tenants().all(), loop.watch().inventory()))
-                        .orElse(""));
+                        .orElse(""),
+                new UsageHandler(meters));
         while (true) {
             loop.watch().node().ifPresent(self -> loop.turn(self, Instant.now()));
             status.turned();
@@ -127,24 +149,35 @@ final class Serve implements Callable<Integer> {
         }
     }
 
-    private NodeLoop assemble(Optional<Driver> simulated, Runnable changed) {
+    private PodMeters startMeasuring(Driver driver, boolean simulated) {
+        InstantSource clock = InstantSource.system();
+        var cgroups = new PodCgroups(CGROUPS);
+        var meters = new PodMeters(node, new NodeFiles(cgroups, Path.of("/proc"), PODS), clock);
+        Sampler sampler = simulated
+                ? Sampler.ofSimulatedCards(meters, driver, clock)
+                : Sampler.ofRealCards(meters, driver, cgroups, limitShardMemory, clock);
+        sampler.start();
+        return meters;
+    }
+
+    private NodeLoop assemble(Driver driver, boolean simulated, PodMeters meters, Runnable changed) {
         HostFiles host = options.host();
         KubernetesClient client = NodeWatch.connect();
         var tenants = new Tenants(InstantSource.system());
-        var watch = new NodeWatch(client, node, tenants, changed);
+        Consumer<Pod> seen = tenants::see;
+        Consumer<String> gone = tenants::forget;
+        var watch = new NodeWatch(client, node, seen.andThen(meters::see), gone.andThen(meters::forget), changed);
         GpuInventoryStatus before = watch.inventory()
                 .map(GpuInventory::getStatus)
-                .filter(status -> status.simulated == simulated.isPresent())
+                .filter(status -> status.simulated == simulated)
                 .orElseGet(GpuInventoryStatus::new);
         Instant now = Instant.now();
 
-        Driver driver = simulated.orElseGet(
-                () -> new Watchdog(new NvmlDriver(host, new XidRules(ignoredXids, fatalXids)), DRIVER_PATIENCE));
-        Sharing sharing = simulated.isPresent() ? Sharing.NONE : new MpsCards(MpsFolder.ON_HOST, driver, tenants);
+        Sharing sharing = simulated ? Sharing.NONE : new MpsCards(MpsFolder.ON_HOST, driver, tenants);
         var hardware = new Hardware(
                 driver,
                 new CardTracker(before.cards, probation, now),
-                cards -> simulated.isPresent() ? new Injection.Simulated() : inject(cards, watch, host),
+                cards -> simulated ? new Injection.Simulated() : inject(cards, watch, host),
                 interval,
                 host.hasNvidiaHardware());
         var kubelet = new PodResourcesClient(POD_RESOURCES);
@@ -166,7 +199,7 @@ final class Serve implements Callable<Integer> {
                 new NvidiaNameEndpoint(Endpoint.forNvidiaName(SOCKETS, handOff), nvidiaPlugin, before.nvidiaName, now),
                 sharing,
                 new InventoryWriter(client),
-                mps || simulated.isPresent());
+                mps || simulated);
     }
 
     private Injection inject(List<FoundCard> cards, NodeWatch watch, HostFiles host) {

@@ -5,24 +5,27 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import dev.fairlead.api.measured.NodeUsage;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** The probes and the metrics. A sick card or a missing driver fails no probe: a restart would mend neither. */
+/** The probes, the metrics and what jobs use. A sick card or a missing driver fails no probe: a restart mends neither. */
 final class StatusServer {
     private static final Duration STUCK = Duration.ofMinutes(3);
 
     private volatile long lastTurn = System.nanoTime();
     private volatile boolean ready;
 
-    StatusServer(int port, Supplier<String> metrics) throws IOException {
+    StatusServer(int port, Supplier<String> metrics, HttpHandler usage) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(port), 0);
         server.createContext("/readyz", exchange -> reply(exchange, ready, ""));
         server.createContext("/livez", exchange -> reply(exchange, System.nanoTime() - lastTurn < STUCK.toNanos(), ""));
         server.createContext("/metrics", exchange -> reply(exchange, true, metrics.get()));
+        server.createContext(NodeUsage.PATH, usage);
         server.setExecutor(Thread::startVirtualThread);
         server.start();
     }

@@ -30,6 +30,26 @@ class CommandsTest {
     }
 
     @Test
+    void probePrintsOneSampleOfEachCard() throws Exception {
+        driver.write("state/card0/utilization", "60 80");
+        driver.write("state/card0/processes", "41 C 1000 70 0 0\n42 M -1 0 0 0\n");
+        driver.write("state/card3/slices", "1");
+        driver.write("sys/fs/cgroup/cgroup.controllers", "cpu memory");
+        driver.write("sys/fs/cgroup/kubepods.slice/cpu.stat", "");
+
+        assertThat(run("probe", "--host-root=" + driver.file(""))).isZero();
+        assertThat(output.toString())
+                .contains("""
+                        GPU-fake-0: utilisation 70%, memory 1000 MiB of 40960 MiB
+                          process 41: utilisation 70%, memory 1000 MiB
+                          MPS client 42: utilisation -, memory -
+                        GPU-fake-1: utilisation 0%, memory 0 MiB of 40960 MiB
+                        """)
+                .contains("MIG-fake-3-1: utilisation -, memory 0 MiB of 4864 MiB")
+                .contains("The driver can limit the memory of a cgroup. This node has cgroup v2, with pods under");
+    }
+
+    @Test
     void probeFailsWithTheCause() throws Exception {
         driver.remove("dev/nvidia1");
         assertThat(run("probe", "--host-root=" + driver.file(""), "--json")).isOne();

@@ -59,7 +59,7 @@ class ModuleRulesTest {
         "operator,core agent-protocol crds kube-client translation live-api operator",
         "cli,core agent-protocol crds translation live-api cli",
         "scheduler-extender,crds kube-client scheduler-extender",
-        "device-plugin,crds kube-client device-plugin",
+        "device-plugin,agent-protocol crds kube-client device-plugin",
         "job-agent,core agent-protocol job-agent"
     })
     void aModuleUsesOnlyThoseBelowIt(String name, String allowed) {

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param sampled when the card was last asked about
  * @param measuredSince the start of the unbroken run of utilisation samples that ends at {@code sampled}; null if that
  *     sample gave no utilisation
- * @param lastBusy the latest sample with a utilisation above zero; null if there has been none
+ * @param lastBusy the latest sample in which it used any engine of the card; null if there has been none
  * @param utilization percent of the whole card, at the latest sample
- * @param meanUtilization percent of the whole card, over {@code measuredMillis}
+ * @param meanUtilization percent of the whole card, over {@code measuredMillis}; null if that is less than half of
+ *     the time in which the card was asked about
  * @param measuredMillis for how long the utilisation has been measured in all, which is the mean's weight
  * @param memoryBytes what the pod held of the card's memory at the latest sample; null once the pod has ended
  * @param cardMemoryBytes all the memory that the card has

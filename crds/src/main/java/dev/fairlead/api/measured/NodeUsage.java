@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -54,6 +55,11 @@ public record NodeUsage(String node, long time, List<PodUsage> pods) {
 
     public String toJson() {
         return JSON.valueToTree(this).toString();
+    }
+
+    /** Writes the JSON without holding it all in memory, and closes the stream. */
+    public void writeTo(OutputStream out) throws IOException {
+        JSON.writeValue(out, this);
     }
 
     /** One start of a job, as its pods' allocations name it. */

@@ -8,6 +8,7 @@ import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.PodWatch;
 import dev.fairlead.api.ResponseDeadline;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -19,6 +20,7 @@ import io.fabric8.kubernetes.client.informers.cache.Store;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The API server's objects that concern this node. They stay as last seen while it cannot be reached. */
 public final class NodeWatch {
@@ -27,11 +29,12 @@ public final class NodeWatch {
     private final Store<GpuInventory> inventory;
 
     /** Returns when all have been read, however long that takes. */
-    public NodeWatch(KubernetesClient client, String name, Tenants tenants, Runnable changed) {
+    public NodeWatch(
+            KubernetesClient client, String name, Consumer<Pod> seen, Consumer<String> gone, Runnable changed) {
         node = watch(client.nodes().withName(name), changed);
         profiles = watch(client.resources(NodeProfile.class), changed);
         inventory = watch(client.resources(GpuInventory.class).withName(name), changed);
-        PodWatch.start(client.pods().inAnyNamespace().withField("spec.nodeName", name), tenants::see, tenants::forget)
+        PodWatch.start(client.pods().inAnyNamespace().withField("spec.nodeName", name), seen, gone)
                 .toCompletableFuture()
                 .join();
     }

@@ -1,5 +1,7 @@
 package dev.fairlead.plugin.driver;
 
+import java.nio.file.Path;
+
 /** A node's GPUs. */
 public interface Driver {
     /**
@@ -15,6 +17,12 @@ public interface Driver {
     ComputeMode computeMode(String uuid) throws RefusedException;
 
     void setComputeMode(String uuid, ComputeMode mode) throws RefusedException;
+
+    /** What a card or MIG slice has done since the last such call. A failure leaves figures out, and scans tell of it. */
+    CardReading read(String uuid);
+
+    /** Holds a cgroup, given by its path on the node, to so many parts of a card's memory. */
+    void limitMemory(String uuid, Path cgroup, int parts, int of) throws RefusedException;
 
     enum ComputeMode {
         DEFAULT,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairlead.plugin.driver.Driver.ComputeMode;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,5 +75,20 @@ public final class SimulatedDriver implements Driver {
     @Override
     public void setComputeMode(String uuid, ComputeMode mode) throws RefusedException {
         throw new RefusedException("a simulated card has no compute mode");
+    }
+
+    /** Only its size, since no process can use it. */
+    @Override
+    public CardReading read(String uuid) {
+        return scan.cards().stream()
+                .filter(card -> card.uuid().equals(uuid))
+                .map(card -> new CardReading(null, card.memoryMiB() << 20, null, null, null, Map.of()))
+                .findFirst()
+                .orElse(CardReading.NOTHING);
+    }
+
+    @Override
+    public void limitMemory(String uuid, Path cgroup, int parts, int of) throws RefusedException {
+        throw new RefusedException("a simulated card has no memory");
     }
 }

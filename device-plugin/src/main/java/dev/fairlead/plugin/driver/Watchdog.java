@@ -2,6 +2,7 @@ package dev.fairlead.plugin.driver;
 
 import dev.fairlead.api.GpuInventoryStatus.Problem;
 import dev.fairlead.plugin.driver.Driver.ComputeMode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -73,6 +74,23 @@ public final class Watchdog implements Driver {
         await(submit(() -> {
             driver.setComputeMode(uuid, mode);
             return mode;
+        }));
+    }
+
+    @Override
+    public synchronized CardReading read(String uuid) {
+        try {
+            return await(submit(() -> driver.read(uuid)));
+        } catch (RefusedException silent) {
+            return CardReading.NOTHING;
+        }
+    }
+
+    @Override
+    public synchronized void limitMemory(String uuid, Path cgroup, int parts, int of) throws RefusedException {
+        await(submit(() -> {
+            driver.limitMemory(uuid, cgroup, parts, of);
+            return cgroup;
         }));
     }
 

@@ -1,12 +1,16 @@
 package dev.fairlead.plugin.nvml;
 
 import dev.fairlead.api.GpuInventoryStatus.Problem;
+import dev.fairlead.plugin.driver.CardReading;
 import dev.fairlead.plugin.driver.Driver;
 import dev.fairlead.plugin.driver.Driver.ComputeMode;
 import dev.fairlead.plugin.driver.DriverFiles;
 import dev.fairlead.plugin.driver.HostFiles;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.driver.Scan;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ public final class NvmlDriver implements Driver {
 
     private final HostFiles host;
     private final XidRules xidRules;
+    private final Map<String, CardReader> readers = new HashMap<>();
     private @Nullable Open open;
     private int troubledScans;
 
@@ -79,6 +84,7 @@ public final class NvmlDriver implements Driver {
             open = null;
         }
         troubledScans = 0;
+        readers.clear();
     }
 
     @Override
@@ -108,6 +114,30 @@ public final class NvmlDriver implements Driver {
         } catch (NvmlException failure) {
             throw new RefusedException("cannot set the compute mode of " + uuid + " to " + mode, failure);
         }
+    }
+
+    @Override
+    public synchronized CardReading read(String uuid) {
+        try {
+            Device device = open().session.device(uuid);
+            return readers.computeIfAbsent(uuid, _ -> new CardReader()).read(device);
+        } catch (NvmlException | RefusedException forTheNextScan) {
+            return CardReading.NOTHING;
+        }
+    }
+
+    @Override
+    public synchronized void limitMemory(String uuid, Path cgroup, int parts, int of) throws RefusedException {
+        try {
+            MemoryLimit.set(open().session.device(uuid), cgroup, parts, of);
+        } catch (NvmlException failure) {
+            throw new RefusedException("cannot limit the memory of " + uuid, failure);
+        }
+    }
+
+    /** Whether the driver that the latest scan found has the call behind {@link #limitMemory}. */
+    public synchronized boolean canLimitMemory() {
+        return open != null && open.session.has(MemoryLimit.FUNCTION);
     }
 
     private Open open() throws NvmlException, RefusedException {

@@ -92,6 +92,10 @@ final class Session implements AutoCloseable {
         }
     }
 
+    boolean has(String function) {
+        return library.library().has(function);
+    }
+
     /** Those since the last call. The queue ends in a timeout, or in an error that the scan of the cards will meet too. */
     List<Xid> takeXids() {
         List<Xid> xids = new ArrayList<>();

@@ -1,8 +1,11 @@
 package dev.fairlead.plugin.nvml;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Map.entry;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fairlead.plugin.FakeDriver;
+import dev.fairlead.plugin.driver.CardReading;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -41,14 +44,57 @@ class NvmlHeaderTest {
             entry("nvmlEventTypeXidCriticalError", Session.XID_EVENTS),
             entry("NVML_COMPUTEMODE_DEFAULT", NvmlDriver.MODE_DEFAULT),
             entry("NVML_COMPUTEMODE_PROHIBITED", NvmlDriver.MODE_PROHIBITED),
-            entry("NVML_COMPUTEMODE_EXCLUSIVE_PROCESS", NvmlDriver.MODE_EXCLUSIVE_PROCESS));
+            entry("NVML_COMPUTEMODE_EXCLUSIVE_PROCESS", NvmlDriver.MODE_EXCLUSIVE_PROCESS),
+            entry("NVML_ERROR_INSUFFICIENT_SIZE", NvmlException.INSUFFICIENT_SIZE),
+            entry("NVML_VALUE_NOT_AVAILABLE", CardReading.UNKNOWN),
+            entry("sizeof(nvmlMemory_v2_t)", CardReader.MEMORY_BYTES),
+            entry("nvmlMemory_v2", CardReader.MEMORY_VERSION),
+            entry("offsetof(nvmlMemory_v2_t, version)", 0),
+            entry("offsetof(nvmlMemory_v2_t, total)", CardReader.MEMORY_TOTAL_OFFSET),
+            entry("offsetof(nvmlMemory_v2_t, reserved)", CardReader.MEMORY_RESERVED_OFFSET),
+            entry("offsetof(nvmlMemory_v2_t, used)", CardReader.MEMORY_USED_OFFSET),
+            entry("sizeof(nvmlUtilization_t)", CardReader.RATES_BYTES),
+            entry("offsetof(nvmlUtilization_t, gpu)", 0),
+            entry("sizeof(nvmlSample_t)", CardReader.SAMPLE_BYTES),
+            entry("offsetof(nvmlSample_t, timeStamp)", 0),
+            entry("offsetof(nvmlSample_t, sampleValue.uiVal)", CardReader.SAMPLE_VALUE_OFFSET),
+            entry("NVML_GPU_UTILIZATION_SAMPLES", CardReader.UTILIZATION_SAMPLES),
+            entry("NVML_VALUE_TYPE_UNSIGNED_INT", CardReader.VALUE_UNSIGNED_INT),
+            entry("sizeof(nvmlValueType_t)", Integer.BYTES),
+            entry("sizeof(nvmlProcessInfo_t)", CardReader.PROCESS_BYTES),
+            entry("offsetof(nvmlProcessInfo_t, pid)", 0),
+            entry("offsetof(nvmlProcessInfo_t, usedGpuMemory)", CardReader.PROCESS_MEMORY_OFFSET),
+            entry("sizeof(nvmlProcessUtilizationSample_t)", CardReader.ACTIVITY_BYTES),
+            entry("offsetof(nvmlProcessUtilizationSample_t, pid)", 0),
+            entry("offsetof(nvmlProcessUtilizationSample_t, timeStamp)", CardReader.ACTIVITY_TIME_OFFSET),
+            entry("offsetof(nvmlProcessUtilizationSample_t, smUtil)", CardReader.ACTIVITY_SM_OFFSET));
+
+    private static final Map<String, Number> BELIEFS_OF_MEMORY_LIMITS = Map.of(
+            "sizeof(nvmlSetMemoryLimits_v1_t)", MemoryLimit.BYTES,
+            "offsetof(nvmlSetMemoryLimits_v1_t, nameSpace)", 0,
+            "offsetof(nvmlSetMemoryLimits_v1_t, hardLimit)", MemoryLimit.HARD_OFFSET);
+
+    private final Path header = Path.of(System.getenv("NVML_HEADER"));
 
     @Test
     void everySignatureStructAndCodeIsNvidias(@TempDir Path folder) throws Exception {
+        compile(folder, BELIEFS, "-DWITHOUT_MEMORY_LIMITS");
+    }
+
+    @Test
+    void soIsTheMemoryLimit(@TempDir Path folder) throws Exception {
+        assumeTrue(
+                Files.readString(header, ISO_8859_1).contains("MemoryLimits"),
+                "this nvml.h is older than CUDA 13.4, and has no memory limits");
+
+        compile(folder, BELIEFS_OF_MEMORY_LIMITS, "-UWITHOUT_MEMORY_LIMITS");
+    }
+
+    private void compile(Path folder, Map<String, Number> beliefs, String option) throws Exception {
         var source = new StringBuilder("#include <stddef.h>\n");
-        BELIEFS.forEach(
+        beliefs.forEach(
                 (name, value) -> source.append("_Static_assert(%1$s == %2$s, \"%1$s\");\n".formatted(name, value)));
-        Path beliefs = Files.writeString(folder.resolve("beliefs.c"), source);
+        Path assertions = Files.writeString(folder.resolve("beliefs.c"), source);
 
         // A function that the header does not declare is an error too.
         FakeDriver.run(
@@ -56,9 +102,10 @@ class NvmlHeaderTest {
                 "-fsyntax-only",
                 "-Werror",
                 "-Wmissing-prototypes",
+                option,
                 "-include",
-                System.getenv("NVML_HEADER"),
-                beliefs.toString(),
+                header.toString(),
+                assertions.toString(),
                 "src/test/driver/nvml.c");
     }
 }

@@ -1,0 +1,26 @@
+package dev.fairlead.plugin.usage;
+
+import dev.fairlead.api.CardGrant;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where the figures of cards come from. */
+interface CardSource {
+    Duration interval();
+
+    /** Reads the cards of these pods, which may take as long as the driver likes. */
+    Sample sample(List<PodMeter> pods);
+
+    /** Answers from memory. */
+    interface Sample {
+        CardShare ofPod(JobPod pod, CardGrant grant);
+
+        /** @param newest no running step of the pod began later */
+        CardShare ofStep(JobPod pod, CardGrant grant, Set<Long> pids, boolean newest);
+
+        @Nullable
+        Long totalBytes(CardGrant grant);
+    }
+}
