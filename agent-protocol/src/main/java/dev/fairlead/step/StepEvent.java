@@ -53,6 +53,14 @@ public sealed interface StepEvent {
         }
     }
 
+    /** The CPUs and cards that a step of srun was given on this node. It follows {@link Began}. */
+    record Allocated(String step, Instant at, int cpus, int gpus) implements StepEvent {
+        @Override
+        public String toString() {
+            return line("allocated", step, at.toEpochMilli(), cpus, gpus);
+        }
+    }
+
     /**
      * @param exitCode the highest of the node's tasks, and 0 if there is a signal
      * @param signal the one that killed a task, or 0
@@ -86,12 +94,16 @@ public sealed interface StepEvent {
     /** Empty for any other line, since the job itself can write to the log, and a later agent may know more events. */
     static Optional<StepEvent> parse(String line) {
         String[] words = line.split(" ", line.startsWith("began ") ? 6 : 9);
-        if (words.length < 6 || !words[1].matches("batch|\\d{1,9}(\\+\\d{1,3})?")) {
+        if (words.length < 5 || !words[1].matches("batch|\\d{1,9}(\\+\\d{1,3})?")) {
             return Optional.empty();
         }
         try {
             Instant at = Instant.ofEpochMilli(number(words[2], 1L << 44));
-            if (words[0].equals("began")) {
+            if (words[0].equals("allocated")) {
+                return Optional.of(
+                        new Allocated(words[1], at, (int) number(words[3], 1 << 20), (int) number(words[4], 1 << 10)));
+            }
+            if (words[0].equals("began") && words.length == 6) {
                 List<Long> pids = words[4].equals("-")
                         ? List.of()
                         : Stream.of(words[4].split(",", -1))

@@ -98,8 +98,8 @@ class JobUsageTest {
             srun sleep 600""".formatted(burn(1, 64)));
         String id = job.awaitState("Running").status("id");
 
-        eventually(() -> assertThat(alice.run("sstat -anP -o JobID,NTasks,NodeList,MaxRSS " + id))
-                .matches("%s\\.batch\\|1\\|node\\d\\|\\d.*\n%1$s\\.1\\|2\\|node\\[1-2]\\|\\d.*".formatted(id)));
+        eventually(() -> assertThat(alice.run("sstat -anP -o JobID,NTasks,AllocCPUS,NodeList,MaxRSS " + id))
+                .matches("%s\\.batch\\|1\\|1\\|node\\d\\|\\d.*\n%1$s\\.1\\|2\\|2\\|node\\[1-2]\\|\\d.*".formatted(id)));
         Map<String, Line> lines = sacct(id);
 
         assertThat(lines).containsOnlyKeys(id, id + ".batch", id + ".0", id + ".1");

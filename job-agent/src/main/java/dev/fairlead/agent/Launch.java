@@ -7,6 +7,7 @@ import dev.fairlead.step.Variables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +79,13 @@ record Launch(
         return input != null && forwardsInput() && inputTask() == TaskInputs.ALL
                 ? Path.of(directory).resolve(new FilePattern(input).resolve(variables))
                 : null;
+    }
+
+    Optional<Step.Part> partOn(int node) {
+        return steps.stream()
+                .flatMap(step -> step.parts().stream())
+                .filter(part -> part.node() == node)
+                .findFirst();
     }
 
     /** The step's id in sacct, which for a heterogeneous one names the component that has this node. */

@@ -63,6 +63,7 @@ final class LocalTasks implements Closeable {
         }
         StepRecord begun = new StepRecord(
                 log, launch.stepOn(briefing.rank()), launch.name(), pids.size() + failed.size(), pids, tree);
+        launch.partOn(briefing.rank()).ifPresent(begun::allocated);
         record = begun;
         for (Started each : started) {
             watch(each, begun);

@@ -1,6 +1,7 @@
 package dev.fairlead.agent;
 
 import dev.fairlead.step.PosixSignal;
+import dev.fairlead.step.Step;
 import dev.fairlead.step.StepEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** One step's two lines in the step log, and the measuring between them. */
+/** One step's lines in the step log, and the measuring between them. */
 final class StepRecord {
     private final StepLog log;
     private final String step;
@@ -27,12 +28,17 @@ final class StepRecord {
         log.append(new StepEvent.Began(step, Instant.now(), name, tasks, pids));
     }
 
+    void allocated(Step.Part part) {
+        log.append(new StepEvent.Allocated(
+                step, Instant.now(), part.cpus(), part.gpus().size()));
+    }
+
     /** Before a signal, which may end processes that no task will wait for. */
     void sample() {
         meter.sample();
     }
 
-    /** The last task writes the second line. */
+    /** The last task writes the last line. */
     synchronized void taskEnded(int code, int killedBy, ResourceUsage usage) {
         reaped = reaped.plus(usage);
         exitCode = Math.max(exitCode, code);

@@ -87,6 +87,9 @@ class MeasuredUsageTest {
         assertThat(measured("job").steps().get(1).used())
                 .extracting(Measurements::cpuMillis, Measurements::maxRssBytes, Measurements::maxRssNode)
                 .containsExactly(3000L, 60 * MIB, "n2");
+        assertThat(measured("job").steps().get(1))
+                .extracting(StepRow::tasks, StepRow::cpus, StepRow::gpus, step -> step.used().systemCpuMillis())
+                .containsExactly(2, 8, 2, 300L);
         assertThat(measured("job").highestStepExitCode()).isEqualTo(3);
         assertThat(rows(JobQuery.ALL).getFirst().measured().orElseThrow().steps())
                 .isEmpty();

@@ -63,10 +63,11 @@ final class Reported {
         return this;
     }
 
-    /** With one task. It still runs if it has no exit code. */
+    /** With one task, four CPUs and a card. It still runs if it has no exit code. */
     Reported step(String id, Integer exitCode, Integer signal, long millis, long peakMiB) {
         Long end = exitCode == null ? null : Long.valueOf(since + 1000);
-        steps.add(new StepUsage(id, "work", 1, since, end, exitCode, signal, millis, null, peakMiB * MIB, null, null));
+        steps.add(new StepUsage(
+                id, "work", 1, since, end, exitCode, signal, millis, null, peakMiB * MIB, null, null, millis / 10, 4, 1));
         return this;
     }
 

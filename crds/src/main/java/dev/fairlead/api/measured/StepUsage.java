@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxRssBytes the peak of the largest task, which is Slurm's MaxRSS
  * @param gpuUtilization the mean, in percent of one card, summed over the cards
  * @param maxGpuMemoryBytes the peak of the sum over the cards
+ * @param systemCpuMillis the part of {@code cpuMillis} that was spent in the kernel; null until the step has ended
+ * @param cpus what srun gave it in this pod, as are {@code gpus}; null for the script
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record StepUsage(
@@ -31,4 +33,7 @@ public record StepUsage(
         @Nullable Long rssBytes,
         @Nullable Long maxRssBytes,
         @Nullable Double gpuUtilization,
-        @Nullable Long maxGpuMemoryBytes) {}
+        @Nullable Long maxGpuMemoryBytes,
+        @Nullable Long systemCpuMillis,
+        @Nullable Integer cpus,
+        @Nullable Integer gpus) {}

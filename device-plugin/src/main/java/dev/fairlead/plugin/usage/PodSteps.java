@@ -42,6 +42,12 @@ final class PodSteps {
     void accept(StepEvent event) {
         switch (event) {
             case StepEvent.Began began -> begin(began);
+            case StepEvent.Allocated allocated -> {
+                StepMeter meter = running.get(allocated.step());
+                if (meter != null) {
+                    meter.allocated(allocated);
+                }
+            }
             case StepEvent.Ended ended -> {
                 StepMeter meter = running.remove(ended.step());
                 if (meter != null) {

@@ -26,12 +26,17 @@ final class StepMeter {
     private @Nullable Long residentBytes;
     private @Nullable Long peakBytes;
     private @Nullable Long peakGpuBytes;
+    private StepEvent.@Nullable Allocated allocated;
 
     StepMeter(StepEvent.Began event) {
         id = event.step();
         name = event.name();
         tasks = event.tasks();
         began = event.at().toEpochMilli();
+    }
+
+    void allocated(StepEvent.Allocated event) {
+        allocated = event;
     }
 
     /** Its processes at the latest sample, by their ids on the node. */
@@ -97,7 +102,10 @@ final class StepMeter {
                 resident,
                 peakBytes,
                 gpuUtilization.value(),
-                peakGpuBytes);
+                peakGpuBytes,
+                end == null ? null : millis(end.systemCpu()),
+                allocated == null ? null : allocated.cpus(),
+                allocated == null ? null : allocated.gpus());
     }
 
     private static @Nullable Long millis(@Nullable Duration time) {

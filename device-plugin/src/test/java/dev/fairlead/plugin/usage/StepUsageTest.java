@@ -39,7 +39,7 @@ class StepUsageTest {
 
     @Test
     void eachTaskHasItsDescendantsAndTheAgentIsNobodys() throws IOException {
-        node.log(pod, "began batch 100 1 10 batch\nbegan 0 200 2 20,30 train it\n");
+        node.log(pod, "began batch 100 1 10 batch\nbegan 0 200 2 20,30 train it\nallocated 0 200 8 1\n");
         node.process(1001, 5, "loader", 400, 0, 25);
         node.process(1010, 1001, "bash", 50, 100, 2);
         node.process(1011, 1010, "loader", 200, 0, 20);
@@ -53,8 +53,8 @@ class StepUsageTest {
         assertThat(usage).extracting(PodUsage::cpuMillis, PodUsage::rssBytes).containsExactly(3850L, 352 * MIB);
         assertThat(usage.steps())
                 .containsExactly(
-                        new StepUsage("batch", "batch", 1, 100, null, null, null, 150L, 2 * MIB, 2 * MIB, null, null),
-                        new StepUsage("0", "train it", 2, 200, null, null, null, 3500L, 350 * MIB, 300 * MIB, null, null));
+                        new StepUsage("batch", "batch", 1, 100, null, null, null, 150L, 2 * MIB, 2 * MIB, null, null, null, null, null),
+                        new StepUsage("0", "train it", 2, 200, null, null, null, 3500L, 350 * MIB, 300 * MIB, null, null, null, 8, 1));
 
         // The second task ends, and the first one's worker becomes the agent's child.
         node.process(1021, 1001, "worker", 3000, 0, 10);
@@ -65,7 +65,7 @@ class StepUsageTest {
 
         node.log(pod, "ended 0 900 0 9 4000 800 1000\n");
         assertThat(step("0"))
-                .isEqualTo(new StepUsage("0", "train it", 2, 200, 900L, 0, 9, 4800L, null, 300 * MIB, null, null));
+                .isEqualTo(new StepUsage("0", "train it", 2, 200, 900L, 0, 9, 4800L, null, 300 * MIB, null, null, 800L, 8, 1));
     }
 
     @Test
@@ -93,8 +93,8 @@ class StepUsageTest {
         assertThat(usage).extracting(PodUsage::cpuMillis, PodUsage::maxRssBytes).containsExactly(100L, 5000L);
         assertThat(usage.steps())
                 .containsExactly(
-                        new StepUsage("batch", "batch", 1, 100, 900L, 3, null, 100L, null, 5000L, null, null),
-                        new StepUsage("0", "cut off", 1, 200, null, null, null, null, null, null, null, null));
+                        new StepUsage("batch", "batch", 1, 100, 900L, 3, null, 100L, null, 5000L, null, null, 30L, null, null),
+                        new StepUsage("0", "cut off", 1, 200, null, null, null, null, null, null, null, null, null, null, null));
     }
 
     @Test

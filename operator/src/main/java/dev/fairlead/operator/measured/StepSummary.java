@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,11 @@ final class StepSummary {
         @Nullable
         Long cpuMillis() {
             return Totals.highest(series, StepUsage::cpuMillis);
+        }
+
+        @Nullable
+        Long systemCpuMillis() {
+            return latest().systemCpuMillis();
         }
 
         @Nullable
@@ -118,11 +124,23 @@ final class StepSummary {
                 exitCode.orElse(null),
                 signal.orElse(null),
                 latest.stream().mapToInt(StepUsage::tasks).sum(),
-                null,
-                null,
+                count(latest, StepUsage::cpus),
+                count(latest, StepUsage::gpus),
                 nodes.size(),
                 HostList.compress(nodes),
                 hasAllParts ? together(parts, runs) : Measurements.NONE);
+    }
+
+    private static @Nullable Integer count(List<StepUsage> parts, Function<StepUsage, @Nullable Integer> figure) {
+        int sum = 0;
+        for (StepUsage part : parts) {
+            Integer count = figure.apply(part);
+            if (count == null) {
+                return null;
+            }
+            sum += count;
+        }
+        return sum;
     }
 
     private static SlurmState outcome(List<Part> parts, boolean killed, int exitCode) {
@@ -142,7 +160,7 @@ final class StepSummary {
                 .toList();
         return new Measurements(
                 Totals.sum(parts, Part::cpuMillis),
-                null,
+                Totals.sum(parts, Part::systemCpuMillis),
                 Totals.sum(running, StepUsage::rssBytes),
                 largest == null ? null : largest.maxRssBytes(),
                 largest == null ? null : largest.node,
