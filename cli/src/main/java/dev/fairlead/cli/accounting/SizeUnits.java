@@ -8,14 +8,20 @@ import picocli.CommandLine.Option;
 /** The mixin that says how sizes of memory are spelled. */
 final class SizeUnits {
     enum Unit {
-        K,
-        M,
-        G,
-        T,
-        P;
+        K(10),
+        M(20),
+        G(30),
+        T(40),
+        P(50);
+
+        private final int bits;
+
+        Unit(int bits) {
+            this.bits = bits;
+        }
 
         long bytes() {
-            return 1L << (10 * (ordinal() + 1));
+            return 1L << bits;
         }
     }
 
