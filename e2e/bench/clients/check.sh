@@ -39,7 +39,7 @@ compile_for_mpi() { gcc -Wall -Werror -o all_reduce all_reduce.c -I"$prefix/incl
 ray_job() { job ray --nodes=2 --ntasks-per-node=1 --cpus-per-task=2 --mem=4G <ray_job.sh && prints ray "328350 on 2 hosts"; }
 
 snakemake_run() {
-  python3 "$prefix/bin/snakemake" --slurm --jobs=3 --scheduler=greedy --latency-wait=30 --keep-going \
+  python3 "$prefix/bin/snakemake" --slurm --jobs=3 --scheduler=greedy --keep-going --max-status-checks-per-second=0.5 \
     --default-resources slurm_partition=main mem_mb=1000 runtime=5 -- "$@"
 }
 

@@ -9,11 +9,18 @@ import org.jspecify.annotations.Nullable;
  * What the operator tells the first agent of a job while it runs. Each version replaces the one before.
  *
  * @param signals the latest, each with a number that is higher than those of earlier ones
+ * @param warnings sentences for the job's output, each to be written once
  */
 public record Orders(
         @Nullable Duration timeLimit,
         List<Delivery> signals,
-        @Nullable Preempted preempted) {
+        @Nullable Preempted preempted,
+        List<String> warnings) {
+
+    /** Orders without warnings. */
+    public Orders(@Nullable Duration timeLimit, List<Delivery> signals, @Nullable Preempted preempted) {
+        this(timeLimit, signals, preempted, List.of());
+    }
 
     /** Who gets a signal: the tasks of srun, the script's own process, or everything. */
     public enum Target {
@@ -53,7 +60,8 @@ public record Orders(
         return new Orders(
                 duration(lines, "timeLimit"),
                 lines.all("signal").stream().map(Delivery::parse).toList(),
-                notice == null || grace == null ? null : new Preempted(notice, grace));
+                notice == null || grace == null ? null : new Preempted(notice, grace),
+                lines.all("warning"));
     }
 
     private static @Nullable Duration duration(Lines lines, String name) {
@@ -63,7 +71,7 @@ public record Orders(
 
     @Override
     public String toString() {
-        Lines lines = new Lines().addAll("signal", signals);
+        Lines lines = new Lines().addAll("signal", signals).addAll("warning", warnings);
         if (timeLimit != null) {
             lines.add("timeLimit", timeLimit.toSeconds());
         }

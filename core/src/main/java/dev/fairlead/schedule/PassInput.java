@@ -24,6 +24,11 @@ record PassInput(
         return snapshot.now().getEpochSecond();
     }
 
+    /** False if no job can be preempted in this pass, whoever waits. */
+    boolean allowsPreemption() {
+        return !rules.peckingOrder().isOff() || running.stream().anyMatch(holding -> holding.job.firstVictim());
+    }
+
     HealthCheckWindows healthChecks() {
         return new HealthCheckWindows(snapshot.healthChecks(), site.fleet, now());
     }

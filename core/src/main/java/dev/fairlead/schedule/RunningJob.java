@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param endingBy once it has been told to stop, the time by which it should be gone
  * @param starting set until its containers have started
  * @param price unset if none was fixed when it started
+ * @param firstVictim it misuses what it holds, so it goes before all others, for an equal too, and with preemption off
  */
 public record RunningJob(
         JobId id,
@@ -32,7 +33,24 @@ public record RunningJob(
         Duration grace,
         @Nullable Instant endingBy,
         @Nullable StartWindow starting,
-        @Nullable Price price) {
+        @Nullable Price price,
+        boolean firstVictim) {
+
+    /** One that is preempted only as policy says. */
+    public RunningJob(
+            JobId id,
+            Payer payer,
+            String partition,
+            Allocation allocation,
+            Resources overhead,
+            Instant start,
+            TimeLimit timeLimit,
+            Duration grace,
+            @Nullable Instant endingBy,
+            @Nullable StartWindow starting,
+            @Nullable Price price) {
+        this(id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, starting, price, false);
+    }
 
     /** Its own price; or, if it has none, what it would pay if it started under this policy. */
     public Price priceUnder(Policy policy) {
@@ -76,17 +94,22 @@ public record RunningJob(
 
     public RunningJob endingBy(Instant time) {
         return new RunningJob(
-                id, payer, partition, allocation, overhead, start, timeLimit, grace, time, starting, price);
+                id, payer, partition, allocation, overhead, start, timeLimit, grace, time, starting, price, firstVictim);
     }
 
     /** This job while its containers have yet to start; without a window, once they have. */
     public RunningJob starting(@Nullable StartWindow window) {
         return new RunningJob(
-                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, window, price);
+                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, window, price, firstVictim);
     }
 
     public RunningJob priced(@Nullable Price fixed) {
         return new RunningJob(
-                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, starting, fixed);
+                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, starting, fixed, firstVictim);
+    }
+
+    public RunningJob withFirstVictim(boolean first) {
+        return new RunningJob(
+                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, starting, price, first);
     }
 }

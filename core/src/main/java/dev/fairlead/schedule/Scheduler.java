@@ -70,7 +70,7 @@ public final class Scheduler {
 
     private List<Decision> notePreemptors(PassInput input, List<Decision> decisions) {
         beforeLastPass = preemptors;
-        preemptors = input.rules().peckingOrder().isOff()
+        preemptors = preemptors.holds().isEmpty() && !input.allowsPreemption()
                 ? Preemptors.NONE
                 : preemptors.after(decisions, input.snapshot().now());
         return Collections.unmodifiableList(decisions);

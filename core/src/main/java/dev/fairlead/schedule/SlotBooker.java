@@ -58,7 +58,7 @@ final class SlotBooker {
     }
 
     boolean preemptionIsOn() {
-        return !input.rules().peckingOrder().isOff();
+        return victimSelector.isOn();
     }
 
     /** False if the job will not preempt on this route, whatever is booked before its turn. */

@@ -40,6 +40,7 @@ final class VictimSelector {
     private final PassInput input;
     private final BookingCalendar calendar;
     private final PeckingOrder order;
+    private final boolean isOn;
     private final Map<Standing, Map<Integer, Candidate>> candidates = new HashMap<>();
     private final Set<Attempt> fruitless = new HashSet<>();
 
@@ -50,7 +51,8 @@ final class VictimSelector {
         this.input = input;
         this.calendar = calendar;
         order = input.rules().peckingOrder();
-        for (int holder = 0; holder < input.running().size() && !order.isOff(); holder++) {
+        isOn = input.allowsPreemption();
+        for (int holder = 0; holder < input.running().size() && isOn; holder++) {
             RunningEntry holding = input.running().get(holder);
             if (holding.isLeaving(calendar.now())) {
                 leaving.put(holder, holding.end(calendar.now()));
@@ -58,9 +60,13 @@ final class VictimSelector {
         }
     }
 
+    boolean isOn() {
+        return isOn;
+    }
+
     /** False if it is plain that the job will not preempt. */
     boolean mightPreempt(WaitingJob job, PartitionChoice choice) {
-        return !order.isOff()
+        return isOn
                 && job.mayPreempt()
                 && !candidatesFor(standingOf(job, choice)).isEmpty()
                 && !fruitless.contains(attemptOf(job, choice, choice.request(), null))
@@ -133,7 +139,7 @@ final class VictimSelector {
             candidates.values().forEach(theirs -> theirs.remove(candidate.holder()));
             RunningJob job = input.running().get(candidate.holder()).job;
             Terms terms = order.termsOf(standingOf(job));
-            victims.add(new Victim(job.id(), terms.mode() == Preemption.Mode.REQUEUE, terms.grace()));
+            victims.add(new Victim(job.id(), terms.mode() != Preemption.Mode.CANCEL, terms.grace()));
         }
         return List.copyOf(victims);
     }
@@ -142,24 +148,37 @@ final class VictimSelector {
         return candidates.computeIfAbsent(preemptor, _ -> {
             Map<Integer, Candidate> theirs = new HashMap<>();
             for (int holder = 0; holder < input.running().size(); holder++) {
-                RunningEntry holding = input.running().get(holder);
-                RunningJob job = holding.job;
-                if (job.endingBy() != null
-                        || leaving.containsKey(holder)
-                        || !order.mayPreempt(preemptor, standingOf(job))) {
-                    continue;
-                }
-                Terms terms = order.termsOf(standingOf(job));
-                Duration run = Duration.ofSeconds(
-                        Math.max(0, calendar.now() - job.start().getEpochSecond()));
-                if (terms.mode() != Preemption.Mode.OFF && run.compareTo(terms.exemptTime()) >= 0) {
-                    long goneBy = calendar.now()
-                            + Math.max(1, terms.grace().plus(job.grace()).toSeconds());
-                    theirs.put(holder, Candidate.of(holder, goneBy, terms.level(), holding.held(), run));
+                Candidate candidate = candidate(holder, preemptor);
+                if (candidate != null) {
+                    theirs.put(holder, candidate);
                 }
             }
             return theirs;
         });
+    }
+
+    /** Null if that running job is not the preemptor's to stop. */
+    private @Nullable Candidate candidate(int holder, Standing preemptor) {
+        RunningEntry holding = input.running().get(holder);
+        RunningJob job = holding.job;
+        // A first victim does not go for a job that it would preempt in turn as soon as it was requeued.
+        boolean allowed = job.firstVictim()
+                ? !order.mayPreempt(standingOf(job), preemptor)
+                : order.mayPreempt(preemptor, standingOf(job));
+        if (!allowed || job.endingBy() != null || leaving.containsKey(holder)) {
+            return null;
+        }
+        Terms terms = order.termsOf(standingOf(job));
+        Duration run =
+                Duration.ofSeconds(Math.max(0, calendar.now() - job.start().getEpochSecond()));
+        long goneBy =
+                calendar.now() + Math.max(1, terms.grace().plus(job.grace()).toSeconds());
+        if (job.firstVictim()) {
+            return Candidate.first(holder, goneBy, holding.held(), run);
+        }
+        return terms.mode() != Preemption.Mode.OFF && run.compareTo(terms.exemptTime()) >= 0
+                ? Candidate.of(holder, goneBy, terms.level(), holding.held(), run)
+                : null;
     }
 
     private static Attempt attemptOf(

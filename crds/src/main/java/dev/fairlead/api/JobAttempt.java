@@ -101,6 +101,9 @@ public final class JobAttempt {
             "The latest signals that were asked for, each as its number in a row, its name and whom it is for.")
     public List<String> signals = List.of();
 
+    @JsonPropertyDescription("Until it has ended, what is wrong with its use of its cards.")
+    public List<AttemptWarning> warnings = List.of();
+
     @JsonPropertyDescription("Why it ended, in Slurm's word.")
     public @Nullable String reason;
 

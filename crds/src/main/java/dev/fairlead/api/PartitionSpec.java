@@ -169,6 +169,13 @@ public final class PartitionSpec {
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String graceTime;
 
+    @JsonPropertyDescription("What happens to a job whose cards all stay idle. Default: it is warned after 30m.")
+    public @Nullable IdleGpus idleGpus;
+
+    @JsonPropertyDescription(
+            "What happens to a job that takes more of a card's memory than its shards stand for. Default: it is warned.")
+    public @Nullable ShardMemory shardMemory;
+
     @JsonPropertyDescription("The container image of jobs that name none.")
     @Size(max = 1024)
     public @Nullable String image;

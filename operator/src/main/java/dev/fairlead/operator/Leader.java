@@ -110,6 +110,7 @@ final class Leader {
                         Duration.ofMillis(500),
                         fatal,
                         () -> wiring.reviewFailingNodes(clock.instant())),
+                new Worker("card-use", Duration.ofSeconds(2), fatal, () -> wiring.reviewCardUse(clock.instant())),
                 new Worker("taints", Duration.ofMillis(500), fatal, wiring.taints::reconcile),
                 new Worker("gauges", TICK, fatal, wiring::setGauges),
                 new Worker(

@@ -4,6 +4,7 @@ import dev.fairlead.api.BatchJob;
 import dev.fairlead.operator.backup.BackupSource;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.carduse.CardUseReview;
 import dev.fairlead.operator.health.CheckPods;
 import dev.fairlead.operator.health.CheckReports;
 import dev.fairlead.operator.health.HealthChecks;
@@ -84,6 +85,7 @@ final class OperatorWiring {
     final StandIns standIns;
     private final PodEvents podEvents;
     private final FailingNodes failingNodes;
+    private final CardUseReview cardUse;
     private final JobNumbers numbers;
     private final LaunchChecker launchChecker;
     private final HealthChecks healthChecks;
@@ -133,6 +135,7 @@ final class OperatorWiring {
         cache.workloads().listenToMembers(changes::membersChanged);
         Consumer<Job> enqueue = job -> trigger.enqueue(job.resource());
         recorder = new HistoryRecorder(archive, settings.historyRetention(), cache.jobs(), enqueue);
+        cardUse = new CardUseReview(cache.jobs(), collector, enqueue, registry);
         history = new HistoryQueries(archive, recorder);
         meters.watch(recorder);
         planner = new BackfillPlanner(changed, meters);
@@ -170,7 +173,7 @@ final class OperatorWiring {
         launchChecker = new LaunchChecker(
                 server, pods, programs, cache, () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
-                cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
+                cache, pending, checkpoints, recorder, podApi, programs, drains, cardUse, settings.startDeadline());
         var jobApi = new JobApi(server, cache.jobs());
         jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
@@ -217,6 +220,13 @@ final class OperatorWiring {
         if (pending.hasPassed()) {
             PassResult latest = loop.result();
             failingNodes.review(latest.snapshot().nodes(), latest.rules().failingNodes(), now);
+        }
+    }
+
+    void reviewCardUse(Instant now) {
+        if (pending.hasPassed()) {
+            PassResult latest = loop.result();
+            cardUse.review(latest.rules(), latest.snapshot().nodes().size(), now);
         }
     }
 

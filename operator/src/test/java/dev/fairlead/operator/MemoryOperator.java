@@ -167,6 +167,7 @@ final class MemoryOperator {
             wiring.reviewFailingNodes(cluster.instant());
             wiring.housekeeping.run(cluster.instant());
             wiring.collector.poll(cluster.instant());
+            wiring.reviewCardUse(cluster.instant());
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
             wiring.sendPodEvents(cluster.instant());

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rulebook {
     private final Map<String, String> problems = new HashMap<>();
     private final Map<String, PodDefaults> podDefaults = new HashMap<>();
+    private final Map<String, CardUsePolicy> cardUse = new HashMap<>();
     private final People people = new People();
     private final Map<Association, Long> importedUsage = new LinkedHashMap<>();
     private final Policy policy;
@@ -66,6 +67,7 @@ public final class Rulebook {
                     case Partition partition -> {
                         PartitionSpec spec = requireNonNullElseGet(partition.getSpec(), PartitionSpec::new);
                         podDefaults.put(name, PodDefaults.of(spec));
+                        cardUse.put(name, CardUsePolicy.read(spec));
                         builder.partition(PartitionReader.read(name, spec));
                     }
                     case Qos qos ->
@@ -173,6 +175,11 @@ public final class Rulebook {
 
     public FailingNodePolicy failingNodes() {
         return others.failingNodes();
+    }
+
+    /** The jobs of a partition that has gone are only warned. */
+    public CardUsePolicy cardUse(String partition) {
+        return cardUse.getOrDefault(partition, CardUsePolicy.DEFAULT);
     }
 
     public NodePrograms programs() {

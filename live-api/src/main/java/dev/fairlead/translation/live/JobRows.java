@@ -191,7 +191,7 @@ public final class JobRows {
     private String messageOf(Attempt attempt) {
         return attempt.state() instanceof Attempt.Starting && status.refusal != null
                 ? status.refusal.appendedTo("Its pods are starting.")
-                : attempt.ending().map(Ending::message).orElse("");
+                : attempt.ending().map(Ending::message).orElseGet(attempt::describeWarnings);
     }
 
     private JobHold administratorsHold() {

@@ -86,6 +86,7 @@ public final class Lifecycle {
         draft.activeAttempts().forEach(this::watchPods);
         standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
         obeyRequests();
+        draft.activeAttempts().forEach(this::followCardVerdict);
         checkDeadline();
         draft.activeAttempts().forEach(this::noteLateStart);
         draft.tasks().attempts().forEach(programs::watchEpilogs);
@@ -223,6 +224,10 @@ public final class Lifecycle {
         if (job.isDeleted()) {
             draft.apply(draft.terms.tasks(), new EndCause(Event.CANCEL, EndReason.NONE, "The job was deleted."));
         }
+    }
+
+    private void followCardVerdict(Attempt attempt) {
+        observed.cardVerdict(attempt.number()).ifPresent(verdict -> verdict.applyTo(draft, attempt));
     }
 
     private void checkDeadline() {

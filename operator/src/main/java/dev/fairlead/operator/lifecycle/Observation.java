@@ -47,6 +47,9 @@ public interface Observation {
     /** Which of the granted cards has failed, and how. */
     Optional<String> cardFault(NodeShare share);
 
+    /** What is to change for the attempt because of how it uses its cards. */
+    Optional<CardVerdict> cardVerdict(int attempt);
+
     /** Whether this ended attempt is in history, and all its usage in a stored checkpoint. */
     boolean isAccountedFor(Attempt attempt);
 

@@ -17,6 +17,7 @@ import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.CardWarning;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Ending;
 import dev.fairlead.translation.job.Job;
@@ -209,6 +210,10 @@ final class StatusDraft {
         return put(attempt.withPrograms(progress));
     }
 
+    void warn(Attempt attempt, List<CardWarning> warnings) {
+        put(attempt.withWarnings(warnings));
+    }
+
     /** Withdraws a passing refusal. */
     Attempt reprieve(Attempt attempt) {
         return holds.held().isEmpty() && next(attempt, Event.REPRIEVED) instanceof Starting
@@ -219,7 +224,7 @@ final class StatusDraft {
     /** Lets go of the attempt's resources, now that its pods have stopped. */
     void end(Attempt attempt, Instant end, @Nullable Integer exitCode) {
         Ending ending = attempt.ending().orElseThrow();
-        put(attempt.withState(new Attempt.Ended(
+        put(attempt.withWarnings(List.of()).withState(new Attempt.Ended(
                 attempt.start().orElse(null),
                 ending.exitCode() == null ? ending.withExitCode(exitCode) : ending,
                 end)));

@@ -113,7 +113,8 @@ final class StatusSummary {
         } else if (running && status.withoutPods != null) {
             set(state, Reason.NONE, "Its pods have stopped. It keeps its room for a moment, in case more are made.");
         } else if (running) {
-            set(state, Reason.NONE, "The job is running.");
+            String warnings = draft.terms.array() == null ? active.getLast().describeWarnings() : "";
+            set(state, Reason.NONE, ("The job is running. " + warnings).strip());
         } else if (active.stream().anyMatch(attempt -> attempt.state() instanceof Attempt.Starting)) {
             String prolog = programs.apply(active.getLast());
             set(state, STARTING, withRefusal(prolog.isEmpty() ? "Its pods are starting." : prolog));

@@ -131,6 +131,11 @@ final class QueuedJob {
                 attempt.timeLimit(),
                 attempt.timeToLeave(),
                 attempt.leftBy().orElse(preempted.get(attempt.number())));
-        return new Run(job.uid(), attempt, running.starting(given.startWindow()).priced(given.price()));
+        return new Run(
+                job.uid(),
+                attempt,
+                running.starting(given.startWindow())
+                        .priced(given.price())
+                        .withFirstVictim(attempt.preemptibleFor().isPresent()));
     }
 }

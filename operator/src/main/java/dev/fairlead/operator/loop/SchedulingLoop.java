@@ -228,11 +228,14 @@ public final class SchedulingLoop {
 
     private Job preempt(Decision.Victim victim, JobId preemptor, Instant now) {
         QueuedJob job = queue.get(victim.job());
-        EndCause cause =
-                EndCause.preemption("It made room for job " + preemptor + ".", victim.requeue(), victim.grace());
         for (Run run : job.runs()) {
             if (run.isActive() && run.job().id().equals(victim.job())) {
                 Attempt attempt = run.attempt();
+                String why = attempt.preemptibleFor()
+                        .map(warning -> " " + warning.finding())
+                        .orElse("");
+                EndCause cause = EndCause.preemption(
+                        "It made room for job " + preemptor + "." + why, victim.requeue(), victim.grace());
                 job.preempt(attempt, now.plus(cause.grace(attempt.timeToLeave())));
                 pending.interrupt(run.jobUid(), attempt.number(), cause);
                 meters.preempted(attempt.assignment().partition());

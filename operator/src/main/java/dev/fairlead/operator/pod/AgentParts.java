@@ -11,6 +11,7 @@ import dev.fairlead.step.Orders;
 import dev.fairlead.step.Warning;
 import dev.fairlead.translation.Components;
 import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.CardWarning;
 import dev.fairlead.translation.job.EndReason;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -104,7 +105,8 @@ record AgentParts(String image, String pullPolicy) {
                         ? null
                         : Duration.ofSeconds(attempt.timeLimit().seconds()),
                 attempt.signals(),
-                attempt.endsFor(EndReason.PREEMPTED) ? new Orders.Preempted(grace.minus(podGrace), grace) : null);
+                attempt.endsFor(EndReason.PREEMPTED) ? new Orders.Preempted(grace.minus(podGrace), grace) : null,
+                attempt.warnings().stream().map(CardWarning::describe).toList());
     }
 
     /**

@@ -10,8 +10,10 @@ import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.cache.Members;
 import dev.fairlead.operator.cache.WaitingPod;
+import dev.fairlead.operator.carduse.CardUseReview;
 import dev.fairlead.operator.history.HistoryRecorder;
 import dev.fairlead.operator.lifecycle.AdoptedPod;
+import dev.fairlead.operator.lifecycle.CardVerdict;
 import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.Observation;
 import dev.fairlead.operator.lifecycle.ProgramKind;
@@ -51,6 +53,7 @@ public final class CachedObservation implements Observation {
             PodApi podApi,
             ProgramReconciler programs,
             NodeDrains drains,
+            CardUseReview cardUse,
             Duration startDeadline) {}
 
     private final Sources sources;
@@ -165,6 +168,11 @@ public final class CachedObservation implements Observation {
     @Override
     public Optional<String> cardFault(NodeShare share) {
         return sources.cache.health().cardFault(share);
+    }
+
+    @Override
+    public Optional<CardVerdict> cardVerdict(int attempt) {
+        return sources.cardUse.verdict(uid, attempt);
     }
 
     @Override

@@ -221,6 +221,11 @@ final class Story implements Observation {
     }
 
     @Override
+    public Optional<CardVerdict> cardVerdict(int attempt) {
+        return Optional.empty();
+    }
+
+    @Override
     public boolean runsForOwner(String pod) {
         return pod.equals("own");
     }

@@ -1,5 +1,6 @@
 package dev.fairlead.translation.job;
 
+import dev.fairlead.api.CardAction;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.policy.Member;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param task empty unless the job is an array
  * @param grace how long its pods have between TERM and KILL
  * @param signals the latest that were asked for
+ * @param warnings what is wrong with its use of its cards, until it has ended
  */
 public record Attempt(
         int number,
@@ -36,7 +39,21 @@ public record Attempt(
         Duration grace,
         List<Orders.Delivery> signals,
         State state,
-        ProgramProgress programs) {
+        ProgramProgress programs,
+        List<CardWarning> warnings) {
+
+    /** One without warnings. */
+    public Attempt(
+            int number,
+            OptionalInt task,
+            Assignment assignment,
+            TimeLimit timeLimit,
+            Duration grace,
+            List<Orders.Delivery> signals,
+            State state,
+            ProgramProgress programs) {
+        this(number, task, assignment, timeLimit, grace, signals, state, programs, List.of());
+    }
 
     /** How far an attempt has come. It holds its resources in every state but the last. */
     public sealed interface State {}
@@ -97,7 +114,7 @@ public record Attempt(
     public Attempt byNode() {
         Assignment merged =
                 assignment.withAllocation(new Allocation(assignment.allocation().byNode()));
-        return new Attempt(number, task, merged, timeLimit, grace, signals, state, programs);
+        return new Attempt(number, task, merged, timeLimit, grace, signals, state, programs, warnings);
     }
 
     /** Its nodes as a host list. */
@@ -140,15 +157,16 @@ public record Attempt(
     }
 
     public Attempt withState(State next) {
-        return new Attempt(number, task, assignment, timeLimit, grace, signals, next, programs);
+        return new Attempt(number, task, assignment, timeLimit, grace, signals, next, programs, warnings);
     }
 
     public Attempt withTimeLimit(TimeLimit limit) {
-        return new Attempt(number, task, assignment, limit, grace, signals, state, programs);
+        return new Attempt(number, task, assignment, limit, grace, signals, state, programs, warnings);
     }
 
     public Attempt withoutStartWindow() {
-        return new Attempt(number, task, assignment.withoutStartWindow(), timeLimit, grace, signals, state, programs);
+        return new Attempt(
+                number, task, assignment.withoutStartWindow(), timeLimit, grace, signals, state, programs, warnings);
     }
 
     /** The first second in which it is too late for it to start, if there is one. */
@@ -184,14 +202,30 @@ public record Attempt(
     }
 
     public Attempt withPrograms(ProgramProgress next) {
-        return new Attempt(number, task, assignment, timeLimit, grace, signals, state, next);
+        return new Attempt(number, task, assignment, timeLimit, grace, signals, state, next, warnings);
+    }
+
+    public Attempt withWarnings(List<CardWarning> next) {
+        return new Attempt(number, task, assignment, timeLimit, grace, signals, state, programs, next);
+    }
+
+    /** Its warnings in sentences; empty if it has none. */
+    public String describeWarnings() {
+        return warnings.stream().map(CardWarning::describe).collect(Collectors.joining(" "));
+    }
+
+    /** The warning for which it is the first to be preempted, if it has one. */
+    public Optional<CardWarning> preemptibleFor() {
+        return warnings.stream()
+                .filter(warning -> warning.action() == CardAction.PREEMPT)
+                .findFirst();
     }
 
     public Attempt withGrace(Duration longer) {
-        return new Attempt(number, task, assignment, timeLimit, longer, signals, state, programs);
+        return new Attempt(number, task, assignment, timeLimit, longer, signals, state, programs, warnings);
     }
 
     public Attempt withSignals(List<Orders.Delivery> latest) {
-        return new Attempt(number, task, assignment, timeLimit, grace, latest, state, programs);
+        return new Attempt(number, task, assignment, timeLimit, grace, latest, state, programs, warnings);
     }
 }

@@ -1,6 +1,7 @@
 package dev.fairlead.translation.job;
 
 import dev.fairlead.api.AttemptPrice;
+import dev.fairlead.api.AttemptWarning;
 import dev.fairlead.api.JobAttempt;
 import dev.fairlead.policy.Price;
 import dev.fairlead.request.TimeLimit;
@@ -41,7 +42,8 @@ public final class AttemptCodec {
                 Duration.ofSeconds(stored.graceSeconds),
                 stored.signals.stream().map(Orders.Delivery::parse).toList(),
                 readState(stored),
-                readPrograms(stored));
+                readPrograms(stored),
+                stored.warnings.stream().map(AttemptCodec::readWarning).toList());
     }
 
     public static JobAttempt write(Attempt attempt) {
@@ -66,6 +68,8 @@ public final class AttemptCodec {
         Optional.ofNullable(assignment.startWindow()).ifPresent(window -> write(window, stored));
         stored.signals = attempt.signals().stream().map(Object::toString).toList();
         write(attempt.programs(), stored);
+        stored.warnings =
+                attempt.warnings().stream().map(AttemptCodec::writeWarning).toList();
         attempt.start().ifPresent(start -> stored.startTime = start.toString());
         attempt.end().ifPresent(end -> stored.endTime = end.toString());
         attempt.ending().ifPresent(ending -> {
@@ -135,6 +139,23 @@ public final class AttemptCodec {
         if (!progress.epilogTime().isZero()) {
             stored.epilogSeconds = progress.epilogTime().toSeconds();
         }
+    }
+
+    private static CardWarning readWarning(AttemptWarning stored) {
+        return new CardWarning(
+                EndReason.parse(stored.reason),
+                stored.message,
+                stored.action,
+                stored.cancelTime == null ? null : Instant.parse(stored.cancelTime));
+    }
+
+    private static AttemptWarning writeWarning(CardWarning warning) {
+        AttemptWarning stored = new AttemptWarning();
+        stored.reason = warning.reason().word();
+        stored.message = warning.finding();
+        stored.action = warning.action();
+        stored.cancelTime = Objects.toString(warning.cancelTime(), null);
+        return stored;
     }
 
     private static AttemptPrice write(Price price) {

@@ -16,6 +16,9 @@ public enum EndReason {
     LAUNCH_FAILURE(new Reason("JobLaunchFailure")),
     /** Someone else took a workload's pods away. */
     PODS_DELETED(new Reason("PodsDeleted")),
+    IDLE_GPUS(new Reason("IdleGpus")),
+    /** It took more of a card's memory than its shards stand for. */
+    SHARD_MEMORY(new Reason("ShardMemory")),
     DEADLINE(Reason.DEADLINE),
     OUT_OF_RESTARTS(new Reason("JobHoldMaxRequeue")),
     BAD_CONSTRAINTS(Reason.BAD_CONSTRAINTS),

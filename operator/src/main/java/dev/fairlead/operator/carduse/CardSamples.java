@@ -1,0 +1,119 @@
+package dev.fairlead.operator.carduse;
+
+import dev.fairlead.api.measured.CardUsage;
+import dev.fairlead.cluster.Grant;
+import dev.fairlead.operator.measured.PodSample;
+import dev.fairlead.request.CardMode;
+import dev.fairlead.translation.job.Attempt;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The fresh samples of one attempt's cards, and what they show. A node's times are only compared with its own. */
+final class CardSamples {
+    private static final long MIB = 1 << 20;
+
+    /** The time is on the operator's clock. */
+    private record Sample(Grant grant, CardUsage usage, Instant time) {
+        /** Null if its utilisation is not measured. */
+        @Nullable
+        Duration idleFor() {
+            Long since = usage.measuredSince();
+            Long until = usage.sampled();
+            Long busy = usage.lastBusy();
+            return since == null || until == null
+                    ? null
+                    : Duration.ofMillis(until - (busy == null ? since : Math.max(since, busy)));
+        }
+    }
+
+    private final Instant start;
+    private final List<Sample> samples = new ArrayList<>();
+    private boolean complete = true;
+
+    /** Takes a running attempt, and leaves out what was sampled before {@code oldest}. */
+    CardSamples(Attempt attempt, List<PodSample> pods, Instant oldest) {
+        start = attempt.start().orElseThrow();
+        Map<Integer, PodSample> byRank = new HashMap<>();
+        // In a workload, a new pod may take the rank of one that has ended.
+        pods.forEach(pod -> byRank.merge(
+                pod.usage().rank(),
+                pod,
+                (one, other) -> one.usage().ended()
+                                || (!other.usage().ended() && other.asked().isAfter(one.asked()))
+                        ? other
+                        : one));
+        for (int rank = 0; rank < attempt.nodes().size(); rank++) {
+            PodSample pod = byRank.get(rank);
+            if (pod == null || !pod.usage().ended()) {
+                attempt.nodes().get(rank).cards().forEach(grant -> add(grant, pod, oldest));
+            }
+        }
+    }
+
+    private void add(Grant grant, @Nullable PodSample pod, Instant oldest) {
+        if (pod != null) {
+            for (CardUsage card : pod.usage().cards()) {
+                Long sampled = card.sampled();
+                Instant time = sampled == null ? Instant.MIN : pod.asked().minusMillis(pod.nodeTime() - sampled);
+                if (card.uuid().equals(grant.uuid()) && !time.isBefore(oldest)) {
+                    samples.add(new Sample(grant, card, time));
+                    return;
+                }
+            }
+        }
+        complete = false;
+    }
+
+    /** Whether every card has been idle for so long. One busy card, or one that is not measured, speaks for the job. */
+    Finding idleFor(Duration least) {
+        boolean measured = complete && !samples.isEmpty();
+        Instant since = start;
+        for (Sample sample : samples) {
+            Duration idle = sample.idleFor();
+            if (idle == null) {
+                measured = false;
+            } else if (idle.compareTo(least) < 0 || sample.time.minus(least).isBefore(start)) {
+                return new Finding.Absent();
+            } else {
+                since = Collections.max(List.of(since, sample.time.minus(idle)));
+            }
+        }
+        if (!measured) {
+            return new Finding.Unmeasured();
+        }
+        return new Finding.Found(
+                "Its GPUs have been idle since " + since.truncatedTo(ChronoUnit.SECONDS) + ".",
+                Collections.min(samples.stream().map(Sample::time).toList()));
+    }
+
+    /** Whether on some card it holds more than the card's memory times its shards, over all the card's shards. */
+    Finding pastItsShards() {
+        boolean measured = complete;
+        for (Sample sample : samples) {
+            if (sample.grant.mode() != CardMode.SHARD) {
+                continue;
+            }
+            Long held = sample.usage.memoryBytes();
+            Long all = sample.usage.cardMemoryBytes();
+            if (held == null || all == null || all <= 0) {
+                measured = false;
+                continue;
+            }
+            long part = all * sample.grant.count() / sample.grant.of();
+            if (held > part) {
+                return new Finding.Found(
+                        "It took %d MiB of its GPU's memory, and its shards stand for %d MiB."
+                                .formatted(Math.ceilDiv(held, MIB), part / MIB),
+                        sample.time);
+            }
+        }
+        return measured ? new Finding.Absent() : new Finding.Unmeasured();
+    }
+}

@@ -1,0 +1,168 @@
+package dev.fairlead.operator.carduse;
+
+import dev.fairlead.api.CardAction;
+import dev.fairlead.api.measured.NodeUsage.AttemptKey;
+import dev.fairlead.operator.cache.Jobs;
+import dev.fairlead.operator.lifecycle.CardVerdict;
+import dev.fairlead.operator.measured.UsageCollector;
+import dev.fairlead.translation.CardUsePolicy;
+import dev.fairlead.translation.Rulebook;
+import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.CardWarning;
+import dev.fairlead.translation.job.EndReason;
+import dev.fairlead.translation.job.Job;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which running attempts are warned, which no longer, and which are cancelled. A job is enqueued only when that
+ * differs from its status. One is cancelled only if its status has held the warning, and a sample from after the grace
+ * shows the same, so neither a silent node nor a new operator shortens the grace.
+ */
+public final class CardUseReview {
+    private static final List<EndReason> REASONS = List.of(EndReason.IDLE_GPUS, EndReason.SHARD_MEMORY);
+
+    /** For how long a sample counts, and for how long a warning outlasts the last that bore it out. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** The nodes of a large cluster are polled less often. */
+    private static final Duration PATIENCE_PER_NODE = Duration.ofMillis(50);
+
+    private record Subject(AttemptKey attempt, EndReason reason) {}
+
+    private final Jobs jobs;
+    private final UsageCollector collector;
+    private final Consumer<Job> enqueue;
+    private final MultiGauge warned;
+
+    private Map<Subject, Instant> lastFound = Map.of();
+    private volatile Map<AttemptKey, CardVerdict> verdicts = Map.of();
+
+    public CardUseReview(Jobs jobs, UsageCollector collector, Consumer<Job> enqueue, MeterRegistry registry) {
+        this.jobs = jobs;
+        this.collector = collector;
+        this.enqueue = enqueue;
+        warned = MultiGauge.builder("fairlead.jobs.warned")
+                .description("Running jobs and tasks that leave their cards idle, or take more than their shards' memory")
+                .register(registry);
+    }
+
+    /** For any thread. Empty if the attempt's status says all that there is to say. */
+    public Optional<CardVerdict> verdict(String jobUid, int attempt) {
+        return Optional.ofNullable(verdicts.get(new AttemptKey(jobUid, attempt)));
+    }
+
+    /** For one thread. */
+    public void review(Rulebook rules, int nodes, Instant now) {
+        Round round = new Round(rules, PATIENCE.plus(PATIENCE_PER_NODE.multipliedBy(nodes)), now);
+        for (Job job : jobs.readable()) {
+            for (Attempt attempt : job.attempts()) {
+                if (attempt.state() instanceof Attempt.Running
+                        && attempt.nodes().stream().anyMatch(node -> !node.cards().isEmpty())) {
+                    round.judge(job, attempt);
+                }
+            }
+        }
+        lastFound = round.found;
+        verdicts = round.reached;
+        round.affected.values().forEach(enqueue);
+        warned.register(
+                round.counts.entrySet().stream()
+                        .map(count -> MultiGauge.Row.of(count.getKey(), count.getValue()))
+                        .toList(),
+                true);
+    }
+
+    private static Tags tags(String partition, EndReason reason) {
+        return Tags.of("partition", partition, "reason", reason.word());
+    }
+
+    /** One look at all the attempts. */
+    private final class Round {
+        final Map<Subject, Instant> found = new HashMap<>();
+        final Map<AttemptKey, CardVerdict> reached = new HashMap<>();
+        final Map<String, Job> affected = new LinkedHashMap<>();
+        final Map<Tags, Integer> counts = new HashMap<>();
+
+        private final Rulebook rules;
+        private final Instant oldest;
+        private final Instant now;
+
+        Round(Rulebook rules, Duration patience, Instant now) {
+            this.rules = rules;
+            this.oldest = now.minus(patience);
+            this.now = now;
+            for (String partition : rules.policy().partitions().keySet()) {
+                REASONS.forEach(reason -> counts.put(tags(partition, reason), 0));
+            }
+        }
+
+        void judge(Job job, Attempt attempt) {
+            var key = new AttemptKey(job.uid(), attempt.number());
+            CardUsePolicy policy = rules.cardUse(attempt.assignment().partition());
+            var samples = new CardSamples(attempt, collector.latest(job.uid(), attempt.number()), oldest);
+            List<CardWarning> warnings = new ArrayList<>();
+            CardWarning expired = null;
+            for (EndReason reason : REASONS) {
+                boolean idle = reason == EndReason.IDLE_GPUS;
+                Finding finding = idle ? samples.idleFor(policy.idleAfter()) : samples.pastItsShards();
+                CardWarning stored = attempt.warnings().stream()
+                        .filter(warning -> warning.reason() == reason)
+                        .findFirst()
+                        .orElse(null);
+                CardWarning next =
+                        next(new Subject(key, reason), stored, finding, idle ? policy.idle() : policy.shardMemory());
+                if (next != null) {
+                    warnings.add(next);
+                    counts.merge(tags(attempt.assignment().partition(), reason), 1, Integer::sum);
+                    expired = next.equals(stored) && hasOutlasted(finding, next) ? next : expired;
+                }
+            }
+            if (expired != null || !warnings.equals(attempt.warnings())) {
+                reached.put(key, new CardVerdict(attempt.warnings(), warnings, expired));
+                affected.put(job.uid(), job);
+            }
+        }
+
+        private @Nullable CardWarning next(
+                Subject subject, @Nullable CardWarning stored, Finding finding, CardUsePolicy.Response response) {
+            CardWarning standing = stored != null && stored.action() == response.action() ? stored : null;
+            if (finding instanceof Finding.Found(String sentence, Instant _)) {
+                found.put(subject, now);
+                Instant cancelTime = response.action() == CardAction.CANCEL
+                        ? now.plus(response.grace()).truncatedTo(ChronoUnit.SECONDS)
+                        : null;
+                return standing != null
+                        ? standing
+                        : new CardWarning(subject.reason, sentence, response.action(), cancelTime);
+            }
+            // Memory may dip between two samples, which must cost no write and begin no new grace.
+            boolean lingers = finding instanceof Finding.Unmeasured || subject.reason == EndReason.SHARD_MEMORY;
+            if (standing == null || !lingers) {
+                return null;
+            }
+            Instant last = lastFound.getOrDefault(subject, now);
+            found.put(subject, last);
+            return last.isAfter(oldest) ? standing : null;
+        }
+
+        private static boolean hasOutlasted(Finding finding, CardWarning warning) {
+            Instant due = warning.cancelTime();
+            return due != null
+                    && finding instanceof Finding.Found(String _, Instant sampled)
+                    && !sampled.isBefore(due);
+        }
+    }
+}

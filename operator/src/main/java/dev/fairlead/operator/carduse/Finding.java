@@ -1,0 +1,14 @@
+package dev.fairlead.operator.carduse;
+
+import java.time.Instant;
+
+/** Whether the latest samples show one kind of misuse in an attempt. */
+sealed interface Finding {
+    /** It was so when the cards were sampled, at this time on the operator's clock. */
+    record Found(String sentence, Instant sampled) implements Finding {}
+
+    record Absent() implements Finding {}
+
+    /** Figures are missing or old, so nobody knows. */
+    record Unmeasured() implements Finding {}
+}
