@@ -4168,6 +4168,30 @@ spec:
                     timeLimitSeconds:
                       description: How long it may run; unset if there is no limit.
                       type: integer
+                    warnings:
+                      description: Until it has ended, what is wrong with its use
+                        of its cards.
+                      items:
+                        properties:
+                          action:
+                            description: What its partition does about that.
+                            enum:
+                            - Cancel
+                            - Preempt
+                            - Report
+                            type: string
+                          cancelTime:
+                            description: With Cancel, when it is ended if that still
+                              holds.
+                            type: string
+                          message:
+                            description: What was measured when it was warned.
+                            type: string
+                          reason:
+                            description: IdleGpus or ShardMemory.
+                            type: string
+                        type: object
+                      type: array
                   type: object
                 type: array
               conditions:

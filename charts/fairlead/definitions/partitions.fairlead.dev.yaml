@@ -2681,6 +2681,40 @@ spec:
                 required:
                 - container
                 type: object
+              idleGpus:
+                description: 'What happens to a job whose cards all stay idle. Default:
+                  it is warned after 30m.'
+                properties:
+                  action:
+                    description: 'Report only warns; Preempt also makes it the first
+                      victim of a job that waits; Cancel ends it after the grace.
+                      Default: Report.'
+                    enum:
+                    - Cancel
+                    - Preempt
+                    - Report
+                    type: string
+                  after:
+                    description: 'For how long all its cards must have been idle before
+                      it is warned. Default: 30m.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                    - message: must be longer than 0, such as 60s
+                      rule: self.matches('[1-9]')
+                  grace:
+                    description: 'With Cancel, how long it has after the warning to
+                      use a card. Default: 15m.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                type: object
               image:
                 description: The container image of jobs that name none.
                 maxLength: 1024
@@ -4024,6 +4058,29 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+              shardMemory:
+                description: 'What happens to a job that takes more of a card''s memory
+                  than its shards stand for. Default: it is warned.'
+                properties:
+                  action:
+                    description: 'Report only warns; Preempt also makes it the first
+                      victim of a job that waits; Cancel ends it after the grace.
+                      Default: Report.'
+                    enum:
+                    - Cancel
+                    - Preempt
+                    - Report
+                    type: string
+                  grace:
+                    description: 'With Cancel, how long it has after the warning to
+                      give the memory back. Default: 30s.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                type: object
               sharedVolumes:
                 description: File systems that its jobs share with the machines where
                   people run sbatch.

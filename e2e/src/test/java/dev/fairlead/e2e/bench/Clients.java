@@ -26,16 +26,21 @@ public final class Clients {
 
     private static final int PATIENCE_SECONDS = 360;
 
-    /** The image has little but bash, so jobs borrow this machine's tools. In /usr/bin they would hide srun. */
+    /**
+     * The image has little but bash, so jobs borrow this machine's tools. Most are kept out of /usr/bin, where srun must
+     * be mounted, but R knows no other place for which.
+     */
     private static final String PARTITION = Workstation.PARTITION + """
         , template: {spec: {
           containers: [{name: job, volumeMounts: [
             {name: clients, mountPath: %1$s, readOnly: true},
             {name: libraries, mountPath: /usr/lib, readOnly: true},
+            {name: which, mountPath: /usr/bin/which, readOnly: true},
             {name: tools, mountPath: /usr/local/bin, readOnly: true}]}],
           volumes: [
             {name: clients, hostPath: {path: %1$s}},
             {name: libraries, hostPath: {path: /usr/lib}},
+            {name: which, hostPath: {path: /usr/bin/which}},
             {name: tools, hostPath: {path: /usr/bin}}]}}""".replace('\n', ' ');
 
     private final Workstation alice;
