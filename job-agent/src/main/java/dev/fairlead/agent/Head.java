@@ -45,6 +45,7 @@ final class Head {
     private volatile Instant limit = Instant.MAX;
     private volatile boolean otherTerminated;
     private int lastSignal;
+    private List<String> written = List.of();
     private boolean warned;
 
     /** @param cause how Slurm's last line in the output names it */
@@ -71,7 +72,7 @@ final class Head {
         tree.addTask(process.pid(), ProcessStatus.ofAgent().group());
         StepRecord batch = new StepRecord(log, StepEvent.BATCH, StepEvent.BATCH, 1, List.of(process.pid()), tree);
         while (!isTimeToStop() && !process.waitFor(TICK)) {
-            obeyOrders(process);
+            obeyOrders(process, script);
         }
 
         Ending end = ending.get();
@@ -147,7 +148,20 @@ final class Head {
         return end != null && !Instant.now().isBefore(end.termAt);
     }
 
-    private void obeyOrders(Process script) throws InterruptedException {
+    private void write(List<String> warnings, Script output) {
+        try {
+            for (String warning : warnings) {
+                if (!written.contains(warning)) {
+                    output.say("fairlead: warning: " + warning);
+                }
+            }
+        } catch (IOException _) {
+            // A full disk must not end the job. Its status has the warning too.
+        }
+        written = warnings;
+    }
+
+    private void obeyOrders(Process script, Script output) throws InterruptedException {
         Orders orders;
         try {
             orders = Orders.parse(Files.readString(paths.told("orders")));
@@ -161,6 +175,8 @@ final class Head {
                 deliver(delivery.signal(), delivery.target(), script);
             }
         }
+
+        write(orders.warnings(), output);
 
         Instant newLimit = orders.timeLimit() == null ? Instant.MAX : began.plus(orders.timeLimit());
         warned &= newLimit.equals(limit);
