@@ -26,23 +26,6 @@ public final class Clients {
 
     private static final int PATIENCE_SECONDS = 360;
 
-    /**
-     * The image has little but bash, so jobs borrow this machine's tools. Most are kept out of /usr/bin, where srun must
-     * be mounted, but R knows no other place for which.
-     */
-    private static final String PARTITION = Workstation.PARTITION + """
-        , template: {spec: {
-          containers: [{name: job, volumeMounts: [
-            {name: clients, mountPath: %1$s, readOnly: true},
-            {name: libraries, mountPath: /usr/lib, readOnly: true},
-            {name: which, mountPath: /usr/bin/which, readOnly: true},
-            {name: tools, mountPath: /usr/local/bin, readOnly: true}]}],
-          volumes: [
-            {name: clients, hostPath: {path: %1$s}},
-            {name: libraries, hostPath: {path: /usr/lib}},
-            {name: which, hostPath: {path: /usr/bin/which}},
-            {name: tools, hostPath: {path: /usr/bin}}]}}""".replace('\n', ' ');
-
     private final Workstation alice;
     private final String address;
 
@@ -54,7 +37,7 @@ public final class Clients {
     /** Takes the folder that has all the clients, and then NAME=FOLDER for each that is to be checked. */
     public static void main(String[] arguments) throws InterruptedException, ExecutionException {
         Cluster cluster = new Cluster().open("");
-        cluster.apply("Partition", "main", PARTITION.formatted(arguments[0]));
+        cluster.apply("Partition", "main", partition(arguments[0]));
         cluster.apply("Identity", "alice", "uid: 2001");
         // In the cluster in namespaces, the API server is where this program runs.
         String server = cluster.kubectl().run("config", "view", "--minify", "-o=jsonpath={.clusters[0].cluster.server}");
@@ -79,6 +62,25 @@ public final class Clients {
         cluster.close();
         System.out.printf("{\"passed\": %d, \"failed\": %d}%n", verdicts.size() - failed, failed);
         System.exit(failed == 0 ? 0 : 1);
+    }
+
+    /**
+     * The image has little but bash, so jobs borrow this machine's tools. Most are kept out of /usr/bin, where srun must
+     * be mounted, but R knows no other place for which.
+     */
+    private static String partition(String clients) {
+        return Workstation.PARTITION + """
+            , template: {spec: {
+              containers: [{name: job, volumeMounts: [
+                {name: clients, mountPath: %1$s, readOnly: true},
+                {name: libraries, mountPath: /usr/lib, readOnly: true},
+                {name: which, mountPath: /usr/bin/which, readOnly: true},
+                {name: tools, mountPath: /usr/local/bin, readOnly: true}]}],
+              volumes: [
+                {name: clients, hostPath: {path: %1$s}},
+                {name: libraries, hostPath: {path: /usr/lib}},
+                {name: which, hostPath: {path: /usr/bin/which}},
+                {name: tools, hostPath: {path: /usr/bin}}]}}""".formatted(clients).replace('\n', ' ');
     }
 
     /** Returns a line for each check, which begins with ok or FAIL. */
