@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.ContainerMount;
 import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Variables;
 import java.io.FileDescriptor;
@@ -37,6 +38,9 @@ final class Script {
 
     Process start() throws IOException {
         briefing.notes().forEach(note -> System.err.println("fairlead: " + note));
+        if (container.containsKey(ContainerMount.VARIABLE)) {
+            ContainerMount.requireAll(container.getOrDefault(ContainerMount.VARIABLE, ""));
+        }
         Path directory = directory();
         Map<String, String> variables = variables(directory);
         ProcessBuilder builder =
@@ -49,8 +53,11 @@ final class Script {
             return launch(builder);
         }
         String input = requireNonNullElse(briefing.input(), "/dev/null");
-        builder.redirectInput(
-                directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        // The container's own input is inherited, since the job's user may not be allowed to open it anew.
+        if (!input.equals("/dev/stdin")) {
+            builder.redirectInput(
+                    directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        }
         if (briefing.output() == null && briefing.error() == null) {
             return launch(builder);
         }

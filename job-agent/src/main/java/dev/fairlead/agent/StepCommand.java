@@ -1,33 +1,36 @@
 package dev.fairlead.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.SbatchOptions;
-import dev.fairlead.request.TimeLimit;
 import dev.fairlead.step.Briefing;
-import dev.fairlead.step.Exports;
 import dev.fairlead.step.FilePattern;
 import dev.fairlead.step.Lines;
+import dev.fairlead.step.MpiType;
+import dev.fairlead.step.SlurmVersion;
 import dev.fairlead.step.SrunComponent;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.StepComponent;
+import dev.fairlead.step.StepContainer;
+import dev.fairlead.step.StepTiming;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** srun inside a job: reads its options, gets a step from the first agent, and runs it. */
 final class StepCommand {
-    /** Those that would change what runs if they were passed over. */
-    private static final List<String> REFUSED =
-            List.of("multi-prog", "task-prolog", "task-epilog", "prolog", "epilog", "bcast", "container");
-
     private static final String USAGE = """
             Usage: srun [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...
             Runs tasks on the nodes of this job.
@@ -35,12 +38,14 @@ final class StepCommand {
               -n, -N, --ntasks-per-node, -c     how many tasks, on how many nodes, with how many CPUs
               -w, -x, -r, -m cyclic             on which nodes, and in what order
               --het-group                       on which components of a heterogeneous job; by default the first
-              --gpus-per-task, --gres, --gpus   which of the job's GPUs they see
+              --gpus-per-task, --gres, --gpus   which of the job's GPUs they get
+              --gpu-bind, --ntasks-per-gpu      which of those each of them sees
               --exact, --overlap, --overcommit  how the step shares the job with others
               -o, -e, -i, --open-mode, -l, -u   their files, with sbatch's patterns, and labels
               --pty                             a terminal for the first task
+              --mpi=pmix, --mpi=list            how MPI ranks find each other; Open MPI needs pmix
               --export, -D                      their variables and directory
-              -K, -t                            end them all when one fails, or after a time
+              -K, -W, -t                        end them all when one fails, after the first ends, or after a time
 
             Examples:
               srun python train.py
@@ -60,10 +65,10 @@ final class StepCommand {
         List<SrunComponent> parts = SrunComponent.parse(arguments);
         SbatchOptions options = parts.getLast().options();
         if (options.has("help") || options.has("usage") || options.has("version")) {
-            System.out.println(
-                    options.has("version")
-                            ? "fairlead " + StepCommand.class.getPackage().getImplementationVersion()
-                            : USAGE);
+            print(options.has("version") ? SlurmVersion.LINE : USAGE);
+            return 0;
+        } else if (MpiType.asksForList(options, environment)) {
+            print(MpiType.LIST);
             return 0;
         }
         parts.forEach(part -> check(part.options(), part.command()));
@@ -71,21 +76,23 @@ final class StepCommand {
         Briefing briefing = paths.briefing();
         AgentConnections connections = new AgentConnections(paths, briefing);
         List<StepComponent> wanted = StepComponent.of(parts, environment, briefing.nodes(), StepCommand::warn);
-        TimeLimit limit = parts.stream()
-                .map(part -> requireNonNullElse(part.options().request().timeLimit(), TimeLimit.UNLIMITED))
-                .reduce(TimeLimit.UNLIMITED, TimeLimit::min);
+        for (StepComponent component : wanted) {
+            if (component.namesContainer()) {
+                new StepContainer(component.options(), environment, paths.scratch("")).require();
+            }
+        }
+        StepTiming timing = StepTiming.of(wanted);
         WindowSize terminal = StepTerminal.of(parts, console, StepCommand::warn);
-        boolean killOnBadExit = !options.get("kill-on-bad-exit")
-                .orElse(environment.getOrDefault("SLURM_KILL_BAD_EXIT", "0"))
-                .equals("0");
+        MpiType mpi = MpiType.ofStep(wanted);
         List<OutputFiles> opened = new ArrayList<>();
         try (Channel head = connections.call(0)) {
-            List<Step> steps = obtain(wanted, head, options.has("immediate"));
+            List<Step> steps = obtain(wanted, head, timing.forRoom());
             List<RunningStep.Component> components = new ArrayList<>();
             for (StepComponent component : wanted) {
-                components.add(prepare(component, steps, steps.get(components.size()), briefing, terminal, opened));
+                Step own = steps.get(components.size());
+                components.add(prepare(component, steps, own, briefing, terminal, mpi, opened));
             }
-            return new RunningStep(components, briefing.nodes(), head, console).run(connections, limit, killOnBadExit);
+            return new RunningStep(components, briefing.nodes(), head, console).run(connections, timing);
         } finally {
             for (OutputFiles files : opened) {
                 files.close();
@@ -100,12 +107,14 @@ final class StepCommand {
             Step own,
             Briefing briefing,
             @Nullable WindowSize terminal,
+            MpiType mpi,
             List<OutputFiles> opened)
             throws IOException {
         SbatchOptions options = component.options();
-        Map<String, String> variables = variables(options, component.environment());
+        Map<String, String> variables = component.exported();
         variables.put("SLURM_STEP_ID", Integer.toString(own.id()));
-        Path directory = console.directory().resolve(options.get("chdir").orElse(""));
+        mpi.prepare(variables);
+        Path directory = console.directory().resolve(component.directory());
         boolean append =
                 options.get("open-mode").map(mode -> mode.startsWith("a")).orElse(briefing.append());
         String output = options.get("output").map(StepCommand::fileNamed).orElse(null);
@@ -125,9 +134,10 @@ final class StepCommand {
                 perTask(error),
                 input,
                 append,
-                options.has("label") || environment.containsKey("SLURM_LABELIO"),
+                options.has("label"),
                 options.has("unbuffered") || terminal != null,
-                terminal);
+                terminal,
+                mpi);
 
         OutputFiles files = new OutputFiles(directory, append, fault -> System.err.println("srun: " + fault));
         opened.add(files);
@@ -142,34 +152,27 @@ final class StepCommand {
         if (command.isEmpty()) {
             throw new InvalidRequestException("No command given to execute.");
         }
-        REFUSED.stream().filter(options::has).findFirst().ifPresent(option -> {
-            throw new InvalidRequestException("--" + option + " is not supported inside a job");
-        });
         if (options.get("jobid")
                 .filter(id -> !JobIds.isOwn(id, environment))
                 .isPresent()) {
             throw new InvalidRequestException("--jobid: a step can run only in this job");
         }
-        if (options.get("mpi").filter(type -> !type.equals("none")).isPresent()) {
-            warn("--mpi is ignored: the tasks get SLURM_* variables, and there is no PMI or PMIx server");
-        }
-        options.others().keySet().stream()
-                .filter(option -> option.contains("container-"))
-                .forEach(option -> warn(
-                        "--" + option + " is ignored: tasks run in the job's container, whose image sbatch chooses"));
     }
 
-    private List<Step> obtain(List<StepComponent> wanted, Channel head, boolean atOnce) throws IOException {
+    private List<Step> obtain(List<StepComponent> wanted, Channel head, @Nullable Duration forRoom)
+            throws IOException, InterruptedException {
         String job = environment.getOrDefault("SLURM_JOB_ID", "");
         Lines requests = new Lines();
         wanted.forEach(component -> requests.add("request", component.request()));
         head.send(Frame.Kind.STEP, requests.toString());
         Frame answer = head.receive();
-        if (answer.kind() == Frame.Kind.BUSY && !atOnce) {
+        if (answer.kind() == Frame.Kind.BUSY && (forRoom == null || forRoom.isPositive())) {
             System.err.println(
                     "srun: Job " + job + " step creation temporarily disabled, retrying (Requested nodes are busy)");
-            answer = head.receive();
-            System.err.println("srun: Step created for job " + job);
+            answer = forRoom == null ? head.receive() : requireNonNullElse(receiveWithin(forRoom, head), answer);
+            if (answer.kind() == Frame.Kind.GRANTED) {
+                System.err.println("srun: Step created for job " + job);
+            }
         }
         if (answer.kind() != Frame.Kind.GRANTED) {
             throw new IOException("Unable to create step for job " + job + ": "
@@ -178,17 +181,15 @@ final class StepCommand {
         return Lines.parse(answer.text()).all("step").stream().map(Step::parse).toList();
     }
 
-    /** Slurm's own always go along. Beside ALL, a variable that is set keeps its value, as srun's manual says. */
-    private static Map<String, String> variables(SbatchOptions options, Map<String, String> environment) {
-        Exports exports =
-                Exports.parse(options.get("export").orElse(environment.getOrDefault("SLURM_EXPORT_ENV", "ALL")));
-        Map<String, String> variables = exports.from(environment);
-        environment.forEach((name, value) -> {
-            if (exports.all() || name.startsWith("SLURM")) {
-                variables.put(name, value);
-            }
-        });
-        return variables;
+    private void print(String lines) throws IOException {
+        console.output().write((lines + "\n").getBytes(UTF_8));
+    }
+
+    /** Null if nothing comes in time. The connection is then of no more use. */
+    private static @Nullable Frame receiveWithin(Duration time, Channel head) throws InterruptedException {
+        BlockingQueue<Frame> answers = new ArrayBlockingQueue<>(1);
+        Threads.start("step", () -> answers.add(head.receive()));
+        return answers.poll(time.toSeconds(), TimeUnit.SECONDS);
     }
 
     private static String fileNamed(String given) {

@@ -84,8 +84,8 @@ class ConvertTest {
     }
 
     @Test
-    void mailIsWarnedOfByName() {
-        assertThat(convert("#!/bin/sh\n#SBATCH --mail-type=END\n").err()).contains("--mail-type is ignored");
+    void whatIsHarmlessToLoseIsWarnedOfByName() {
+        assertThat(convert("#!/bin/sh\n#SBATCH --hint=nomultithread\n").err()).contains("--hint is ignored");
     }
 
     @Test
@@ -124,6 +124,12 @@ class ConvertTest {
                         assertThat(run.err()).contains("standard input:");
                         assertThat(run.code()).isEqualTo(1);
                         return;
+                    } else if (run.code() != 0 && !sample.getValue().path("removed").isEmpty()) {
+                        // Only a plug-in's option is refused, when the job could not have the container that it asks for.
+                        assertThat(run.err())
+                                .containsPattern(
+                                        "input:\\d+: --((environment|module)\\S* is not supported|container-mounts: .* cannot be mounted at)");
+                        return;
                     } else if (script.contains("#SBATCH hetjob")) {
                         assertThat(spec(run).path("components")).hasSize(script.split("#SBATCH hetjob", -1).length);
                         return;
@@ -142,7 +148,7 @@ class ConvertTest {
                                                     + "'")
                                     + "\n"));
                     // Slurm had no plug-in for these, so they were taken out for it.
-                    List<String> others = List.of("script", "image", "workingDirectory");
+                    List<String> others = List.of("script", "image", "workingDirectory", "env");
                     assertThat(spec(run).<ObjectNode>without(others))
                             .isEqualTo(spec(convert(header.toString())).without(others));
                 }));

@@ -32,8 +32,10 @@ import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.AttemptCodec;
 import dev.fairlead.translation.job.Ending;
 import dev.fairlead.translation.job.Job;
+import dev.fairlead.translation.job.TaskOutcomes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +92,19 @@ public final class JobRows {
         this.array = job.terms().array();
         this.outlook = outlook;
         this.policy = policy;
+    }
+
+    /** Of the rows of an array, the one that speaks for it: tasks that wait, else that run, else that ended worst. */
+    public static Comparator<JobRow> mostTellingFirst() {
+        return Comparator.comparingInt(row -> {
+            if (!row.state().hasEnded()) {
+                return row.state() == SlurmState.PENDING && row.nodeList() == null ? -2 : -1;
+            }
+            return row.state() == SlurmState.REQUEUED
+                    ? Integer.MAX_VALUE
+                    : TaskOutcomes.worstFirst()
+                            .indexOf(JobState.valueOf(row.state().name()));
+        });
     }
 
     public Job job() {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.JobComponent;
+import dev.fairlead.api.MailType;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.PodSetReader;
 import dev.fairlead.translation.job.Job;
@@ -42,6 +43,11 @@ final class SpecOptions {
         put.accept("dependency", spec.dependency);
         put.accept("reservation", spec.reservation);
         put.accept("comment", spec.comment);
+        put.accept("tmp", spec.tmp == null ? null : spec.tmp.getValue());
+        if (!spec.mailType.isEmpty()) {
+            put.accept("mail-type", spec.mailType.stream().map(MailType::name).collect(joining(",")));
+            put.accept("mail-user", spec.mailUser);
+        }
         put.accept("chdir", spec.workingDirectory);
         put.accept("output", spec.output);
         put.accept("error", spec.error);

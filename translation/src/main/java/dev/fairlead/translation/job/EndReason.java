@@ -20,6 +20,7 @@ public enum EndReason {
     /** It took more of a card's memory than its shards stand for. */
     SHARD_MEMORY(new Reason("ShardMemory")),
     DEADLINE(Reason.DEADLINE),
+    DEPENDENCY_NEVER_SATISFIED(Reason.DEPENDENCY_NEVER_SATISFIED),
     OUT_OF_RESTARTS(new Reason("JobHoldMaxRequeue")),
     BAD_CONSTRAINTS(Reason.BAD_CONSTRAINTS),
     INVALID_ACCOUNT(Reason.INVALID_ACCOUNT);
