@@ -17,6 +17,7 @@ class StepEventTest {
         for (StepEvent event : List.of(
                 new StepEvent.Began("0+1", NOON, "größe 2 ", 2, List.of(7L, 9L)),
                 new StepEvent.Began("3", NOON, "", 1, List.of()),
+                new StepEvent.Allocated("3", NOON, 8, 2),
                 new StepEvent.Ended("batch", NOON, 3, 0, Duration.ofMillis(1500), Duration.ZERO, 1L << 33),
                 new StepEvent.Ended("3", NOON, 0, 9, null, null, null))) {
             assertThat(StepEvent.parse(event.toString())).contains(event);
@@ -42,6 +43,8 @@ class StepEventTest {
                 "paused 0 1 2 3 4 5 6",
                 "began extern 1 1 7 name",
                 "began 0 1 1 7,,8 name",
+                "began 0 1 1 7",
+                "allocated 0 1 8",
                 "began 0 -1 1 7 name",
                 "ended 0 1 0 0 5 5",
                 "ended 0 1 256 0 5 5 5",

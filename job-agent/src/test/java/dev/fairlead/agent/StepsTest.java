@@ -109,6 +109,18 @@ class StepsTest {
         }
 
         @Test
+        void aStepTellsTheCpusThatItWasGiven() throws IOException {
+            srun(job, "-N1 -n1 -c2 -J given", "true").exitCode();
+            StepEvent.Began began = job.began(0, "given");
+
+            assertThat(job.events(0))
+                    .filteredOn(event ->
+                            event instanceof StepEvent.Allocated && event.step().equals(began.step()))
+                    .extracting(event -> ((StepEvent.Allocated) event).cpus())
+                    .containsExactly(2);
+        }
+
+        @Test
         void thePartsOfAHeterogeneousStepHaveARowEach() throws IOException {
             srun(job, "-N1 -n1 -J left true : --overlap -N1 -n1 -J right false").exitCode();
 
