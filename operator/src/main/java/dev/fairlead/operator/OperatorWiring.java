@@ -3,6 +3,8 @@ package dev.fairlead.operator;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.operator.backup.BackupSource;
 import dev.fairlead.operator.cache.ClusterCache;
+import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.carduse.CardUseReview;
 import dev.fairlead.operator.health.CheckPods;
 import dev.fairlead.operator.health.CheckReports;
 import dev.fairlead.operator.health.HealthChecks;
@@ -19,6 +21,8 @@ import dev.fairlead.operator.loop.SchedulerMeters;
 import dev.fairlead.operator.loop.SchedulingLoop;
 import dev.fairlead.operator.loop.Wakeup;
 import dev.fairlead.operator.mail.Mailer;
+import dev.fairlead.operator.measured.DevicePlugins;
+import dev.fairlead.operator.measured.UsageCollector;
 import dev.fairlead.operator.node.FailingNodes;
 import dev.fairlead.operator.node.NodeDrains;
 import dev.fairlead.operator.node.QueueTaints;
@@ -53,6 +57,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The parts that take jobs through their lives, wired together. They have no thread and no watch of their own: the
@@ -73,6 +78,7 @@ final class OperatorWiring {
     final SchedulingLoop loop;
     final JobReconciler jobs;
     final Housekeeping housekeeping;
+    final UsageCollector collector;
     final HistoryRecorder recorder;
     final HistoryQueries history;
     final DocumentStore documents;
@@ -81,6 +87,7 @@ final class OperatorWiring {
     final Mailer mailer;
     private final PodEvents podEvents;
     private final FailingNodes failingNodes;
+    private final CardUseReview cardUse;
     private final JobNumbers numbers;
     private final LaunchChecker launchChecker;
     private final HealthChecks healthChecks;
@@ -93,6 +100,7 @@ final class OperatorWiring {
             ApiServer server,
             DocumentStore documents,
             Archive archive,
+            Function<Pods, DevicePlugins> plugins,
             EventRecorder events,
             Settings settings,
             MeterRegistry registry,
@@ -109,6 +117,7 @@ final class OperatorWiring {
         taints = new QueueTaints(server, cache);
         failingNodes = new FailingNodes(cache, drains, settings.startDeadline(), registry);
         this.documents = documents;
+        collector = new UsageCollector(cache.jobs(), plugins.apply(cache.pods()));
 
         numbers = new JobNumbers(
                 documents.named(StateKind.JOB_NUMBERS.configMap(), JobNumbers.Reserved.class),
@@ -127,9 +136,11 @@ final class OperatorWiring {
         cache.jobs().listenToJobs(changes);
         cache.workloads().listenToMembers(changes::membersChanged);
         Consumer<Job> enqueue = job -> trigger.enqueue(job.resource());
-        recorder = new HistoryRecorder(archive, settings.historyRetention(), cache.jobs(), enqueue);
-        history = new HistoryQueries(archive, recorder);
+        recorder = new HistoryRecorder(archive, collector, settings.historyRetention(), cache.jobs(), enqueue);
+        cardUse = new CardUseReview(cache.jobs(), collector, enqueue, registry);
+        history = new HistoryQueries(archive, recorder, collector);
         meters.watch(recorder);
+        meters.watch(collector);
         planner = new BackfillPlanner(changed, meters);
         var checkPods = new CheckPods(cache.pods(), settings.namespace());
         var holds = new IdleNodeHolds(cache.pods(), checkPods::heldNodes);
@@ -165,7 +176,7 @@ final class OperatorWiring {
         launchChecker = new LaunchChecker(
                 server, pods, programs, cache, () -> loop.result().snapshot().nodes());
         var sources = new CachedObservation.Sources(
-                cache, pending, checkpoints, recorder, podApi, programs, drains, settings.startDeadline());
+                cache, pending, checkpoints, recorder, podApi, programs, drains, cardUse, settings.startDeadline());
         mailer = new Mailer(
                 settings.mail(), cache.jobs(), () -> loop.result().rules().people(), events, registry, clock);
         var jobApi = new JobApi(server, cache.jobs(), mailer::statusStored);
@@ -220,6 +231,13 @@ final class OperatorWiring {
         if (pending.hasPassed()) {
             PassResult latest = loop.result();
             failingNodes.review(latest.snapshot().nodes(), latest.rules().failingNodes(), now);
+        }
+    }
+
+    void reviewCardUse(Instant now) {
+        if (pending.hasPassed()) {
+            PassResult latest = loop.result();
+            cardUse.review(latest.rules(), latest.snapshot().nodes().size(), now);
         }
     }
 
