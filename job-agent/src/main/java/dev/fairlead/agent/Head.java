@@ -38,21 +38,25 @@ final class Head {
     private final Briefing briefing;
     private final List<OtherAgent> others = new ArrayList<>();
     private final StepLeases leases;
+    private final OomKills oomKills;
     private final CountDownLatch terminated = new CountDownLatch(1);
     private final Instant began = Instant.now();
     private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
     private final AtomicBoolean asked = new AtomicBoolean();
     private volatile Instant limit = Instant.MAX;
     private volatile boolean otherTerminated;
+    private volatile boolean outOfMemory;
     private int lastSignal;
+    private List<String> written = List.of();
     private boolean warned;
 
     /** @param cause how Slurm's last line in the output names it */
     private record Ending(String cause, Instant termAt, Instant killAt) {}
 
-    Head(PodPaths paths, Briefing briefing, LocalSteps steps) {
+    Head(PodPaths paths, Briefing briefing, LocalSteps steps, OomKills oomKills) {
         this.paths = paths;
         this.briefing = briefing;
+        this.oomKills = oomKills;
         this.leases = new StepLeases(briefing.nodes(), steps, others);
     }
 
@@ -71,7 +75,7 @@ final class Head {
         tree.addTask(process.pid(), ProcessStatus.ofAgent().group());
         StepRecord batch = new StepRecord(log, StepEvent.BATCH, StepEvent.BATCH, 1, List.of(process.pid()), tree);
         while (!isTimeToStop() && !process.waitFor(TICK)) {
-            obeyOrders(process);
+            obeyOrders(process, script);
         }
 
         Ending end = ending.get();
@@ -84,6 +88,7 @@ final class Head {
         stop(process, end == null ? Instant.now().plus(OWN_GRACE) : end.killAt);
         script.drain();
         batch.scriptEnded(process.waitFor());
+        reportOomKills(script);
         others.forEach(OtherAgent::close);
         if (end != null && otherTerminated) {
             var _ = terminated.await(LINGER.toMillis(), TimeUnit.MILLISECONDS);
@@ -107,6 +112,21 @@ final class Head {
         String cause = now.plus(CLOCK_SLACK).isAfter(limit) ? " DUE TO TIME LIMIT" : "";
         ending.updateAndGet(earlier ->
                 earlier == null ? new Ending(cause, now, Instant.MAX) : new Ending(earlier.cause, now, earlier.killAt));
+    }
+
+    void noteOutOfMemory() {
+        outOfMemory = true;
+    }
+
+    /** A job that was stopped keeps that cause, and the termination message that may tell of it. */
+    private void reportOomKills(Script script) throws IOException {
+        long count = oomKills.unclaimed();
+        if ((count > 0 || outOfMemory) && ending.get() == null) {
+            paths.leaveLastWords(Briefing.OUT_OF_MEMORY);
+        }
+        if (count > 0) {
+            script.say("fairlead: " + OomKills.describe(count, System.getenv("SLURM_JOB_ID") + ".batch"));
+        }
     }
 
     void endOnRequest(String how, Channel caller) throws IOException {
@@ -147,7 +167,20 @@ final class Head {
         return end != null && !Instant.now().isBefore(end.termAt);
     }
 
-    private void obeyOrders(Process script) throws InterruptedException {
+    private void write(List<String> warnings, Script output) {
+        try {
+            for (String warning : warnings) {
+                if (!written.contains(warning)) {
+                    output.say("fairlead: warning: " + warning);
+                }
+            }
+        } catch (IOException _) {
+            // A full disk must not end the job. Its status has the warning too.
+        }
+        written = warnings;
+    }
+
+    private void obeyOrders(Process script, Script output) throws InterruptedException {
         Orders orders;
         try {
             orders = Orders.parse(Files.readString(paths.told("orders")));
@@ -161,6 +194,8 @@ final class Head {
                 deliver(delivery.signal(), delivery.target(), script);
             }
         }
+
+        write(orders.warnings(), output);
 
         Instant newLimit = orders.timeLimit() == null ? Instant.MAX : began.plus(orders.timeLimit());
         warned &= newLimit.equals(limit);

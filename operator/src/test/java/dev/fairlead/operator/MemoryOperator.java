@@ -90,6 +90,7 @@ final class MemoryOperator {
                 pauses.around(ApiServer.class, server),
                 pauses.around(DocumentStore.class, documents),
                 pauses.around(Archive.class, archive),
+                _ -> cluster.plugins,
                 new EventRecorder(server, Runnable::run),
                 settings,
                 registry,
@@ -168,6 +169,8 @@ final class MemoryOperator {
             reconcileAll();
             wiring.reviewFailingNodes(cluster.instant());
             wiring.housekeeping.run(cluster.instant());
+            wiring.collector.poll(cluster.instant());
+            wiring.reviewCardUse(cluster.instant());
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
             wiring.sendPodEvents(cluster.instant());

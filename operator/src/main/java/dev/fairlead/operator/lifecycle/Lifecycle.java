@@ -95,6 +95,7 @@ public final class Lifecycle {
         draft.activeAttempts().forEach(this::watchPods);
         standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
         obeyRequests();
+        draft.activeAttempts().forEach(this::followCardVerdict);
         checkDeadline();
         draft.activeAttempts().forEach(this::noteLateStart);
         draft.tasks().attempts().forEach(programs::watchEpilogs);
@@ -235,6 +236,10 @@ public final class Lifecycle {
         if (job.isDeleted()) {
             draft.apply(draft.terms.tasks(), new EndCause(Event.CANCEL, EndReason.NONE, "The job was deleted."));
         }
+    }
+
+    private void followCardVerdict(Attempt attempt) {
+        observed.cardVerdict(attempt.number()).ifPresent(verdict -> verdict.applyTo(draft, attempt));
     }
 
     private void checkDeadline() {
