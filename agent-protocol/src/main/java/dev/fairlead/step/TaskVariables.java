@@ -49,6 +49,9 @@ public final class TaskVariables {
             }
         });
         describeStep(briefing.nodes());
+        describeCpus();
+        shared.putIfAbsent("SRUN_DEBUG", "3");
+        shared.putIfAbsent("SLURMD_DEBUG", "2");
         if (steps.size() > 1) {
             // As in Slurm, programs that look for their peers in the job's variables find all of the step's nodes.
             set(nodeList(briefing.nodes()), "SLURM_JOB_NODELIST", "SLURM_NODELIST");
@@ -68,13 +71,18 @@ public final class TaskVariables {
 
     public Map<String, String> of(int task) {
         int local = part.tasks().indexOf(task);
-        int each = step.request().gpusPerTask();
-        List<Integer> gpus = each == 0 ? part.gpus() : part.gpus().subList(local * each, (local + 1) * each);
+        GpuBinding binding = step.request().binding();
+        List<Integer> gpus = part.gpus().isEmpty() || binding instanceof GpuBinding.None
+                ? part.gpus()
+                : binding.placesOf(local, part.tasks().size(), part.gpus().size())
+                        .mapToObj(part.gpus()::get)
+                        .toList();
         Map<String, String> variables = new TreeMap<>(shared);
         variables.put("SLURM_PROCID", Integer.toString(task));
         variables.put("SLURM_LOCALID", Integer.toString(local));
         // Empty and not unset, or a task without GPUs would see all of the container's.
         variables.put("CUDA_VISIBLE_DEVICES", pick("CUDA_VISIBLE_DEVICES", gpus));
+        BatchVariables.mirrorCards(variables);
         variables.remove("SLURM_STEP_GPUS");
         if (!gpus.isEmpty()) {
             variables.put("SLURM_STEP_GPUS", pick("SLURM_JOB_GPUS", gpus));
@@ -86,14 +94,17 @@ public final class TaskVariables {
         StepRequest request = step.request();
         int place = parts.indexOf(part);
         set(step.id(), "SLURM_STEP_ID", "SLURM_STEPID");
-        set(taskCount(), "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS");
-        set(parts.size(), "SLURM_NNODES", "SLURM_STEP_NUM_NODES");
+        set(taskCount(), "SLURM_STEP_NUM_TASKS");
+        set(parts.size(), "SLURM_STEP_NUM_NODES");
         set(nodeList(nodes), "SLURM_STEP_NODELIST");
-        set(
-                Variables.perNode(
-                        parts.stream().mapToInt(each -> each.tasks().size()).toArray()),
-                "SLURM_TASKS_PER_NODE",
-                "SLURM_STEP_TASKS_PER_NODE");
+        String tasksPerNode = Variables.perNode(
+                parts.stream().mapToInt(each -> each.tasks().size()).toArray());
+        set(tasksPerNode, "SLURM_STEP_TASKS_PER_NODE");
+        if (!request.preservesCounts()) {
+            set(taskCount(), "SLURM_NTASKS", "SLURM_NPROCS");
+            set(parts.size(), "SLURM_NNODES");
+            set(tasksPerNode, "SLURM_TASKS_PER_NODE");
+        }
         set(request.cyclic() ? "cyclic" : "block", "SLURM_DISTRIBUTION");
         set(place, "SLURM_NODEID");
         set(part.cpus(), "SLURM_CPUS_ON_NODE");
@@ -109,6 +120,18 @@ public final class TaskVariables {
         if (!part.gpus().isEmpty() && container.containsKey("SLURM_GPUS_ON_NODE")) {
             set(part.gpus().size(), "SLURM_GPUS_ON_NODE");
         }
+    }
+
+    /** Tasks that were given no count of CPUs share those of their step. */
+    private void describeCpus() {
+        int cpus = step.request().cpusPerTask();
+        if (shared.containsKey("SLURM_CPUS_PER_TASK")) {
+            String others = shared.getOrDefault("SLURM_TRES_PER_TASK", "").replaceFirst("^cpu=\\d+,?", "");
+            set("cpu=" + cpus + (others.isEmpty() ? "" : "," + others), "SLURM_TRES_PER_TASK");
+        } else {
+            cpus = Math.max(1, part.cpus() / part.tasks().size());
+        }
+        ThreadPools.sizeForTask(shared, cpus);
     }
 
     private String nodeList(List<JobNode> nodes) {

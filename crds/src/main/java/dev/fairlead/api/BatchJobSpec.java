@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONE_CPU_COUNT, message = JobSyntax.ONE_CPU_COUNT_HINT, fieldPath = ".cpusPerGpu")
 @ValidationRule(value = JobSyntax.WHOLE_OR_SHARED, message = JobSyntax.ONE_GPU_MODE_HINT, fieldPath = ".gres")
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
+@ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
 public final class BatchJobSpec {
@@ -116,6 +117,11 @@ public final class BatchJobSpec {
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString memoryPerGpu;
 
+    @JsonPropertyDescription("Scratch space in $TMPDIR on each node, such as 100Gi. It is requested as ephemeral storage,"
+            + " and the job fails if it writes more there. Default: none is set aside, and there is no limit.")
+    @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
+    public @Nullable IntOrString tmp;
+
     @JsonPropertyDescription("Generic resources on each node, as name[:type][:count]: gpu:h100:4, shard:4, mps:50, or a"
             + " NodeProfile's own. vram:32G asks for cards of at least that size.")
     @Size(max = 16)
@@ -167,6 +173,10 @@ public final class BatchJobSpec {
     @Size(max = 16384)
     @ValidationRule(value = JobSyntax.DEPENDENCY, message = JobSyntax.DEPENDENCY_HINT)
     public @Nullable String dependency;
+
+    @JsonPropertyDescription(
+            "Cancel the job once its dependency can no longer be met (--kill-on-invalid-dep). Default: it waits.")
+    public @Nullable Boolean killOnInvalidDependency;
 
     @JsonPropertyDescription("Do not start before this time: 2030-01-31T18:00:00Z, or now+2h, counted from submission.")
     @Size(max = 64)
@@ -256,11 +266,27 @@ public final class BatchJobSpec {
             "Give the script a terminal, and start it once someone has attached and sent a line, as srun --pty does.")
     public @Nullable Boolean interactive;
 
+    @JsonPropertyDescription("Have the script read its input from the first client that attaches, as srun does. The"
+            + " input ends when that client goes.")
+    public @Nullable Boolean stdin;
+
     @JsonPropertyDescription(
             "For a job that another submits: the pod, in this namespace, whose service account does so."
                     + " It may then name the owner of that pod's job as user.")
     @Size(min = 1, max = 253)
     public @Nullable String parentPod;
+
+    @JsonPropertyDescription("When to send mail, if the cluster has a mail server. An array sends one mail of each type,"
+            + " unless ArrayTasks is among them. Default: never.")
+    @Size(max = 16)
+    public List<MailType> mailType = List.of();
+
+    @JsonPropertyDescription("Who gets that mail: up to 8 addresses or user names, joined by commas. Default: the owner.")
+    @Size(max = MailSyntax.LONGEST_RECIPIENTS)
+    @ValidationRule(
+            value = "self.matches(r'^" + MailSyntax.RECIPIENTS + "$')",
+            message = "must be up to 8 addresses or user names joined by commas, such as alice@example.org")
+    public @Nullable String mailUser;
 
     @JsonPropertyDescription("Any text, which squeue and sacct show.")
     @Size(max = 1024)

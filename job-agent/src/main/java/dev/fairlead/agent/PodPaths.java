@@ -1,6 +1,7 @@
 package dev.fairlead.agent;
 
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.StepEvent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,9 +24,18 @@ record PodPaths(Path root) {
         return root.resolve("run").resolve(name);
     }
 
+    Path stepLog() {
+        return root.resolve("steps").resolve(StepEvent.FILE);
+    }
+
     /** The submitter's variables. Only the setup container has this mount. */
     Path secret() {
         return root.resolve("secret/environment");
+    }
+
+    /** The container's own, beside the root. */
+    Path cgroup() {
+        return root.resolveSibling("sys/fs/cgroup");
     }
 
     Briefing briefing() throws IOException {
@@ -35,7 +45,7 @@ record PodPaths(Path root) {
     /** The container's termination message, which reaches the operator with no right to the API. */
     void leaveLastWords(String words) {
         try {
-            Files.writeString(Path.of("/dev/termination-log"), words);
+            Files.writeString(root.resolveSibling("dev/termination-log"), words);
         } catch (IOException failure) {
             System.err.println("fairlead: error: cannot write the termination message: " + failure);
         }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fairlead.step.BatchVariables;
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.ContainerMount;
 import dev.fairlead.step.FilePattern;
+import dev.fairlead.step.ThreadPools;
 import dev.fairlead.step.Variables;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -16,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +41,14 @@ final class Script {
 
     Process start() throws IOException {
         briefing.notes().forEach(note -> System.err.println("fairlead: " + note));
+        if (container.containsKey(ContainerMount.VARIABLE)) {
+            ContainerMount.requireAll(container.getOrDefault(ContainerMount.VARIABLE, ""));
+        }
         Path directory = directory();
         Map<String, String> variables = variables(directory);
-        ProcessBuilder builder =
-                new ProcessBuilder(command()).directory(directory.toFile()).inheritIO();
+        ProcessBuilder builder = new ProcessBuilder(TaskPid.around(command(), variables))
+                .directory(directory.toFile())
+                .inheritIO();
         builder.environment().clear();
         builder.environment().putAll(variables);
         if (briefing.interactive()) {
@@ -49,8 +57,11 @@ final class Script {
             return launch(builder);
         }
         String input = requireNonNullElse(briefing.input(), "/dev/null");
-        builder.redirectInput(
-                directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        // The container's own input is inherited, since the job's user may not be allowed to open it anew.
+        if (!input.equals("/dev/stdin")) {
+            builder.redirectInput(
+                    directory.resolve(new FilePattern(input).resolve(variables)).toFile());
+        }
         if (briefing.output() == null && briefing.error() == null) {
             return launch(builder);
         }
@@ -108,7 +119,8 @@ final class Script {
         return Files.readString(paths.told("script")).lines().findFirst().orElse("");
     }
 
-    private Path directory() {
+    /** Where it starts. */
+    Path directory() {
         Path own = Path.of("").toAbsolutePath();
         if (briefing.directory() == null) {
             return own;
@@ -121,7 +133,8 @@ final class Script {
         return own;
     }
 
-    private Map<String, String> variables(Path directory) throws IOException {
+    /** What it starts with. */
+    Map<String, String> variables(Path directory) throws IOException {
         Path exported = paths.scratch("environment");
         Map<String, String> variables = Variables.merge(
                 container,
@@ -130,7 +143,14 @@ final class Script {
                 "PATH",
                 paths.programs().resolve("bin") + ":" + variables.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"));
         variables.put("PWD", directory.toString());
-        variables.computeIfPresent("TMPDIR", (_, named) -> Files.isDirectory(Path.of(named)) ? named : "/tmp");
+        Scratch.settle(variables, container);
+        // The agent makes its socket as it starts, so a caller that comes later is told the same times.
+        Path socket = paths.scratch("socket");
+        BatchVariables.addTo(
+                variables,
+                Files.exists(socket) ? Files.getLastModifiedTime(socket).toInstant() : Instant.now());
+        ProcessVariables.addForScript(variables);
+        ThreadPools.sizeForScript(variables, briefing.node().cpus(), Files.readString(paths.told("script")));
         return variables;
     }
 

@@ -1,5 +1,7 @@
 package dev.fairlead.cli.session;
 
+import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.live.JobList;
@@ -10,10 +12,12 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
+import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.translation.Rulebook;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +44,23 @@ public final class ClusterSession {
                         ? path
                         : shell.directory().resolve(path))
                 .toList();
-        this.connect = () -> Kube.connect(shell, kubeconfig, context, namespace);
+        this.connect = () -> Kube.connect(
+                shell,
+                orVariable(kubeconfig, shell, "kubeconfig"),
+                orVariable(context, shell, "context"),
+                orVariable(namespace, shell, "namespace"));
+    }
+
+    /**
+     * The variable in which salloc hands one of those three options on to the commands that it runs. Like all that begin
+     * with SLURM, it is exported to no job.
+     */
+    public static String variableFor(String option) {
+        return "SLURM_FAIRLEAD_" + option.toUpperCase(Locale.ROOT);
+    }
+
+    private static @Nullable String orVariable(@Nullable String given, Shell shell, String option) {
+        return given != null ? given : shell.variable(variableFor(option)).orElse(null);
     }
 
     Shell shell() {
@@ -95,6 +115,12 @@ public final class ClusterSession {
         } catch (LiveClient.Unavailable away) {
             list = StatusRows.of(
                     kube(), query, route.equals(LiveApi.HISTORY), shell.clock().instant(), away.getMessage());
+        } catch (KubeException refused) {
+            // An operator from before steps were recorded refuses to be asked for them.
+            if (refused.code() != HTTP_BAD_REQUEST || !query.has(JobQuery.Flag.STEPS)) {
+                throw refused;
+            }
+            return jobs(route, query.without(JobQuery.Flag.STEPS));
         }
         list.warnings().forEach(shell::warn);
         return list;

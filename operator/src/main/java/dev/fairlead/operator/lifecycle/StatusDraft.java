@@ -17,6 +17,7 @@ import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.Grants;
 import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.CardWarning;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Ending;
 import dev.fairlead.translation.job.Job;
@@ -24,6 +25,7 @@ import dev.fairlead.translation.job.JobTerms;
 import dev.fairlead.translation.job.ProgramProgress;
 import dev.fairlead.translation.job.TaskOutcomes;
 import dev.fairlead.translation.job.Tasks;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,6 +60,10 @@ final class StatusDraft {
     /** What finished a task last, if any finished in this draft. */
     @Nullable
     EndCause lastEnding;
+
+    /** The pod that a request in this draft lets the job's owner into. */
+    @Nullable
+    Pod podToOpen;
 
     private final SequencedMap<Integer, Attempt> attempts = new LinkedHashMap<>();
     private final boolean standsIn;
@@ -209,6 +215,10 @@ final class StatusDraft {
         return put(attempt.withPrograms(progress));
     }
 
+    void warn(Attempt attempt, List<CardWarning> warnings) {
+        put(attempt.withWarnings(warnings));
+    }
+
     /** Withdraws a passing refusal. */
     Attempt reprieve(Attempt attempt) {
         return holds.held().isEmpty() && next(attempt, Event.REPRIEVED) instanceof Starting
@@ -219,7 +229,7 @@ final class StatusDraft {
     /** Lets go of the attempt's resources, now that its pods have stopped. */
     void end(Attempt attempt, Instant end, @Nullable Integer exitCode) {
         Ending ending = attempt.ending().orElseThrow();
-        put(attempt.withState(new Attempt.Ended(
+        put(attempt.withWarnings(List.of()).withState(new Attempt.Ended(
                 attempt.start().orElse(null),
                 ending.exitCode() == null ? ending.withExitCode(exitCode) : ending,
                 end)));

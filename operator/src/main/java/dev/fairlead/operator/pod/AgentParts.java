@@ -11,6 +11,7 @@ import dev.fairlead.step.Orders;
 import dev.fairlead.step.Warning;
 import dev.fairlead.translation.Components;
 import dev.fairlead.translation.job.Attempt;
+import dev.fairlead.translation.job.CardWarning;
 import dev.fairlead.translation.job.EndReason;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -67,14 +68,17 @@ record AgentParts(String image, String pullPolicy) {
 
         Container main = pod.getContainers().getFirst();
         main.getVolumeMounts().addAll(mounts);
+        // On disk, where the device plugin can still read it once the pod's memory volumes are unmounted.
+        main.getVolumeMounts().add(files.scratch("fairlead-steps", "/fairlead/steps", false));
         main.setTerminationMessagePath(null);
         // For scripts that set PATH afresh.
         List.of("srun", "scontrol")
                 .forEach(command -> PodFiles.cover(main, "/usr/bin/" + command, PROGRAMS, "bin/fairlead"));
-        if (launch.rank() == 0 && Boolean.TRUE.equals(launch.spec().interactive)) {
+        boolean terminal = Boolean.TRUE.equals(launch.spec().interactive);
+        if (launch.rank() == 0 && (terminal || Boolean.TRUE.equals(launch.spec().stdin))) {
             main.setStdin(true);
             main.setStdinOnce(true);
-            main.setTty(true);
+            main.setTty(terminal);
         }
         if (launch.attempt().nodes().size() > 1) {
             // In the job's own image, so that every node has pulled that before the script starts.
@@ -104,7 +108,8 @@ record AgentParts(String image, String pullPolicy) {
                         ? null
                         : Duration.ofSeconds(attempt.timeLimit().seconds()),
                 attempt.signals(),
-                attempt.endsFor(EndReason.PREEMPTED) ? new Orders.Preempted(grace.minus(podGrace), grace) : null);
+                attempt.endsFor(EndReason.PREEMPTED) ? new Orders.Preempted(grace.minus(podGrace), grace) : null,
+                attempt.warnings().stream().map(CardWarning::describe).toList());
     }
 
     /**
@@ -156,7 +161,7 @@ record AgentParts(String image, String pullPolicy) {
                 spec.workingDirectory,
                 launch.files().output(),
                 launch.files().error(),
-                spec.input,
+                Boolean.TRUE.equals(spec.stdin) ? "/dev/stdin" : spec.input,
                 spec.openMode == BatchJobSpec.OpenMode.APPEND,
                 spec.signal == null ? null : Warning.parse(spec.signal),
                 launch.restarts() < launch.job().terms().maxRestarts(),

@@ -1,0 +1,141 @@
+package dev.fairlead.operator.measured;
+
+import dev.fairlead.api.measured.NodeUsage;
+import dev.fairlead.api.measured.NodeUsage.AttemptKey;
+import dev.fairlead.api.measured.PodUsage;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the nodes have said of one attempt's pods, and which of them it is still worth asking. For any thread. */
+final class AttemptSamples {
+    /** A job writes its own step log, so its pods share a bound on what it can make the operator hold. */
+    static final int MOST_STEP_PARTS = 20_000;
+
+    /** A plugin that restarts begins its peaks and means anew, so the last sample from each of its runs is kept. */
+    private record Series(String pod, long measuredSince) {}
+
+    private final AttemptKey key;
+    private final int mostStepsOfAPod;
+    private final Map<Series, PodSample> samples = new LinkedHashMap<>();
+    private final Set<String> answered = new HashSet<>();
+
+    /** The nodes that have nothing more to say, or cannot say it, now that the attempt has ended. */
+    private final Set<String> finished = new HashSet<>();
+
+    /** The nodes whose latest answer had a pod that had not ended. */
+    private final Set<String> stillMeasuring = new HashSet<>();
+
+    private final Set<String> beingAsked = new HashSet<>();
+    private @Nullable Instant awaitedSince;
+    private volatile Instant lastWanted;
+
+    AttemptSamples(AttemptKey key, int pods, Instant now) {
+        this.key = key;
+        this.mostStepsOfAPod = Math.ceilDiv(MOST_STEP_PARTS, Math.max(1, pods));
+        this.lastWanted = now;
+    }
+
+    AttemptKey key() {
+        return key;
+    }
+
+    synchronized void add(String node, NodeUsage answer, Instant asked) {
+        answered.add(node);
+        stillMeasuring.remove(node);
+        for (PodUsage pod : answer.pods()) {
+            if (key.equals(new AttemptKey(pod.jobUid(), pod.attempt()))) {
+                PodSample kept = samples.merge(
+                        new Series(pod.uid(), pod.measuredSince()),
+                        new PodSample(node, answer.time(), asked, bounded(pod)),
+                        AttemptSamples::later);
+                if (!kept.usage().ended()) {
+                    stillMeasuring.add(node);
+                }
+            }
+        }
+    }
+
+    /** In the order in which their series began. */
+    synchronized List<PodSample> all() {
+        return List.copyOf(samples.values());
+    }
+
+    synchronized List<PodSample> latestOfEachPod() {
+        Map<String, PodSample> byPod = new HashMap<>();
+        samples.values().forEach(sample -> byPod.put(sample.usage().uid(), sample));
+        return byPod.values().stream()
+                .sorted(Comparator.comparingInt(sample -> sample.usage().rank()))
+                .toList();
+    }
+
+    synchronized Set<String> answered() {
+        return Set.copyOf(answered);
+    }
+
+    /** Tells whether the node is to be asked for its final figures now. If so, {@link #endFinalRequest} must follow. */
+    synchronized boolean beginFinalRequest(String node) {
+        return !finished.contains(node) && beingAsked.add(node);
+    }
+
+    synchronized void endFinalRequest(String node, boolean failed) {
+        beingAsked.remove(node);
+        if (failed || !stillMeasuring.contains(node)) {
+            finished.add(node);
+        }
+    }
+
+    synchronized boolean isFinishedOn(Collection<String> nodes) {
+        return finished.containsAll(nodes);
+    }
+
+    /** The time of the first call. */
+    synchronized Instant awaitedSince(Instant now) {
+        if (awaitedSince == null) {
+            awaitedSince = now;
+        }
+        return awaitedSince;
+    }
+
+    void wantedAt(Instant now) {
+        lastWanted = now;
+    }
+
+    Instant lastWanted() {
+        return lastWanted;
+    }
+
+    /** Answers can overtake each other. */
+    private static PodSample later(PodSample known, PodSample fresh) {
+        if (known.usage().ended() != fresh.usage().ended()) {
+            return known.usage().ended() ? known : fresh;
+        }
+        return known.asked().isAfter(fresh.asked()) ? known : fresh;
+    }
+
+    private PodUsage bounded(PodUsage pod) {
+        return pod.steps().size() <= mostStepsOfAPod
+                ? pod
+                : new PodUsage(
+                        pod.uid(),
+                        pod.jobUid(),
+                        pod.attempt(),
+                        pod.rank(),
+                        pod.measuredSince(),
+                        pod.ended(),
+                        pod.cpuMillis(),
+                        pod.systemCpuMillis(),
+                        pod.rssBytes(),
+                        pod.maxRssBytes(),
+                        pod.oomKills(),
+                        pod.cards(),
+                        pod.steps().subList(0, mostStepsOfAPod));
+    }
+}
