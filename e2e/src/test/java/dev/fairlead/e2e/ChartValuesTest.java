@@ -160,6 +160,26 @@ class ChartValuesTest {
                 .isEqualTo(version);
     }
 
+    @Test
+    void theDriversLimitOnShardsIsOffUntilAskedFor() {
+        assertThat(CHART.render("").toString()).doesNotContain("--limit-shard-memory");
+        assertThat(podOf(CHART.render("devicePlugin: {limitShardMemory: true}"), DAEMON_SETS.getFirst())
+                        .at("/containers/0/args")
+                        .valueStream()
+                        .map(JsonNode::asText))
+                .contains("--limit-shard-memory");
+    }
+
+    @Test
+    void aNetworkPolicyThatNamesPrometheusStillLetsTheOperatorAskTheNodes() {
+        String values = "networkPolicy: {enabled: true, metricsFrom: [{podSelector: {matchLabels: {app: prometheus}}}]}";
+
+        assertThat(Chart.find(CHART.render(values), "NetworkPolicy/fairlead")
+                        .at("/spec/ingress/1/from")
+                        .findValuesAsText("app.kubernetes.io/component"))
+                .containsExactly("operator");
+    }
+
     /** As they are under helm upgrade --reuse-values. A null takes a default away. */
     @Test
     void valuesThatAnOlderReleaseLacksMayBeAbsent() {
@@ -170,7 +190,7 @@ class ChartValuesTest {
                 workloads: null
                 images: {jobPullSecrets: null}
                 operator: {ports: null, hostNetwork: null}
-                devicePlugin: {nodeSelector: null, health: {fatalXids: null}}
+                devicePlugin: {nodeSelector: null, limitShardMemory: null, health: {fatalXids: null}}
                 """;
 
         assertThat(CHART.render(absent)).isEqualTo(CHART.render(""));

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param started in ticks since the boot, which tells it from a later process with the same id
  * @param program the same for processes of one program: its name and the size of its code
  * @param reapedMicros the CPU time of the children that it has waited for
- * @param residentBytes counted as {@link Cgroup#residentBytes} is
+ * @param sharedBytes what it has mapped of shared memory, for which another cgroup may be charged
  */
 public record ProcessSample(
         List<Long> pids,
@@ -22,7 +22,8 @@ public record ProcessSample(
         long cpuMicros,
         long systemMicros,
         long reapedMicros,
-        long residentBytes) {
+        long anonymousBytes,
+        long sharedBytes) {
 
     /** USER_HZ is 100 on every architecture that Kubernetes runs on. */
     private static final long MICROS_PER_TICK = 10_000;
@@ -37,6 +38,11 @@ public record ProcessSample(
 
     public long pid() {
         return pids.getFirst();
+    }
+
+    /** Counted as {@link Cgroup#residentBytes} is. */
+    public long residentBytes() {
+        return anonymousBytes + sharedBytes;
     }
 
     /** Empty if it has gone. */
@@ -61,7 +67,8 @@ public record ProcessSample(
                     (Long.parseLong(fields[USER]) + system) * MICROS_PER_TICK,
                     system * MICROS_PER_TICK,
                     (Long.parseLong(fields[CHILDREN_USER]) + Long.parseLong(fields[CHILDREN_SYSTEM])) * MICROS_PER_TICK,
-                    (status.numberOrZero("RssAnon:") + status.numberOrZero("RssShmem:")) * 1024));
+                    status.numberOrZero("RssAnon:") * 1024,
+                    status.numberOrZero("RssShmem:") * 1024));
         } catch (NumberFormatException goneMeanwhile) {
             return Optional.empty();
         }

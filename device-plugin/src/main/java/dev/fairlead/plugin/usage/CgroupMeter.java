@@ -127,9 +127,10 @@ final class CgroupMeter {
             ProcessSample agent = processes.getFirst();
             container.agentSeen = true;
             container.agent = container.agent.atLeast(new Counters(agent.cpuMicros(), agent.systemMicros(), 0));
+            // On a node without a disk its files are shared memory, but that of the container that copied them.
             agents = processes.stream()
                     .filter(process -> process.program().equals(agent.program()))
-                    .mapToLong(ProcessSample::residentBytes)
+                    .mapToLong(ProcessSample::anonymousBytes)
                     .sum();
         }
         container.residentBytes = Math.max(0, resident - agents);

@@ -41,7 +41,7 @@ public final class Sampler {
 
     public void start() {
         repeat("cgroup-sampler", TICK, meters::sampleDue);
-        repeat("card-sampler", TICK.multipliedBy(2), this::tendCards);
+        repeat("card-sampler", TICK, this::tendCards);
     }
 
     void tendCards() {

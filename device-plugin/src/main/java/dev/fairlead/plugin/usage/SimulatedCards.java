@@ -26,9 +26,10 @@ final class SimulatedCards implements CardSource, CardSource.Sample {
         this.driver = driver;
     }
 
+    /** They cost nothing to read. */
     @Override
     public Duration interval() {
-        return Duration.ofSeconds(1);
+        return Duration.ZERO;
     }
 
     @Override

@@ -131,7 +131,7 @@ final class FakeNode implements InstantSource {
         remove(folder(pod, id, "memory"));
     }
 
-    /** Its id in the container is 1000 less, and a higher id has started later. */
+    /** Its id in the container is 1000 less, and a higher id has started later. The agent maps its files from a tmpfs. */
     void process(long pid, long parent, String name, long cpuMillis, long reapedMillis, long mebibytes) {
         write(
                 root.resolve("proc/" + pid + "/stat"),
@@ -139,8 +139,8 @@ final class FakeNode implements InstantSource {
                         .formatted(pid, name, parent, cpuMillis / 10, reapedMillis / 10, pid));
         write(
                 root.resolve("proc/" + pid + "/status"),
-                "Name:\t%s\nNSpid:\t%d\t%d\nRssAnon:\t  %d kB\nRssFile:\t  9999 kB\nRssShmem:\t  0 kB\nVmExe:\t  %d kB\n"
-                        .formatted(name, pid, pid - 1000, mebibytes * 1024, name.length()));
+                "Name:\t%s\nNSpid:\t%d\t%d\nRssAnon:\t  %d kB\nRssFile:\t  9999 kB\nRssShmem:\t  %d kB\nVmExe:\t  %d kB\n"
+                        .formatted(name, pid, pid - 1000, mebibytes * 1024, name.equals("loader") ? 20_000 : 0, name.length()));
     }
 
     Path stepLog(Pod pod) throws IOException {
