@@ -17,7 +17,7 @@ interface CardSource {
     interface Sample {
         CardShare ofPod(JobPod pod, CardGrant grant);
 
-        /** @param newest no running step of the pod began later */
+        /** A step is the newest if no running step of its pod began later. */
         CardShare ofStep(JobPod pod, CardGrant grant, Set<Long> pids, boolean newest);
 
         @Nullable

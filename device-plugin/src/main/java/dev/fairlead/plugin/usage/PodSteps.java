@@ -19,7 +19,7 @@ final class PodSteps {
     static final int MOST = 5000;
     private static final int MOST_TASKS = 1024;
 
-    /** @param root the id, in the container, of the task's first process */
+    /** Its root is the id, in the container, of its first process. */
     private record Task(String step, long root) {}
 
     private record ProcessId(long pid, long started) {}
@@ -34,7 +34,7 @@ final class PodSteps {
 
     private int leftOut;
 
-    /** @param allowance the steps that the node's pods may have beyond those guaranteed, which bounds the heap */
+    /** The allowance is the steps that the node's pods may have beyond those guaranteed. It bounds the heap. */
     PodSteps(Semaphore allowance) {
         this.allowance = allowance;
     }

@@ -39,7 +39,7 @@ final class StepMeter {
         return Set.copyOf(pids);
     }
 
-    /** @param podBytes what all the job holds here, which bounds a sum that counts shared pages once for each process */
+    /** What the whole pod holds bounds these sums, which count a shared page once for each process. */
     void sample(Map<Long, List<ProcessSample>> processesByTask, @Nullable Long podBytes) {
         long most = podBytes == null ? Long.MAX_VALUE : podBytes;
         Long all = null;

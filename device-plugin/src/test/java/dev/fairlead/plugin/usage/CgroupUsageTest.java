@@ -132,6 +132,35 @@ class CgroupUsageTest {
     }
 
     @Test
+    void aContainerThatRestartsMoreOftenThanIsRememberedLosesNoTime() {
+        Pod pod = node.run(FakeNode.withInitContainer(pending));
+        for (int run = 1; run <= 260; run++) {
+            String id = "run" + run + "x";
+            pod.getStatus().getContainerStatuses().getFirst().setContainerID("containerd://" + id);
+            node.meters.see(pod);
+            node.cgroup(pod, "", 5000 + run * 100L, 0, 0);
+            node.cgroup(pod, id, 100, 1, 0);
+            node.pass(1);
+            node.removeCgroup(pod, id);
+        }
+
+        assertThat(node.usage(pod).cpuMillis()).isEqualTo(26_000);
+    }
+
+    @Test
+    void theOldestEndedPodMakesRoom() {
+        PodUsage first = node.usage(node.run(pending));
+        PodUsage later = node.usage(node.run(Pods.pending("later", GpuMode.WHOLE, 1)));
+        var ended = new EndedPods();
+        ended.add(first, node.instant());
+        for (int count = 0; count < EndedPods.MOST_ROWS; count++) {
+            ended.add(later, node.instant());
+        }
+
+        assertThat(ended.all().map(PodUsage::uid).distinct()).containsExactly("uid-later");
+    }
+
+    @Test
     void withoutACgroupNothingIsZero() {
         assertThat(node.usage(node.run(pending)))
                 .extracting(PodUsage::cpuMillis, PodUsage::rssBytes, PodUsage::maxRssBytes, PodUsage::oomKills)

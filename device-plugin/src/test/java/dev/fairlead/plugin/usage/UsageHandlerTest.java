@@ -39,7 +39,7 @@ class UsageHandlerTest {
     @BeforeEach
     void serve(@TempDir Path root) throws IOException {
         node = new FakeNode(root, Layout.USUAL);
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
         server.createContext(NodeUsage.PATH, new UsageHandler(node.meters));
         server.start();
     }
