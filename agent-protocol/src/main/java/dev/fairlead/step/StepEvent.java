@@ -32,6 +32,8 @@ public sealed interface StepEvent {
     Instant at();
 
     /**
+     * The start of a step on this node.
+     *
      * @param tasks how many the step has on this node
      * @param pids of those that could be started, in the container's own namespace
      */
@@ -62,6 +64,8 @@ public sealed interface StepEvent {
     }
 
     /**
+     * The end of its last task on this node.
+     *
      * @param exitCode the highest of the node's tasks, and 0 if there is a signal
      * @param signal the one that killed a task, or 0
      * @param userCpu of all the node's tasks and their children. Likewise {@code systemCpu}.
