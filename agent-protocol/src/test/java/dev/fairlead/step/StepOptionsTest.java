@@ -87,7 +87,7 @@ class StepOptionsTest {
     @CsvSource({"--mem=5G", "--mem-per-cpu=5G", "--gres=gpu:1 --mem-per-gpu=5G"})
     void stepsThatAskForMemoryTakeTurns(String memory) {
         String line = "--exact -N1 -n1 -w n1 " + memory;
-        job.open(line).orElseThrow();
+        assertThat(job.open(line)).isPresent();
 
         assertThat(job.open(line)).isEmpty();
         assertThat(job.open(line + " --overlap")).isPresent();
@@ -97,7 +97,7 @@ class StepOptionsTest {
     @Test
     void anotherLaunchersDaemonsSeeAllGpusBesideAStepThatHasThem() {
         String ofJob = "SLURM_GPUS_PER_TASK=1 SLURM_TRES_BIND=gres/gpu:single:1 ";
-        job.open(ofJob).orElseThrow();
+        assertThat(job.open(ofJob)).isPresent();
 
         assertThat(job.show(ofJob + "SLURM_EXTERNAL_LAUNCHER=1 -N2 -n2")).isEqualTo("0:n1:0,1 1:n2:0,1");
     }
