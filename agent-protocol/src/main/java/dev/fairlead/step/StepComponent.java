@@ -83,6 +83,9 @@ public record StepComponent(
                 variables.put(name, value);
             }
         });
+        if (options.has("external-launcher")) {
+            variables.put(ThreadPools.FOR_LAUNCHER, "1");
+        }
         if (options.has("no-container-mount-home")) {
             // A volume cannot be taken from one step, but its programs need not find their settings and packages there.
             variables.put("HOME", environment.getOrDefault("TMPDIR", "/tmp"));

@@ -49,7 +49,7 @@ public final class TaskVariables {
             }
         });
         describeStep(briefing.nodes());
-        describeCpus();
+        describeCpus(briefing.node());
         shared.putIfAbsent("SRUN_DEBUG", "3");
         shared.putIfAbsent("SLURMD_DEBUG", "2");
         if (steps.size() > 1) {
@@ -123,9 +123,11 @@ public final class TaskVariables {
     }
 
     /** Tasks that were given no count of CPUs share those of their step. */
-    private void describeCpus() {
+    private void describeCpus(JobNode node) {
         int cpus = step.request().cpusPerTask();
-        if (shared.containsKey("SLURM_CPUS_PER_TASK")) {
+        if (shared.remove(ThreadPools.FOR_LAUNCHER) != null) {
+            cpus = Math.max(1, node.cpus() / Math.max(1, node.tasks()));
+        } else if (shared.containsKey("SLURM_CPUS_PER_TASK")) {
             String others = shared.getOrDefault("SLURM_TRES_PER_TASK", "").replaceFirst("^cpu=\\d+,?", "");
             set("cpu=" + cpus + (others.isEmpty() ? "" : "," + others), "SLURM_TRES_PER_TASK");
         } else {

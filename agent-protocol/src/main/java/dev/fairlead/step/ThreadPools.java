@@ -25,6 +25,9 @@ public final class ThreadPools {
     /** Lists, as NAME=value, those that Fairlead has set. One that has another value by now is the user's. */
     private static final String DEFAULTS = "FAIRLEAD_THREAD_DEFAULTS";
 
+    /** From srun to the agents alone: the step's tasks are another launcher's daemons, which start the job's ranks. */
+    static final String FOR_LAUNCHER = "FAIRLEAD_EXTERNAL_LAUNCHER";
+
     private ThreadPools() {}
 
     /** A script that exports one is taken to mean it, even if it comes to the value that it was given. */

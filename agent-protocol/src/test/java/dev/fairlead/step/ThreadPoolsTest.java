@@ -16,7 +16,7 @@ class ThreadPoolsTest {
     private final Map<String, String> script = new HashMap<>(Map.of("SLURM_NTASKS", "4"));
 
     @ParameterizedTest
-    @CsvSource({"'', 2", "-n1, 8", "-n1 --exact, 1", "-n2 -c3, 3", "-n16 --overcommit, 1"})
+    @CsvSource({"'', 2", "-n1, 8", "-n1 --exact, 1", "-n2 -c3, 3", "-n16 --overcommit, 1", "--external-launcher, 2"})
     void aTaskGetsItsShareOfTheStep(String srun, String threads) {
         ThreadPools.sizeForScript(script, 8, "echo OMP_NUM_THREADS=$OMP_NUM_THREADS # export OMP_NUM_THREADS=8");
 
@@ -51,13 +51,12 @@ class ThreadPoolsTest {
     }
 
     private Map<String, String> task(String srun) {
-        StepRequest request = StepRequest.of(
-                SrunComponent.parse(List.of((srun + " true").strip().split(" ", -1)))
-                        .getFirst()
-                        .options(), script, NODES, _ -> {});
+        List<String> words = List.of((srun + " true").strip().split(" ", -1));
+        StepComponent component = StepComponent.of(SrunComponent.parse(words), script, NODES, _ -> {})
+                .getFirst();
+        List<Step> step = new StepBook(NODES).open(List.of(component.request())).orElseThrow();
         Briefing briefing =
                 new Briefing(0, NODES, 0, List.of(), null, null, null, null, false, null, true, false, null, List.of());
-        return new TaskVariables(new StepBook(NODES).open(List.of(request)).orElseThrow(), briefing, script, Map.of())
-                .of(0);
+        return new TaskVariables(step, briefing, component.exported(), Map.of()).of(0);
     }
 }
