@@ -27,7 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Steps in one job of two nodes, with real agents and real processes. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-@SuppressWarnings("NullAway.Init") // JUnit sets the field.
 class StepsTest {
     /** Uses this many hundredths of a second, by the kernel's count. */
     static final String BURN =
