@@ -81,15 +81,16 @@ public sealed interface GpuBinding {
         private static final int LONGEST = 4096;
 
         private static Optional<GpuBinding> parse(String list, boolean ofMasks) {
-            Pattern form = Pattern.compile((ofMasks ? "(?:0[xX])?(\\p{XDigit}{1,16})" : "([1-5]?\\d|6[0-3])")
-                    + "(?:\\*([1-9]\\d{0,3}))?");
+            Pattern form = Pattern.compile(
+                    (ofMasks ? "(?:0[xX])?(\\p{XDigit}{1,16})" : "([1-5]?\\d|6[0-3])") + "(?:\\*([1-9]\\d{0,3}))?");
             List<Long> masks = new ArrayList<>();
             for (String item : list.split(",", -1)) {
                 Matcher entry = form.matcher(item);
                 if (!entry.matches() || masks.size() > LONGEST) {
                     return Optional.empty();
                 }
-                long mask = ofMasks ? Long.parseUnsignedLong(entry.group(1), 16) : 1L << Integer.parseInt(entry.group(1));
+                long mask =
+                        ofMasks ? Long.parseUnsignedLong(entry.group(1), 16) : 1L << Integer.parseInt(entry.group(1));
                 masks.addAll(Collections.nCopies(entry.group(2) == null ? 1 : Integer.parseInt(entry.group(2)), mask));
             }
             return masks.contains(0L) || masks.size() > LONGEST
@@ -119,16 +120,15 @@ public sealed interface GpuBinding {
         Optional<Integer> count = Optional.of(argument)
                 .filter(given -> given.matches("[1-9]\\d{0,5}"))
                 .map(Integer::valueOf);
-        Optional<GpuBinding> binding =
-                switch (parts[0]) {
-                    case "none" -> parts.length == 1 ? Optional.of(new None()) : Optional.empty();
-                    case "closest" -> parts.length == 1 ? Optional.of(new Closest()) : Optional.empty();
-                    case "single" -> count.map(Single::new);
-                    case "per_task" -> count.map(PerTask::new);
-                    case "map", "map_gpu" -> Listed.parse(argument, false);
-                    case "mask", "mask_gpu" -> Listed.parse(argument, true);
-                    default -> Optional.empty();
-                };
+        Optional<GpuBinding> binding = switch (parts[0]) {
+            case "none" -> parts.length == 1 ? Optional.of(new None()) : Optional.empty();
+            case "closest" -> parts.length == 1 ? Optional.of(new Closest()) : Optional.empty();
+            case "single" -> count.map(Single::new);
+            case "per_task" -> count.map(PerTask::new);
+            case "map", "map_gpu" -> Listed.parse(argument, false);
+            case "mask", "mask_gpu" -> Listed.parse(argument, true);
+            default -> Optional.empty();
+        };
         return binding.orElseThrow(() -> InvalidRequestException.notA(
                 "a binding", text, "none, closest, single:1, per_task:2, map_gpu:1,0 or mask_gpu:0x3,0xc"));
     }
@@ -160,9 +160,8 @@ public sealed interface GpuBinding {
         try {
             Optional<GpuBinding> ofTres = parseTres(options.get(option).orElse(""));
             option = "gpu-bind";
-            Optional<GpuBinding> own = options.get(option)
-                    .filter(text -> !text.isEmpty())
-                    .map(GpuBinding::parse);
+            Optional<GpuBinding> own =
+                    options.get(option).filter(text -> !text.isEmpty()).map(GpuBinding::parse);
             return ofTres.isPresent() ? ofTres : own;
         } catch (InvalidRequestException unreadable) {
             throw unreadable.at(options.placeOf(option));

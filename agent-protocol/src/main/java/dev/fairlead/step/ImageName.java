@@ -21,7 +21,8 @@ public record ImageName(String text) {
     }
 
     private String inFull() {
-        String name = text.replaceFirst("^((index|registry-1)\\.)?docker\\.io/", "").replaceFirst("^library/", "");
+        String name =
+                text.replaceFirst("^((index|registry-1)\\.)?docker\\.io/", "").replaceFirst("^library/", "");
         return name.indexOf(':', name.lastIndexOf('/') + 1) < 0 ? name + ":latest" : name;
     }
 

@@ -155,7 +155,8 @@ public final class StepBook {
             for (Step.Part part : other.parts()) {
                 if (part.node() == node) {
                     cpus -= part.cpus();
-                    takenMiB += mibOf(other.request(), part.tasks().size(), part.gpus().size());
+                    takenMiB += mibOf(
+                            other.request(), part.tasks().size(), part.gpus().size());
                     if (namesGpus(request) && namesGpus(other.request())) {
                         gpus.removeAll(part.gpus());
                     }

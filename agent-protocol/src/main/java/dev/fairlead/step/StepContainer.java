@@ -44,7 +44,8 @@ public record StepContainer(SbatchOptions options, Map<String, String> environme
         if (namesImage) {
             Files.write(known, new byte[0]);
         } else if (!Files.exists(known)) {
-            throw new InvalidRequestException("this job has no container called " + name + "; give --container-image too")
+            throw new InvalidRequestException(
+                            "this job has no container called " + name + "; give --container-image too")
                     .at("--container-name");
         }
     }
@@ -54,8 +55,9 @@ public record StepContainer(SbatchOptions options, Map<String, String> environme
         try {
             ImageName wanted = ImageName.parse(given);
             if (!wanted.isSameAs(new ImageName(own))) {
-                throw new InvalidRequestException("the step asks for " + wanted + ", but all steps run in the job's image"
-                        + (own.isEmpty() ? "" : ", " + own) + "; name it in an #SBATCH line, or on sbatch's command line");
+                throw new InvalidRequestException("the step asks for " + wanted
+                        + ", but all steps run in the job's image" + (own.isEmpty() ? "" : ", " + own)
+                        + "; name it in an #SBATCH line, or on sbatch's command line");
             }
         } catch (InvalidRequestException another) {
             throw another.at("--" + option);

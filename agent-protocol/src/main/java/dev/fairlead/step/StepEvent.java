@@ -50,7 +50,8 @@ public sealed interface StepEvent {
 
         @Override
         public String toString() {
-            String list = pids.isEmpty() ? null : pids.stream().map(String::valueOf).collect(joining(","));
+            String list =
+                    pids.isEmpty() ? null : pids.stream().map(String::valueOf).collect(joining(","));
             return line("began", step, at.toEpochMilli(), tasks, list, name);
         }
     }

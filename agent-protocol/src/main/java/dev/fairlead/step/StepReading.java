@@ -53,7 +53,9 @@ final class StepReading {
                 : gpus.on(usable, nodes);
         if (tasksPerGpu > 0 && (allGpus == 0 || tasks % tasksPerGpu != 0)) {
             throw new InvalidRequestException(
-                            allGpus == 0 ? "the step has no GPUs" : tasks + " tasks are not a multiple of " + tasksPerGpu)
+                            allGpus == 0
+                                    ? "the step has no GPUs"
+                                    : tasks + " tasks are not a multiple of " + tasksPerGpu)
                     .at("--ntasks-per-gpu");
         }
         int ownCpus = asked.cpusPerTask() > 0
@@ -95,7 +97,8 @@ final class StepReading {
 
     /** Takes the number that --ntasks-per-gpu comes to, or 0 without it. */
     private void settleTasks(long forGpus) {
-        tasksPerNode = asked.tasksPerNode() > 0 || forGpus > 0 ? asked.tasksPerNode() : inherited("SLURM_NTASKS_PER_NODE");
+        tasksPerNode =
+                asked.tasksPerNode() > 0 || forGpus > 0 ? asked.tasksPerNode() : inherited("SLURM_NTASKS_PER_NODE");
         tasks = asked.tasks() > 0 ? asked.tasks() : inherited("SLURM_NTASKS", "SLURM_NPROCS");
         if (options.has("external-launcher")) {
             tasksPerNode = 0;

@@ -55,7 +55,20 @@ final class TestJob {
         SortedMap<Integer, Map<String, String>> tasks = new TreeMap<>();
         for (Step.Part part : step.parts()) {
             var briefing = new Briefing(
-                    part.node(), nodes, 0, List.of(), null, null, null, null, false, null, false, false, null, List.of());
+                    part.node(),
+                    nodes,
+                    0,
+                    List.of(),
+                    null,
+                    null,
+                    null,
+                    null,
+                    false,
+                    null,
+                    false,
+                    false,
+                    null,
+                    List.of());
             var here = new TaskVariables(
                     step,
                     briefing,

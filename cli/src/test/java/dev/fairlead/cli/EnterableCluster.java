@@ -59,7 +59,8 @@ final class EnterableCluster implements BeforeEachCallback, AfterEachCallback {
                 current-context: lab
                 contexts: [{name: lab, context: {cluster: lab, namespace: lab}}]
                 clusters: [{name: lab, cluster: {server: 'http://127.0.0.1:%d', insecure-skip-tls-verify: true}}]
-                """.formatted(pods.port()).getBytes(UTF_8));
+                """.formatted(pods.port())
+                .getBytes(UTF_8));
         variables.putAll(
                 Map.of("KUBECONFIG", kubeconfig.toString(), "FAIRLEAD_LIVE_TIMEOUT", "600", "PATH", "/usr/bin:/bin"));
         api.on("/batchjobs/", this::asJob);
@@ -112,7 +113,8 @@ final class EnterableCluster implements BeforeEachCallback, AfterEachCallback {
     }
 
     private JsonNode job() {
-        ObjectNode job = Serialization.unmarshal("spec: {" + spec + "}\nstatus: {id: 21, " + status + "}", ObjectNode.class);
+        ObjectNode job =
+                Serialization.unmarshal("spec: {" + spec + "}\nstatus: {id: 21, " + status + "}", ObjectNode.class);
         job.withObject("/status/request")
                 .put("value", lastRequest)
                 .put("accepted", refusal.isEmpty())

@@ -57,7 +57,8 @@ class SallocTest {
 
         cluster.run("salloc --no-shell");
 
-        assertThat(cluster.api.requests("POST")).anyMatch(request -> request.path().endsWith("/other/batchjobs"));
+        assertThat(cluster.api.requests("POST"))
+                .anyMatch(request -> request.path().endsWith("/other/batchjobs"));
     }
 
     @Test

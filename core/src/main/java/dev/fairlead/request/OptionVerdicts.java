@@ -39,7 +39,8 @@ public final class OptionVerdicts {
             row("relative", refused("it counts among the nodes of a job, and so works only in one"), HONOURED),
             row(
                     "no-container-mount-home",
-                    refused("a job has the volumes of its Partition, and only a step inside it can do without its home"),
+                    refused(
+                            "a job has the volumes of its Partition, and only a step inside it can do without its home"),
                     HONOURED),
             row(
                     "exclusive",
@@ -60,7 +61,9 @@ public final class OptionVerdicts {
                     "get-user-env",
                     refused("no login is run, so it works only beside --export=ALL; start the script with"
                                     + " #!/bin/bash -l")
-                            .unless((_, all) -> all.get("export").orElse("").matches("(?is)|(.*,)?ALL(,.*)?"), HONOURED),
+                            .unless(
+                                    (_, all) -> all.get("export").orElse("").matches("(?is)|(.*,)?ALL(,.*)?"),
+                                    HONOURED),
                     OF_THE_JOB),
             row(
                     "cores-per-socket extra-node-info sockets-per-node threads-per-core",
@@ -80,7 +83,10 @@ public final class OptionVerdicts {
                                     "((enforce|disable)-binding|allow-task-sharing|multiple-tasks-per-sharing|,)*+",
                                     BINDING)),
             row("accel-bind", refused("for g, use --gpu-bind=closest").unlessValueIs("[nv]*", BINDING)),
-            row("no-kill", refused("a job ends or is requeued when one of its nodes fails").unlessValueIs("off|no")),
+            row(
+                    "no-kill",
+                    refused("a job ends or is requeued when one of its nodes fails")
+                            .unlessValueIs("off|no")),
             row(
                     "oom-kill-step",
                     refused("only 0 is accepted; --kill-on-bad-exit ends a step when a task is killed")
@@ -155,7 +161,9 @@ public final class OptionVerdicts {
 
     /** Whether a new job follows it. */
     public static boolean isHonoured(String option) {
-        return rowOf(option).filter(row -> row.job.kind() == Verdict.Kind.HONOURED).isPresent();
+        return rowOf(option)
+                .filter(row -> row.job.kind() == Verdict.Kind.HONOURED)
+                .isPresent();
     }
 
     private static List<String> review(SbatchOptions options, boolean ofStep) {
@@ -180,7 +188,10 @@ public final class OptionVerdicts {
 
     /** Where nothing else counts the tasks, Slurm multiplies sockets, cores and threads. */
     private static boolean leavesTheTasksAlone(String value, SbatchOptions all) {
-        return value.matches("1(:1){0,2}") || all.has("ntasks") || all.has("ntasks-per-node") || all.has("ntasks-per-gpu");
+        return value.matches("1(:1){0,2}")
+                || all.has("ntasks")
+                || all.has("ntasks-per-node")
+                || all.has("ntasks-per-gpu");
     }
 
     private static Optional<Row> rowOf(String option) {

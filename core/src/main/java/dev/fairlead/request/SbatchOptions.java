@@ -130,7 +130,8 @@ public final class SbatchOptions {
 
     /** The options that variables set for a new job. */
     public static SbatchOptions ofEnvironment(Map<String, String> environment, Dialect dialect) {
-        return ofVariables(OptionVariables.ofJob(dialect, environment.containsKey("SLURM_JOB_ID")), environment, dialect);
+        return ofVariables(
+                OptionVariables.ofJob(dialect, environment.containsKey("SLURM_JOB_ID")), environment, dialect);
     }
 
     /** Those that variables set for a step, apart from the ones that describe its job. */
@@ -160,7 +161,8 @@ public final class SbatchOptions {
 
     /** The options for which 0 is no value of their own. */
     private static boolean isOff(String name, String value) {
-        return value.equals("0") && Set.of("bcast", "exclusive", "get-user-env", "no-kill").contains(name);
+        return value.equals("0")
+                && Set.of("bcast", "exclusive", "get-user-env", "no-kill").contains(name);
     }
 
     /** Slurm's precedence is {@code script.overriddenBy(environment).overriddenBy(commandLine)}. */

@@ -94,18 +94,51 @@ public record RunningJob(
 
     public RunningJob endingBy(Instant time) {
         return new RunningJob(
-                id, payer, partition, allocation, overhead, start, timeLimit, grace, time, starting, price, firstVictim);
+                id,
+                payer,
+                partition,
+                allocation,
+                overhead,
+                start,
+                timeLimit,
+                grace,
+                time,
+                starting,
+                price,
+                firstVictim);
     }
 
     /** This job while its containers have yet to start; without a window, once they have. */
     public RunningJob starting(@Nullable StartWindow window) {
         return new RunningJob(
-                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, window, price, firstVictim);
+                id,
+                payer,
+                partition,
+                allocation,
+                overhead,
+                start,
+                timeLimit,
+                grace,
+                endingBy,
+                window,
+                price,
+                firstVictim);
     }
 
     public RunningJob priced(@Nullable Price fixed) {
         return new RunningJob(
-                id, payer, partition, allocation, overhead, start, timeLimit, grace, endingBy, starting, fixed, firstVictim);
+                id,
+                payer,
+                partition,
+                allocation,
+                overhead,
+                start,
+                timeLimit,
+                grace,
+                endingBy,
+                starting,
+                fixed,
+                firstVictim);
     }
 
     public RunningJob withFirstVictim(boolean first) {

@@ -27,10 +27,12 @@ class OptionVerdictsTest {
 
     @Test
     void everyOptionOfTheManualsIsReadAsTheySay() {
-        assertThat(Recordings.rows("manual-options.txt")).hasSizeGreaterThan(200).allSatisfy(row -> {
-            assertThat(dialect(row).named(row.get(1)))
-                    .isEqualTo(new SbatchFlag(row.get(1), row.get(2), SbatchFlag.Value.valueOf(row.get(3))));
-        });
+        assertThat(Recordings.rows("manual-options.txt"))
+                .hasSizeGreaterThan(200)
+                .allSatisfy(row -> {
+                    assertThat(dialect(row).named(row.get(1)))
+                            .isEqualTo(new SbatchFlag(row.get(1), row.get(2), SbatchFlag.Value.valueOf(row.get(3))));
+                });
     }
 
     @Test
@@ -47,22 +49,24 @@ class OptionVerdictsTest {
     void everyVariableOfTheManualsSetsItsOptionOrIsListedAsNotRead() throws IOException {
         String page = Files.readString(PAGE);
 
-        assertThat(Recordings.rows("manual-variables.txt")).hasSizeGreaterThan(150).allSatisfy(row -> {
-            String variable = row.get(1);
-            boolean ofSrun = dialect(row) == Dialect.SRUN;
-            List<String> set = Stream.of(
-                            SbatchOptions.ofEnvironment(Map.of(variable, "1"), dialect(row)),
-                            SbatchOptions.ofStepEnvironment(ofSrun ? Map.of(variable, "1") : Map.of()))
-                    .flatMap(options -> options.names().stream())
-                    .distinct()
-                    .toList();
-            if (set.isEmpty()) {
-                assertThat(page.substring(page.indexOf("These are not read as options")))
-                        .contains("`" + variable + "`");
-            } else {
-                assertThat(set).as(variable).containsExactly(row.get(2));
-            }
-        });
+        assertThat(Recordings.rows("manual-variables.txt"))
+                .hasSizeGreaterThan(150)
+                .allSatisfy(row -> {
+                    String variable = row.get(1);
+                    boolean ofSrun = dialect(row) == Dialect.SRUN;
+                    List<String> set = Stream.of(
+                                    SbatchOptions.ofEnvironment(Map.of(variable, "1"), dialect(row)),
+                                    SbatchOptions.ofStepEnvironment(ofSrun ? Map.of(variable, "1") : Map.of()))
+                            .flatMap(options -> options.names().stream())
+                            .distinct()
+                            .toList();
+                    if (set.isEmpty()) {
+                        assertThat(page.substring(page.indexOf("These are not read as options")))
+                                .contains("`" + variable + "`");
+                    } else {
+                        assertThat(set).as(variable).containsExactly(row.get(2));
+                    }
+                });
     }
 
     @Test
@@ -91,9 +95,20 @@ class OptionVerdictsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--exclusive=USER", "--licenses=ansys", "--clusters=other", "--sockets-per-node=2", "--no-kill", "--reboot",
-        "--export=NONE --get-user-env", "--propagate=STACK", "--distribution=arbitrary", "--environment=torch",
-        "--module=nccl-2.18", "--gres-flags=one-task-per-sharing", "--oom-kill-step", "--export-file=variables"
+        "--exclusive=USER",
+        "--licenses=ansys",
+        "--clusters=other",
+        "--sockets-per-node=2",
+        "--no-kill",
+        "--reboot",
+        "--export=NONE --get-user-env",
+        "--propagate=STACK",
+        "--distribution=arbitrary",
+        "--environment=torch",
+        "--module=nccl-2.18",
+        "--gres-flags=one-task-per-sharing",
+        "--oom-kill-step",
+        "--export-file=variables"
     })
     void whatCouldChangeTheResultIsRefusedByName(String line) {
         String option = line.replaceFirst(".* ", "").replaceFirst("=.*", "");
@@ -105,7 +120,8 @@ class OptionVerdictsTest {
 
     @Test
     void tresPerTaskIsCpusAndGpusPerTask() {
-        assertThat(SbatchOptions.parse("-n2 --tres-per-task=cpu=4,gres/gpu:a100=2").request())
+        assertThat(SbatchOptions.parse("-n2 --tres-per-task=cpu=4,gres/gpu:a100=2")
+                        .request())
                 .isEqualTo(SbatchOptions.parse("-n2 -c4 --gpus-per-task=a100:2").request());
     }
 

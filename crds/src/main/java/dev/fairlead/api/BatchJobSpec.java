@@ -117,8 +117,9 @@ public final class BatchJobSpec {
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString memoryPerGpu;
 
-    @JsonPropertyDescription("Scratch space in $TMPDIR on each node, such as 100Gi. It is requested as ephemeral storage,"
-            + " and the job fails if it writes more there. Default: none is set aside, and there is no limit.")
+    @JsonPropertyDescription(
+            "Scratch space in $TMPDIR on each node, such as 100Gi. It is requested as ephemeral storage,"
+                    + " and the job fails if it writes more there. Default: none is set aside, and there is no limit.")
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString tmp;
 
@@ -276,12 +277,14 @@ public final class BatchJobSpec {
     @Size(min = 1, max = 253)
     public @Nullable String parentPod;
 
-    @JsonPropertyDescription("When to send mail, if the cluster has a mail server. An array sends one mail of each type,"
-            + " unless ArrayTasks is among them. Default: never.")
+    @JsonPropertyDescription(
+            "When to send mail, if the cluster has a mail server. An array sends one mail of each type,"
+                    + " unless ArrayTasks is among them. Default: never.")
     @Size(max = 16)
     public List<MailType> mailType = List.of();
 
-    @JsonPropertyDescription("Who gets that mail: up to 8 addresses or user names, joined by commas. Default: the owner.")
+    @JsonPropertyDescription(
+            "Who gets that mail: up to 8 addresses or user names, joined by commas. Default: the owner.")
     @Size(max = MailSyntax.LONGEST_RECIPIENTS)
     @ValidationRule(
             value = "self.matches(r'^" + MailSyntax.RECIPIENTS + "$')",

@@ -15,8 +15,9 @@ public final class IdleGpus {
     @ValidationRule(value = PolicySyntax.NOT_ZERO, message = PolicySyntax.NOT_ZERO_HINT)
     public @Nullable String after;
 
-    @JsonPropertyDescription("Report only warns; Preempt also makes it the first victim of a job that waits; Cancel ends"
-            + " it after the grace. Default: Report.")
+    @JsonPropertyDescription(
+            "Report only warns; Preempt also makes it the first victim of a job that waits; Cancel ends"
+                    + " it after the grace. Default: Report.")
     public @Nullable CardAction action;
 
     @JsonPropertyDescription("With Cancel, how long it has after the warning to use a card. Default: 15m.")

@@ -45,8 +45,7 @@ final class JobSyntax {
             "scriptArguments, output, error, input, openMode, signal, interactive and"
                     + " environmentSecret need a script, such as script: srun python train.py";
 
-    static final String STDIN =
-            "!has(self.stdin) || (has(self.script) && !has(self.input) && !has(self.interactive))";
+    static final String STDIN = "!has(self.stdin) || (has(self.script) && !has(self.input) && !has(self.interactive))";
     static final String STDIN_HINT = "needs a script, and cannot go with input or interactive";
 
     static final String COMPONENTS = "!has(self.components) || !(has(self.array) || has(self.nodes) || has(self.tasks)"

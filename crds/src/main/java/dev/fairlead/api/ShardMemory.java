@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** What a partition does about a job that takes more of a card's memory than its shards stand for. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class ShardMemory {
-    @JsonPropertyDescription("Report only warns; Preempt also makes it the first victim of a job that waits; Cancel ends"
-            + " it after the grace. Default: Report.")
+    @JsonPropertyDescription(
+            "Report only warns; Preempt also makes it the first victim of a job that waits; Cancel ends"
+                    + " it after the grace. Default: Report.")
     public @Nullable CardAction action;
 
     @JsonPropertyDescription("With Cancel, how long it has after the warning to give the memory back. Default: 30s.")

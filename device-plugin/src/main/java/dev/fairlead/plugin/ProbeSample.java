@@ -13,7 +13,8 @@ final class ProbeSample {
 
     static String of(String uuid, CardReading reading) {
         var text = new StringBuilder("%s: utilisation %s, memory %s of %s%n"
-                .formatted(uuid, percent(reading.utilization()), size(reading.usedBytes()), size(reading.totalBytes())));
+                .formatted(
+                        uuid, percent(reading.utilization()), size(reading.usedBytes()), size(reading.totalBytes())));
         Map<Long, Long> contexts = reading.contexts();
         Set<Long> clients = reading.mpsClients();
         Set<Long> pids = new TreeSet<>(reading.active().keySet());

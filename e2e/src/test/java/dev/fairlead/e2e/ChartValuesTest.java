@@ -49,11 +49,13 @@ class ChartValuesTest {
     @Test
     void theOperatorIsToldOfTheMailServerAndStartsWithoutItsSecret() {
         JsonNode pod = podOf(
-                CHART.render("mail: {host: smtp.example.org, from: a@example.org, allowedDomains: ['*'], secret: smtp}"),
+                CHART.render(
+                        "mail: {host: smtp.example.org, from: a@example.org, allowedDomains: ['*'], secret: smtp}"),
                 "Deployment/fairlead-operator");
 
         assertThat(pod.at("/containers/0/env"))
-                .map(variable -> variable.path("name").asText() + "=" + variable.path("value").asText())
+                .map(variable -> variable.path("name").asText() + "="
+                        + variable.path("value").asText())
                 .contains(
                         "FAIRLEAD_MAIL_HOST=smtp.example.org",
                         "FAIRLEAD_MAIL_PORT=587",
@@ -196,7 +198,8 @@ class ChartValuesTest {
 
     @Test
     void aNetworkPolicyThatNamesPrometheusStillLetsTheOperatorAskTheNodes() {
-        String values = "networkPolicy: {enabled: true, metricsFrom: [{podSelector: {matchLabels: {app: prometheus}}}]}";
+        String values =
+                "networkPolicy: {enabled: true, metricsFrom: [{podSelector: {matchLabels: {app: prometheus}}}]}";
 
         assertThat(Chart.find(CHART.render(values), "NetworkPolicy/fairlead")
                         .at("/spec/ingress/1/from")

@@ -28,7 +28,8 @@ class IdleCardsTest {
 
         sideBySide(
                 () -> eventually(() -> assertThat(idle.log()).contains("fairlead: warning: Its GPUs have been idle")),
-                () -> assertThat(greedy.awaitState("Cancelled").status("reason")).isEqualTo("ShardMemory"));
+                () -> assertThat(greedy.awaitState("Cancelled").status("reason"))
+                        .isEqualTo("ShardMemory"));
 
         assertThat(greedy.status("message")).contains("It took 6144 MiB", "stand for 5120 MiB");
         assertThat(idle.status("message")).startsWith("The job is running. Its GPUs have been idle");

@@ -143,7 +143,8 @@ class InteractiveTest {
     void aJobWithACommandCanBeEnteredToo() {
         Job job = cluster.submit("plain", "user: alice, env: {WHOSE: jobs}").awaitState("Running");
 
-        Command ran = alice.attempt("echo typed | srun --jobid=" + job.status("id") + " sh -c 'cat; echo $WHOSE; exit 2'");
+        Command ran =
+                alice.attempt("echo typed | srun --jobid=" + job.status("id") + " sh -c 'cat; echo $WHOSE; exit 2'");
 
         assertThat(ran.output()).as(ran.errors()).isEqualTo("typed\njobs\n");
         assertThat(ran.exitCode()).isEqualTo(2);

@@ -47,8 +47,8 @@ class JobMailTest {
                 .formatted(address, server.getPortAllocated()));
         Workstation alice = Workstation.of(cluster, "alice");
 
-        Job held = cluster.submit("held", "mailType: [Begin, End], mailUser: bob")
-                .awaitState("Running");
+        Job held =
+                cluster.submit("held", "mailType: [Begin, End], mailUser: bob").awaitState("Running");
         eventually(() -> assertThat(received).singleElement().asString().startsWith("bob@example.org\n"));
         Component.OPERATOR.kill();
         held.finish();
@@ -60,7 +60,9 @@ class JobMailTest {
                 .satisfiesExactly(
                         mail -> assertThat(mail).contains("Name=held Began"),
                         mail -> assertThat(mail).contains("Name=held Ended"),
-                        mail -> assertThat(mail).startsWith("alice@example.org\n").contains("FAILED: 1-2")));
+                        mail -> assertThat(mail)
+                                .startsWith("alice@example.org\n")
+                                .contains("FAILED: 1-2")));
         throughout(Duration.ofSeconds(3), () -> assertThat(received).hasSize(3));
     }
 }

@@ -28,7 +28,9 @@ public final class Agent {
                 case "exec-sattach" -> new ExecCommands(paths, Launcher.environment()).sattach(rest);
                 case "requeue", "cancel" ->
                     askToEnd(paths, verb.equals("requeue") ? Briefing.REQUEUE : Briefing.CANCEL);
-                default -> throw new IOException("usage: agent setup|hosts|run|srun|sattach|exec-srun|exec-sattach|requeue|cancel");
+                default ->
+                    throw new IOException(
+                            "usage: agent setup|hosts|run|srun|sattach|exec-srun|exec-sattach|requeue|cancel");
             };
         } catch (IOException | IllegalArgumentException failure) {
             String command = verb.endsWith("srun") ? "srun" : verb.endsWith("sattach") ? "sattach" : "fairlead";

@@ -122,7 +122,9 @@ final class AttachCommand {
                     case OUTPUT -> print(frame, AttachOptions.OUTPUT, console.output(), options, width);
                     case ERROR -> print(frame, AttachOptions.ERROR, System.err, options, width);
                     case TAKEN -> input.taken(agent);
-                    case BUSY -> System.err.println("sattach: error: output of " + nodeOf(part) + " came too fast, and some is left out");
+                    case BUSY ->
+                        System.err.println(
+                                "sattach: error: output of " + nodeOf(part) + " came too fast, and some is left out");
                     case EXIT -> {
                         left--;
                         worst = RunningStep.worse(worst, Integer.parseInt(frame.text()));

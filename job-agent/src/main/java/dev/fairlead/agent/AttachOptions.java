@@ -30,10 +30,12 @@ record AttachOptions(
             if (List.of(INPUT, OUTPUT, ERROR).contains(parts[0])) {
                 String task = parts.length > 1 ? parts[1] : words.hasNext() ? words.next() : "";
                 if (!task.matches("\\d{1,9}")) {
-                    throw InvalidRequestException.notA("a task's number", task, "0").at(parts[0]);
+                    throw InvalidRequestException.notA("a task's number", task, "0")
+                            .at(parts[0]);
                 }
                 filters.put(parts[0], Integer.valueOf(task));
-            } else if (List.of("-l", "--label", "--layout", "--pty", "-Q", "--quiet").contains(word)) {
+            } else if (List.of("-l", "--label", "--layout", "--pty", "-Q", "--quiet")
+                    .contains(word)) {
                 flags.add(word);
             } else if (word.startsWith("-")) {
                 throw new InvalidRequestException("unrecognized option " + word);

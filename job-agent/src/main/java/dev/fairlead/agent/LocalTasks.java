@@ -177,7 +177,10 @@ final class LocalTasks implements Closeable {
         if (served == null) {
             String program = starter.program(launch.command().getFirst());
             served = new NodeMpi(
-                    launch.mpi(), launch.ranks(briefing.nodes()), briefing.node().name(), srun::offerMpi);
+                    launch.mpi(),
+                    launch.ranks(briefing.nodes()),
+                    briefing.node().name(),
+                    srun::offerMpi);
             mpi = served;
             if (launch.mpi() == MpiType.PMIX) {
                 served.startPmix(program, ofTask);

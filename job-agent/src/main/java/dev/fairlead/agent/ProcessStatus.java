@@ -91,7 +91,9 @@ record ProcessStatus(
         int end = text.indexOf(" kB", start);
         return start < 0 || end < 0
                 ? 0
-                : 1024 * Long.parseLong(text.substring(start + label.length(), end).trim());
+                : 1024
+                        * Long.parseLong(
+                                text.substring(start + label.length(), end).trim());
     }
 
     private static String read(long pid, String file, int most) {

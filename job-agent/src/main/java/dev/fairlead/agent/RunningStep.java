@@ -188,8 +188,8 @@ final class RunningStep {
             return;
         }
         Component first = components.getFirst();
-        error("*** STEP " + first.launch.variables().get("SLURM_JOB_ID") + "."
-                + first.step.id() + " CANCELLED " + cause + " ***");
+        error("*** STEP " + first.launch.variables().get("SLURM_JOB_ID") + "." + first.step.id() + " CANCELLED " + cause
+                + " ***");
         signal(PosixSignal.TERM);
         Thread.sleep(GRACE);
         signal(PosixSignal.KILL);

@@ -153,9 +153,7 @@ final class StepCommand {
         if (command.isEmpty()) {
             throw new InvalidRequestException("No command given to execute.");
         }
-        if (options.get("jobid")
-                .filter(id -> !JobIds.isOwn(id, environment))
-                .isPresent()) {
+        if (options.get("jobid").filter(id -> !JobIds.isOwn(id, environment)).isPresent()) {
             throw new InvalidRequestException("--jobid: a step can run only in this job");
         }
     }

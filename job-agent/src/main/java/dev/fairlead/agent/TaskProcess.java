@@ -55,7 +55,11 @@ final class TaskProcess {
      * @param group the pid of the first task in the group, which nobody may have waited for yet
      */
     static TaskProcess start(
-            List<String> command, Map<String, String> variables, Path directory, List<Descriptor> descriptors, long group)
+            List<String> command,
+            Map<String, String> variables,
+            Path directory,
+            List<Descriptor> descriptors,
+            long group)
             throws IOException {
         // Orphans then stay in sight, and their CPU time too, even where the agent is not process 1.
         Libc.result("prctl", PR_SET_CHILD_SUBREAPER, 1);

@@ -36,7 +36,8 @@ class JobEndTest {
         String script = "#!/bin/bash\n" + BURN + "(burn 20; echo burnt; exec sleep 600); echo not reached";
         try (LoopbackJob job = new LoopbackJob(folder, 2, script)) {
             eventually(() -> assertThat(job.read("log0")).contains("burnt"));
-            String task = "trap 'echo USR1' USR1; trap 'echo TERM; exit' TERM; burn 30; echo ready; while :; do sleep 9 & wait; done";
+            String task =
+                    "trap 'echo USR1' USR1; trap 'echo TERM; exit' TERM; burn 30; echo ready; while :; do sleep 9 & wait; done";
             Caller step = Caller.srun(job, "-N2 -n2 -J ranks", "bash", "-c", BURN + task);
             eventually(() -> assertThat(step.screen()).isEqualTo("ready\nready\n"));
             job.order("signal=1 USR1 steps\n");

@@ -91,12 +91,18 @@ final class LoopbackJob implements AutoCloseable {
     Map<String, String> variables(int rank) throws IOException {
         int nodes = pod(rank).briefing().nodes().size();
         return Map.of(
-                "PATH", "/usr/bin:/bin",
-                "SLURM_JOB_ID", "42",
-                "SLURM_NNODES", Integer.toString(nodes),
-                "SLURM_JOB_NUM_NODES", Integer.toString(nodes),
-                "SLURM_NTASKS", Integer.toString(2 * nodes),
-                "SLURMD_NODENAME", "n" + rank);
+                "PATH",
+                "/usr/bin:/bin",
+                "SLURM_JOB_ID",
+                "42",
+                "SLURM_NNODES",
+                Integer.toString(nodes),
+                "SLURM_JOB_NUM_NODES",
+                Integer.toString(nodes),
+                "SLURM_NTASKS",
+                Integer.toString(2 * nodes),
+                "SLURMD_NODENAME",
+                "n" + rank);
     }
 
     /** One of the agent's commands, as an exec in that pod would run it. */
@@ -132,7 +138,8 @@ final class LoopbackJob implements AutoCloseable {
         List<StepEvent> events = events(rank);
         String step = began(rank, name).step();
         return events.stream()
-                .filter(event -> event instanceof StepEvent.Ended && event.step().equals(step))
+                .filter(event ->
+                        event instanceof StepEvent.Ended && event.step().equals(step))
                 .map(StepEvent.Ended.class::cast)
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(name + " has not ended: " + events));
@@ -140,7 +147,8 @@ final class LoopbackJob implements AutoCloseable {
 
     StepEvent.Began began(int rank, String name) {
         return events(rank).stream()
-                .filter(event -> event instanceof StepEvent.Began began && began.name().equals(name))
+                .filter(event ->
+                        event instanceof StepEvent.Began began && began.name().equals(name))
                 .map(StepEvent.Began.class::cast)
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(name + " has not begun: " + read("log" + rank)));
@@ -165,8 +173,20 @@ final class LoopbackJob implements AutoCloseable {
         Files.writeString(
                 pod.told("briefing"),
                 new Briefing(
-                                rank, all, port, List.of(), home().toString(), null, null, null, false, null, false,
-                                false, null, List.of())
+                                rank,
+                                all,
+                                port,
+                                List.of(),
+                                home().toString(),
+                                null,
+                                null,
+                                null,
+                                false,
+                                null,
+                                false,
+                                false,
+                                null,
+                                List.of())
                         .toString());
         Files.writeString(pod.scratch("environment"), Variables.pack(Map.of("EXPORTED", "by sbatch")));
         Path agent = pod.programs().resolve("bin/agent");

@@ -97,7 +97,8 @@ class StepsTest {
 
         @Test
         void eachNodeTellsHowItsOwnTasksEnded() throws IOException {
-            srun(job, "-n4 -J codes", "sh", "-c", "exit $((SLURM_PROCID + 140))").exitCode();
+            srun(job, "-n4 -J codes", "sh", "-c", "exit $((SLURM_PROCID + 140))")
+                    .exitCode();
             assertThat(srun(job, "-N1 -n1", "./no such program").exitCode()).isEqualTo(2);
 
             assertThat(job.ended(0, "codes").exitCode()).isEqualTo(141);
@@ -179,12 +180,14 @@ class StepsTest {
             assertThat(step.lines()).containsExactly("once", "once", "once", "once");
             assertThat(srun(job, "-N2 -n2 -l -i in%t cat").lines()).containsExactlyInAnyOrder("0: first", "1: second");
             assertThatThrownBy(srun(job, "-n4 -i 9 cat")::exitCode)
-                    .hasMessageContaining("cannot read the input file " + job.home().resolve("9"));
+                    .hasMessageContaining(
+                            "cannot read the input file " + job.home().resolve("9"));
         }
 
         @Test
         void ranksThatReadNothingDoNotHoldUpTheOneThatDoes() throws IOException {
-            String task = "if [ $SLURM_PROCID = 0 ]; then wc -c; touch counted; fi; until [ -e counted ]; do sleep 0.05; done";
+            String task =
+                    "if [ $SLURM_PROCID = 0 ]; then wc -c; touch counted; fi; until [ -e counted ]; do sleep 0.05; done";
 
             assertThat(srun(job, "-N1 -n2", "sh", "-c", task)
                             .type("x".repeat(1_000_000))
@@ -283,15 +286,21 @@ class StepsTest {
         void aStepHasTheScriptsVariablesAndOneTaskANodeAndEndsWhenItsCallerGoes() throws IOException {
             List<String> words = ExecClient.srun(
                     "vt100",
-                    List.of("--jobid=42", "--overlap", "-Joutside", "sh", "-c", "echo $EXPORTED $TERM $(pwd); sleep 600"));
+                    List.of(
+                            "--jobid=42",
+                            "--overlap",
+                            "-Joutside",
+                            "sh",
+                            "-c",
+                            "echo $EXPORTED $TERM $(pwd); sleep 600"));
             Process exec = job.command(0, words.subList(1, words.size())).start();
             ByteArrayOutputStream screen = new ByteArrayOutputStream();
             Threads.start(
                     "relay",
                     () -> new ExecClient(exec.getOutputStream())
                             .relay(InputStream.nullInputStream(), exec.getInputStream(), screen));
-            eventually(() -> assertThat(screen.toString(UTF_8))
-                    .isEqualTo(("by sbatch vt100 " + job.home() + "\n").repeat(2)));
+            eventually(() ->
+                    assertThat(screen.toString(UTF_8)).isEqualTo(("by sbatch vt100 " + job.home() + "\n").repeat(2)));
 
             exec.getOutputStream().close();
 

@@ -108,7 +108,9 @@ final class Uninstall {
         }
         if (object instanceof Pod pod && pod.getMetadata().getAnnotations().containsKey(Pods.ACCESS)) {
             // The policy that keeps the owner to the job's own container has gone with the chart.
-            new AccessGrant(pod).objects().forEach(grant -> client.resource(grant).delete());
+            new AccessGrant(pod)
+                    .objects()
+                    .forEach(grant -> client.resource(grant).delete());
         }
         Map<String, ?> change = object instanceof Pod
                 ? Map.of("$deleteFromPrimitiveList/finalizers", ours)

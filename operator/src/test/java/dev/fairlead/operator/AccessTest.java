@@ -32,10 +32,12 @@ class AccessTest {
         assertThat(role.getRules())
                 .extracting(PolicyRule::getResourceNames)
                 .containsExactly(List.of(pod), List.of(pod, pod + "/job"));
-        assertThat(grants()).hasSize(2).allSatisfy(grant -> assertThat(grant.getMetadata().getOwnerReferences())
-                .singleElement()
-                .satisfies(owner -> assertThat(owner.getUid())
-                        .isEqualTo(pod(pod).getMetadata().getUid())));
+        assertThat(grants())
+                .hasSize(2)
+                .allSatisfy(grant -> assertThat(grant.getMetadata().getOwnerReferences())
+                        .singleElement()
+                        .satisfies(owner -> assertThat(owner.getUid())
+                                .isEqualTo(pod(pod).getMetadata().getUid())));
     }
 
     @Test

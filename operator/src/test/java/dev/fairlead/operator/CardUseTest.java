@@ -162,7 +162,10 @@ class CardUseTest {
         start("greedy", "gres: [shard:1]");
         start("whole", "gpus: 1");
 
-        run(20, pod -> new Use(50, Map.of("exact", 40, "greedy", 21, "whole", 80).get(pod.job())));
+        run(
+                20,
+                pod -> new Use(
+                        50, Map.of("exact", 40, "greedy", 21, "whole", 80).get(pod.job())));
 
         assertThat(cluster.summary("greedy")).isEqualTo("Cancelled ShardMemory");
         assertThat(workloads.warnings("greedy"))
@@ -233,7 +236,8 @@ class CardUseTest {
             for (Pod pod : cluster.objects.all(Pod.class)) {
                 PodAllocation.of(pod)
                         .filter(allocation -> MemoryCluster.isLive(pod) && uses.apply(allocation) != null)
-                        .ifPresent(allocation -> sample(pod.getMetadata().getUid(), allocation, uses.apply(allocation)));
+                        .ifPresent(
+                                allocation -> sample(pod.getMetadata().getUid(), allocation, uses.apply(allocation)));
             }
             cluster.operator.settle();
         }

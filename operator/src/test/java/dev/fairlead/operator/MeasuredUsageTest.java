@@ -88,7 +88,11 @@ class MeasuredUsageTest {
                 .extracting(Measurements::cpuMillis, Measurements::maxRssBytes, Measurements::maxRssNode)
                 .containsExactly(3000L, 60 * MIB, "n2");
         assertThat(measured("job").steps().get(1))
-                .extracting(StepRow::tasks, StepRow::cpus, StepRow::gpus, step -> step.used().systemCpuMillis())
+                .extracting(
+                        StepRow::tasks,
+                        StepRow::cpus,
+                        StepRow::gpus,
+                        step -> step.used().systemCpuMillis())
                 .containsExactly(2, 8, 2, 300L);
         assertThat(measured("job").highestStepExitCode()).isEqualTo(3);
         assertThat(rows(JobQuery.ALL).getFirst().measured().orElseThrow().steps())
@@ -118,7 +122,10 @@ class MeasuredUsageTest {
         cluster.delete("job");
         assertThat(cluster.after(70).objects.all(BatchJob.class)).isEmpty();
         assertThat(measured("job"))
-                .extracting(MeasuredUsage::partial, it -> it.used().cpuMillis(), it -> it.used().rssBytes())
+                .extracting(
+                        MeasuredUsage::partial,
+                        it -> it.used().cpuMillis(),
+                        it -> it.used().rssBytes())
                 .containsExactly(false, 1500L, null);
     }
 
@@ -174,7 +181,9 @@ class MeasuredUsageTest {
 
         cluster.restartOperator();
 
-        assertThat(measured("job").partial()).as("without what the first run saw").isTrue();
+        assertThat(measured("job").partial())
+                .as("without what the first run saw")
+                .isTrue();
     }
 
     @Test

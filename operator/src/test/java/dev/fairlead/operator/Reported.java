@@ -67,7 +67,21 @@ final class Reported {
     Reported step(String id, Integer exitCode, Integer signal, long millis, long peakMiB) {
         Long end = exitCode == null ? null : Long.valueOf(since + 1000);
         steps.add(new StepUsage(
-                id, "work", 1, since, end, exitCode, signal, millis, null, peakMiB * MIB, null, null, millis / 10, 4, 1));
+                id,
+                "work",
+                1,
+                since,
+                end,
+                exitCode,
+                signal,
+                millis,
+                null,
+                peakMiB * MIB,
+                null,
+                null,
+                millis / 10,
+                4,
+                1));
         return this;
     }
 
@@ -82,7 +96,18 @@ final class Reported {
         cluster.objects.plugins.report(
                 node,
                 new PodUsage(
-                        uid, jobUid, 1, rank, since, ended, cpuMillis, system, rssBytes, maxRssBytes, oomKills, cards,
+                        uid,
+                        jobUid,
+                        1,
+                        rank,
+                        since,
+                        ended,
+                        cpuMillis,
+                        system,
+                        rssBytes,
+                        maxRssBytes,
+                        oomKills,
+                        cards,
                         steps));
         return this;
     }

@@ -108,7 +108,8 @@ class RestoreTest {
                 .ended()
                 .send("n1");
         String withSteps = JobQuery.ALL.with(JobQuery.Flag.STEPS).on(LiveApi.HISTORY);
-        var before = old.after(20).ask(withSteps, JobList.class).jobs().getFirst().measured();
+        var before =
+                old.after(20).ask(withSteps, JobList.class).jobs().getFirst().measured();
 
         restoreTwoHoursLater();
 

@@ -31,7 +31,8 @@ public final class ScratchSpace {
      */
     static void request(Container container, BatchJobSpec job) {
         size(job).ifPresent(size -> {
-            ResourceRequirements own = Objects.requireNonNullElseGet(container.getResources(), ResourceRequirements::new);
+            ResourceRequirements own =
+                    Objects.requireNonNullElseGet(container.getResources(), ResourceRequirements::new);
             BigDecimal request = PodResources.requests(own).getOrDefault(RESOURCE, BigDecimal.ZERO);
             BigDecimal limit = PodResources.numbers(own.getLimits()).get(RESOURCE);
             var resources = own.edit().addToRequests(RESOURCE, sum(request, size));
@@ -44,6 +45,7 @@ public final class ScratchSpace {
 
     private static Quantity sum(BigDecimal bytes, Quantity more) {
         return new Quantity(
-                bytes.add(more.getNumericalAmount()).divide(BigDecimal.valueOf(1 << 20), 0, RoundingMode.CEILING) + "Mi");
+                bytes.add(more.getNumericalAmount()).divide(BigDecimal.valueOf(1 << 20), 0, RoundingMode.CEILING)
+                        + "Mi");
     }
 }

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CardUsePolicyTest {
     @Test
     void whatAPartitionLeavesOutHasItsDefault() {
-        Partition partition = Yaml.object(Partition.class, "gpu", "idleGpus: {action: Cancel}, shardMemory: {grace: 0s}");
+        Partition partition =
+                Yaml.object(Partition.class, "gpu", "idleGpus: {action: Cancel}, shardMemory: {grace: 0s}");
 
         assertThat(Rulebook.of(List.of(partition)).cardUse("gpu"))
                 .isEqualTo(new CardUsePolicy(

@@ -29,7 +29,11 @@ public record OutsideStep(Shell shell, String jobId) {
 
     /** Empty if the srun is to submit a job of its own. */
     public static Optional<OutsideStep> of(Shell shell, List<SrunComponent> parts) {
-        return parts.getLast().options().get("jobid").or(() -> allocation(shell)).map(id -> new OutsideStep(shell, id));
+        return parts.getLast()
+                .options()
+                .get("jobid")
+                .or(() -> allocation(shell))
+                .map(id -> new OutsideStep(shell, id));
     }
 
     /** In a job's pod the variable names that job, whose steps are the agent's business. */

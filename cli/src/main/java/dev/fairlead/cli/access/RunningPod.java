@@ -57,7 +57,10 @@ public final class RunningPod {
                             + ", and only a running job can be entered. "
                             + requireNonNull(latest.detail()).message())
                     .strip());
-        } else if (rows.stream().filter(row -> row.id() == latest.id() && runs(row)).count() > 1) {
+        } else if (rows.stream()
+                        .filter(row -> row.id() == latest.id() && runs(row))
+                        .count()
+                > 1) {
             throw new BadInputException(
                     "job " + latest.id() + " is an array; name one of its tasks, such as " + latest.label());
         }
@@ -149,7 +152,9 @@ public final class RunningPod {
     }
 
     private ApiPath inContainer(String subresource) {
-        return path.slash(subresource).with("container", JobLog.containerOf(pod)).with("stdin", "true");
+        return path.slash(subresource)
+                .with("container", JobLog.containerOf(pod))
+                .with("stdin", "true");
     }
 
     /** It tries the user's own rights first, so that only the first entry into a pod writes anything. */

@@ -127,7 +127,9 @@ record Line(JobFacts job, @Nullable StepRow step) {
         return step != null
                 ? submit()
                 : job.spelling()
-                        .time(job.hasStarted() ? row().start() : null, row().state().hasEnded() ? "None" : "Unknown");
+                        .time(
+                                job.hasStarted() ? row().start() : null,
+                                row().state().hasEnded() ? "None" : "Unknown");
     }
 
     String end() {

@@ -54,7 +54,8 @@ final class SacctFields {
                 Field.of(
                         "AllocNodes",
                         10,
-                        it -> either(it, StepRow::nodes, it.job().detail().shares().size())),
+                        it -> either(
+                                it, StepRow::nodes, it.job().detail().shares().size())),
                 Field.of("AllocCPUS", 10, Line::cpus),
                 Field.of("NCPUS", 10, Line::cpus),
                 Field.of("NTasks", 8, it -> either(it, StepRow::tasks, null)),

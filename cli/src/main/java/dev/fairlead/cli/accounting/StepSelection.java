@@ -23,7 +23,8 @@ record StepSelection(String job, @Nullable String step, RowFilter filter) {
 
     private static StepSelection of(String entry) {
         String[] parts = entry.split("\\.", 2);
-        if (parts[0].isEmpty() || (parts.length == 2 && !parts[1].matches("\\d{1,9}(\\+\\d{1,3})?|batch|extern|interactive"))) {
+        if (parts[0].isEmpty()
+                || (parts.length == 2 && !parts[1].matches("\\d{1,9}(\\+\\d{1,3})?|batch|extern|interactive"))) {
             throw new BadInputException("\"" + entry + "\" is not a job or a step; write 12, 12.0 or 12.batch");
         }
         List<String> job = JobFacts.ids(List.of(parts[0]));

@@ -58,7 +58,8 @@ record SuggestedRequest(String request, List<String> notes) {
         boolean whole = !job.detail().allocated().containsKey(Tres.GRES + "shard")
                 && !job.detail().allocated().containsKey(Tres.GRES + "mps");
         if (!cards.isEmpty() && cards.stream().allMatch(card -> card.utilization() != null)) {
-            long busy = ranks.stream().mapToLong(SuggestedRequest::busyCards).max().orElseThrow();
+            long busy =
+                    ranks.stream().mapToLong(SuggestedRequest::busyCards).max().orElseThrow();
             if (busy == 0) {
                 notes.add("It did no work on its GPUs, so it may need none.");
             } else if (whole) {
@@ -91,8 +92,7 @@ record SuggestedRequest(String request, List<String> notes) {
                 onEachNode.add(
                         cpus == null
                                 ? null
-                                : Long.valueOf(
-                                        Math.min(Math.ceilDiv(cpus, tasks), Math.max(1, share.cpus() / tasks))));
+                                : Long.valueOf(Math.min(Math.ceilDiv(cpus, tasks), Math.max(1, share.cpus() / tasks))));
             });
         }
         return highest(onEachNode);

@@ -32,7 +32,8 @@ public record JobLog(Kube kube, String namespace, long jobId) {
         String selector =
                 Fairlead.JOB_ID_LABEL + "=" + jobId + (task == null ? "" : "," + Fairlead.TASK_LABEL + "=" + task);
         return kube.list(ApiPath.PODS.in(namespace).with("labelSelector", selector)).stream()
-                .filter(pod -> allocationOf(pod).path("jobId").asLong() == jobId && byAllocation.test(allocationOf(pod)))
+                .filter(pod ->
+                        allocationOf(pod).path("jobId").asLong() == jobId && byAllocation.test(allocationOf(pod)))
                 // A workload's pod may have been replaced within one attempt.
                 .max(Comparator.comparingInt((JsonNode pod) ->
                                 allocationOf(pod).path("attempt").asInt())

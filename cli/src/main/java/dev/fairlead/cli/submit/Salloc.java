@@ -50,7 +50,8 @@ public final class Salloc implements SelfParsing {
     @Override
     public int run(List<String> arguments) {
         if (shell.variable("FAIRLEAD_POD").isPresent()) {
-            throw new BadInputException("salloc does not work inside a job, whose srun knows only that job; use sbatch");
+            throw new BadInputException(
+                    "salloc does not work inside a job, whose srun knows only that job; use sbatch");
         }
         SallocOptions options = SallocOptions.read(shell, arguments);
         NewJob job = new NewJob(shell, options.job(), new JobScript("salloc", options.jobName(), SCRIPT), List.of());

@@ -30,7 +30,8 @@ record SallocOptions(
         Optional<PosixSignal> killSignal,
         int exitCodeIfBusy) {
 
-    private static final Set<String> OF_THE_COMMAND = Set.of("bell", "no-bell", "no-shell", "immediate", "kill-command");
+    private static final Set<String> OF_THE_COMMAND =
+            Set.of("bell", "no-bell", "no-shell", "immediate", "kill-command");
 
     static SallocOptions read(Shell shell, List<String> arguments) {
         ListIterator<String> rest = arguments.listIterator();

@@ -121,8 +121,9 @@ public final class Srun implements SelfParsing {
 
     /** What the step would refuse is refused before the job has waited for it. */
     private static List<String> stepOptions(SbatchOptions options) {
-        OptionVerdicts.reviewStep(options.without(
-                options.names().stream().filter(name -> !OF_THE_STEP.contains(name)).collect(Collectors.toSet())));
+        OptionVerdicts.reviewStep(options.without(options.names().stream()
+                .filter(name -> !OF_THE_STEP.contains(name))
+                .collect(Collectors.toSet())));
         return OF_THE_STEP.stream()
                 .sorted()
                 .filter(options::has)

@@ -21,7 +21,8 @@ final class StepDefaults {
     static Map<String, String> of(JobOptions given) {
         Map<String, String> variables = ofComponent(given.whole());
         for (int place = 0; place < given.components().size(); place++) {
-            variables.putAll(ComponentVariables.onlyFor(place, ofComponent(given.components().get(place))));
+            variables.putAll(ComponentVariables.onlyFor(
+                    place, ofComponent(given.components().get(place))));
         }
         SbatchOptions options = given.whole();
         String mounts = options.get("container-mounts").orElse("");

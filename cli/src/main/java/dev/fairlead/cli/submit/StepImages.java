@@ -16,8 +16,8 @@ final class StepImages {
     private static final String OPTION = "--container-image";
 
     /** What may stand before the name of a command. */
-    private static final Set<String> PREFIXES =
-            Set.of("!", "{", "command", "do", "elif", "else", "env", "exec", "if", "nohup", "then", "time", "until", "while");
+    private static final Set<String> PREFIXES = Set.of(
+            "!", "{", "command", "do", "elif", "else", "env", "exec", "if", "nohup", "then", "time", "until", "while");
 
     private StepImages() {}
 

@@ -145,8 +145,10 @@ class ConvertTest {
                         assertThat(run.err()).contains("standard input:");
                         assertThat(run.code()).isEqualTo(1);
                         return;
-                    } else if (run.code() != 0 && !sample.getValue().path("removed").isEmpty()) {
-                        // Only a plug-in's option is refused, when the job could not have the container that it asks for.
+                    } else if (run.code() != 0
+                            && !sample.getValue().path("removed").isEmpty()) {
+                        // Only a plug-in's option is refused, when the job could not have the container that it asks
+                        // for.
                         assertThat(run.err())
                                 .containsPattern(
                                         "input:\\d+: --((environment|module)\\S* is not supported|container-mounts: .* cannot be mounted at)");

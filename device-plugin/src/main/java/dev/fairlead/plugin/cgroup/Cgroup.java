@@ -54,7 +54,9 @@ public record Cgroup(boolean unified, Path cpu, Path memory) {
     public @Nullable Long residentBytes() {
         KernelFile stat = KernelFile.read(memory.resolve("memory.stat"));
         Long anonymous = stat.number(unified ? "anon " : "total_rss ");
-        return anonymous == null ? null : Long.valueOf(anonymous + stat.numberOrZero(unified ? "shmem " : "total_shmem "));
+        return anonymous == null
+                ? null
+                : Long.valueOf(anonymous + stat.numberOrZero(unified ? "shmem " : "total_shmem "));
     }
 
     /** Those in it and below it, by their ids on the node. */

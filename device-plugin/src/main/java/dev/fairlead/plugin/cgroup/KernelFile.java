@@ -28,7 +28,8 @@ record KernelFile(String text) {
             return "";
         }
         int end = text.indexOf('\n', line);
-        return text.substring(line + key.length(), end < 0 ? text.length() : end).strip();
+        return text.substring(line + key.length(), end < 0 ? text.length() : end)
+                .strip();
     }
 
     /** The first word after the key; with an empty key, the file's first word. */

@@ -47,7 +47,8 @@ public final class PodCgroups {
     public synchronized String describe() {
         List<Path> roots = Hierarchy.search(memory.top);
         return "cgroup v%d, with %s"
-                .formatted(unified ? 2 : 1, roots.isEmpty() ? "no pods under " + mount : "pods under " + roots.getFirst());
+                .formatted(
+                        unified ? 2 : 1, roots.isEmpty() ? "no pods under " + mount : "pods under " + roots.getFirst());
     }
 
     private static Path accountingFolder(Path mount) {

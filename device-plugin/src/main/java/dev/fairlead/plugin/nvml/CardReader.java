@@ -88,15 +88,18 @@ final class CardReader {
     /** The current rate covers a second at most, and would miss a job that works in bursts. */
     private @Nullable Double utilization(Device device, Arena arena) {
         MemorySegment type = arena.allocate(JAVA_INT);
-        List<MemorySegment> samples = list(arena, SAMPLE_BYTES, (count, items) -> device.library()
-                        .status(
-                                "nvmlDeviceGetSamples",
-                                device.handle(),
-                                UTILIZATION_SAMPLES,
-                                latestSample,
-                                type,
-                                count,
-                                items))
+        List<MemorySegment> samples = list(
+                        arena,
+                        SAMPLE_BYTES,
+                        (count, items) -> device.library()
+                                .status(
+                                        "nvmlDeviceGetSamples",
+                                        device.handle(),
+                                        UTILIZATION_SAMPLES,
+                                        latestSample,
+                                        type,
+                                        count,
+                                        items))
                 .orElse(List.of());
         samples.forEach(sample -> latestSample = Math.max(latestSample, sample.get(JAVA_LONG, 0)));
         OptionalDouble mean = samples.stream()
@@ -112,8 +115,16 @@ final class CardReader {
     }
 
     private Map<Long, Double> activity(Device device, Arena arena) {
-        List<MemorySegment> samples = list(arena, ACTIVITY_BYTES, (count, items) -> device.library()
-                        .status("nvmlDeviceGetProcessUtilization", device.handle(), items, count, latestActivity))
+        List<MemorySegment> samples = list(
+                        arena,
+                        ACTIVITY_BYTES,
+                        (count, items) -> device.library()
+                                .status(
+                                        "nvmlDeviceGetProcessUtilization",
+                                        device.handle(),
+                                        items,
+                                        count,
+                                        latestActivity))
                 .orElse(List.of())
                 .stream()
                 // Some drivers count the whole buffer as written.
@@ -131,8 +142,10 @@ final class CardReader {
     }
 
     private static Optional<Map<Long, Long>> processes(Device device, String function, Arena arena) {
-        return list(arena, PROCESS_BYTES, (count, items) -> device.library()
-                        .status(function, device.handle(), count, items))
+        return list(
+                        arena,
+                        PROCESS_BYTES,
+                        (count, items) -> device.library().status(function, device.handle(), count, items))
                 .map(items -> items.stream()
                         .collect(toMap(
                                 CardReader::pid,

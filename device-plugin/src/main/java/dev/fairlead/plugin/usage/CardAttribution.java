@@ -59,7 +59,8 @@ record CardAttribution(CardReading reading, GpuMode mode, Set<Long> known) {
             return null;
         }
         // An MPS server's work may be booked to the server, or to any one of its clients.
-        boolean othersWorked = mode != GpuMode.MPS && reading.active().values().stream().anyMatch(part -> part > 0);
+        boolean othersWorked =
+                mode != GpuMode.MPS && reading.active().values().stream().anyMatch(part -> part > 0);
         return othersWorked || Collections.disjoint(users, pids) ? Double.valueOf(0) : null;
     }
 

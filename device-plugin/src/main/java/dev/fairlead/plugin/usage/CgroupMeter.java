@@ -149,7 +149,8 @@ final class CgroupMeter {
         if (total == null || !apart) {
             return Optional.empty();
         }
-        Counters left = pod.hasInitContainers() && !jobs.isEmpty() ? total.minus(jobs.getFirst().unaccountedBefore) : total;
+        Counters left =
+                pod.hasInitContainers() && !jobs.isEmpty() ? total.minus(jobs.getFirst().unaccountedBefore) : total;
         Counters seen = Counters.ZERO;
         for (Container container : containers.values()) {
             left = left.minus(container.isJobs ? container.agent : container.counters);

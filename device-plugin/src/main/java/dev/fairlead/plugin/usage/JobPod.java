@@ -66,7 +66,9 @@ record JobPod(
                 pod.getMetadata().getUid(),
                 pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName(),
                 allocation,
-                !adopted && pod.getSpec().getVolumes().stream().anyMatch(volume -> AGENT_VOLUME.equals(volume.getName())),
+                !adopted
+                        && pod.getSpec().getVolumes().stream()
+                                .anyMatch(volume -> AGENT_VOLUME.equals(volume.getName())),
                 !pod.getSpec().getInitContainers().isEmpty(),
                 ids,
                 statuses.stream()

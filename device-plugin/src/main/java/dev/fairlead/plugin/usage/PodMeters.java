@@ -42,7 +42,8 @@ public final class PodMeters {
                 meter.markOver();
             }
         } else if (!over) {
-            JobPod.of(pod).ifPresent(job -> live.put(job.uid(), new PodMeter(job, files, stepAllowance, clock.instant())));
+            JobPod.of(pod)
+                    .ifPresent(job -> live.put(job.uid(), new PodMeter(job, files, stepAllowance, clock.instant())));
         }
     }
 

@@ -32,7 +32,8 @@ public final class Sampler {
 
     public static Sampler ofRealCards(
             PodMeters meters, Driver driver, PodCgroups cgroups, boolean limitShards, InstantSource clock) {
-        return new Sampler(meters, new DriverCards(driver), limitShards ? new ShardLimits(driver, cgroups) : null, clock);
+        return new Sampler(
+                meters, new DriverCards(driver), limitShards ? new ShardLimits(driver, cgroups) : null, clock);
     }
 
     public static Sampler ofSimulatedCards(PodMeters meters, Driver driver, InstantSource clock) {

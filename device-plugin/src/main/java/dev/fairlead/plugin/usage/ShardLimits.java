@@ -48,7 +48,10 @@ final class ShardLimits {
                 done.add(limit);
             } catch (RefusedException refusal) {
                 if (complainedOf.add(pod.uid())) {
-                    log.warn("The driver does not hold {} to its part of the card: {}", pod.name(), refusal.getMessage());
+                    log.warn(
+                            "The driver does not hold {} to its part of the card: {}",
+                            pod.name(),
+                            refusal.getMessage());
                 }
             }
         });

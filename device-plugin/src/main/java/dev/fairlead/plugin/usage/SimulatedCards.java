@@ -58,7 +58,8 @@ final class SimulatedCards implements CardSource, CardSource.Sample {
         CardShare share = ofPod(pod, grant);
         return newest
                 ? share
-                : new CardShare(share.utilization() == null ? null : 0.0, false, share.memoryBytes() == null ? null : 0L);
+                : new CardShare(
+                        share.utilization() == null ? null : 0.0, false, share.memoryBytes() == null ? null : 0L);
     }
 
     @Override
@@ -87,8 +88,8 @@ final class SimulatedCards implements CardSource, CardSource.Sample {
             } else if (setting.matches("memory=(0|\\d{1,6}(\\.\\d{1,3})?[MGT]i?)")) {
                 memory = new Quantity(value).getNumericalAmount().longValue();
             } else if (!setting.isEmpty()) {
-                throw new IllegalArgumentException("item %d is neither like utilization=80 nor like memory=10Gi"
-                        .formatted(index + 1));
+                throw new IllegalArgumentException(
+                        "item %d is neither like utilization=80 nor like memory=10Gi".formatted(index + 1));
             }
         }
         return new CardShare(utilization, utilization != null && utilization > 0, memory);

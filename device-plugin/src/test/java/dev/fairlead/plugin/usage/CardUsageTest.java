@@ -64,7 +64,9 @@ class CardUsageTest {
         Pod pod = run("train", GpuMode.WHOLE, 1001);
 
         long little = sample("0 0 1 0 0", "");
-        assertThat(card(pod)).extracting(CardUsage::lastBusy, CardUsage::utilization).containsExactly(little, 1);
+        assertThat(card(pod))
+                .extracting(CardUsage::lastBusy, CardUsage::utilization)
+                .containsExactly(little, 1);
 
         long decoding = sample("0", "1001 C 300 0 40 0");
         assertThat(card(pod).lastBusy()).isEqualTo(decoding);
@@ -168,9 +170,16 @@ class CardUsageTest {
 
     @Test
     void moreProcessesThanTheUsualRoomAreAllCounted() throws IOException {
-        Pod pod = run("train", GpuMode.SHARD, IntStream.range(1001, 1301).asLongStream().toArray());
+        Pod pod = run(
+                "train",
+                GpuMode.SHARD,
+                IntStream.range(1001, 1301).asLongStream().toArray());
 
-        sample("0", IntStream.range(1001, 1301).mapToObj(pid -> pid + " C 2 0 0 0\n").collect(Collectors.joining()));
+        sample(
+                "0",
+                IntStream.range(1001, 1301)
+                        .mapToObj(pid -> pid + " C 2 0 0 0\n")
+                        .collect(Collectors.joining()));
 
         assertThat(card(pod).memoryBytes()).isEqualTo(600 * MIB);
     }

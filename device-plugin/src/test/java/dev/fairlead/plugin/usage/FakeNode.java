@@ -82,12 +82,16 @@ final class FakeNode implements InstantSource {
     }
 
     static Pod withAgent(Pod pod) {
-        pod.getSpec().getVolumes().add(new VolumeBuilder().withName("fairlead-agent").build());
+        pod.getSpec()
+                .getVolumes()
+                .add(new VolumeBuilder().withName("fairlead-agent").build());
         return withInitContainer(pod);
     }
 
     static Pod withInitContainer(Pod pod) {
-        pod.getSpec().getInitContainers().add(new ContainerBuilder().withName("setup").build());
+        pod.getSpec()
+                .getInitContainers()
+                .add(new ContainerBuilder().withName("setup").build());
         return pod;
     }
 
@@ -123,7 +127,9 @@ final class FakeNode implements InstantSource {
                     "cache 9999999999\nrss 1\ntotal_rss %d\ntotal_rss_huge 7\ntotal_shmem %d\n"
                             .formatted(anonymous, shared));
         }
-        write(cpu.resolve("cgroup.procs"), LongStream.of(pids).mapToObj(pid -> pid + "\n").collect(joining()));
+        write(
+                cpu.resolve("cgroup.procs"),
+                LongStream.of(pids).mapToObj(pid -> pid + "\n").collect(joining()));
     }
 
     void removeCgroup(Pod pod, String id) {
@@ -140,7 +146,13 @@ final class FakeNode implements InstantSource {
         write(
                 root.resolve("proc/" + pid + "/status"),
                 "Name:\t%s\nNSpid:\t%d\t%d\nRssAnon:\t  %d kB\nRssFile:\t  9999 kB\nRssShmem:\t  %d kB\nVmExe:\t  %d kB\n"
-                        .formatted(name, pid, pid - 1000, mebibytes * 1024, name.equals("loader") ? 20_000 : 0, name.length()));
+                        .formatted(
+                                name,
+                                pid,
+                                pid - 1000,
+                                mebibytes * 1024,
+                                name.equals("loader") ? 20_000 : 0,
+                                name.length()));
     }
 
     Path stepLog(Pod pod) throws IOException {

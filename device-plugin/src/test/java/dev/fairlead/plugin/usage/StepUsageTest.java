@@ -53,8 +53,25 @@ class StepUsageTest {
         assertThat(usage).extracting(PodUsage::cpuMillis, PodUsage::rssBytes).containsExactly(3850L, 352 * MIB);
         assertThat(usage.steps())
                 .containsExactly(
-                        new StepUsage("batch", "batch", 1, 100, null, null, null, 150L, 2 * MIB, 2 * MIB, null, null, null, null, null),
-                        new StepUsage("0", "train it", 2, 200, null, null, null, 3500L, 350 * MIB, 300 * MIB, null, null, null, 8, 1));
+                        new StepUsage(
+                                "batch", "batch", 1, 100, null, null, null, 150L, 2 * MIB, 2 * MIB, null, null, null,
+                                null, null),
+                        new StepUsage(
+                                "0",
+                                "train it",
+                                2,
+                                200,
+                                null,
+                                null,
+                                null,
+                                3500L,
+                                350 * MIB,
+                                300 * MIB,
+                                null,
+                                null,
+                                null,
+                                8,
+                                1));
 
         // The second task ends, and the first one's worker becomes the agent's child.
         node.process(1021, 1001, "worker", 3000, 0, 10);
@@ -65,7 +82,8 @@ class StepUsageTest {
 
         node.log(pod, "ended 0 900 0 9 4000 800 1000\n");
         assertThat(step("0"))
-                .isEqualTo(new StepUsage("0", "train it", 2, 200, 900L, 0, 9, 4800L, null, 300 * MIB, null, null, 800L, 8, 1));
+                .isEqualTo(new StepUsage(
+                        "0", "train it", 2, 200, 900L, 0, 9, 4800L, null, 300 * MIB, null, null, 800L, 8, 1));
     }
 
     @Test
@@ -93,13 +111,19 @@ class StepUsageTest {
         assertThat(usage).extracting(PodUsage::cpuMillis, PodUsage::maxRssBytes).containsExactly(100L, 5000L);
         assertThat(usage.steps())
                 .containsExactly(
-                        new StepUsage("batch", "batch", 1, 100, 900L, 3, null, 100L, null, 5000L, null, null, 30L, null, null),
-                        new StepUsage("0", "cut off", 1, 200, null, null, null, null, null, null, null, null, null, null, null));
+                        new StepUsage(
+                                "batch", "batch", 1, 100, 900L, 3, null, 100L, null, 5000L, null, null, 30L, null,
+                                null),
+                        new StepUsage(
+                                "0", "cut off", 1, 200, null, null, null, null, null, null, null, null, null, null,
+                                null));
     }
 
     @Test
     void whatIsNoEventIsPassedOver() throws IOException {
-        node.log(pod, "\nnonsense\nended 7 1 0 0 - - -\n" + "x".repeat(1 << 16) + "began 5 1 1 - the end of that line\n");
+        node.log(
+                pod,
+                "\nnonsense\nended 7 1 0 0 - - -\n" + "x".repeat(1 << 16) + "began 5 1 1 - the end of that line\n");
         Files.write(node.stepLog(pod), new byte[] {-1, -2, 0, '\n'}, StandardOpenOption.APPEND);
         node.log(pod, "began 0 1 1 - first\nbegan 0 2 1 - again\nbegan 1 1 1 - \u001b[2Jé\n");
 

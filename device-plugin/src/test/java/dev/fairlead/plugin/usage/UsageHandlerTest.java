@@ -72,7 +72,9 @@ class UsageHandlerTest {
         String uuid = driver.scan(1).cards().getFirst().uuid();
         Sampler sampler = Sampler.ofSimulatedCards(node.meters, driver, node);
         Pod pod = Pods.pending("train", GpuMode.SHARD, 1, 0);
-        pod.getMetadata().getAnnotations().compute(PodAllocation.ANNOTATION, (_, text) -> text.replace("GPU-fake-0", uuid));
+        pod.getMetadata()
+                .getAnnotations()
+                .compute(PodAllocation.ANNOTATION, (_, text) -> text.replace("GPU-fake-0", uuid));
 
         for (String said : List.of("", "busy", "utilization=80,memory=10Gi", " utilization = 0% ")) {
             pod.getMetadata().getAnnotations().put(NodeUsage.SIMULATED_ANNOTATION, said);
@@ -83,8 +85,8 @@ class UsageHandlerTest {
 
         long now = node.millis();
         assertThat(get(NodeUsage.PATH).pods().getFirst().cards())
-                .containsExactly(
-                        new CardUsage(0, uuid, now, now - 1000, now - 1000, 0, 40.0, 2000, null, 10240 * MIB, 81920 * MIB));
+                .containsExactly(new CardUsage(
+                        0, uuid, now, now - 1000, now - 1000, 0, 40.0, 2000, null, 10240 * MIB, 81920 * MIB));
     }
 
     @ParameterizedTest

@@ -40,7 +40,8 @@ public final class Clients {
         cluster.apply("Partition", "main", partition(arguments[0]));
         cluster.apply("Identity", "alice", "uid: 2001");
         // In the cluster in namespaces, the API server is where this program runs.
-        String server = cluster.kubectl().run("config", "view", "--minify", "-o=jsonpath={.clusters[0].cluster.server}");
+        String server =
+                cluster.kubectl().run("config", "view", "--minify", "-o=jsonpath={.clusters[0].cluster.server}");
         Clients clients =
                 new Clients(Workstation.of(cluster, "alice"), URI.create(server).getHost());
 
@@ -90,8 +91,9 @@ public final class Clients {
         Command.run("cp", "-r", Checkout.file("e2e/bench/clients").toString(), work.toString())
                 .orFail();
         Command.run("chmod", "-R", "a+rwX", work.toString()).orFail();
-        String line = "cd %s && HOME=$PWD USER=alice SBATCH_PARTITION=main SUBMIT_ADDRESS=%s timeout -k 10 %d bash check.sh %s %s </dev/null"
-                .formatted(client, address, PATIENCE_SECONDS, client, installed);
+        String line =
+                "cd %s && HOME=$PWD USER=alice SBATCH_PARTITION=main SUBMIT_ADDRESS=%s timeout -k 10 %d bash check.sh %s %s </dev/null"
+                        .formatted(client, address, PATIENCE_SECONDS, client, installed);
         Path log = work.resolve("check.log");
         int code = new ProcessBuilder(alice.words(line))
                 .redirectErrorStream(true)
@@ -99,7 +101,8 @@ public final class Clients {
                 .start()
                 .waitFor();
 
-        List<String> printed = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+        List<String> printed =
+                new String(Files.readAllBytes(log), UTF_8).lines().toList();
         List<String> verdicts = new ArrayList<>(printed.stream()
                 .filter(text -> text.startsWith("ok   ") || isFailure(text))
                 .toList());

@@ -111,9 +111,7 @@ public final class SignalSpread {
 
     /** Waits until every rank has noted that signal. The first note, number 0, says that the rank is ready. */
     private DoubleSummaryStatistics times(String id, int signal) {
-        within(
-                PATIENCE,
-                () -> assertThat(notes(id)).as("the ranks' notes").allMatch(notes -> notes.size() > signal));
+        within(PATIENCE, () -> assertThat(notes(id)).as("the ranks' notes").allMatch(notes -> notes.size() > signal));
         return notes(id).stream()
                 .mapToDouble(notes -> Double.parseDouble(notes.get(signal)))
                 .summaryStatistics();

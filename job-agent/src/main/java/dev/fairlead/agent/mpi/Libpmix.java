@@ -80,7 +80,9 @@ final class Libpmix {
         MemorySegment entries = result.get(ADDRESS, 0).reinterpret(Long.MAX_VALUE);
         StringBuilder variables = new StringBuilder();
         for (long place = 0; entries.getAtIndex(ADDRESS, place).address() != 0; place++) {
-            variables.append(NativeCalls.string(entries.getAtIndex(ADDRESS, place))).append('\0');
+            variables
+                    .append(NativeCalls.string(entries.getAtIndex(ADDRESS, place)))
+                    .append('\0');
         }
         return variables.toString();
     }

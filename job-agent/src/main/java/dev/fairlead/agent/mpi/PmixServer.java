@@ -138,7 +138,9 @@ final class PmixServer {
                 .uint32("pmix.univ.size", layout.size())
                 .uint32("pmix.max.size", layout.size())
                 .string("pmix.nmap", nodes.stream().map(RankLayout.Node::name).collect(joining(",")))
-                .string("pmix.pmap", nodes.stream().map(each -> list(each.ranks())).collect(joining(";")))
+                .string(
+                        "pmix.pmap",
+                        nodes.stream().map(each -> list(each.ranks())).collect(joining(";")))
                 .uint32("pmix.local.size", local.size())
                 .uint32("pmix.node.size", local.size())
                 .string("pmix.lpeers", list(local))

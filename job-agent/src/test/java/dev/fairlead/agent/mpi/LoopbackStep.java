@@ -90,7 +90,8 @@ final class LoopbackStep implements Closeable {
         String field = rank % 2 == 0 ? "pmirank" : "srcid";
         Client client = call(rank);
         assertThat(client.ask("cmd=init pmi_version=2 pmi_subversion=0")).contains("pmi_version=2", "rc=0");
-        assertThat(client.askFramed("cmd=fullinit;" + field + "=" + variables(rank).get("PMI_ID") + ";threaded=FALSE;"))
+        assertThat(client.askFramed(
+                        "cmd=fullinit;" + field + "=" + variables(rank).get("PMI_ID") + ";threaded=FALSE;"))
                 .startsWith("cmd=fullinit-response;rc=0;")
                 .contains(";rank=" + rank + ";size=" + layout.size() + ";appnum=" + layout.nodeOfRank()[rank] + ";");
         return client;

@@ -90,8 +90,7 @@ class PmiTest {
         assertThat(rank.ask("mcmd=spawn\nexecname=b\ntotspawns=2\nspawnssofar=2\nendcmd"))
                 .startsWith("cmd=spawn_result rc=-1");
         assertThat(rank.ask("cmd=put key=k value=" + "x".repeat(1025))).startsWith("cmd=put_result rc=-1");
-        assertThat(step.version2(1).askFramed("cmd=name-lookup;name=a;"))
-                .startsWith("cmd=name-lookup-response;rc=-1;");
+        assertThat(step.version2(1).askFramed("cmd=name-lookup;name=a;")).startsWith("cmd=name-lookup-response;rc=-1;");
     }
 
     @Test

@@ -55,7 +55,8 @@ public final class CardUseReview {
         this.collector = collector;
         this.enqueue = enqueue;
         warned = MultiGauge.builder("fairlead.jobs.warned")
-                .description("Running jobs and tasks that leave their cards idle, or take more than their shards' memory")
+                .description(
+                        "Running jobs and tasks that leave their cards idle, or take more than their shards' memory")
                 .register(registry);
     }
 
@@ -70,7 +71,8 @@ public final class CardUseReview {
         for (Job job : jobs.readable()) {
             for (Attempt attempt : job.attempts()) {
                 if (attempt.state() instanceof Attempt.Running
-                        && attempt.nodes().stream().anyMatch(node -> !node.cards().isEmpty())) {
+                        && attempt.nodes().stream()
+                                .anyMatch(node -> !node.cards().isEmpty())) {
                     round.judge(job, attempt);
                 }
             }
@@ -160,9 +162,7 @@ public final class CardUseReview {
 
         private static boolean hasOutlasted(Finding finding, CardWarning warning) {
             Instant due = warning.cancelTime();
-            return due != null
-                    && finding instanceof Finding.Found(String _, Instant sampled)
-                    && !sampled.isBefore(due);
+            return due != null && finding instanceof Finding.Found(String _, Instant sampled) && !sampled.isBefore(due);
         }
     }
 }

@@ -70,7 +70,8 @@ public final class HistoryQueries {
                 throw new BadQueryException(
                         "more than " + MOST_ROWS + " records match; ask for a shorter time or fewer users");
             }
-            byJob.computeIfAbsent(detailOf(row).uid(), _ -> new ArrayList<>()).add(keepsSteps ? row : withoutSteps(row));
+            byJob.computeIfAbsent(detailOf(row).uid(), _ -> new ArrayList<>())
+                    .add(keepsSteps ? row : withoutSteps(row));
         });
         boolean tooManySteps = steps.get() > MOST_STEPS;
         if (tooManySteps) {
@@ -136,7 +137,8 @@ public final class HistoryQueries {
                                 || filter.apply(rows.of(attempt)).findAny().isPresent())
                         .map(attempt -> new AttemptOfJob(rows.job(), attempt)))
                 .toList();
-        if (named && attempts.stream().mapToInt(it -> it.attempt().nodes().size()).sum() <= MOST_PODS_TO_REFRESH) {
+        if (named
+                && attempts.stream().mapToInt(it -> it.attempt().nodes().size()).sum() <= MOST_PODS_TO_REFRESH) {
             collector.refresh(attempts, moment.snapshot().now());
         }
         Map<String, MeasuredUsage> byKey = new HashMap<>();

@@ -51,8 +51,8 @@ final class AdoptedGang implements AttemptPods {
     public Optional<Instant> startTime() {
         return pods.stream()
                 .filter(AdoptedPod::isBound)
-                .map(pod ->
-                        observed.clamp(pod.boundAt().orElse(now), attempt.assignment().time()))
+                .map(pod -> observed.clamp(
+                        pod.boundAt().orElse(now), attempt.assignment().time()))
                 .min(Instant::compareTo);
     }
 
@@ -76,7 +76,8 @@ final class AdoptedGang implements AttemptPods {
                         .map(pod -> pod.isLive() ? now : pod.state().endTime().orElse(now))
                         .max(Instant::compareTo)
                         .orElse(now);
-        return observed.clamp(end, Objects.requireNonNullElse(start, attempt.assignment().time()));
+        return observed.clamp(
+                end, Objects.requireNonNullElse(start, attempt.assignment().time()));
     }
 
     /** A pod that has been deleted leaves no trace of where it ran. */

@@ -25,7 +25,9 @@ public record CardVerdict(
             draft.stop(
                     attempt,
                     new EndCause(
-                            Event.CANCEL, expired.reason(), "It was cancelled after this warning: " + expired.finding()));
+                            Event.CANCEL,
+                            expired.reason(),
+                            "It was cancelled after this warning: " + expired.finding()));
             return;
         }
         draft.warn(attempt, after);

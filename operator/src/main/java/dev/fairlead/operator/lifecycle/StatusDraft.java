@@ -229,10 +229,11 @@ final class StatusDraft {
     /** Lets go of the attempt's resources, now that its pods have stopped. */
     void end(Attempt attempt, Instant end, @Nullable Integer exitCode) {
         Ending ending = attempt.ending().orElseThrow();
-        put(attempt.withWarnings(List.of()).withState(new Attempt.Ended(
-                attempt.start().orElse(null),
-                ending.exitCode() == null ? ending.withExitCode(exitCode) : ending,
-                end)));
+        put(attempt.withWarnings(List.of())
+                .withState(new Attempt.Ended(
+                        attempt.start().orElse(null),
+                        ending.exitCode() == null ? ending.withExitCode(exitCode) : ending,
+                        end)));
         if (next(attempt, Event.STOPPED) instanceof Finished(JobState outcome)) {
             if (exitCode != null && (status.exitCode == null || terms.array() != null)) {
                 recordExit(exitCode);

@@ -70,7 +70,8 @@ final class JobMails {
                 for (Map.Entry<MailType, Integer> part : PERCENTAGES) {
                     Instant due = start.plusSeconds(attempt.timeLimit().seconds() * part.getValue() / 100);
                     if (due.isAfter(from) && !due.isAfter(to)) {
-                        String headline = "Reached " + part.getValue() + "% of time limit, Run time " + span(start, due);
+                        String headline =
+                                "Reached " + part.getValue() + "% of time limit, Run time " + span(start, due);
                         span.add(part.getKey(), TaskSet.of(attempt.taskIndex()), headline, attempt.nodeList(), "");
                     }
                 }
@@ -92,7 +93,8 @@ final class JobMails {
             if (!job.tasks().outcomes().finishedAs(JobState.TIMEOUT).isEmpty()) {
                 add(MailType.TIME_LIMIT, null, "Reached time limit", null, message());
             }
-            String run = start == null ? "" : ", Run time " + span(start, job.end().orElse(start));
+            String run =
+                    start == null ? "" : ", Run time " + span(start, job.end().orElse(start));
             ended(null, job.state(), run, status.exitCode, null, message());
         }
     }

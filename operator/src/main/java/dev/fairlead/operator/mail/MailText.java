@@ -44,7 +44,10 @@ record MailText(String subject, String body) {
         StringBuilder body = new StringBuilder(headline).append("\n\n");
         facts.forEach((label, value) -> {
             if (value != null) {
-                body.append(label).append(": ").append(line(value, LONGEST_LINE)).append('\n');
+                body.append(label)
+                        .append(": ")
+                        .append(line(value, LONGEST_LINE))
+                        .append('\n');
             }
         });
         return new MailText("Fairlead " + kind + "Job_id=" + id + " Name=" + name + " " + headline, body.toString());

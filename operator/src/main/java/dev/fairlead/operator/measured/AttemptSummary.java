@@ -39,12 +39,13 @@ final class AttemptSummary {
             return Optional.empty();
         }
         Attempt attempt = subject.attempt();
-        List<Rank> ranks = samples.stream()
-                .collect(groupingBy(sample -> sample.usage().rank(), TreeMap::new, toList()))
-                .values()
-                .stream()
-                .map(AttemptSummary::rank)
-                .toList();
+        List<Rank> ranks =
+                samples.stream()
+                        .collect(groupingBy(sample -> sample.usage().rank(), TreeMap::new, toList()))
+                        .values()
+                        .stream()
+                        .map(AttemptSummary::rank)
+                        .toList();
         // A workload may have been given room for pods that it never made.
         boolean hasAllRanks = subject.job().workload().isPresent()
                 ? answered.containsAll(subject.nodes())

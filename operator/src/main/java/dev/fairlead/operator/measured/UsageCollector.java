@@ -81,8 +81,9 @@ public final class UsageCollector {
 
     /** Asks the nodes that still owe the final figures of these ended attempts, and waits a moment for all together. */
     public void requestFinalFigures(List<AttemptOfJob> ended, Instant now) {
-        List<AttemptOfJob> recent =
-                ended.stream().filter(attempt -> !isForgottenByNodes(attempt, now)).toList();
+        List<AttemptOfJob> recent = ended.stream()
+                .filter(attempt -> !isForgottenByNodes(attempt, now))
+                .toList();
         await(
                 byNode(recent, now, AttemptSamples::beginFinalRequest).entrySet().stream()
                         .map(each -> ask(each.getKey(), each.getValue(), now, true)

@@ -57,7 +57,7 @@ record AccessApi(ApiServer server, Pods pods) {
             try {
                 server.delete(object, null);
             } catch (KubernetesClientException failure) {
-                if (!PodReconciler.REFUSALS.contains(failure.getCode())) {
+                if (!ApiServer.REFUSALS.contains(failure.getCode())) {
                     throw failure;
                 }
                 // Or a cluster that allows the operator no Roles would keep this pod for ever.

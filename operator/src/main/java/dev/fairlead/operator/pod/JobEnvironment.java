@@ -181,7 +181,9 @@ final class JobEnvironment {
         long start = launch.attempt().podsDue().getEpochSecond();
         TimeLimit limit = launch.attempt().timeLimit();
         set("SLURM_JOB_START_TIME", start);
-        set("SLURM_JOB_END_TIME", start + (limit.isUnlimited() ? Duration.ofDays(365).toSeconds() : limit.seconds()));
+        set(
+                "SLURM_JOB_END_TIME",
+                start + (limit.isUnlimited() ? Duration.ofDays(365).toSeconds() : limit.seconds()));
     }
 
     private void node() {

@@ -223,7 +223,8 @@ public final class PodReconciler {
 
     /** An admission webhook that cannot be reached shows as an internal error. */
     static boolean isRefusal(KubernetesClientException failure) {
-        return (failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR || ApiServer.REFUSALS.contains(failure.getCode()))
+        return (failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR
+                        || ApiServer.REFUSALS.contains(failure.getCode()))
                 && failure.getStatus() != null;
     }
 

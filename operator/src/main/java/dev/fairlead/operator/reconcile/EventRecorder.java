@@ -29,7 +29,8 @@ public final class EventRecorder {
 
     private final ApiServer server;
     private final Executor sender;
-    private final TokenBucket ration = new TokenBucket(BURST, Duration.ofSeconds(1).dividedBy(PER_SECOND));
+    private final TokenBucket ration =
+            new TokenBucket(BURST, Duration.ofSeconds(1).dividedBy(PER_SECOND));
 
     public EventRecorder(ApiServer server, Executor sender) {
         this.server = server;

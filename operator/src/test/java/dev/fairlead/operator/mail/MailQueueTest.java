@@ -16,7 +16,9 @@ class MailQueueTest {
 
     @Test
     void oneOwnersFloodNeitherFillsItNorDelaysAnother() {
-        assertThat(IntStream.range(0, MailQueue.MOST).filter(_ -> offer("alice")).count())
+        assertThat(IntStream.range(0, MailQueue.MOST)
+                        .filter(_ -> offer("alice"))
+                        .count())
                 .isEqualTo(MailQueue.MOST_OF_ONE_OWNER);
         assertThat(offer("bob")).isTrue();
 

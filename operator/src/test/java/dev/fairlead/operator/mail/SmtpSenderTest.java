@@ -83,7 +83,8 @@ class SmtpSenderTest {
         try (MailServer server = demandingLogin();
                 MailServer plain = new MailServer()) {
             assertThatThrownBy(() -> send("127.0.0.1", server, STARTTLS)).hasStackTraceContaining("127.0.0.1 found");
-            assertThatThrownBy(() -> send("localhost", plain, STARTTLS)).hasStackTraceContaining("STARTTLS is required");
+            assertThatThrownBy(() -> send("localhost", plain, STARTTLS))
+                    .hasStackTraceContaining("STARTTLS is required");
             assertThatThrownBy(() -> send("localhost", plain, NONE)).hasMessageContaining("not sent without TLS");
             Files.delete(secret.resolve("ca.crt"));
             assertThatThrownBy(() -> send("localhost", server, STARTTLS)).hasStackTraceContaining("PKIX");
@@ -96,7 +97,8 @@ class SmtpSenderTest {
     @Test
     void aSecretThatIsMissingOrWrongIsNamed() throws Exception {
         try (MailServer server = demandingLogin()) {
-            assertThatThrownBy(() -> send("localhost", server, STARTTLS)).hasMessageContaining("mail.secret must exist");
+            assertThatThrownBy(() -> send("localhost", server, STARTTLS))
+                    .hasMessageContaining("mail.secret must exist");
             Files.writeString(secret.resolve("ca.crt"), "no certificate");
             assertThatThrownBy(() -> send("localhost", server, STARTTLS)).hasMessageContaining("ca.crt in the Secret");
         }
@@ -105,7 +107,8 @@ class SmtpSenderTest {
     @Test
     void aServerThatHangsUpBeforeItsGreetingIsWorthAnotherTry() throws Exception {
         try (ServerSocket rude = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Thread.startVirtualThread(() -> assertThatCode(() -> rude.accept().close()).doesNotThrowAnyException());
+            Thread.startVirtualThread(
+                    () -> assertThatCode(() -> rude.accept().close()).doesNotThrowAnyException());
             var sender = new SmtpSender(TestMailSettings.of("localhost", rude.getLocalPort(), NONE, null, false));
 
             assertThatThrownBy(() -> sender.send("alice@example.org", new MailText("", "")))

@@ -142,14 +142,17 @@ class PodFactoryTest {
 
     private static Map<String, String> compared(Map<String, String> variables) {
         Map<String, String> rest = new TreeMap<>(variables);
-        rest.keySet().removeIf(name -> NOT_COMPARED.contains(name) || NOT_COMPARED_WITH_2411.matcher(name).matches());
+        rest.keySet()
+                .removeIf(name -> NOT_COMPARED.contains(name)
+                        || NOT_COMPARED_WITH_2411.matcher(name).matches());
         rest.values().removeIf(String::isEmpty);
         return rest;
     }
 
     /** With what the device plugin adds. */
     private static Map<String, String> withCards(Pod pod, Recorded2411 slurm) {
-        Map<String, String> variables = environment(pod.getSpec().getContainers().getFirst());
+        Map<String, String> variables =
+                environment(pod.getSpec().getContainers().getFirst());
         variables.put("CUDA_VISIBLE_DEVICES", slurm.script.getOrDefault("CUDA_VISIBLE_DEVICES", ""));
         return variables;
     }
@@ -160,8 +163,10 @@ class PodFactoryTest {
 
     @Test
     void theEndTimeFollowsFromTheLimitAndForAScriptFromItsOwnStart() {
-        Map<String, String> variables = environment(
-                pod("j", 1, "script: x", PLAIN, List.of(node("n", "GPU-0"))).getSpec().getContainers().getFirst());
+        Map<String, String> variables = environment(pod("j", 1, "script: x", PLAIN, List.of(node("n", "GPU-0")))
+                .getSpec()
+                .getContainers()
+                .getFirst());
         long created = Instant.parse("2030-01-01T00:00:00Z").getEpochSecond();
         assertThat(variables).containsEntry("SLURM_JOB_END_TIME", Long.toString(created + 3600));
 
@@ -175,8 +180,8 @@ class PodFactoryTest {
         NodeGrant node = node("n", "GPU-0");
         node.cpus = 8;
         node.tasks = 2;
-        Function<String, Map<String, String>> under = template -> environment(
-                pod("j", 1, "command: [x], env: {GOMAXPROCS: '7'}", template, List.of(node))
+        Function<String, Map<String, String>> under =
+                template -> environment(pod("j", 1, "command: [x], env: {GOMAXPROCS: '7'}", template, List.of(node))
                         .getSpec()
                         .getContainers()
                         .getFirst());
