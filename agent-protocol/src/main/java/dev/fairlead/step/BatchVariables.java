@@ -22,7 +22,9 @@ public final class BatchVariables {
         variables.putIfAbsent("ENVIRONMENT", "BATCH");
         // There is no such file, and a command that is given an empty name instead would wait for its input.
         variables.put("SLURM_CONF", "/dev/null");
-        FOR_MPIRUN.forEach(variables::putIfAbsent);
+        for (Map.Entry<String, String> each : FOR_MPIRUN.entrySet()) {
+            variables.putIfAbsent(each.getKey(), each.getValue());
+        }
         String exported = variables.get("SLURM_EXPORT_ENV");
         if (exported != null && !Exports.parse(exported).all()) {
             variables.put("SLURM_GET_USER_ENV", "1");

@@ -51,13 +51,12 @@ class ThreadPoolsTest {
     }
 
     private Map<String, String> task(String srun) {
-        StepRequest request = StepRequest.of(
-                SrunComponent.parse(List.of((srun + " true").strip().split(" ", -1)))
-                        .getFirst()
-                        .options(), script, NODES, _ -> {});
+        List<String> words = List.of((srun + " true").strip().split(" ", -1));
+        StepComponent component = StepComponent.of(SrunComponent.parse(words), script, NODES, _ -> {})
+                .getFirst();
+        List<Step> step = new StepBook(NODES).open(List.of(component.request())).orElseThrow();
         Briefing briefing =
                 new Briefing(0, NODES, 0, List.of(), null, null, null, null, false, null, true, false, null, List.of());
-        return new TaskVariables(new StepBook(NODES).open(List.of(request)).orElseThrow(), briefing, script, Map.of())
-                .of(0);
+        return new TaskVariables(step, briefing, component.exported(), Map.of()).of(0);
     }
 }

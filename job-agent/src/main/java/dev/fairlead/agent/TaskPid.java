@@ -23,7 +23,7 @@ final class TaskPid {
 
     /** A shell would drop, change or act on these, so they go round it, as arguments of env. None holds a secret. */
     private static final Pattern KEPT_FROM_SHELL =
-            Pattern.compile("BASH_FUNC_.*|LD_.*|LC_.*|PS[124]|IFS|OPTIND|SHELLOPTS|BASHOPTS|OLDPWD|SHLVL");
+            Pattern.compile("BASH_FUNC_.*|LD_.*|LC_.*|PS[124]|IFS|OPTIND|SHELLOPTS|BASHOPTS");
 
     private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
     private static final int LONGEST_FIRST_LINE = 256;
