@@ -32,6 +32,8 @@ public sealed interface StepEvent {
     Instant at();
 
     /**
+     * The step's tasks have been started.
+     *
      * @param tasks how many the step has on this node
      * @param pids of those that could be started, in the container's own namespace
      */
@@ -62,6 +64,8 @@ public sealed interface StepEvent {
     }
 
     /**
+     * The last of the step's tasks on this node has ended.
+     *
      * @param exitCode the highest of the node's tasks, and 0 if there is a signal
      * @param signal the one that killed a task, or 0
      * @param userCpu of all the node's tasks and their children. Likewise {@code systemCpu}.

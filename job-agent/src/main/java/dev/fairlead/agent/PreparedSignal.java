@@ -25,13 +25,7 @@ final class PreparedSignal {
             this.targets[place++] = target;
         }
         if (!warm && place > 0) {
-            for (int call = 0; call < CALLS_TO_WARM_UP; call++) {
-                kill(ProcessStatus.AGENT, 0);
-            }
-            try (var _ = ShortTimeSlice.take()) {
-                sleepUntil(nowMicros() + 100);
-            }
-            warm = true;
+            warmUp();
         }
     }
 
@@ -59,6 +53,17 @@ final class PreparedSignal {
         for (long target : targets) {
             kill(target, signal.number());
         }
+    }
+
+    /** Goes through all that sending takes, with a signal that does nothing. */
+    private static void warmUp() {
+        for (int call = 0; call < CALLS_TO_WARM_UP; call++) {
+            kill(ProcessStatus.AGENT, 0);
+        }
+        try (var _ = ShortTimeSlice.take()) {
+            sleepUntil(nowMicros() + 100);
+        }
+        warm = true;
     }
 
     private static void kill(long target, int signal) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** The first agent's account of the steps that run. Each has its part of the job while its srun stays on the line. */
@@ -98,9 +99,10 @@ final class StepLeases {
     private synchronized List<Step> awaitRoom(List<StepRequest> requests, Channel srun)
             throws IOException, InterruptedException {
         Optional<List<Step>> step = book.open(requests);
-        if (step.isEmpty()) {
-            // The step before may have ended just now, with its srun's farewell still on the way.
-            wait(Head.TICK.toMillis());
+        // The step before may have ended just now, with its srun's farewell still on the way.
+        long deadline = System.nanoTime() + Head.TICK.toNanos();
+        while (step.isEmpty() && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             step = book.open(requests);
         }
         if (step.isEmpty()) {
