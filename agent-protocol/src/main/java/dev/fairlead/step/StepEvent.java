@@ -32,11 +32,7 @@ public sealed interface StepEvent {
     Instant at();
 
     /**
-     * <<<<<<< HEAD
-     * The start of a step on this node.
-     * =======
      * The step's tasks have been started.
-     * >>>>>>> w-agent
      *
      * @param tasks how many the step has on this node
      * @param pids of those that could be started, in the container's own namespace
@@ -69,11 +65,7 @@ public sealed interface StepEvent {
     }
 
     /**
-     * <<<<<<< HEAD
-     * The end of its last task on this node.
-     * =======
      * The last of the step's tasks on this node has ended.
-     * >>>>>>> w-agent
      *
      * @param exitCode the highest of the node's tasks, and 0 if there is a signal
      * @param signal the one that killed a task, or 0
