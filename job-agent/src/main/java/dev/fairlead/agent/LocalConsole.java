@@ -35,14 +35,20 @@ final class LocalConsole implements Console {
 
     /** As in Slurm, what is there already is srun's, however soon the tasks end. */
     @Override
-    public InputStream input() throws IOException {
+    public InputStream input() {
+        // In the background of a terminal, reading then fails instead of stopping this process.
+        Signals.ignore("TTIN");
         InputStream in = new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 16);
-        if (in.available() > 0) {
-            in.mark(1);
-            in.read();
-            in.reset();
+        try {
+            if (in.available() > 0) {
+                in.mark(1);
+                in.read();
+                in.reset();
+            }
+            return in;
+        } catch (IOException unreadable) {
+            return InputStream.nullInputStream();
         }
-        return in;
     }
 
     @Override

@@ -161,7 +161,7 @@ final class LocalTasks implements Closeable {
         OutputStream output =
                 launch.output() == null ? srun.stream(Frame.Kind.OUTPUT) : files.open(launch.output(), own);
         OutputStream error = launch.error() == null ? srun.stream(Frame.Kind.ERROR) : files.open(launch.error(), own);
-        TaskStarter.Task task = starter.start(rank, own, output.equals(error), List.of());
+        TaskStarter.Task task = starter.start(rank, own, output.equals(error));
         if (task.input() != null) {
             inputs.add(rank, task.input());
         }

@@ -20,10 +20,17 @@ final class ProcessTree {
      */
     record Member(ProcessStatus status, long task, boolean borrowsMemory) {}
 
+    /**
+     * @param members all that nobody has waited for yet, parents before their children
+     * @param orphansGone what those had used when they were last seen, whose figures went to process 1
+     */
+    record Look(List<Member> members, ResourceUsage orphansGone) {}
+
     private final ProcessStatus agent = ProcessStatus.ofAgent();
     private final Map<Long, Member> members = new LinkedHashMap<>();
     private final Map<Long, Long> taskOfGroup = new LinkedHashMap<>();
     private Set<String> seen = new HashSet<>();
+    private ResourceUsage orphansGone = ResourceUsage.NONE;
 
     /** @param group the process group that it began in, by which orphans are known that no look has found before */
     synchronized void addTask(long pid, long group) {
@@ -35,19 +42,23 @@ final class ProcessTree {
         }
     }
 
-    /** All that nobody has waited for yet, parents before their children. */
-    synchronized List<Member> look() {
+    synchronized Look look() {
+        Set<Long> parents = new HashSet<>(members.keySet());
+        parents.add(agent.pid());
         for (Member member : new ArrayList<>(members.values())) {
             ProcessStatus before = member.status;
             ProcessStatus now = ProcessStatus.of(before.pid());
             if (now == null || now.started() != before.started()) {
                 members.remove(before.pid());
+                if (!parents.contains(before.parent())) {
+                    orphansGone = orphansGone.plus(before.own()).plus(before.reaped());
+                }
             } else {
                 members.put(before.pid(), new Member(now, member.task, isBeingStarted(now)));
             }
         }
         findNew();
-        return new ArrayList<>(members.values());
+        return new Look(new ArrayList<>(members.values()), orphansGone);
     }
 
     /**
@@ -56,7 +67,7 @@ final class ProcessTree {
      */
     synchronized Set<Long> signalTargets() {
         Set<Long> targets = new LinkedHashSet<>();
-        for (Member member : look()) {
+        for (Member member : look().members) {
             long group = member.status.group();
             boolean isOurs = group > 1
                     && group != agent.group()
@@ -97,16 +108,20 @@ final class ProcessTree {
         return status.forkedOnly() && status.stack() == agent.stack();
     }
 
-    /** The agent's children are tasks, orphans, and servers of its own, which belong to no step. */
     private boolean place(ProcessStatus status) {
         Member parent = members.get(status.parent());
         Long task = parent == null ? null : parent.task;
-        if (status.parent() == agent.pid() && !status.runsAgentsJava()) {
+        if (task == null && (status.group() != agent.group() || isScriptsOrphan(status))) {
             task = taskOfGroup.get(status.group());
         }
         if (task != null) {
             members.put(status.pid(), new Member(status, task, status.forkedOnly()));
         }
         return task != null;
+    }
+
+    /** The script shares its group with the agent and the agent's servers, which belong to no step. */
+    private boolean isScriptsOrphan(ProcessStatus status) {
+        return status.parent() == 1 && status.started() > agent.started() && !status.runsAgentsJava();
     }
 }

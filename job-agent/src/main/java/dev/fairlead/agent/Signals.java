@@ -2,8 +2,10 @@ package dev.fairlead.agent;
 
 import dev.fairlead.step.PosixSignal;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends and catches signals, for most of which the JDK has no supported way. */
 final class Signals {
@@ -32,19 +34,28 @@ final class Signals {
         }
     }
 
-    /** By reflection, since the compiler's warning about sun.misc.Signal cannot be turned off. */
     static void handle(String name, Runnable handler) {
+        InvocationHandler call = (_, _, _) -> {
+            handler.run();
+            return handler;
+        };
+        install(name, call);
+    }
+
+    static void ignore(String name) {
+        install(name, null);
+    }
+
+    /** By reflection, since the compiler's warning about sun.misc.Signal cannot be turned off. */
+    private static void install(String name, @Nullable InvocationHandler call) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-            InvocationHandler call = (_, _, _) -> {
-                handler.run();
-                return handler;
-            };
-            Object proxy = java.lang.reflect.Proxy.newProxyInstance(
-                    Signals.class.getClassLoader(), new Class<?>[] {handlerType}, call);
+            Object handler = call == null
+                    ? handlerType.getField("SIG_IGN").get(null)
+                    : Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handlerType}, call);
             signal.getMethod("handle", signal, handlerType)
-                    .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+                    .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
         } catch (ReflectiveOperationException failure) {
             throw new LinkageError("cannot catch SIG" + name, failure);
         }

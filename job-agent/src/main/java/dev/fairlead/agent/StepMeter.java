@@ -50,11 +50,12 @@ final class StepMeter {
                 total.peakBytes() == 0 ? null : total.peakBytes());
     }
 
-    /** Returns what the processes that are there now have used. */
+    /** Returns what the processes that are there now have used, and the orphans that have gone. */
     synchronized ResourceUsage sample() {
-        ResourceUsage total = ResourceUsage.NONE;
+        ProcessTree.Look look = tree.look();
+        ResourceUsage total = look.orphansGone();
         Map<Long, Long> residentByTask = new HashMap<>();
-        for (ProcessTree.Member member : tree.look()) {
+        for (ProcessTree.Member member : look.members()) {
             ProcessStatus status = member.status();
             total = total.plus(status.own()).plus(status.reaped());
             if (!status.ended() && !member.borrowsMemory()) {

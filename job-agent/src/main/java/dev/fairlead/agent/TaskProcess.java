@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The process of one task. The JDK's own cannot join a process group, have a terminal or a fourth descriptor, tell a
- * signal from an exit code, or say what it used.
+ * The process of one task. The JDK's own cannot join a process group, have a terminal, tell a signal from an exit code,
+ * or say what it used.
  */
 final class TaskProcess {
     /** As the group to join: one of its own. */
@@ -25,7 +25,6 @@ final class TaskProcess {
     private static final int SETPGROUP = 0x02;
     private static final int DEFAULT_SIGNALS = 0x04 | 0x08;
     private static final int SETSID = 0x80;
-    private static final int PR_SET_CHILD_SUBREAPER = 36;
     private static final int P_PID = 1;
     private static final int WEXITED_WNOWAIT = 0x01000004;
     private static final int ENOEXEC = 8;
@@ -51,7 +50,7 @@ final class TaskProcess {
     /**
      * Starts a program, given by its path. The descriptors remain the caller's to close.
      *
-     * @param descriptors what it gets as 0, 1, 2 and so on
+     * @param descriptors what it gets as 0, 1 and 2
      * @param group the pid of the first task in the group, which nobody may have waited for yet
      */
     static TaskProcess start(
@@ -61,8 +60,6 @@ final class TaskProcess {
             List<Descriptor> descriptors,
             long group)
             throws IOException {
-        // Orphans then stay in sight, and their CPU time too, even where the agent is not process 1.
-        Libc.result("prctl", PR_SET_CHILD_SUBREAPER, 1);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment actions = arena.allocate(STRUCTURE, Long.BYTES);
             Libc.result("posix_spawn_file_actions_init", actions);

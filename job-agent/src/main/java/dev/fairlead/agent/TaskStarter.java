@@ -45,13 +45,8 @@ final class TaskStarter {
         this.complain = complain;
     }
 
-    /**
-     * Nobody may wait for a task until all have been started, since their group would go with it.
-     *
-     * @param further descriptors that it gets as 3 and so on, and which are closed here
-     */
-    Task start(int rank, Map<String, String> variables, boolean errorsWithOutput, List<Descriptor> further)
-            throws IOException {
+    /** Nobody may wait for a task until all have been started, since their group would go with it. */
+    Task start(int rank, Map<String, String> variables, boolean errorsWithOutput) throws IOException {
         List<Descriptor> theirs = new ArrayList<>();
         List<Closeable> ours = new ArrayList<>();
         try {
@@ -79,7 +74,6 @@ final class TaskStarter {
                 Descriptor nowhere = Descriptor.open(NOWHERE, Descriptor.READ_AND_WRITE);
                 theirs.addAll(List.of(nowhere, nowhere, nowhere));
             }
-            theirs.addAll(further);
             return new Task(rank, spawn(variables, theirs, terminal != null), input, output, errors, terminal);
         } catch (IOException failure) {
             for (Closeable unused : ours) {
@@ -88,7 +82,6 @@ final class TaskStarter {
             throw failure;
         } finally {
             theirs.forEach(Descriptor::close);
-            further.forEach(Descriptor::close);
         }
     }
 

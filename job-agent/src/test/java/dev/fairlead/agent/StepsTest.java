@@ -18,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -93,6 +95,27 @@ class StepsTest {
             assertThat(step.exitCode()).isEqualTo(143);
             assertThat(job.ended(1, "killed").signal()).isEqualTo(15);
             assertThat(cpu(job.ended(1, "killed")).toMillis()).isBetween(200L, 300L);
+        }
+
+        @Test
+        void anOrphanIsLeftForProcessOneToCollectAndStillCounts() throws IOException {
+            String orphan = "( (burn 20; echo $BASHPID; exec sleep 600) & ); trap '' USR1; echo; read -r; burn 20";
+            Caller step = srun(job, "-N1 -n1 -r1 -J orphaned", "bash", "-c", BURN + orphan);
+            eventually(() -> assertThat(step.screen()).hasLineCount(2));
+            long pid = Long.parseLong(step.screen().strip());
+            ProcessHandle process = ProcessHandle.of(pid).orElseThrow();
+
+            // The agent waits only for its tasks, so any other child of its would stay a zombie.
+            assertThat(process.parent()).isNotEqualTo(Optional.of(job.agent(1).toHandle()));
+
+            eventually(() -> assertThat(process.info().command().orElse("")).endsWith("sleep"));
+            step.client().signal(PosixSignal.parse("USR1"));
+            eventually(() -> assertThat(Signals.runs(process)).isFalse());
+            // Some machines collect orphans only now and then, and some never.
+            var _ = process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
+
+            assertThat(step.endInput().exitCode()).isZero();
+            assertThat(cpu(job.ended(1, "orphaned")).toMillis()).isBetween(400L, 550L);
         }
 
         @Test
@@ -220,6 +243,14 @@ class StepsTest {
 
             assertThat(step.type("\004").exitCode()).isZero();
             assertThat(step.screen()).endsWith("code 0\r\n");
+        }
+
+        @Test
+        void doesNotStopAnSrunInTheBackground() throws IOException {
+            String inner = job.pod(0).programs().resolve("bin/srun") + " --overlap -N1 -n1 cat";
+            Caller step = srun(job, "-N1 -n1 --pty", "bash", "-c", "set -m; " + inner + " & wait $!");
+
+            assertThat(step.exitCode()).as(step.screen()).isZero();
         }
 
         @Test
