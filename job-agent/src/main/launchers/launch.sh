@@ -4,6 +4,9 @@ root=/fairlead
 home=$root/agent
 name=${0##*/}
 
+# If the input is closed, the first file that Java opens would take its place.
+{ true 3<&0; } 2>/dev/null || exec </dev/null
+
 # A shell may drop variables, such as bash's exported functions, so Java is handed those that this one was started with.
 variables=$root/run/environment.$$
 [ -d $root/run ] || variables=/tmp/.fairlead-environment.$$

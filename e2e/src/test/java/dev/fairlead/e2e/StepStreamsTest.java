@@ -74,6 +74,14 @@ class StepStreamsTest {
 
     @Slow
     @Test
+    void anSrunWhoseInputIsClosedGivesItsTasksNone() {
+        Job job = alice.sbatch("-p main", "#!/bin/bash\nsrun wc -c <&-");
+
+        assertThat(alice.outputOf(job.awaitState("Completed"))).isEqualTo("0\n");
+    }
+
+    @Slow
+    @Test
     void aShellInAJobOpensATerminalOnAnotherNode() {
         alice.run("echo '[ -t 0 ] && : </dev/tty && echo terminal on $(hostname); exit 6' >inner.sh");
 

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
@@ -313,6 +314,19 @@ class StepsTest {
 
     @Nested
     class FromOutside {
+        @Test
+        void aStepFromSallocsShellHasAsManyTasksAsItsVariablesSay() throws IOException {
+            List<String> words = ExecClient.srunAsCaller("", List.of("--overlap", "sh", "-c", "echo $LATER"));
+            Process exec = job.command(0, words.subList(1, words.size())).start();
+            ExecClient client = new ExecClient(exec.getOutputStream());
+            ByteArrayOutputStream screen = new ByteArrayOutputStream();
+
+            client.sendVariables(Map.of("SLURM_JOB_NODELIST", "n[0-1]", "SLURM_NTASKS", "4", "LATER", "set"));
+            client.relay(InputStream.nullInputStream(), exec.getInputStream(), screen);
+
+            assertThat(screen.toString(UTF_8)).isEqualTo("set\n".repeat(4));
+        }
+
         @Test
         void aStepHasTheScriptsVariablesAndOneTaskANodeAndEndsWhenItsCallerGoes() throws IOException {
             List<String> words = ExecClient.srun(
