@@ -83,6 +83,7 @@ public record StepComponent(
                 variables.put(name, value);
             }
         });
+        ThreadPools.replaceDefaults(variables, exports.values());
         if (options.has("external-launcher")) {
             variables.put(ThreadPools.FOR_LAUNCHER, "1");
         }

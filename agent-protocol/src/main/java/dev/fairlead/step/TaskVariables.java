@@ -133,7 +133,8 @@ public final class TaskVariables {
         } else {
             cpus = Math.max(1, part.cpus() / part.tasks().size());
         }
-        ThreadPools.sizeForTask(shared, cpus);
+        boolean hasSeveralGpus = part.gpus().size() > part.tasks().size();
+        ThreadPools.sizeForTask(shared, cpus, hasSeveralGpus ? node.cpus() / Math.max(1, node.gpus()) : cpus);
     }
 
     private String nodeList(List<JobNode> nodes) {

@@ -1,8 +1,10 @@
 package dev.fairlead.step;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /**
@@ -10,12 +12,14 @@ import java.util.regex.Pattern;
  * more than its own. A value that the user has given is never changed.
  */
 public final class ThreadPools {
+    private static final String OPENMP = "OMP_NUM_THREADS";
+
     /**
      * MKL, OpenBLAS, NumExpr, PyTorch and nproc all follow OMP_NUM_THREADS. Their own variables stay unset, or they
      * would outrank a script that sets only that one.
      */
     public static final List<String> NAMES = List.of(
-            "OMP_NUM_THREADS",
+            OPENMP,
             "NUMBA_NUM_THREADS",
             "TF_NUM_INTRAOP_THREADS",
             "PYTHON_CPU_COUNT",
@@ -30,29 +34,67 @@ public final class ThreadPools {
 
     private ThreadPools() {}
 
-    /** A script that exports one is taken to mean it, even if it comes to the value that it was given. */
-    public static void sizeForScript(Map<String, String> variables, int cpus, String script) {
-        List<String> defaults = new ArrayList<>();
+    /** For a process that has all of its job's CPUs and GPUs on a node, and starts this many tasks there. */
+    public static Map<String, String> sizes(int cpus, int tasks, int gpus) {
+        return sizes(cpus / Math.max(1, tasks), cpus / Math.max(1, gpus));
+    }
+
+    /**
+     * Whoever has several GPUs mostly starts a process for each. torchrun, Lightning and vLLM then limit
+     * OMP_NUM_THREADS, but only if it is unset, so here it is limited for them.
+     */
+    private static Map<String, String> sizes(int cpus, int cpusPerGpu) {
+        Map<String, String> sizes = new LinkedHashMap<>();
         for (String name : NAMES) {
-            if (variables.putIfAbsent(name, Integer.toString(cpus)) == null && !exports(script, name)) {
-                defaults.add(name + "=" + cpus);
+            sizes.put(name, Integer.toString(Math.max(1, name.equals(OPENMP) ? Math.min(cpus, cpusPerGpu) : cpus)));
+        }
+        return sizes;
+    }
+
+    /** A script that sets one is taken to mean it, even if it comes to the value that it was given. */
+    public static void sizeForScript(Map<String, String> variables, JobNode node, String script) {
+        // Open MPI's mpirun starts the ranks of its own node directly. With -np $(nproc), a smaller size means fewer.
+        boolean startsRanks = (script.contains("mpirun") || script.contains("mpiexec"))
+                && has(script, "\\bmpi(run|exec)\\b")
+                && !has(script, "\\bnproc\\b");
+        Map<String, String> defaults = sizes(node.cpus(), startsRanks ? node.tasks() : 1, node.gpus());
+        for (String name : NAMES) {
+            String size = defaults.getOrDefault(name, "");
+            if (variables.containsKey(name) || exportsFallback(script, name)) {
+                defaults.remove(name);
+            } else if (sets(script, name, size)) {
+                defaults.remove(name);
+                variables.put(name, size);
             }
         }
-        variables.put(DEFAULTS, String.join(" ", defaults));
+        putDefaults(variables, defaults);
     }
 
     /** One that the script has unset stays so. Without the list, as after --export=NONE, all are set afresh. */
-    public static void sizeForTask(Map<String, String> variables, int cpus) {
+    static void sizeForTask(Map<String, String> variables, int cpus, int cpusPerGpu) {
+        Map<String, String> defaults = sizes(cpus, cpusPerGpu);
         if (variables.containsKey(DEFAULTS)) {
-            List<String> names = defaults(variables);
-            names.forEach(name -> variables.put(name, Integer.toString(cpus)));
-            variables.put(
-                    DEFAULTS,
-                    String.join(
-                            " ", names.stream().map(name -> name + "=" + cpus).toList()));
+            defaults.keySet().retainAll(defaults(variables));
         } else {
-            sizeForScript(variables, cpus, "");
+            defaults.keySet().removeAll(variables.keySet());
         }
+        putDefaults(variables, defaults);
+    }
+
+    /** The values of srun's --export give way to the user's own variables, but not to these. */
+    static void replaceDefaults(Map<String, String> variables, Map<String, String> given) {
+        if (given.isEmpty() || !variables.containsKey(DEFAULTS)) {
+            return;
+        }
+        Map<String, String> rest = new LinkedHashMap<>();
+        for (String name : defaults(variables)) {
+            if (given.containsKey(name)) {
+                variables.put(name, given.getOrDefault(name, ""));
+            } else {
+                rest.put(name, variables.getOrDefault(name, ""));
+            }
+        }
+        putDefaults(variables, rest);
     }
 
     /** For a job that another submits, which has a size of its own. */
@@ -72,10 +114,29 @@ public final class ThreadPools {
         return unchanged;
     }
 
-    private static boolean exports(String script, String name) {
+    private static void putDefaults(Map<String, String> variables, Map<String, String> defaults) {
+        variables.putAll(defaults);
+        StringJoiner list = new StringJoiner(" ");
+        for (Map.Entry<String, String> each : defaults.entrySet()) {
+            list.add(each.getKey() + "=" + each.getValue());
+        }
+        variables.put(DEFAULTS, list.toString());
+    }
+
+    /** It exports the variable, or assigns it what may come to this size. Any other number tells by itself. */
+    private static boolean sets(String script, String name, String size) {
         return script.contains(name)
-                && Pattern.compile("(?m)^[^#\\n]*\\bexport\\s[^#;\\n]*(?<![\\w${])" + name + "\\b")
-                        .matcher(script)
-                        .find();
+                && (has(script, "\\bexport\\s[^#;\\n]*(?<![\\w${])" + name + "\\b")
+                        || has(script, "(?<![\\w,])" + name + "=[\"']?(" + size + "\\b|\\$(?!\\{?" + name + "))"));
+    }
+
+    /** As in <code>export NAME=${NAME:-1}</code>, whose own choice a default would hide. */
+    private static boolean exportsFallback(String script, String name) {
+        return script.contains(name) && has(script, "\\bexport\\s[^#;\\n]*" + name + "=\"?\\$\\{" + name + ":?[-=]");
+    }
+
+    /** Outside comments. */
+    private static boolean has(String script, String pattern) {
+        return Pattern.compile("(?m)^[^#\\n]*" + pattern).matcher(script).find();
     }
 }

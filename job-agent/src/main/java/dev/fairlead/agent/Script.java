@@ -150,7 +150,7 @@ final class Script {
                 variables,
                 Files.exists(socket) ? Files.getLastModifiedTime(socket).toInstant() : Instant.now());
         ProcessVariables.addForScript(variables);
-        ThreadPools.sizeForScript(variables, briefing.node().cpus(), Files.readString(paths.told("script")));
+        ThreadPools.sizeForScript(variables, briefing.node(), Files.readString(paths.told("script")));
         return variables;
     }
 

@@ -147,10 +147,8 @@ final class JobEnvironment {
 
     /** For a command, which starts its node's tasks itself. A script's agent sets these, as it sees the image's own. */
     static Map<String, String> threadPools(PodLaunch launch) {
-        int cpus = Math.max(1, launch.node().cpus() / Math.max(1, launch.node().tasks()));
-        Map<String, String> variables = new LinkedHashMap<>();
-        ThreadPools.NAMES.forEach(name -> variables.put(name, Integer.toString(cpus)));
-        return variables;
+        NodeShare node = launch.node();
+        return ThreadPools.sizes(node.cpus(), node.tasks(), node.cards().size());
     }
 
     private void identity() {

@@ -192,6 +192,20 @@ class PodFactoryTest {
     }
 
     @Test
+    void theProcessesThatTorchrunStartsInACommandShareItsCpus() {
+        NodeGrant node = node("n", "GPU-0");
+        node.cards = List.of(node.cards.getFirst(), new CardGrant(1, "GPU-1", "h100", GpuMode.WHOLE, 1, 1));
+        node.cpus = 8;
+        node.tasks = 1;
+
+        Pod pod = pod("j", 1, "command: [torchrun, x]", PLAIN, List.of(node));
+
+        assertThat(environment(pod.getSpec().getContainers().getFirst()))
+                .containsEntry("PET_NPROC_PER_NODE", "2")
+                .containsEntry("OMP_NUM_THREADS", "4");
+    }
+
+    @Test
     void noContainerCanAskForOtherCardsThroughItsVariables() {
         String greedy = "env: [{name: NVIDIA_VISIBLE_DEVICES, value: all}]";
         String template =
