@@ -24,6 +24,8 @@ class JobCommandsTest {
         squeue -h -o %i -t R -u alice,bob      | 5 4
         squeue -h -o %i -t all -u bob          | 2 6 5
         squeue -h -o %i -t suspended           | ''
+        squeue -h -o %i -u dave --states=PD,CF,RF,RH,RQ,SE | 17 20
+        squeue -h -o %i -u bob --states=R,S,CG,RS,SI,SO,ST | 5
         squeue -h -o %i -w gpu0[2-3]           | 7_0 7_1 4
         squeue -h -o %i -p cpu                 | 6
         squeue -h -o %i -n held,notebook       | 20 5

@@ -29,6 +29,9 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
     private static final JobDetail NO_DETAIL =
             new JobDetail("", 0, 0, "", null, 0, Map.of(), Map.of(), List.of(), false, null, null, null, Map.of());
 
+    private static final String ONLY_SLURMS_STATES = "BF|BOOT_FAIL|CF|CONFIGURING|RD|RESV_DEL_HOLD|RF|REQUEUE_FED"
+            + "|RH|REQUEUE_HOLD|RS|RESIZING|RV|REVOKED|SI|SIGNALING|SE|SPECIAL_EXIT|SO|STAGE_OUT|ST|STOPPED|S|SUSPENDED";
+
     public JobDetail detail() {
         return requireNonNullElse(row.detail(), NO_DETAIL);
     }
@@ -130,9 +133,7 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
                     .filter(each -> each.name().equals(state) || each.code().equals(state))
                     .map(SlurmState::name)
                     .findFirst();
-            if (known.isEmpty()
-                    && !state.matches(
-                            "ALL|CF|CONFIGURING|S|SUSPENDED|ST|STOPPED|BF|BOOT_FAIL|RS|RESIZING|RV|REVOKED|SE|SPECIAL_EXIT")) {
+            if (known.isEmpty() && !state.equals("ALL") && !state.matches(ONLY_SLURMS_STATES)) {
                 throw new BadInputException("Invalid job state specified: " + given + "; the states are "
                         + Arrays.toString(SlurmState.values()));
             }
