@@ -22,8 +22,3 @@ def wait_for(what, condition, seconds=120):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} s for {what}")
         time.sleep(2)
-
-
-def check_jobs_go(ids):
-    wait_for("the workers to go", lambda: not set(ids) & set(run("squeue", "--noheader", "--format=%i").split()))
-    check("the workers are cancelled", run("sacct", "-nXP", "-o", "State", "-j", ",".join(ids)).count("CANCELLED"), len(ids))

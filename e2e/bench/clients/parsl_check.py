@@ -19,7 +19,8 @@ def square(x):
 provider = SlurmProvider(
     nodes_per_block=2, cores_per_node=1, mem_per_node=2, exclusive=False, walltime="00:05:00", launcher=SrunLauncher(), cmd_timeout=60
 )
-executor = HighThroughputExecutor(address=ADDRESS, max_workers_per_node=1, provider=provider)
+# The jobs have another uid, and could not read the keys.
+executor = HighThroughputExecutor(address=ADDRESS, max_workers_per_node=1, provider=provider, encrypted=False)
 with parsl.load(parsl.Config(executors=[executor])):
     first = square(0)
     wait_for("both nodes' workers", lambda: len(executor.connected_managers()) == 2, 180)

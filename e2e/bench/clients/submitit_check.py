@@ -49,7 +49,7 @@ def outcome(job):
     return job.state.split()[0]
 
 
-resumed = executor(timeout_min=2, slurm_signal_delay_s=80).submit(Resumable())
+resumed = executor(timeout_min=2, slurm_signal_delay_s=60).submit(Resumable())
 on_cards = executor(gpus_per_node=2).submit(cards)
 failing = executor().submit(fail)
 ranks = executor(nodes=2, tasks_per_node=2).submit(place)

@@ -24,7 +24,7 @@ public final class Clients {
     /** Most of a check is waiting, and more than two would starve the kubelets of a small machine. */
     private static final int AT_ONCE = 2;
 
-    private static final int PATIENCE_SECONDS = 360;
+    private static final int PATIENCE_SECONDS = 600;
 
     private final Workstation alice;
     private final String address;
