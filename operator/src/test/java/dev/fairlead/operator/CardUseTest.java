@@ -156,6 +156,20 @@ class CardUseTest {
     }
 
     @Test
+    void aJobThatAlreadyWaitsGetsTheRoomOfOneThatFallsIdle() {
+        partition("idleGpus: {after: 10s, action: Preempt}");
+        start("idle", "nodes: 2, gpusPerNode: 2");
+        cluster.submit("waiting", "gpus: 1, partition: watched");
+        run(15, _ -> BUSY);
+        assertThat(cluster.summary("waiting")).isEqualTo("Pending Resources");
+
+        run(30, pod -> pod.job().equals("idle") ? IDLE : BUSY);
+
+        assertThat(cluster.summary("waiting")).isEqualTo("Running None");
+        assertThat(cluster.status("idle").restarts).isEqualTo(1);
+    }
+
+    @Test
     void theJobThatTakesTooMuchMemoryGoesAndNotItsNeighbours() {
         partition("shardMemory: {action: Cancel, grace: 10s}");
         start("exact", "gres: [shard:2]");
