@@ -30,7 +30,8 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
             new JobDetail("", 0, 0, "", null, 0, Map.of(), Map.of(), List.of(), false, null, null, null, Map.of());
 
     private static final String ONLY_SLURMS_STATES = "BF|BOOT_FAIL|CF|CONFIGURING|RD|RESV_DEL_HOLD|RF|REQUEUE_FED"
-            + "|RH|REQUEUE_HOLD|RS|RESIZING|RV|REVOKED|SI|SIGNALING|SE|SPECIAL_EXIT|SO|STAGE_OUT|ST|STOPPED|S|SUSPENDED";
+            + "|RH|REQUEUE_HOLD|RS|RESIZING|RV|REVOKED|SI|SIGNALING|SE|SPECIAL_EXIT|SO|STAGE_OUT"
+            + "|ST|STOPPED|S|SUSPENDED";
 
     public JobDetail detail() {
         return requireNonNullElse(row.detail(), NO_DETAIL);
