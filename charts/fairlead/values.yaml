@@ -124,6 +124,9 @@ login:
   # Any image with /bin/sh, such as your own with sshd or JupyterLab.
   image: debian:stable-slim
   command: [sleep, infinity]
+  # Gives its service account the role fairlead-interactive, for the srun --pty of the previous release's commands. The
+  # pod's own commands do not need it, so turn it off if others run jobs in that namespace under their own names.
+  attachToAnyPod: true
   # The same as the partitions' sharedVolume: mountPath, and one of claimName, nfs and hostPath.
   sharedVolume: {}
   # More fields of its container, such as ports, securityContext or volumeMounts, and more volumes.

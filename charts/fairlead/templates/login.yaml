@@ -7,7 +7,11 @@ metadata:
   name: fairlead-login
   namespace: {{ $login.namespace | quote }}
   labels: {{- include "fairlead.componentLabels" (list $ "login") | nindent 4 }}
-{{- range $role, $kind := dict "user" "RoleBinding" "observer" "ClusterRoleBinding" }}
+{{- $bindings := dict "user" "RoleBinding" "observer" "ClusterRoleBinding" }}
+{{- if ne (toString $login.attachToAnyPod) "false" }}
+{{- $_ := set $bindings "interactive" "RoleBinding" }}
+{{- end }}
+{{- range $role, $kind := $bindings }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}

@@ -64,7 +64,7 @@ final class EnterableCluster implements BeforeEachCallback, AfterEachCallback {
         variables.putAll(
                 Map.of("KUBECONFIG", kubeconfig.toString(), "FAIRLEAD_LIVE_TIMEOUT", "600", "PATH", "/usr/bin:/bin"));
         api.on("/batchjobs/", this::asJob);
-        api.on("GET .*/batchjobs$", request -> list(request, List.of(job())));
+        api.on("GET .*/namespaces/[^/]+/batchjobs$", request -> list(request, List.of(job())));
         api.on("/pods/[^/]+$", request -> Answer.of(pod(request.name())));
         api.on("/log$", _ -> Answer.of(""));
         api.on("/pods$", request -> {

@@ -3,6 +3,7 @@ package dev.fairlead.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.LoopbackPods.Session;
 import dev.fairlead.step.ExecClient;
@@ -81,6 +82,38 @@ class EnteringTest {
         cluster.refusal = refusal;
 
         assertThat(cluster.run("sattach 4.0").err()).contains(said);
+    }
+
+    @Test
+    void anOwnerWhoMayNotUseTheLiveApiGetsInWithoutAWarning() {
+        cluster.api.on(LiveApi.LOCATOR_PATH, _ -> Answer.refusal(403, "forbidden"));
+
+        assertThat(cluster.run("srun --jobid=4 true")).isEqualTo(new Run(0, "", ""));
+        assertThat(cluster.run("sattach 7_1.0")).isEqualTo(new Run(0, "", ""));
+        assertThat(cluster.run("srun --jobid=999 true").err()).contains("holds no job 999", "fairlead-observer");
+    }
+
+    @Test
+    void aCommandWhoseOwnRequestFailsGetsInIfAnotherHasOpenedThePod() {
+        cluster.refusal = "It never got its turn.";
+        cluster.pods.isAllowed = cluster.access::isDone;
+
+        assertThat(cluster.run("srun --jobid=4 true")).isEqualTo(new Run(0, "", ""));
+    }
+
+    @Test
+    void aJobThatBeganBeforeAnUpgradeSaysSoAndNamesTheWayIn() {
+        cluster.pods.container = session -> {
+            session.send(2, "fairlead: error: usage: agent setup|hosts|run|srun|requeue|cancel\n");
+            session.exit(1);
+        };
+
+        Run run = cluster.run("srun --jobid=4 true");
+
+        assertThat(run.err())
+                .contains("of an older release", "kubectl exec -it -n lab job-04-1-0")
+                .doesNotContain("usage");
+        assertThat(run.code()).isEqualTo(1);
     }
 
     @Test

@@ -52,6 +52,16 @@ class SallocTest {
     }
 
     @Test
+    void thePodIsOpenedBeforeTheCommandBegins() {
+        CompletableFuture<Boolean> hadBegun = cluster.access.thenApply(_ -> Files.exists(home.resolve("began")));
+
+        cluster.run("salloc -D " + home + " touch began");
+
+        assertThat(hadBegun).isCompletedWithValue(false);
+        assertThat(home.resolve("began")).exists();
+    }
+
+    @Test
     void theCommandsInItUseItsNamespace() {
         cluster.variables.put("SLURM_FAIRLEAD_NAMESPACE", "other");
 
@@ -85,7 +95,7 @@ class SallocTest {
 
         assertThat(cluster.run("salloc -K sleep 100"))
                 .isEqualTo(new Run(1, "", GRANTED + "salloc: Job allocation 21 has been revoked. Its time was up.\n"));
-        assertThat(cluster.requests).isEmpty();
+        assertThat(cluster.requests).doesNotContain("cancel");
     }
 
     @Test

@@ -114,6 +114,15 @@ class ChartValuesTest {
                 .containsExactlyInAnyOrder("fairlead.dev/managed", "pool");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', true", "'attachToAnyPod: null', true", "'attachToAnyPod: false', false"})
+    void theLoginPodMayAttachUnlessItIsToldNotTo(String value, boolean isBound) {
+        String objects = CHART.render("login: {enabled: true, " + value + "}").toString();
+
+        assertThat(objects).contains("fairlead-login-user");
+        assertThat(objects.contains("fairlead-login-interactive")).isEqualTo(isBound);
+    }
+
     @Test
     void whereOpenShiftsApiIsServedNoPodNamesAnIdUnlessItIsToldTo() {
         String everyPod = "login: {enabled: true}, images: {pullSecrets: [key]}";

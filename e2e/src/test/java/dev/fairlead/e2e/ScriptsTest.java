@@ -169,7 +169,7 @@ class ScriptsTest {
     @Test
     void theLoginPodHasTheCommandsAndTheSharedVolume() {
         cluster.upgrade(
-                "login: {enabled: true, namespace: %s, image: 'fairlead/shell:1', nodeSelector: {fairlead.dev/managed: 'true'}, sharedVolume: {mountPath: %s, hostPath: %s}}"
+                "login: {enabled: true, attachToAnyPod: false, namespace: %s, image: 'fairlead/shell:1', nodeSelector: {fairlead.dev/managed: 'true'}, sharedVolume: {mountPath: %s, hostPath: %s}}"
                         .formatted(cluster.namespace(), Workstation.SHARED, Workstation.SHARED));
         cluster.afterwards(() -> cluster.upgrade(""));
         cluster.kubectl().run("rollout", "status", "deployment/fairlead-login", "--timeout=60s");
@@ -184,5 +184,11 @@ class ScriptsTest {
                         "cd " + alice.home() + " && sbatch --wait -p main -o out --wrap='echo $SLURM_SUBMIT_HOST'");
 
         assertThat(alice.read("out")).isEqualTo("login\n");
+
+        // Its service account owns these jobs, and is let in as any owner is.
+        String enter = "timeout 60 srun -p main --pty true >/dev/null && echo typed | salloc -p main srun cat";
+        assertThat(cluster.kubectl()
+                        .run("exec", "deployment/fairlead-login", "--", "sh", "-c", "cd " + alice.home() + " && " + enter))
+                .isEqualTo("typed");
     }
 }

@@ -1,12 +1,16 @@
 package dev.fairlead.cli.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.cli.shell.SignalHandlers;
 import dev.fairlead.step.ExecClient;
 import dev.fairlead.step.PosixSignal;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -32,8 +36,14 @@ record AgentSession(Shell shell, RunningPod pod) {
             ExecClient client = new ExecClient(stream.input());
             opening.accept(client);
             forward(signals, client);
+            Errors errors = new Errors(shell.err());
             try (var _ = terminal ? new Terminal(client::resize) : null) {
-                client.relay(input, stream.output(shell.err()), UserStreams.output(shell));
+                client.relay(input, stream.output(errors), UserStreams.output(shell));
+            }
+            if (errors.areOfAnOlderAgent) {
+                throw new KubeException("the job's agent is of an older release, and serves nobody outside the job;"
+                        + " for a shell there, run kubectl exec -it -n " + pod.namespace() + " " + pod.name()
+                        + " -- sh");
             }
             return stream.exitCode();
         } catch (IOException failure) {
@@ -41,6 +51,25 @@ record AgentSession(Shell shell, RunningPod pod) {
                 return BROKEN_PIPE;
             }
             throw new KubeException("cannot follow the job's agent: " + failure.getMessage());
+        }
+    }
+
+    /** Passes on all but the answer of an agent that lacks these commands, as in a job that began before an upgrade. */
+    private static final class Errors extends FilterOutputStream {
+        private static final String OLDER_USAGE = "fairlead: error: usage: agent setup|hosts|run|srun|requeue|cancel";
+
+        private boolean areOfAnOlderAgent;
+
+        Errors(OutputStream shown) {
+            super(shown);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            areOfAnOlderAgent |= new String(bytes, offset, length, UTF_8).strip().equals(OLDER_USAGE);
+            if (!areOfAnOlderAgent) {
+                out.write(bytes, offset, length);
+            }
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.fairlead.cli.access;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
@@ -47,11 +49,16 @@ public final class RunningPod {
         JobQuery query = job.matches("\\d{1,18}(_\\d{1,9})?")
                 ? JobQuery.ALL.with(JobQuery.Filter.JOB, job)
                 : JobQuery.ALL.with(JobQuery.Filter.NAME, job).with(JobQuery.Filter.USER, session.me());
-        List<JobRow> rows = session.jobs(LiveApi.JOBS, query.inAnyState().with(JobQuery.Flag.DETAIL))
-                .jobs();
+        // The statuses do as well as the live API, which fairlead-user may not use, unless they lack the job.
+        JobList found =
+                session.jobsWithoutWarning(LiveApi.JOBS, query.inAnyState().with(JobQuery.Flag.DETAIL));
+        List<JobRow> rows = found.jobs();
         JobRow latest = rows.stream()
                 .max(Comparator.comparing(RunningPod::runs).thenComparingLong(JobRow::id))
-                .orElseThrow(() -> new BadInputException("Invalid job id specified: the cluster holds no job " + job));
+                .orElseThrow(() -> new BadInputException("Invalid job id specified: the cluster holds no job " + job
+                        + found.warnings().stream()
+                                .map(warning -> " (" + warning + ")")
+                                .collect(joining())));
         if (!runs(latest)) {
             throw new BadInputException(("job " + latest.label() + " is " + latest.state()
                             + ", and only a running job can be entered. "
@@ -109,7 +116,7 @@ public final class RunningPod {
     void awaitEnd() {
         session.kube()
                 .await(
-                        ApiPath.PODS.in(pod.at("/metadata/namespace").asText()),
+                        ApiPath.PODS.in(namespace()),
                         name(),
                         now -> !now.at("/status/phase").asText().equals("Running")
                                 || !now.at("/metadata/uid").equals(pod.at("/metadata/uid")));
@@ -133,18 +140,29 @@ public final class RunningPod {
 
     /** Gets the right without connecting, since a debugger in the job may take only one connection. */
     void prepareToForward() {
+        if (!mayUse("portforward")) {
+            askForAccess();
+        }
+    }
+
+    /** Gets the right ahead, or else each of many steps that begin at once would ask for it. */
+    public void prepareForSteps() {
+        if (!mayUse("exec")) {
+            askForAccess();
+        }
+    }
+
+    private boolean mayUse(String subresource) {
         ObjectNode review =
                 Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
         review.withObject("/spec/resourceAttributes")
                 .put("verb", "get")
                 .put("resource", "pods")
-                .put("subresource", "portforward")
-                .put("namespace", pod.at("/metadata/namespace").asText())
+                .put("subresource", subresource)
+                .put("namespace", namespace())
                 .put("name", name());
         ApiPath reviews = ApiPath.of("/apis/authorization.k8s.io/v1", "selfsubjectaccessreviews");
-        if (!session.kube().create(reviews, review).at("/status/allowed").asBoolean()) {
-            askForAccess();
-        }
+        return session.kube().create(reviews, review).at("/status/allowed").asBoolean();
     }
 
     PodStream forward(int port) {
@@ -167,7 +185,11 @@ public final class RunningPod {
                 if (!failure.isForbidden()) {
                     throw new KubeException("cannot connect to pod " + name() + ": " + failure.getMessage());
                 } else if (deadline == null) {
-                    askForAccess();
+                    try {
+                        askForAccess();
+                    } catch (KubeException refusal) {
+                        return connectUnderAnothersRequest(subresource, protocol, refusal);
+                    }
                     deadline = Instant.now().plus(GRANT_DELAY);
                 } else if (Instant.now().isAfter(deadline)) {
                     throw new KubeException(DENIED + ": pod " + name() + " has been opened to you, and the cluster"
@@ -176,6 +198,15 @@ public final class RunningPod {
                     LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
                 }
             }
+        }
+    }
+
+    /** A job takes one request at a time, so of many commands that ask at once, some never get their turn. */
+    private PodStream connectUnderAnothersRequest(ApiPath subresource, String protocol, KubeException refusal) {
+        try {
+            return new PodStream(session.kube(), subresource, protocol);
+        } catch (KubeException stillClosed) {
+            throw refusal;
         }
     }
 
@@ -197,7 +228,11 @@ public final class RunningPod {
         });
     }
 
-    private String name() {
+    String name() {
         return pod.at("/metadata/name").asText();
+    }
+
+    String namespace() {
+        return pod.at("/metadata/namespace").asText();
     }
 }

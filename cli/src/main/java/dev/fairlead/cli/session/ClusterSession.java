@@ -109,21 +109,25 @@ public final class ClusterSession {
 
     /** From {@link LiveApi#JOBS} or {@link LiveApi#HISTORY}; or, with a warning, from the statuses that the user may read. */
     public JobList jobs(String route, JobQuery query) {
-        JobList list;
+        JobList list = jobsWithoutWarning(route, query);
+        list.warnings().forEach(shell::warn);
+        return list;
+    }
+
+    /** The same, but the warnings are left to the caller. */
+    public JobList jobsWithoutWarning(String route, JobQuery query) {
         try {
-            list = ask(query.on(isDescribed() ? LiveApi.JOBS : route), JobList.class);
+            return ask(query.on(isDescribed() ? LiveApi.JOBS : route), JobList.class);
         } catch (LiveClient.Unavailable away) {
-            list = StatusRows.of(
+            return StatusRows.of(
                     kube(), query, route.equals(LiveApi.HISTORY), shell.clock().instant(), away.getMessage());
         } catch (KubeException refused) {
             // An operator from before steps were recorded refuses to be asked for them.
             if (refused.code() != HTTP_BAD_REQUEST || !query.has(JobQuery.Flag.STEPS)) {
                 throw refused;
             }
-            return jobs(route, query.without(JobQuery.Flag.STEPS));
+            return jobsWithoutWarning(route, query.without(JobQuery.Flag.STEPS));
         }
-        list.warnings().forEach(shell::warn);
-        return list;
     }
 
     /** The name by which the API server knows whoever sends these requests. */

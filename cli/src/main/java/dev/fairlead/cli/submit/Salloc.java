@@ -77,6 +77,7 @@ public final class Salloc implements SelfParsing {
                 attended.leaveAlone();
                 return 0;
             }
+            open(attended, pod);
             return attend(attended, pod, options.command().get().start(variables), options.killSignal());
         }
     }
@@ -98,6 +99,15 @@ public final class Salloc implements SelfParsing {
         RunningPod pod = job.firstPod().orElseThrow(() -> new KubeException("job " + job.id() + " has lost its pod"));
         job.say("Granted job allocation " + job.id());
         return pod;
+    }
+
+    /** An allocation may have been long in coming, so it is kept even so, and each srun asks again. */
+    private void open(AttendedJob job, RunningPod pod) {
+        try {
+            pod.prepareForSteps();
+        } catch (KubeException failure) {
+            shell.warn("srun may not get into job " + job.id() + ": " + failure.getMessage());
+        }
     }
 
     private static boolean holds(JobStatus status) {
