@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -170,6 +171,25 @@ class EnteringTest {
         assertThat(cluster.run("srun --jobid=4 cat").err()).contains("choose it with -w");
         assertThat(cluster.run("srun --jobid=4 -n2 cat").err()).contains("--ntasks is not supported");
         assertThat(cluster.run("sattach 4.0").err()).contains("has no steps");
+    }
+
+    /** The reset races with the reading of the code. */
+    @RepeatedTest(10)
+    void aProgramThatLeavesItsInputUnreadStillGivesItsCode() {
+        cluster.spec = "user: alice, command: [work]";
+        cluster.pods.isAllowed = () -> true;
+        cluster.pods.container = session -> {
+            session.receive();
+            session.send(1, new byte[20_000]);
+            session.exit(3);
+            session.out().close();
+        };
+
+        Run run = cluster.run("y\n".repeat(4_000_000), "srun", "--jobid=4", "-N1", "head");
+
+        assertThat(run.err()).isEmpty();
+        assertThat(run.out()).hasSize(20_000);
+        assertThat(run.code()).isEqualTo(3);
     }
 
     @Test

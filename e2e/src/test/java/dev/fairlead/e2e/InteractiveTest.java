@@ -140,6 +140,12 @@ class InteractiveTest {
 
     @Slow
     @Test
+    void aJobThatLeavesMostOfItsInputUnreadSucceeds() {
+        assertThat(alice.run("timeout 60 srun -Q -p main head -n 1 < <(yes)")).isEqualTo("y");
+    }
+
+    @Slow
+    @Test
     void aJobWithACommandCanBeEnteredToo() {
         Job job = cluster.submit("plain", "user: alice, env: {WHOSE: jobs}").awaitState("Running");
 

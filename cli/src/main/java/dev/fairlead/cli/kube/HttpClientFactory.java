@@ -73,6 +73,9 @@ final class HttpClientFactory extends OkHttpClientFactory {
                 .connectionPool(new ConnectionPool(4, IDLE_SECONDS, SECONDS))
                 .addInterceptor(this::prepare)
                 .addInterceptor(HttpClientFactory::interruptible);
+        if (readTimeout.isZero()) {
+            builder.socketFactory(new StreamSockets());
+        }
         route.proxy().filter(proxy -> proxy.getScheme().equals("https")).ifPresent(_ -> {
             builder.socketFactory(sockets.forProxy());
         });
