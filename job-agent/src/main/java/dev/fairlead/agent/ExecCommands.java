@@ -39,6 +39,9 @@ final class ExecCommands {
         variables = script.variables(directory);
         // --export has already been applied to these, and what it left out cannot come back.
         variables.remove("SLURM_EXPORT_ENV");
+        // As in Slurm, a step from outside has one task on each node, unless its options or salloc's variables differ.
+        List.of("SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NTASKS_PER_NODE", "SLURM_NTASKS_PER_GPU")
+                .forEach(variables::remove);
         InputStream fromCaller = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
         if (asCaller) {
             CallerVariables caller = CallerVariables.readFrom(fromCaller);
@@ -64,9 +67,6 @@ final class ExecCommands {
         if (!words.getFirst().isEmpty()) {
             variables.put("TERM", words.getFirst());
         }
-        // As in Slurm, a step from outside has one task on each node unless it asks for more.
-        List.of("SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NTASKS_PER_NODE", "SLURM_NTASKS_PER_GPU")
-                .forEach(variables::remove);
         return new StepCommand(paths, variables, console).run(words.subList(1, words.size()));
     }
 
