@@ -186,9 +186,9 @@ class ScriptsTest {
         assertThat(alice.read("out")).isEqualTo("login\n");
 
         // Its service account owns these jobs, and is let in as any owner is.
-        String enter = "srun -p main --pty true >/dev/null && echo typed | salloc -p main srun cat";
-        assertThat(cluster.kubectl()
-                        .run("exec", "deployment/fairlead-login", "--", "sh", "-c", "cd " + alice.home() + " && " + enter))
+        String enter = "cd " + alice.home()
+                + " && srun -p main --pty true >/dev/null && echo typed | salloc -p main srun cat";
+        assertThat(cluster.kubectl().run("exec", "deployment/fairlead-login", "--", "sh", "-c", enter))
                 .isEqualTo("typed");
     }
 }
