@@ -3,6 +3,7 @@ package dev.fairlead.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.LoopbackPods.Session;
 import dev.fairlead.step.ExecClient;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -84,6 +86,38 @@ class EnteringTest {
     }
 
     @Test
+    void anOwnerWhoMayNotUseTheLiveApiGetsInWithoutAWarning() {
+        cluster.api.on(LiveApi.LOCATOR_PATH, _ -> Answer.refusal(403, "forbidden"));
+
+        assertThat(cluster.run("srun --jobid=4 true")).isEqualTo(new Run(0, "", ""));
+        assertThat(cluster.run("sattach 7_1.0")).isEqualTo(new Run(0, "", ""));
+        assertThat(cluster.run("srun --jobid=999 true").err()).contains("holds no job 999", "fairlead-observer");
+    }
+
+    @Test
+    void aCommandWhoseOwnRequestFailsGetsInIfAnotherHasOpenedThePod() {
+        cluster.refusal = "It never got its turn.";
+        cluster.pods.isAllowed = cluster.access::isDone;
+
+        assertThat(cluster.run("srun --jobid=4 true")).isEqualTo(new Run(0, "", ""));
+    }
+
+    @Test
+    void aJobThatBeganBeforeAnUpgradeSaysSoAndNamesTheWayIn() {
+        cluster.pods.container = session -> {
+            session.send(2, "fairlead: error: usage: agent setup|hosts|run|srun|requeue|cancel\n");
+            session.exit(1);
+        };
+
+        Run run = cluster.run("srun --jobid=4 true");
+
+        assertThat(run.err())
+                .contains("of an older release", "kubectl exec -it -n lab job-04-1-0")
+                .doesNotContain("usage");
+        assertThat(run.code()).isEqualTo(1);
+    }
+
+    @Test
     void aConnectionThatBreaksIsNoSuccess() {
         cluster.pods.container = _ -> {};
 
@@ -137,6 +171,25 @@ class EnteringTest {
         assertThat(cluster.run("srun --jobid=4 cat").err()).contains("choose it with -w");
         assertThat(cluster.run("srun --jobid=4 -n2 cat").err()).contains("--ntasks is not supported");
         assertThat(cluster.run("sattach 4.0").err()).contains("has no steps");
+    }
+
+    /** The reset races with the reading of the code. */
+    @RepeatedTest(10)
+    void aProgramThatLeavesItsInputUnreadStillGivesItsCode() {
+        cluster.spec = "user: alice, command: [work]";
+        cluster.pods.isAllowed = () -> true;
+        cluster.pods.container = session -> {
+            session.receive();
+            session.send(1, new byte[20_000]);
+            session.exit(3);
+            session.out().close();
+        };
+
+        Run run = cluster.run("y\n".repeat(4_000_000), "srun", "--jobid=4", "-N1", "head");
+
+        assertThat(run.err()).isEmpty();
+        assertThat(run.out()).hasSize(20_000);
+        assertThat(run.code()).isEqualTo(3);
     }
 
     @Test
