@@ -39,13 +39,15 @@ public final class SqlArchive implements Archive, AutoCloseable {
 
     /** An attempt has one row, whatever its state. The tasks that never started have one for each state. */
     private static final String INSERT_IF_ABSENT = """
-            INSERT INTO runs (job_uid, attempt, state, job_id, raw_id, owner, job_name, submitted, ended, job, measured, steps)
-            SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS VARCHAR), CAST(? AS VARCHAR)
+            INSERT INTO runs (job_uid, attempt, state, job_id, raw_id, owner, job_name, submitted, ended, job)
+            SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?
             WHERE NOT EXISTS (SELECT 1 FROM runs WHERE job_uid = ? AND attempt = ? AND (attempt > 0 OR state = ?))""";
 
-    /** A backup has a stand-in's attempt twice if its status still had it, and that copy has no measurements. */
-    private static final String ADD_MEASURED =
-            "UPDATE runs SET measured = ?, steps = ? WHERE job_uid = ? AND attempt = ? AND measured IS NULL";
+    /** Apart from its row: a backup has a stand-in's attempt twice if its status still had it, once without this. */
+    private static final String MEASURED_IF_ABSENT = """
+            INSERT INTO measurements (run_job_uid, run_attempt, run_ended, measured, steps)
+            SELECT ?, ?, ?, ?, ?
+            WHERE NOT EXISTS (SELECT 1 FROM measurements WHERE run_job_uid = ? AND run_attempt = ?)""";
 
     private final DataSource source;
     private boolean migrated;
@@ -95,16 +97,18 @@ public final class SqlArchive implements Archive, AutoCloseable {
         write(connection -> {
             try (PreparedStatement delete =
                             connection.prepareStatement("DELETE FROM runs WHERE job_uid = ? AND attempt = 0");
-                    PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT)) {
+                    PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT);
+                    PreparedStatement measured = connection.prepareStatement(MEASURED_IF_ABSENT)) {
                 for (Update update : updates) {
                     batch(delete, update.jobUid());
                     for (JobRow row : Stream.concat(update.attempts().stream(), update.unstarted().stream())
                             .toList()) {
-                        insert(insert, update.jobUid(), row, StoredRow.of(row), now);
+                        insert(insert, measured, update.jobUid(), row, now);
                     }
                 }
                 delete.executeBatch();
                 insert.executeBatch();
+                measured.executeBatch();
             }
         });
     }
@@ -113,17 +117,12 @@ public final class SqlArchive implements Archive, AutoCloseable {
     public void restore(List<JobRow> rows, Instant now) {
         write(connection -> {
             try (PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT);
-                    PreparedStatement update = connection.prepareStatement(ADD_MEASURED)) {
+                    PreparedStatement measured = connection.prepareStatement(MEASURED_IF_ABSENT)) {
                 for (JobRow row : rows) {
-                    Key key = Key.of(row);
-                    StoredRow stored = StoredRow.of(row);
-                    insert(insert, key.jobUid(), row, stored, now);
-                    if (stored.measured() != null) {
-                        batch(update, stored.measured(), stored.steps(), key.jobUid(), key.attempt());
-                    }
+                    insert(insert, measured, Key.of(row).jobUid(), row, now);
                 }
                 insert.executeBatch();
-                update.executeBatch();
+                measured.executeBatch();
             }
         });
     }
@@ -148,7 +147,8 @@ public final class SqlArchive implements Archive, AutoCloseable {
         List<JobRow> rows = new ArrayList<>();
         AtomicInteger steps = new AtomicInteger();
         query(
-                "SELECT job, measured, steps FROM runs WHERE job_uid >= ? AND (job_uid, attempt, state) > (?, ?, ?) ORDER BY job_uid, attempt, state LIMIT ?",
+                StoredRow.select(true)
+                        + " WHERE job_uid >= ? AND (job_uid, attempt, state) > (?, ?, ?) ORDER BY job_uid, attempt, state LIMIT ?",
                 List.of(key.jobUid(), key.jobUid(), key.attempt(), key.state(), size),
                 found -> {
                     if (steps.get() < STEPS_PER_PAGE) {
@@ -162,9 +162,12 @@ public final class SqlArchive implements Archive, AutoCloseable {
     @Override
     public void forgetBefore(Instant time) {
         write(connection -> {
-            try (PreparedStatement delete = connection.prepareStatement("DELETE FROM runs WHERE ended < ?")) {
-                batch(delete, time.getEpochSecond());
-                delete.executeBatch();
+            for (String sql :
+                    List.of("DELETE FROM runs WHERE ended < ?", "DELETE FROM measurements WHERE run_ended < ?")) {
+                try (PreparedStatement delete = connection.prepareStatement(sql)) {
+                    batch(delete, time.getEpochSecond());
+                    delete.executeBatch();
+                }
             }
         });
     }
@@ -174,8 +177,8 @@ public final class SqlArchive implements Archive, AutoCloseable {
         List<Object> values = new ArrayList<>(
                 List.of(requireNonNullElse(query.since(), 0L), requireNonNullElse(query.until(), Long.MAX_VALUE)));
         Set<Long> numbers = new RowFilter(query).numbers();
-        String sql = "SELECT job, measured, " + (query.has(JobQuery.Flag.STEPS) ? "steps" : "NULL")
-                + " FROM runs WHERE ended >= ? AND submitted <= ? AND "
+        String sql = StoredRow.select(query.has(JobQuery.Flag.STEPS))
+                + " WHERE ended >= ? AND submitted <= ? AND "
                 + among("owner", query.values(JobQuery.Filter.USER), values)
                 + " AND " + among("job_name", query.values(JobQuery.Filter.NAME), values)
                 + " AND (" + among("job_id", numbers, values) + " OR " + among("raw_id", numbers, values) + ")";
@@ -186,7 +189,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
     @Override
     public long firstFreeNumber() {
         List<JobRow> last = new ArrayList<>();
-        select("SELECT job, NULL, NULL FROM runs WHERE job_id = (SELECT MAX(job_id) FROM runs)", List.of(), last::add);
+        select(StoredRow.select(false) + " WHERE job_id = (SELECT MAX(job_id) FROM runs)", List.of(), last::add);
         int tasks = last.stream()
                 .map(row -> TaskSet.parse(requireNonNullElse(row.tasks(), "0")))
                 .reduce(TaskSet.NONE, TaskSet::plus)
@@ -257,24 +260,29 @@ public final class SqlArchive implements Archive, AutoCloseable {
         }
     }
 
-    private static void insert(PreparedStatement insert, String jobUid, JobRow row, StoredRow stored, Instant now)
-            throws SQLException {
+    private static void insert(
+            PreparedStatement insert, PreparedStatement measured, String jobUid, JobRow row, Instant now)
+            throws SQLException, IOException {
+        StoredRow stored = StoredRow.of(row);
+        int attempt = Key.of(row).attempt();
+        long ended = requireNonNullElse(row.end(), now.getEpochSecond());
+        if (stored.measured() != null) {
+            batch(measured, jobUid, attempt, ended, stored.measured(), stored.steps(), jobUid, attempt);
+        }
         batch(
                 insert,
                 jobUid,
-                Key.of(row).attempt(),
+                attempt,
                 row.state().name(),
                 row.id(),
                 row.rawId(),
                 row.owner(),
                 row.name(),
                 row.submit(),
-                requireNonNullElse(row.end(), now.getEpochSecond()),
+                ended,
                 stored.job(),
-                stored.measured(),
-                stored.steps(),
                 jobUid,
-                Key.of(row).attempt(),
+                attempt,
                 row.state().name());
     }
 

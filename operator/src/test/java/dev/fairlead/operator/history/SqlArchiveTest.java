@@ -22,6 +22,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -107,6 +108,23 @@ class SqlArchiveTest {
         }
     }
 
+    /** H2 keeps what a migration had done when its operator was killed, and copies a table to change it. */
+    @Test
+    void aMigrationThatWasCutShortRunsAgainAndLeavesTheReleasesTableAlone() throws IOException, SQLException {
+        Path directory = unpack("history-1");
+        try (Connection database = DriverManager.getConnection("jdbc:h2:file:" + directory.resolve("history"));
+                Statement sql = database.createStatement()) {
+            sql.execute("RUNSCRIPT FROM 'classpath:dev/fairlead/operator/history/V2__measured.sql'");
+            try (ResultSet runs = sql.executeQuery("SELECT * FROM runs")) {
+                assertThat(runs.getMetaData().getColumnCount()).isEqualTo(10);
+            }
+        }
+        try (SqlArchive archive = SqlArchive.embedded(directory)) {
+            check(archive);
+            checkMeasurements(archive);
+        }
+    }
+
     @Test
     void aPageEndsOnceItHasManySteps() {
         try (SqlArchive archive = SqlArchive.embedded(scratch)) {
@@ -152,7 +170,7 @@ class SqlArchiveTest {
 
     private static void checkMeasurements(SqlArchive archive) {
         JobRow stored = measured(3, "c", 2);
-        JobRow restored = measured(4, "d", 1);
+        JobRow restored = measured(4, "d", 300);
         archive.store(List.of(new Archive.Update("c", List.of(stored), List.of())), NOW);
         archive.restore(List.of(restored.withMeasured(null), measured(3, "c", 7)), NOW);
         archive.restore(List.of(restored), NOW);
@@ -161,6 +179,10 @@ class SqlArchiveTest {
         assertThat(found(archive, both.with(JobQuery.Flag.STEPS))).containsExactlyInAnyOrder(stored, restored);
         assertThat(found(archive, both)).containsExactlyInAnyOrder(measured(3, "c", 0), measured(4, "d", 0));
         assertThat(archive.page(new Archive.Key("c", 0, ""), 5)).containsExactly(stored, restored);
+
+        archive.forgetBefore(NOW);
+        archive.restore(List.of(stored.withMeasured(null)), NOW);
+        assertThat(archive.page(null, 5)).containsExactly(stored.withMeasured(null));
     }
 
     static JobRow measured(long id, String uid, int steps) {
