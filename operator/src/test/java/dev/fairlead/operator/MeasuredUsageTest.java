@@ -211,6 +211,30 @@ class MeasuredUsageTest {
         assertThat(measured("job").steps()).hasSize(10_000);
     }
 
+    @Test
+    void norCanManyJobsAndWhatOneHeldIsFreeOnceItIsRecorded() {
+        IntStream.range(0, 12).forEach(job -> start("job" + job, "nodeList: n" + (1 + job % 2), 1000));
+        for (int job = 0; job < 12; job++) {
+            Reported pod = pod("job" + job, 0);
+            IntStream.range(0, 20_000).forEach(step -> pod.step(Integer.toString(step), 0, 0, 1, 1));
+            pod.ended().send("n" + (1 + job % 2));
+            cluster.operator.wiring.collector.poll(cluster.objects.instant());
+        }
+        assertThat(stepsHeld("job9")).isEqualTo(20_000);
+        assertThat(stepsHeld("job11")).isEqualTo(50);
+
+        cluster.request("job0", "cancel");
+        awaitEnd("job0");
+        cluster.after(2);
+
+        assertThat(stepsHeld("job10") + stepsHeld("job11")).isEqualTo(550 + 50 + 19_950);
+    }
+
+    private int stepsHeld(String job) {
+        String uid = cluster.cached(job).getMetadata().getUid();
+        return cluster.operator.wiring.collector.latest(uid, 1).getFirst().usage().steps().size();
+    }
+
     private long start(String name, String spec, int seconds) {
         long id = cluster.submit(name, spec, seconds);
         while (cluster.status(name).startTime == null) {

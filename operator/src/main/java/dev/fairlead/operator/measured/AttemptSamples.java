@@ -24,6 +24,11 @@ final class AttemptSamples {
 
     private final AttemptKey key;
     private final int mostStepsOfAPod;
+    private final StepAllowance allowance;
+
+    /** What each series has taken of the allowance. */
+    private final Map<Series, Integer> taken = new HashMap<>();
+
     private final Map<Series, PodSample> samples = new LinkedHashMap<>();
     private final Set<String> answered = new HashSet<>();
 
@@ -36,9 +41,11 @@ final class AttemptSamples {
     private final Set<String> beingAsked = new HashSet<>();
     private @Nullable Instant awaitedSince;
     private volatile Instant lastWanted;
+    private boolean discarded;
 
-    AttemptSamples(AttemptKey key, int pods, Instant now) {
+    AttemptSamples(AttemptKey key, int pods, StepAllowance allowance, Instant now) {
         this.key = key;
+        this.allowance = allowance;
         this.mostStepsOfAPod = Math.ceilDiv(MOST_STEP_PARTS, Math.max(1, pods));
         this.lastWanted = now;
     }
@@ -52,10 +59,9 @@ final class AttemptSamples {
         stillMeasuring.remove(node);
         for (PodUsage pod : answer.pods()) {
             if (key.equals(new AttemptKey(pod.jobUid(), pod.attempt()))) {
+                Series series = new Series(pod.uid(), pod.measuredSince());
                 PodSample kept = samples.merge(
-                        new Series(pod.uid(), pod.measuredSince()),
-                        new PodSample(node, answer.time(), asked, bounded(pod)),
-                        AttemptSamples::later);
+                        series, new PodSample(node, answer.time(), asked, bounded(series, pod)), AttemptSamples::later);
                 if (!kept.usage().ended()) {
                     stillMeasuring.add(node);
                 }
@@ -112,6 +118,13 @@ final class AttemptSamples {
         return lastWanted;
     }
 
+    /** Gives back its part of the allowance. An answer that comes later takes none. */
+    synchronized void discard() {
+        discarded = true;
+        taken.values().forEach(allowance::giveBack);
+        taken.clear();
+    }
+
     /** Answers can overtake each other. */
     private static PodSample later(PodSample known, PodSample fresh) {
         if (known.usage().ended() != fresh.usage().ended()) {
@@ -120,8 +133,16 @@ final class AttemptSamples {
         return known.asked().isAfter(fresh.asked()) ? known : fresh;
     }
 
-    private PodUsage bounded(PodUsage pod) {
-        return pod.steps().size() <= mostStepsOfAPod
+    private PodUsage bounded(Series series, PodUsage pod) {
+        int wanted = Math.min(pod.steps().size(), mostStepsOfAPod);
+        int room = StepAllowance.GUARANTEED + taken.getOrDefault(series, 0);
+        if (wanted > room && !discarded) {
+            int more = allowance.take(wanted - room);
+            taken.merge(series, more, Integer::sum);
+            room += more;
+        }
+        int kept = Math.min(wanted, room);
+        return kept == pod.steps().size()
                 ? pod
                 : new PodUsage(
                         pod.uid(),
@@ -136,6 +157,6 @@ final class AttemptSamples {
                         pod.maxRssBytes(),
                         pod.oomKills(),
                         pod.cards(),
-                        pod.steps().subList(0, mostStepsOfAPod));
+                        pod.steps().subList(0, kept));
     }
 }

@@ -32,6 +32,7 @@ public final class UsageCollector {
     private final Jobs jobs;
     private final NodeRequests requests;
     private final Map<AttemptKey, AttemptSamples> attempts = new ConcurrentHashMap<>();
+    private final StepAllowance allowance = new StepAllowance();
     private final Set<String> beingPolled = ConcurrentHashMap.newKeySet();
     private volatile Set<String> busyNodes = Set.of();
 
@@ -65,8 +66,9 @@ public final class UsageCollector {
                 var _ = ask(node, some, now, false).thenRun(() -> beingPolled.remove(node));
             }
         });
-        attempts.values()
-                .removeIf(samples -> samples.lastWanted().plus(KEPT_UNWANTED).isBefore(now));
+        attempts.values().stream()
+                .filter(samples -> samples.lastWanted().plus(KEPT_UNWANTED).isBefore(now))
+                .forEach(samples -> discard(samples.key()));
         busyNodes = Set.copyOf(byNode.keySet());
         return byNode.size();
     }
@@ -103,12 +105,19 @@ public final class UsageCollector {
 
     /** Once history has it. */
     public void forget(AttemptOfJob recorded) {
-        attempts.remove(recorded.key());
+        discard(recorded.key());
     }
 
     /** How many of the nodes that run jobs failed their latest request. */
     public long unmeasuredNodes() {
         return busyNodes.stream().filter(requests::isFailing).count();
+    }
+
+    private void discard(AttemptKey key) {
+        AttemptSamples samples = attempts.remove(key);
+        if (samples != null) {
+            samples.discard();
+        }
     }
 
     private static boolean isForgottenByNodes(AttemptOfJob ended, Instant now) {
@@ -118,7 +127,7 @@ public final class UsageCollector {
     private AttemptSamples samplesOf(AttemptOfJob attempt, Instant now) {
         AttemptSamples samples = attempts.computeIfAbsent(
                 attempt.key(),
-                key -> new AttemptSamples(key, attempt.attempt().nodes().size(), now));
+                key -> new AttemptSamples(key, attempt.attempt().nodes().size(), allowance, now));
         samples.wantedAt(now);
         return samples;
     }
