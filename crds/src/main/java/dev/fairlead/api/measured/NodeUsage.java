@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The device plugin's answer to a GET of {@link #PATH}, which lists the pods that have not ended, or of {@link #pathFor}.
+ * The device plugin's answer to a GET of {@link #pathFor}.
  *
  * @param time when it answered; compare the other times with this one, never with another machine's clock
  */

@@ -54,12 +54,6 @@ public final class PodMeters {
         }
     }
 
-    /** The pods that have not ended, as last sampled. */
-    public NodeUsage running() {
-        List<PodUsage> pods = live().stream().map(PodMeter::usage).toList();
-        return new NodeUsage(node, clock.millis(), pods);
-    }
-
     /** The pods of these attempts, ended or not, sampled afresh. */
     public NodeUsage of(Set<AttemptKey> attempts) {
         List<PodMeter> asked = live.values().stream()

@@ -10,11 +10,15 @@ import dev.fairlead.api.measured.NodeUsage;
 import dev.fairlead.api.measured.NodeUsage.AttemptKey;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Answers at {@link NodeUsage#PATH}. */
+/**
+ * Answers at {@link NodeUsage#PATH}, for the jobs whose uids the caller knows. It lists none, since any pod may ask and
+ * only those who may read a job can learn its uid.
+ */
 public record UsageHandler(PodMeters meters) implements HttpHandler {
     private static final Pattern ATTEMPT = Pattern.compile(NodeUsage.JOB_PARAMETER + "=([\\w-]{1,64})\\.(\\d{1,9})");
 
@@ -23,7 +27,7 @@ public record UsageHandler(PodMeters meters) implements HttpHandler {
         try (exchange) {
             String query = exchange.getRequestURI().getQuery();
             Set<AttemptKey> attempts = new HashSet<>();
-            for (String parameter : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
+            for (String parameter : Objects.requireNonNullElse(query, "").split("&", -1)) {
                 Matcher attempt = ATTEMPT.matcher(parameter);
                 if (!attempt.matches()) {
                     refuse(exchange);
@@ -31,7 +35,7 @@ public record UsageHandler(PodMeters meters) implements HttpHandler {
                 }
                 attempts.add(new AttemptKey(attempt.group(1), Integer.parseInt(attempt.group(2))));
             }
-            NodeUsage usage = attempts.isEmpty() ? meters.running() : meters.of(attempts);
+            NodeUsage usage = meters.of(attempts);
             exchange.getResponseHeaders().set("Content-Type", "application/json");
             exchange.sendResponseHeaders(HTTP_OK, 0);
             usage.writeTo(exchange.getResponseBody());
@@ -39,7 +43,7 @@ public record UsageHandler(PodMeters meters) implements HttpHandler {
     }
 
     private static void refuse(HttpExchange exchange) throws IOException {
-        byte[] text = "each parameter must be job=UID.ATTEMPT, with a BatchJob's uid and the number of its attempt\n"
+        byte[] text = "name each job as job=UID.ATTEMPT, with a BatchJob's uid and the number of its attempt\n"
                 .getBytes(UTF_8);
         exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
         exchange.sendResponseHeaders(HTTP_BAD_REQUEST, text.length);

@@ -172,12 +172,12 @@ class CgroupUsageTest {
         node.meters.see(Pods.running(Pods.asking("foreign", "nvidia.com/gpu", 1)));
         node.meters.see(Pods.ended(Pods.pending("before-the-plugin", GpuMode.WHOLE, 1)));
         Pod pod = node.run(pending);
-        assertThat(node.meters.running().pods()).extracting(PodUsage::uid).containsExactly("uid-train");
+        assertThat(node.meters.live()).extracting(meter -> meter.pod().uid()).containsExactly("uid-train");
 
         node.meters.forget("uid-train");
         node.pass(1);
         node.pass(NodeUsage.KEPT.toSeconds());
-        assertThat(node.meters.running().pods()).isEmpty();
+        assertThat(node.meters.live()).isEmpty();
         assertThat(node.usage(pod).ended()).isTrue();
         assertThat(node.meters.of(Set.of(new AttemptKey("train", 2))).pods()).isEmpty();
 

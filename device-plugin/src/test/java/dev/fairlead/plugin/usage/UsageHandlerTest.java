@@ -50,14 +50,16 @@ class UsageHandlerTest {
     }
 
     @Test
-    void runningPodsAreListedAndEndedOnesAreAskedFor() throws IOException {
+    void onlyThePodsOfTheJobsThatAreNamedAreShown() throws IOException {
         Pod running = node.run(Pods.pending("running", GpuMode.WHOLE, 1, 0));
         node.cgroup(running, "", 700, 0, 0);
         node.cgroup(running, "j0b", 700, 10, 0);
         node.end(node.run(Pods.pending("ended", GpuMode.WHOLE, 1)));
         node.pass(1);
 
-        assertThat(get(NodeUsage.PATH)).isEqualTo(new NodeUsage("n1", node.millis(), List.of(node.usage(running))));
+        assertThat(get("/usage?job=running.1"))
+                .isEqualTo(new NodeUsage("n1", node.millis(), List.of(node.usage(running))));
+        assertThatIOException().isThrownBy(() -> get(NodeUsage.PATH)).withMessageContaining("400");
         assertThat(get(NodeUsage.pathFor(List.of(new AttemptKey("running", 1), new AttemptKey("ended", 1))))
                         .pods())
                 .extracting(PodUsage::uid)
@@ -84,7 +86,7 @@ class UsageHandlerTest {
         }
 
         long now = node.millis();
-        assertThat(get(NodeUsage.PATH).pods().getFirst().cards())
+        assertThat(get("/usage?job=train.1").pods().getFirst().cards())
                 .containsExactly(new CardUsage(
                         0, uuid, now, now - 1000, now - 1000, 0, 40.0, 2000, null, 10240 * MIB, 81920 * MIB));
     }
