@@ -73,12 +73,25 @@ class UsageCommandsTest {
         sacct -nP -j 4 -o JobID,TotalCPU,MaxRSS                                => 4|01:30:00|3G
         sacct -nP -j 5.0,5.1 -o JobName,State,ExitCode          => a?b?[2J|OUT_OF_MEMORY|0:125;lost|CANCELLED|
         sstat -nP -o JobID -j 2                                                => 2.1+0
+        sstat -nP -o JobID -j 2.1                                              => 2.1+0;2.1+1
         sstat -nP -o JobID -a 2                                                => 2.batch;2.1+0;2.1+1
         sstat -nP -o JobID,AveCPU,MaxRSS,AveRSS -j 2.batch                     => 2.batch|00:00:07|20M|10M
         sstat -nP -o JobID,TRESUsageInTot 6     => 6|cpu=00:01:00,gres/gpumem=1G,gres/gpuutil=0,mem=100M
         """)
     void aCommandPrints(String command, String lines) {
         assertThat(cluster.output(command).lines()).containsExactly(lines.split(";", -1));
+    }
+
+    @Test
+    void allFieldsBeginWithThoseOfTheReleaseInTheirPlacesAndWidths() {
+        assertThat(cluster.output("sacct -P -j 3 -o ALL")).startsWith("""
+            JobID|JobIDRaw|JobName|User|Partition|Account|QOS|Cluster|State|Reason|ExitCode|DerivedExitCode|Submit|\
+            Eligible|Start|End|Elapsed|ElapsedRaw|Timelimit|TimelimitRaw|CPUTime|CPUTimeRAW|NodeList|NNodes|AllocNodes|\
+            AllocCPUS|NCPUS|NTasks|ReqCPUS|ReqNodes|ReqMem|ReqTRES|AllocTRES|Priority|Restarts|Comment|Constraints|\
+            Reservation|WorkDir|Namespace|Workload|Message|TotalCPU|MaxRSS|MaxVMSize|AveRSS|AveCPU|UserCPU|SystemCPU|\
+            MaxDiskRead|MaxDiskWrite|ConsumedEnergy|UID|GID|Group|WCKey|""");
+        assertThat(cluster.output("sacct -j 3 -o MaxDiskWrite,ConsumedEnergy,State"))
+                .startsWith("MaxDiskWri ConsumedEn      State");
     }
 
     @Test

@@ -31,7 +31,7 @@ record Line(JobFacts job, @Nullable StepRow step) {
                 ? Stream.of(script(
                         job,
                         told.stream()
-                                .filter(Line::isScript)
+                                .filter(step -> isScript(step))
                                 .map(StepRow::used)
                                 .findFirst()
                                 .orElse(Measurements.NONE)))
@@ -70,6 +70,10 @@ record Line(JobFacts job, @Nullable StepRow step) {
 
     private static boolean isScript(StepRow step) {
         return step.id().equals(StepRow.BATCH);
+    }
+
+    boolean isScript() {
+        return step != null && isScript(step);
     }
 
     JobRow row() {

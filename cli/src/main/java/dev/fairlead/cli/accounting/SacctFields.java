@@ -12,15 +12,33 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every field of sacct. The start of a name stands for the first field that has it, so their order matters. */
+/**
+ * Every field of sacct. Their order is that of {@code -o ALL}, and the start of a name stands for the first field that
+ * has it, so a new field goes last.
+ */
 final class SacctFields {
+    /** The fields of use that come before UID. */
+    private static final List<String> FIRST_OF_USE = List.of(
+            "TotalCPU",
+            "MaxRSS",
+            "MaxVMSize",
+            "AveRSS",
+            "AveCPU",
+            "UserCPU",
+            "SystemCPU",
+            "MaxDiskRead",
+            "MaxDiskWrite",
+            "ConsumedEnergy");
+
     private SacctFields() {}
 
     static List<Field<Line>> in(SizeUnits units) {
+        List<Field<Line>> ofUse = UsageFields.in(units).toList();
         return Stream.of(
                         ofAllocation(units),
-                        UsageFields.in(units),
-                        Stream.of("UID", "GID", "Group", "WCKey").map(name -> Field.<Line>of(name, 10, _ -> null)))
+                        FIRST_OF_USE.stream().map(name -> Field.of(name, 10, Field.named(name, ofUse).value())),
+                        Stream.of("UID", "GID", "Group", "WCKey").map(name -> Field.<Line>of(name, 10, _ -> null)),
+                        ofUse.stream().filter(field -> !FIRST_OF_USE.contains(field.name())))
                 .flatMap(fields -> fields)
                 .toList();
     }

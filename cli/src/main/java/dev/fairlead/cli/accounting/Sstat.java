@@ -125,14 +125,15 @@ public final class Sstat implements Callable<Integer> {
         List<Line> steps = Line.stepsOf(job)
                 .filter(line -> line.runs() && selection.includes(line))
                 .toList();
-        if (allSteps && !steps.isEmpty()) {
-            return steps.stream();
+        if (steps.isEmpty()) {
+            return Stream.of(Line.of(job)).filter(line -> line.runs() && selection.step() == null);
         }
-        return switch (steps.size()) {
-            case 0 -> Stream.of(Line.of(job)).filter(line -> line.runs() && selection.step() == null);
-            case 1 -> steps.stream();
-            // The script comes first.
-            default -> Stream.of(steps.get(1));
-        };
+        // The script comes first, and stands for the job only when it is alone.
+        return allSteps || selection.step() != null
+                ? steps.stream()
+                : Stream.of(steps.stream()
+                        .filter(line -> !line.isScript())
+                        .findFirst()
+                        .orElse(steps.getFirst()));
     }
 }
