@@ -10,6 +10,8 @@ name=${0##*/}
 # A shell may drop variables, such as bash's exported functions, so Java is handed those that this one was started with.
 variables=$root/run/environment.$$
 [ -d $root/run ] || variables=/tmp/.fairlead-environment.$$
+# One that was killed before Java took its file may have had this process id.
+while [ -e $variables ]; do variables=$variables.0; done
 (umask 077 && set -C && command -p cat /proc/$$/environ >$variables) || exit
 unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS LD_AUDIT LD_LIBRARY_PATH LD_PRELOAD
 # Without a locale the JVM mangles non-ASCII text, and it would keep USR2 for itself.

@@ -4,6 +4,7 @@ import dev.fairlead.step.Briefing;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** The agent's command line, which only the operator, the commands and the launchers in {@code bin/} write. */
 public final class Agent {
@@ -17,15 +18,16 @@ public final class Agent {
         String verb = words.isEmpty() ? "" : words.getFirst();
         List<String> rest = words.isEmpty() ? words : words.subList(1, words.size());
         try {
+            Map<String, String> environment = Launcher.takeEnvironment();
             return switch (verb) {
                 case "setup" -> new Setup(paths).run(Path.of(words.get(1)));
                 case "hosts" -> Peers.writeHosts(paths, Path.of("/etc/hosts"), Path.of(words.get(1)));
-                case "run" -> new NodeAgent(paths, Launcher.environment()).run();
-                case "srun" -> new StepCommand(paths, Launcher.environment(), new LocalConsole()).run(rest);
-                case "sattach" -> new AttachCommand(paths, Launcher.environment(), new LocalConsole()).run(rest);
-                case "exec-srun" -> new ExecCommands(paths, Launcher.environment()).srun(rest);
-                case "exec-callers-srun" -> new ExecCommands(paths, Launcher.environment(), true).srun(rest);
-                case "exec-sattach" -> new ExecCommands(paths, Launcher.environment()).sattach(rest);
+                case "run" -> new NodeAgent(paths, environment).run();
+                case "srun" -> new StepCommand(paths, environment, new LocalConsole()).run(rest);
+                case "sattach" -> new AttachCommand(paths, environment, new LocalConsole()).run(rest);
+                case "exec-srun" -> new ExecCommands(paths, environment).srun(rest);
+                case "exec-callers-srun" -> new ExecCommands(paths, environment, true).srun(rest);
+                case "exec-sattach" -> new ExecCommands(paths, environment).sattach(rest);
                 case "requeue", "cancel" ->
                     askToEnd(paths, verb.equals("requeue") ? Briefing.REQUEUE : Briefing.CANCEL);
                 default ->

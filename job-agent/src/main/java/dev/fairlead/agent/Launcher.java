@@ -12,9 +12,13 @@ import java.util.Map;
 final class Launcher {
     private Launcher() {}
 
-    /** The variables that the script itself was started with, which it leaves in a file. */
-    static Map<String, String> environment() throws IOException {
-        Path file = Path.of(System.getProperty("fairlead.environment"));
+    /** The variables that the script itself was started with. It leaves them in a file, which this deletes. */
+    static Map<String, String> takeEnvironment() throws IOException {
+        String name = System.getProperty("fairlead.environment");
+        if (name == null) {
+            return System.getenv(); // the agent's own image starts Java without the script
+        }
+        Path file = Path.of(name);
         try {
             return Variables.unpack(new String(Files.readAllBytes(file), UTF_8));
         } finally {
