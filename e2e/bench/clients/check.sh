@@ -28,6 +28,9 @@ END
 # mpi_job NAME LAUNCHER
 mpi_job() { job "$1" --nodes=2 --ntasks-per-node=2 <<<"$2 ./all_reduce" && prints "$1" "${FOUR_RANKS[@]}"; }
 
+# The library's own trace shows which protocol it spoke: only PMI-2 has fullinit.
+pmi2_job() { mpi_job srun "PMI_DEBUG=1 $1" && grep -q 'cmd=fullinit' srun.out; }
+
 # The other ranks wait for it for ever, so only the launcher can end the step.
 mpi_rank_dies() {
   job dying --nodes=2 --ntasks-per-node=2 <<<"$1 ./all_reduce die || echo result failed" && prints dying failed &&
@@ -60,6 +63,11 @@ case $client in
     check srun mpi_job srun srun
     check mpirun mpi_job mpirun mpirun
     check "a rank that dies ends the step" mpi_rank_dies srun
+    ;;
+  pmi2)
+    compile_for_mpi
+    check "srun --mpi=pmi2" pmi2_job "MPIR_CVAR_PMI_VERSION=2 srun --mpi=pmi2"
+    check "a rank that dies ends the step" mpi_rank_dies "MPIR_CVAR_PMI_VERSION=2 srun --mpi=pmi2"
     ;;
   openmpi)
     compile_for_mpi

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs each client, unmodified, into a folder of its own in the cache.
 
-CLIENTS=(lightning ray snakemake submitit torchrun dask parsl batchtools mpich openmpi)
+CLIENTS=(lightning ray snakemake submitit torchrun dask parsl batchtools mpich pmi2 openmpi)
 
 # install_client NAME: prints the folder whose bin/ has its programs.
 install_client() {
@@ -10,6 +10,7 @@ install_client() {
     dask) conda_client dask-jobqueue python=3.12 ;;
     torchrun | lightning) conda_client lightning pytorch-cpu python=3.12 ;;
     mpich) need_c_compiler && conda_client mpich ;;
+    pmi2) need_c_compiler && conda_client mpich=4.2 'mpich=4.2=h*' ;; # the builds named external are empty
     openmpi) need_c_compiler && conda_client openmpi=5 ;;
     parsl) conda_client parsl python=3.12 ;;
     ray) conda_client ray-core python=3.12 ;;
