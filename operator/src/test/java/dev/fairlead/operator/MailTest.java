@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import jakarta.mail.Header;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,36 @@ class MailTest {
                         "Job_id=2 Name=bad-both Failed, FAILED, ExitCode 1",
                         "Job_id=3 Name=held-end Ended, CANCELLED",
                         "Job_id=5 Name=next Invalid dependency");
+    }
+
+    @Test
+    void runningOutOfMemoryHasTheExitCodeThatSacctShows() {
+        cluster.faults.runOutOfMemory(_ -> true);
+        cluster.submit("big", "user: alice, mailType: [Fail]");
+
+        cluster.after(10);
+
+        assertThat(server.subjects()).containsExactly("Job_id=1 Name=big Failed, OUT_OF_MEMORY, ExitCode 0:125");
+    }
+
+    @Test
+    void whatIsCancelledForItsDependencySaysSoOnceThoughItIsAnArrayOrSomeOfItsTasksRun() {
+        String killed = "user: alice, mailType: [InvalidDepend], killOnInvalidDependency: true, dependency: ";
+        cluster.faults.exitAtOnce(pod -> pod.job().equals("first") && pod.task() == 2);
+        cluster.submit("first", "array: 1-2", 3);
+        cluster.submit("one", killed + "'afterok:first'");
+        cluster.submit("all", killed + "'afterok:first', array: 1-2");
+        cluster.submit("some", killed + "'aftercorr:first', array: 1-2");
+
+        cluster.after(30);
+
+        assertThat(cluster.status("all").array.tasks).isEqualTo(Map.of("Cancelled", "1-2"));
+        assertThat(cluster.status("some").array.tasks).isEqualTo(Map.of("Running", "1", "Cancelled", "2"));
+        assertThat(server.subjects())
+                .containsExactlyInAnyOrder(
+                        "Job_id=3 Name=one Invalid dependency",
+                        "Array Summary Job_id=4_* Name=all Invalid dependency",
+                        "Array Summary Job_id=6_* Name=some Invalid dependency");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.fairlead.operator;
 
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
+import dev.fairlead.step.Briefing;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.util.ArrayList;
@@ -29,6 +30,13 @@ final class NodeFaults {
         faults.add(new Fault(hits, """
             {phase: Failed, containerStatuses: [{name: job, state: {terminated:
               {exitCode: 1, message: private words, startedAt: NOW, finishedAt: NOW}}}]}"""));
+    }
+
+    /** The agent reports that a process was killed, and the script has gone on to succeed. */
+    void runOutOfMemory(Predicate<Target> hits) {
+        faults.add(new Fault(hits, """
+            {phase: Succeeded, containerStatuses: [{name: job, state: {terminated:
+              {exitCode: 0, message: '%s', startedAt: NOW, finishedAt: NOW}}}]}""".formatted(Briefing.OUT_OF_MEMORY)));
     }
 
     void reject(Predicate<Target> hits) {

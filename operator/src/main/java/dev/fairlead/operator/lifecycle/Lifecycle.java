@@ -152,9 +152,7 @@ public final class Lifecycle {
                 draft.apply(draft.tasks().waiting(), new EndCause(Event.FAILED, reason, waitStatus.message()));
             } else if (Boolean.TRUE.equals(spec.killOnInvalidDependency)
                     && waitStatus.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)) {
-                draft.apply(
-                        draft.tasks().waiting().minus(draft.holds.held()),
-                        new EndCause(Event.CANCEL, EndReason.DEPENDENCY_NEVER_SATISFIED, waitStatus.message()));
+                cancelForInvalidDependency(waitStatus.message());
             }
         }
         if (status.observedGeneration != job.generation()) {
@@ -165,6 +163,17 @@ public final class Lifecycle {
             draft.apply(
                     draft.terms.tasks(), new EndCause(Event.FAILED, EndReason.BAD_CONSTRAINTS, draft.terms.problem()));
         }
+    }
+
+    /** An array keeps no reason for the end of its tasks. It first waits with this one, for the Event and mail. */
+    private void cancelForInvalidDependency(String message) {
+        if (draft.terms.array() != null && !job.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)) {
+            deadlines.add(draft.now.plusSeconds(1));
+            return;
+        }
+        draft.apply(
+                draft.tasks().waiting().minus(draft.holds.held()),
+                new EndCause(Event.CANCEL, EndReason.DEPENDENCY_NEVER_SATISFIED, message));
     }
 
     /** The admission policy lets only an administrator change the limit of a job that has started. */

@@ -162,9 +162,16 @@ final class JobMails {
             @Nullable String nodes,
             String message) {
         boolean asFailure = !INTENDED_ENDS.contains(state) && types.contains(MailType.FAIL);
-        String headline = (asFailure ? "Failed" : "Ended") + run + ", " + state.name()
-                + (exitCode == null ? "" : ", ExitCode " + exitCode);
+        String headline = (asFailure ? "Failed" : "Ended") + run + ", " + state.name() + describeExit(state, exitCode);
         add(asFailure ? MailType.FAIL : MailType.END, tasks, headline, nodes, message);
+    }
+
+    /** A script can outlive the process that ran out of memory and exit with 0, so that end has sacct's code. */
+    private static String describeExit(JobState state, @Nullable Integer exitCode) {
+        if (state == JobState.OUT_OF_MEMORY) {
+            return ", ExitCode 0:125";
+        }
+        return exitCode == null ? "" : ", ExitCode " + exitCode;
     }
 
     private void add(MailType type, @Nullable TaskSet tasks, String headline, @Nullable String nodes, String message) {
