@@ -186,8 +186,8 @@ class ScriptsTest {
         assertThat(alice.read("out")).isEqualTo("login\n");
 
         // Its service account owns these jobs, and is let in as any owner is.
-        String enter = "cd " + alice.home()
-                + " && srun -p main --pty true >/dev/null && echo typed | salloc -p main srun cat";
+        String enter =
+                "cd " + alice.home() + " && srun -p main --pty true >/dev/null && echo typed | salloc -p main srun cat";
         assertThat(cluster.kubectl().run("exec", "deployment/fairlead-login", "--", "sh", "-c", enter))
                 .isEqualTo("typed");
     }

@@ -113,7 +113,9 @@ class StepsTest {
             step.client().signal(PosixSignal.parse("USR1"));
             eventually(() -> assertThat(Signals.runs(process)).isFalse());
             // Some machines collect orphans only now and then, and some never.
-            var _ = process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
+            var _ = process.onExit()
+                    .completeOnTimeout(process, 1, TimeUnit.SECONDS)
+                    .join();
 
             assertThat(step.endInput().exitCode()).isZero();
             assertThat(cpu(job.ended(1, "orphaned")).toMillis()).isBetween(400L, 550L);

@@ -232,7 +232,14 @@ class MeasuredUsageTest {
 
     private int stepsHeld(String job) {
         String uid = cluster.cached(job).getMetadata().getUid();
-        return cluster.operator.wiring.collector.latest(uid, 1).getFirst().usage().steps().size();
+        return cluster.operator
+                .wiring
+                .collector
+                .latest(uid, 1)
+                .getFirst()
+                .usage()
+                .steps()
+                .size();
     }
 
     private long start(String name, String spec, int seconds) {

@@ -66,7 +66,8 @@ record AgentSession(Shell shell, RunningPod pod) {
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-            areOfAnOlderAgent |= new String(bytes, offset, length, UTF_8).strip().equals(OLDER_USAGE);
+            areOfAnOlderAgent |=
+                    new String(bytes, offset, length, UTF_8).strip().equals(OLDER_USAGE);
             if (!areOfAnOlderAgent) {
                 out.write(bytes, offset, length);
             }

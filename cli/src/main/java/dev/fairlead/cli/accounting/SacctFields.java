@@ -36,7 +36,9 @@ final class SacctFields {
         List<Field<Line>> ofUse = UsageFields.in(units).toList();
         return Stream.of(
                         ofAllocation(units),
-                        FIRST_OF_USE.stream().map(name -> Field.of(name, 10, Field.named(name, ofUse).value())),
+                        FIRST_OF_USE.stream()
+                                .map(name -> Field.of(
+                                        name, 10, Field.named(name, ofUse).value())),
                         Stream.of("UID", "GID", "Group", "WCKey").map(name -> Field.<Line>of(name, 10, _ -> null)),
                         ofUse.stream().filter(field -> !FIRST_OF_USE.contains(field.name())))
                 .flatMap(fields -> fields)
