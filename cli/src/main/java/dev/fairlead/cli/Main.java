@@ -30,6 +30,12 @@ public final class Main {
     /** Returns the exit code. */
     public static int run(Shell shell, String... arguments) {
         List<String> words = commandFirst(arguments);
+        if (!words.isEmpty() && MissingCommands.ADVICE.containsKey(words.getFirst())) {
+            shell.err()
+                    .println(words.getFirst() + ": error: this cluster runs Fairlead, which has no " + words.getFirst()
+                            + "; " + MissingCommands.ADVICE.get(words.getFirst()));
+            return 1;
+        }
         Optional<Commands.Entry> named = Commands.ALL.stream()
                 .filter(entry -> !words.isEmpty() && entry.name().equals(words.getFirst()))
                 .findFirst();

@@ -22,8 +22,9 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /**
- * Runs the everyday commands against a made-up API server on loopback, so that the build can record the classes that
- * they load. Its argument is a PKCS12 file with the entry {@code key}, under the password {@code training}.
+ * Runs the everyday commands against a made-up API server on loopback and with {@code --from}, so that the build can
+ * record the classes that they load. Its argument is a PKCS12 file with the entry {@code key}, under the password
+ * {@code training}.
  */
 final class TrainingRun {
     private static final char[] PASSWORD = "training".toCharArray();
@@ -36,7 +37,37 @@ final class TrainingRun {
             "sshare",
             "scancel 1",
             "sbatch --gres=gpu:1 -t 5 --mem=1G --wrap=true",
-            "scontrol show hostnames n[1-2]");
+            "scontrol show hostnames n[1-2]",
+            "scontrol show job",
+            "scontrol show partition --from=slurm",
+            "sacctmgr show assoc --from=slurm",
+            "sshare -a --from=slurm",
+            "sinfo --from=slurm",
+            "sinfo --from=manifests");
+    private static final Map<String, String> SITE_FILES =
+            Map.of("slurm/slurm.conf", """
+        PriorityType=priority/multifactor
+        PriorityWeightFairshare=1
+        DefMemPerCPU=1024
+        NodeName=n[1-2] CPUs=2 RealMemory=4096 Features=a Gres=gpu:a:1
+        PartitionName=a Nodes=n[1-2] Default=YES MaxTime=1-0
+        """, "slurm/accounts.cfg", """
+        Cluster - 'a':Fairshare=1:QOS='normal'
+        Parent - 'root'
+        Account - 'a':Fairshare=1:GrpTRES=cpu=2
+        Parent - 'a'
+        User - 'a':DefaultAccount='a':MaxJobs=1
+        """, "slurm/usage.txt", """
+        Account|User|RawUsage
+        a|a|1
+        """, "manifests/site.yaml", """
+        ---
+        {kind: NodeProfile, metadata: {name: a}, spec: {nodeNames: [n1], cpus: 2, memory: 4Gi}}
+        ---
+        {kind: Partition, metadata: {name: a}, spec: {maxTime: 1h}}
+        ---
+        {kind: Account, metadata: {name: a}, spec: {users: [{name: a}]}}
+        """);
     private static final String ROWS = """
         {"now": 9, "warnings": [], "jobs": [{"id": 1, "rawId": 1, "name": "a", "namespace": "a", "object": "a", "account": "a",
           "partition": "a", "qos": "a", "state": "PENDING", "reason": "None", "timeLimit": 60, "start": 1,
@@ -81,9 +112,19 @@ final class TrainingRun {
                         certificate,
                         certificate,
                         pem("PRIVATE KEY", keys.getKey("key", PASSWORD).getEncoded())));
+        for (Map.Entry<String, String> each : SITE_FILES.entrySet()) {
+            Path path = file.resolveSibling(each.getKey());
+            Files.createDirectories(path.getParent());
+            Files.writeString(path, each.getValue());
+        }
         Shell own = Shell.ofProcess();
         Shell shell = new Shell(
-                Map.of("KUBECONFIG", config.toString()), own.directory(), own.in(), own.out(), own.err(), own.clock());
+                Map.of("KUBECONFIG", config.toString()),
+                file.toAbsolutePath().resolveSibling("."),
+                own.in(),
+                own.out(),
+                own.err(),
+                own.clock());
         System.exit(COMMANDS.stream()
                 .mapToInt(command -> Main.run(shell, command.split(" ", -1)))
                 .sum());
