@@ -48,6 +48,12 @@ public final class AccountSpec extends AssociationSpec {
         public String name = "";
 
         @JsonPropertyDescription(
+                "The one Partition that this entry is for. It has shares, usage, limits and QOS of its own, and there"
+                        + " it takes the place of their entry that names none. Default: every partition.")
+        @Size(min = 1, max = 253)
+        public @Nullable String partition;
+
+        @JsonPropertyDescription(
                 "Jobs of theirs that name no account charge this one. Default: the first by name that lists them.")
         @JsonProperty("default")
         public @Nullable Boolean isDefault;

@@ -145,9 +145,17 @@ public final class BatchJobSpec {
     @JsonPropertyDescription("Take all CPUs and GPUs of each node, and share it with no other job.")
     public @Nullable Boolean exclusive;
 
+    @JsonPropertyDescription("Share its nodes only with jobs of the same owner (--exclusive=user).")
+    public @Nullable Boolean exclusiveUser;
+
     @JsonPropertyDescription("Node features that the job needs, such as ib&(a100|h100).")
     @Size(max = 1024)
     public @Nullable String constraint;
+
+    @JsonPropertyDescription(
+            "Node features that take the place of constraint if the job can start on such nodes at once.")
+    @Size(max = 1024)
+    public @Nullable String prefer;
 
     @JsonPropertyDescription("Nodes that the job must have, as a host list such as gpu[01-02].")
     @Size(max = 4096)
@@ -161,6 +169,11 @@ public final class BatchJobSpec {
             + " start and end together, each on nodes of its own. The script runs on the first node of the first.")
     @Size(min = 2, max = JobComponent.MOST)
     public List<JobComponent> components = List.of();
+
+    @JsonPropertyDescription("Licences of the SchedulingPolicy that the job holds while it runs, such as matlab:2.")
+    @Size(max = 1024)
+    @ValidationRule(value = Syntax.LICENSES, message = Syntax.LICENSES_HINT)
+    public @Nullable String licenses;
 
     @JsonPropertyDescription(
             "Run the job once for each index, such as 0-99, 1,3,5 or 0-999:10. A suffix such as %4 limits"

@@ -52,7 +52,8 @@ final class JobSyntax {
             + " || has(self.tasksPerNode) || has(self.tasksPerGpu) || has(self.cpusPerTask) || has(self.cpusPerGpu)"
             + " || has(self.minCpus) || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)"
             + " || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)"
-            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude))";
+            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude)"
+            + " || has(self.prefer))";
     static final String COMPONENTS_HINT = "a job with components is no array, and asks for resources only within"
             + " them, such as components: [{cpusPerTask: 4}, {nodes: 2, gpusPerNode: 8}]";
 

@@ -60,4 +60,19 @@ public final class LimitsSpec {
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String maxWall;
+
+    @JsonPropertyDescription("How many of its jobs may be running or queued. Further ones wait outside the queue.")
+    @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
+    public @Nullable Integer grpSubmitJobs;
+
+    @JsonPropertyDescription(
+            "A budget of run time, such as 100-0. A job starts only if its whole time limit fits in what is left.")
+    @Size(max = 32)
+    @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
+    public @Nullable String grpWall;
+
+    @JsonPropertyDescription("The most that one job may hold, times its time limit in minutes.")
+    @Size(max = 128)
+    @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
+    public @Nullable String maxTresMinsPerJob;
 }

@@ -161,6 +161,9 @@ public final class PartitionSpec {
                     + " loaded. Default: Pack.")
     public @Nullable Placement placement;
 
+    @JsonPropertyDescription("Each of its jobs shares its nodes only with jobs of the same owner (ExclusiveUser).")
+    public @Nullable Boolean exclusiveUser;
+
     @JsonPropertyDescription("What is done to its jobs when they are preempted. Default: the SchedulingPolicy's mode.")
     public @Nullable PreemptMode preemptMode;
 

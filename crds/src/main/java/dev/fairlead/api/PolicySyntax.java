@@ -24,10 +24,11 @@ final class PolicySyntax {
     static final String NOT_ZERO = "self.matches('[1-9]')";
     static final String NOT_ZERO_HINT = "must be longer than 0, such as 60s";
 
+    /** The price of a rule grows with its pattern, and at this length an Account's list of users just allows it. */
     static final String TRES = "(self + ',').matches("
-            + "r'^(?i)((cpu|mem|node|billing|gres/[\\w.:+-]+)=\\d{1,15}(\\.\\d{1,9})?([kmgt]i?)?,)+$')";
+            + "r'^(?i)((cpu|mem|node|billing|(gres|license)/[\\w.:+-]+)=\\d+(\\.\\d+)?([kmgt]i?)?,)+$')";
     static final String TRES_HINT =
-            "must be amounts of cpu, mem, node, billing or gres/NAME, such as cpu=64,mem=512G,gres/gpu=8";
+            "must be amounts of cpu, mem, node, billing, gres/NAME or license/NAME, such as cpu=64,mem=512G,gres/gpu=8";
 
     private PolicySyntax() {}
 }

@@ -2,6 +2,7 @@ package dev.fairlead.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -11,6 +12,27 @@ import org.jspecify.annotations.Nullable;
 @JsonClassDescription("What sacctmgr knows of a QOS. One named normal exists until it is defined, and changes nothing.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class QosSpec {
+    public enum Flag {
+        @JsonProperty("DenyOnLimit")
+        DENY_ON_LIMIT,
+        @JsonProperty("EnforceUsageThreshold")
+        ENFORCE_USAGE_THRESHOLD,
+        @JsonProperty("NoReserve")
+        NO_RESERVE,
+        @JsonProperty("OverPartQOS")
+        OVER_PART_QOS,
+        @JsonProperty("PartitionMaxNodes")
+        PARTITION_MAX_NODES,
+        @JsonProperty("PartitionMinNodes")
+        PARTITION_MIN_NODES,
+        @JsonProperty("PartitionTimeLimit")
+        PARTITION_TIME_LIMIT,
+        @JsonProperty("Relative")
+        RELATIVE,
+        @JsonProperty("RequiresReservation")
+        REQUIRES_RESERVATION
+    }
+
     @JsonPropertyDescription(
             "The name by which jobs and other objects refer to this QOS, if Kubernetes does not allow it as"
                     + " metadata.name.")
@@ -31,6 +53,49 @@ public final class QosSpec {
 
     @JsonPropertyDescription("Its limits, each of which takes the place of the same limit of users and accounts.")
     public @Nullable LimitsSpec limits;
+
+    @JsonPropertyDescription("The least that a job must ask for, such as gres/gpu=1.")
+    @Size(max = 256)
+    @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
+    public @Nullable String minTresPerJob;
+
+    @JsonPropertyDescription("What the running jobs of one account may hold.")
+    @Size(max = 256)
+    @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
+    public @Nullable String maxTresPerAccount;
+
+    @JsonPropertyDescription("The resource-minutes that the running jobs of one account may have left to run.")
+    @Size(max = 256)
+    @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
+    public @Nullable String maxTresRunMinsPerAccount;
+
+    @JsonPropertyDescription("The resource-minutes that the running jobs of one user may have left to run.")
+    @Size(max = 256)
+    @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
+    public @Nullable String maxTresRunMinsPerUser;
+
+    @JsonPropertyDescription("How many jobs one account may have running.")
+    @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
+    public @Nullable Integer maxJobsPerAccount;
+
+    @JsonPropertyDescription("How many jobs one account may have running or queued.")
+    @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
+    public @Nullable Integer maxSubmitJobsPerAccount;
+
+    @JsonPropertyDescription(
+            "Multiplies the limits on resources that users and accounts set for its jobs. Default: 1.")
+    @ValidationRule(value = "self > 0.0 && self <= 1000000.0", message = "must be above 0 and at most 1000000")
+    public @Nullable Double limitFactor;
+
+    @JsonPropertyDescription(
+            "Slurm's flags of a QOS, such as DenyOnLimit or OverPartQOS. NoDecay is the field noDecay.")
+    @Size(max = 16)
+    public List<Flag> flags = List.of();
+
+    @JsonPropertyDescription("With the flag EnforceUsageThreshold, jobs wait while their association's share divided"
+            + " by its usage is below this.")
+    @ValidationRule(value = "self >= 0.0 && self <= 1000000.0", message = "must be from 0 to 1000000, such as 0.5")
+    public @Nullable Double usageThreshold;
 
     @JsonPropertyDescription("The QOS whose jobs its jobs may preempt, where the SchedulingPolicy preempts by Qos.")
     @Size(max = 1024)

@@ -27,6 +27,11 @@ public final class SchedulingPolicySpec {
     @JsonPropertyDescription("When a node on which jobs fail at once, or are refused, is drained.")
     public @Nullable FailingNodes failingNodes;
 
+    @JsonPropertyDescription("The licences that jobs may ask for, and how many there are, such as matlab:10,ansys:2.")
+    @Size(max = 4096)
+    @ValidationRule(value = Syntax.LICENSES, message = Syntax.LICENSES_HINT)
+    public @Nullable String licenses;
+
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public static final class Priority {
         @JsonPropertyDescription("The weight of the time waited. Default: 1000.")
@@ -97,6 +102,11 @@ public final class SchedulingPolicySpec {
 
         @JsonPropertyDescription("When all usage is cleared: at midnight UTC, and Weekly on Sunday. Default: Never.")
         public @Nullable Reset resetPeriod;
+
+        @JsonPropertyDescription(
+                "A job costs the greatest of its weighted resources, plus its licences, in place of their sum"
+                        + " (MAX_TRES).")
+        public @Nullable Boolean maxTres;
     }
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

@@ -24,6 +24,9 @@ final class Syntax {
     static final String NAME = "self.matches(r'^" + NAME_PATTERN + "$')";
     static final String NAME_HINT = "must be a name of letters, digits and _.+@-, such as vision_lab";
 
+    static final String LICENSES = "(self + ',').matches(r'^(\\w[\\w.@+-]*(:\\d{1,9})?,)+$')";
+    static final String LICENSES_HINT = "must be name[:count], joined by commas, such as matlab:2,ansys";
+
     static final String ABSOLUTE_PATH = "self.startsWith('/')";
     static final String ABSOLUTE_PATH_HINT = "must be an absolute path, such as /home";
 
