@@ -86,6 +86,13 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  grpSubmitJobs:
+                    description: How many of its jobs may be running or queued. Further
+                      ones wait outside the queue.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 2147483647, such as 10
+                      rule: self >= 0 && self <= 2147483647
                   grpTres:
                     description: What all its running jobs may hold together, such
                       as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu as
@@ -93,9 +100,9 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresMins:
                     description: 'A budget in resource-minutes: gres/gpu=6000 is 100
                       GPU-hours. A job starts only if its whole time limit fits in
@@ -103,18 +110,27 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresRunMins:
                     description: The resource-minutes that its running jobs may have
                       left to run.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                  grpWall:
+                    description: A budget of run time, such as 100-0. A job starts
+                      only if its whole time limit fits in what is left.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   maxJobs:
                     description: How many jobs one user may have running.
                     type: integer
@@ -128,30 +144,39 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  maxTresMinsPerJob:
+                    description: The most that one job may hold, times its time limit
+                      in minutes.
+                    maxLength: 128
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerJob:
                     description: What one job may hold.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerNode:
                     description: What one job may hold on one node.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerUser:
                     description: What the running jobs of one user may hold.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxWall:
                     description: The longest time limit of a job, such as 2-0 or 48h.
                     maxLength: 32
@@ -195,6 +220,13 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        grpSubmitJobs:
+                          description: How many of its jobs may be running or queued.
+                            Further ones wait outside the queue.
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 2147483647, such as 10
+                            rule: self >= 0 && self <= 2147483647
                         grpTres:
                           description: What all its running jobs may hold together,
                             such as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu
@@ -202,9 +234,9 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresMins:
                           description: 'A budget in resource-minutes: gres/gpu=6000
                             is 100 GPU-hours. A job starts only if its whole time
@@ -212,18 +244,27 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresRunMins:
                           description: The resource-minutes that its running jobs
                             may have left to run.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                        grpWall:
+                          description: A budget of run time, such as 100-0. A job
+                            starts only if its whole time limit fits in what is left.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                              7d or 90s
+                            rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                         maxJobs:
                           description: How many jobs one user may have running.
                           type: integer
@@ -237,30 +278,39 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        maxTresMinsPerJob:
+                          description: The most that one job may hold, times its time
+                            limit in minutes.
+                          maxLength: 128
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerJob:
                           description: What one job may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerNode:
                           description: What one job may hold on one node.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerUser:
                           description: What the running jobs of one user may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxWall:
                           description: The longest time limit of a job, such as 2-0
                             or 48h.
@@ -273,6 +323,13 @@ spec:
                       type: object
                     name:
                       description: Its name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    partition:
+                      description: 'The one Partition that this entry is for. It has
+                        shares, usage, limits and QOS of its own, and there it takes
+                        the place of their entry that names none. Default: every partition.'
                       maxLength: 253
                       minLength: 1
                       type: string
@@ -384,6 +441,13 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        grpSubmitJobs:
+                          description: How many of its jobs may be running or queued.
+                            Further ones wait outside the queue.
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 2147483647, such as 10
+                            rule: self >= 0 && self <= 2147483647
                         grpTres:
                           description: What all its running jobs may hold together,
                             such as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu
@@ -391,9 +455,9 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresMins:
                           description: 'A budget in resource-minutes: gres/gpu=6000
                             is 100 GPU-hours. A job starts only if its whole time
@@ -401,18 +465,27 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresRunMins:
                           description: The resource-minutes that its running jobs
                             may have left to run.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                        grpWall:
+                          description: A budget of run time, such as 100-0. A job
+                            starts only if its whole time limit fits in what is left.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                              7d or 90s
+                            rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                         maxJobs:
                           description: How many jobs one user may have running.
                           type: integer
@@ -426,30 +499,39 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        maxTresMinsPerJob:
+                          description: The most that one job may hold, times its time
+                            limit in minutes.
+                          maxLength: 128
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerJob:
                           description: What one job may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerNode:
                           description: What one job may hold on one node.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerUser:
                           description: What the running jobs of one user may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxWall:
                           description: The longest time limit of a job, such as 2-0
                             or 48h.
@@ -462,6 +544,13 @@ spec:
                       type: object
                     name:
                       description: Its name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    partition:
+                      description: 'The one Partition that this entry is for. It has
+                        shares, usage, limits and QOS of its own, and there it takes
+                        the place of their entry that names none. Default: every partition.'
                       maxLength: 253
                       minLength: 1
                       type: string

@@ -288,6 +288,9 @@ spec:
                 description: Take all CPUs and GPUs of each node, and share it with
                   no other job.
                 type: boolean
+              exclusiveUser:
+                description: Share its nodes only with jobs of the same owner (--exclusive=user).
+                type: boolean
               gpus:
                 anyOf:
                 - type: integer
@@ -363,6 +366,14 @@ spec:
                 description: 'Cancel the job once its dependency can no longer be
                   met (--kill-on-invalid-dep). Default: it waits.'
                 type: boolean
+              licenses:
+                description: Licences of the SchedulingPolicy that the job holds while
+                  it runs, such as matlab:2.
+                maxLength: 1024
+                type: string
+                x-kubernetes-validations:
+                - message: must be name[:count], joined by commas, such as matlab:2,ansys
+                  rule: (self + ',').matches(r'^(\w[\w.@+-]*(:\d{1,9})?,)+$')
               mailType:
                 description: 'When to send mail, if the cluster has a mail server.
                   An array sends one mail of each type, unless ArrayTasks is among
@@ -490,6 +501,11 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a name, or names joined by commas, such as gpu,debug
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*(,[\pL\pN_][\pL\pN_.+@-]*)*$')
+              prefer:
+                description: Node features that take the place of constraint if the
+                  job can start on such nodes at once.
+                maxLength: 1024
+                type: string
               qos:
                 description: 'The Qos to run under. Default: that of the user or Account.'
                 maxLength: 253
@@ -3755,7 +3771,7 @@ spec:
                 || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)
                 || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)
                 || has(self.exclusive) || has(self.constraint) || has(self.nodeList)
-                || has(self.exclude))'
+                || has(self.exclude) || has(self.prefer))'
             - messageExpression: '!((has(self.account) ? has(oldSelf.account) && self.account
                 == oldSelf.account : !has(oldSelf.account))) ? ''spec.account cannot
                 be changed; submit the job again under a new name'' : !((has(self.array)
@@ -3799,9 +3815,12 @@ spec:
                 be changed; submit the job again under a new name'' : !((has(self.exclusive)
                 ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive :
                 !has(oldSelf.exclusive))) ? ''spec.exclusive cannot be changed; submit
-                the job again under a new name'' : !((has(self.gpus) ? has(oldSelf.gpus)
-                && self.gpus == oldSelf.gpus : !has(oldSelf.gpus))) ? ''spec.gpus
-                cannot be changed; submit the job again under a new name'' : !((has(self.gpusPerNode)
+                the job again under a new name'' : !((has(self.exclusiveUser) ? has(oldSelf.exclusiveUser)
+                && self.exclusiveUser == oldSelf.exclusiveUser : !has(oldSelf.exclusiveUser)))
+                ? ''spec.exclusiveUser cannot be changed; submit the job again under
+                a new name'' : !((has(self.gpus) ? has(oldSelf.gpus) && self.gpus
+                == oldSelf.gpus : !has(oldSelf.gpus))) ? ''spec.gpus cannot be changed;
+                submit the job again under a new name'' : !((has(self.gpusPerNode)
                 ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode
                 : !has(oldSelf.gpusPerNode))) ? ''spec.gpusPerNode cannot be changed;
                 submit the job again under a new name'' : !((has(self.gpusPerTask)
@@ -3825,17 +3844,20 @@ spec:
                 ? has(oldSelf.killOnInvalidDependency) && self.killOnInvalidDependency
                 == oldSelf.killOnInvalidDependency : !has(oldSelf.killOnInvalidDependency)))
                 ? ''spec.killOnInvalidDependency cannot be changed; submit the job
-                again under a new name'' : !((has(self.mailType) ? has(oldSelf.mailType)
-                && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))) ?
-                ''spec.mailType cannot be changed; submit the job again under a new
-                name'' : !((has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser
-                == oldSelf.mailUser : !has(oldSelf.mailUser))) ? ''spec.mailUser cannot
-                be changed; submit the job again under a new name'' : !((has(self.maxRestarts)
-                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
-                : !has(oldSelf.maxRestarts))) ? ''spec.maxRestarts cannot be changed;
-                submit the job again under a new name'' : !((has(self.memory) ? has(oldSelf.memory)
-                && self.memory == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory
-                cannot be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
+                again under a new name'' : !((has(self.licenses) ? has(oldSelf.licenses)
+                && self.licenses == oldSelf.licenses : !has(oldSelf.licenses))) ?
+                ''spec.licenses cannot be changed; submit the job again under a new
+                name'' : !((has(self.mailType) ? has(oldSelf.mailType) && self.mailType
+                == oldSelf.mailType : !has(oldSelf.mailType))) ? ''spec.mailType cannot
+                be changed; submit the job again under a new name'' : !((has(self.mailUser)
+                ? has(oldSelf.mailUser) && self.mailUser == oldSelf.mailUser : !has(oldSelf.mailUser)))
+                ? ''spec.mailUser cannot be changed; submit the job again under a
+                new name'' : !((has(self.maxRestarts) ? has(oldSelf.maxRestarts) &&
+                self.maxRestarts == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)))
+                ? ''spec.maxRestarts cannot be changed; submit the job again under
+                a new name'' : !((has(self.memory) ? has(oldSelf.memory) && self.memory
+                == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory cannot
+                be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
                 ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
                 : !has(oldSelf.memoryPerCpu))) ? ''spec.memoryPerCpu cannot be changed;
                 submit the job again under a new name'' : !((has(self.memoryPerGpu)
@@ -3861,12 +3883,14 @@ spec:
                 be changed; submit the job again under a new name'' : !((has(self.parentPod)
                 ? has(oldSelf.parentPod) && self.parentPod == oldSelf.parentPod :
                 !has(oldSelf.parentPod))) ? ''spec.parentPod cannot be changed; submit
-                the job again under a new name'' : !((has(self.reservation) ? has(oldSelf.reservation)
-                && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)))
-                ? ''spec.reservation cannot be changed; submit the job again under
-                a new name'' : !((has(self.script) ? has(oldSelf.script) && self.script
-                == oldSelf.script : !has(oldSelf.script))) ? ''spec.script cannot
-                be changed; submit the job again under a new name'' : !((has(self.scriptArguments)
+                the job again under a new name'' : !((has(self.prefer) ? has(oldSelf.prefer)
+                && self.prefer == oldSelf.prefer : !has(oldSelf.prefer))) ? ''spec.prefer
+                cannot be changed; submit the job again under a new name'' : !((has(self.reservation)
+                ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation
+                : !has(oldSelf.reservation))) ? ''spec.reservation cannot be changed;
+                submit the job again under a new name'' : !((has(self.script) ? has(oldSelf.script)
+                && self.script == oldSelf.script : !has(oldSelf.script))) ? ''spec.script
+                cannot be changed; submit the job again under a new name'' : !((has(self.scriptArguments)
                 ? has(oldSelf.scriptArguments) && self.scriptArguments == oldSelf.scriptArguments
                 : !has(oldSelf.scriptArguments))) ? ''spec.scriptArguments cannot
                 be changed; submit the job again under a new name'' : !((has(self.signal)
@@ -3931,61 +3955,65 @@ spec:
                 : !has(oldSelf.error)) && (has(self.exclude) ? has(oldSelf.exclude)
                 && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive)
                 ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive :
-                !has(oldSelf.exclusive)) && (has(self.gpus) ? has(oldSelf.gpus) &&
-                self.gpus == oldSelf.gpus : !has(oldSelf.gpus)) && (has(self.gpusPerNode)
-                ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode
-                : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask)
-                && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask))
-                && (has(self.gres) ? has(oldSelf.gres) && self.gres == oldSelf.gres
-                : !has(oldSelf.gres)) && (has(self.hold) ? has(oldSelf.hold) && self.hold
-                == oldSelf.hold : !has(oldSelf.hold)) && (has(self.image) ? has(oldSelf.image)
-                && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.input)
+                !has(oldSelf.exclusive)) && (has(self.exclusiveUser) ? has(oldSelf.exclusiveUser)
+                && self.exclusiveUser == oldSelf.exclusiveUser : !has(oldSelf.exclusiveUser))
+                && (has(self.gpus) ? has(oldSelf.gpus) && self.gpus == oldSelf.gpus
+                : !has(oldSelf.gpus)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode)
+                && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode))
+                && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask
+                == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.gres)
+                ? has(oldSelf.gres) && self.gres == oldSelf.gres : !has(oldSelf.gres))
+                && (has(self.hold) ? has(oldSelf.hold) && self.hold == oldSelf.hold
+                : !has(oldSelf.hold)) && (has(self.image) ? has(oldSelf.image) &&
+                self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.input)
                 ? has(oldSelf.input) && self.input == oldSelf.input : !has(oldSelf.input))
                 && (has(self.interactive) ? has(oldSelf.interactive) && self.interactive
                 == oldSelf.interactive : !has(oldSelf.interactive)) && (has(self.jobName)
                 ? has(oldSelf.jobName) && self.jobName == oldSelf.jobName : !has(oldSelf.jobName))
                 && (has(self.killOnInvalidDependency) ? has(oldSelf.killOnInvalidDependency)
                 && self.killOnInvalidDependency == oldSelf.killOnInvalidDependency
-                : !has(oldSelf.killOnInvalidDependency)) && (has(self.mailType) ?
-                has(oldSelf.mailType) && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))
-                && (has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser ==
-                oldSelf.mailUser : !has(oldSelf.mailUser)) && (has(self.maxRestarts)
-                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
-                : !has(oldSelf.maxRestarts)) && (has(self.memory) ? has(oldSelf.memory)
-                && self.memory == oldSelf.memory : !has(oldSelf.memory)) && (has(self.memoryPerCpu)
-                ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
-                : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu)
-                && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu))
-                && (has(self.minCpus) ? has(oldSelf.minCpus) && self.minCpus == oldSelf.minCpus
-                : !has(oldSelf.minCpus)) && (has(self.nice) ? has(oldSelf.nice) &&
-                self.nice == oldSelf.nice : !has(oldSelf.nice)) && (has(self.noRequeue)
-                ? has(oldSelf.noRequeue) && self.noRequeue == oldSelf.noRequeue :
-                !has(oldSelf.noRequeue)) && (has(self.nodeList) ? has(oldSelf.nodeList)
-                && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList)) &&
-                (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes
+                : !has(oldSelf.killOnInvalidDependency)) && (has(self.licenses) ?
+                has(oldSelf.licenses) && self.licenses == oldSelf.licenses : !has(oldSelf.licenses))
+                && (has(self.mailType) ? has(oldSelf.mailType) && self.mailType ==
+                oldSelf.mailType : !has(oldSelf.mailType)) && (has(self.mailUser)
+                ? has(oldSelf.mailUser) && self.mailUser == oldSelf.mailUser : !has(oldSelf.mailUser))
+                && (has(self.maxRestarts) ? has(oldSelf.maxRestarts) && self.maxRestarts
+                == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)) && (has(self.memory)
+                ? has(oldSelf.memory) && self.memory == oldSelf.memory : !has(oldSelf.memory))
+                && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu
+                == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu)
+                ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu
+                : !has(oldSelf.memoryPerGpu)) && (has(self.minCpus) ? has(oldSelf.minCpus)
+                && self.minCpus == oldSelf.minCpus : !has(oldSelf.minCpus)) && (has(self.nice)
+                ? has(oldSelf.nice) && self.nice == oldSelf.nice : !has(oldSelf.nice))
+                && (has(self.noRequeue) ? has(oldSelf.noRequeue) && self.noRequeue
+                == oldSelf.noRequeue : !has(oldSelf.noRequeue)) && (has(self.nodeList)
+                ? has(oldSelf.nodeList) && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList))
+                && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes
                 : !has(oldSelf.nodes)) && (has(self.openMode) ? has(oldSelf.openMode)
                 && self.openMode == oldSelf.openMode : !has(oldSelf.openMode)) &&
                 (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output
                 : !has(oldSelf.output)) && (has(self.parentPod) ? has(oldSelf.parentPod)
                 && self.parentPod == oldSelf.parentPod : !has(oldSelf.parentPod))
-                && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation
-                == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.script)
-                ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script))
-                && (has(self.scriptArguments) ? has(oldSelf.scriptArguments) && self.scriptArguments
-                == oldSelf.scriptArguments : !has(oldSelf.scriptArguments)) && (has(self.signal)
-                ? has(oldSelf.signal) && self.signal == oldSelf.signal : !has(oldSelf.signal))
-                && (has(self.stdin) ? has(oldSelf.stdin) && self.stdin == oldSelf.stdin
-                : !has(oldSelf.stdin)) && (has(self.submitDirectory) ? has(oldSelf.submitDirectory)
-                && self.submitDirectory == oldSelf.submitDirectory : !has(oldSelf.submitDirectory))
-                && (has(self.submitHost) ? has(oldSelf.submitHost) && self.submitHost
-                == oldSelf.submitHost : !has(oldSelf.submitHost)) && (has(self.tasks)
-                ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))
-                && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu
-                == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu)) && (has(self.tasksPerNode)
-                ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode
-                : !has(oldSelf.tasksPerNode)) && (has(self.template) ? has(oldSelf.template)
-                && self.template == oldSelf.template : !has(oldSelf.template)) &&
-                (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
+                && (has(self.prefer) ? has(oldSelf.prefer) && self.prefer == oldSelf.prefer
+                : !has(oldSelf.prefer)) && (has(self.reservation) ? has(oldSelf.reservation)
+                && self.reservation == oldSelf.reservation : !has(oldSelf.reservation))
+                && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script
+                : !has(oldSelf.script)) && (has(self.scriptArguments) ? has(oldSelf.scriptArguments)
+                && self.scriptArguments == oldSelf.scriptArguments : !has(oldSelf.scriptArguments))
+                && (has(self.signal) ? has(oldSelf.signal) && self.signal == oldSelf.signal
+                : !has(oldSelf.signal)) && (has(self.stdin) ? has(oldSelf.stdin) &&
+                self.stdin == oldSelf.stdin : !has(oldSelf.stdin)) && (has(self.submitDirectory)
+                ? has(oldSelf.submitDirectory) && self.submitDirectory == oldSelf.submitDirectory
+                : !has(oldSelf.submitDirectory)) && (has(self.submitHost) ? has(oldSelf.submitHost)
+                && self.submitHost == oldSelf.submitHost : !has(oldSelf.submitHost))
+                && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks
+                : !has(oldSelf.tasks)) && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu)
+                && self.tasksPerGpu == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu))
+                && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode
+                == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) && (has(self.template)
+                ? has(oldSelf.template) && self.template == oldSelf.template : !has(oldSelf.template))
+                && (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
                 : !has(oldSelf.timeMin)) && (has(self.tmp) ? has(oldSelf.tmp) && self.tmp
                 == oldSelf.tmp : !has(oldSelf.tmp)) && (has(self.ttlSecondsAfterFinished)
                 ? has(oldSelf.ttlSecondsAfterFinished) && self.ttlSecondsAfterFinished

@@ -83,9 +83,9 @@ spec:
                 maxLength: 256
                 type: string
                 x-kubernetes-validations:
-                - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                    such as cpu=64,mem=512G,gres/gpu=8
-                  rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                - message: must be amounts of cpu, mem, node, billing, gres/NAME or
+                    license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                  rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               default:
                 description: Jobs that name no partition come here.
                 type: boolean
@@ -1408,6 +1408,10 @@ spec:
                 required:
                 - container
                 type: object
+              exclusiveUser:
+                description: Each of its jobs shares its nodes only with jobs of the
+                  same owner (ExclusiveUser).
+                type: boolean
               graceTime:
                 description: How long its jobs have to finish once they are preempted,
                   such as 120s.

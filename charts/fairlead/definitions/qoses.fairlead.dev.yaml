@@ -50,6 +50,23 @@ spec:
             description: What sacctmgr knows of a QOS. One named normal exists until
               it is defined, and changes nothing.
             properties:
+              flags:
+                description: Slurm's flags of a QOS, such as DenyOnLimit or OverPartQOS.
+                  NoDecay is the field noDecay.
+                items:
+                  enum:
+                  - DenyOnLimit
+                  - EnforceUsageThreshold
+                  - NoReserve
+                  - OverPartQOS
+                  - PartitionMaxNodes
+                  - PartitionMinNodes
+                  - PartitionTimeLimit
+                  - Relative
+                  - RequiresReservation
+                  type: string
+                maxItems: 16
+                type: array
               graceTime:
                 description: How long its jobs have to finish once they are preempted,
                   such as 120s.
@@ -59,12 +76,26 @@ spec:
                 - message: must be a time such as "4:00:00", "7-0" (days-hours), 7d
                     or 90s
                   rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+              limitFactor:
+                description: 'Multiplies the limits on resources that users and accounts
+                  set for its jobs. Default: 1.'
+                type: number
+                x-kubernetes-validations:
+                - message: must be above 0 and at most 1000000
+                  rule: self > 0.0 && self <= 1000000.0
               limits:
                 description: Its limits, each of which takes the place of the same
                   limit of users and accounts.
                 properties:
                   grpJobs:
                     description: How many of its jobs may run at once.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 2147483647, such as 10
+                      rule: self >= 0 && self <= 2147483647
+                  grpSubmitJobs:
+                    description: How many of its jobs may be running or queued. Further
+                      ones wait outside the queue.
                     type: integer
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
@@ -76,9 +107,9 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresMins:
                     description: 'A budget in resource-minutes: gres/gpu=6000 is 100
                       GPU-hours. A job starts only if its whole time limit fits in
@@ -86,18 +117,27 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresRunMins:
                     description: The resource-minutes that its running jobs may have
                       left to run.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                  grpWall:
+                    description: A budget of run time, such as 100-0. A job starts
+                      only if its whole time limit fits in what is left.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   maxJobs:
                     description: How many jobs one user may have running.
                     type: integer
@@ -111,30 +151,39 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  maxTresMinsPerJob:
+                    description: The most that one job may hold, times its time limit
+                      in minutes.
+                    maxLength: 128
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerJob:
                     description: What one job may hold.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerNode:
                     description: What one job may hold on one node.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerUser:
                     description: What the running jobs of one user may hold.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxWall:
                     description: The longest time limit of a job, such as 2-0 or 48h.
                     maxLength: 32
@@ -144,6 +193,52 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
+              maxJobsPerAccount:
+                description: How many jobs one account may have running.
+                type: integer
+                x-kubernetes-validations:
+                - message: must be from 0 to 2147483647, such as 10
+                  rule: self >= 0 && self <= 2147483647
+              maxSubmitJobsPerAccount:
+                description: How many jobs one account may have running or queued.
+                type: integer
+                x-kubernetes-validations:
+                - message: must be from 0 to 2147483647, such as 10
+                  rule: self >= 0 && self <= 2147483647
+              maxTresPerAccount:
+                description: What the running jobs of one account may hold.
+                maxLength: 256
+                type: string
+                x-kubernetes-validations:
+                - message: must be amounts of cpu, mem, node, billing, gres/NAME or
+                    license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                  rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+              maxTresRunMinsPerAccount:
+                description: The resource-minutes that the running jobs of one account
+                  may have left to run.
+                maxLength: 256
+                type: string
+                x-kubernetes-validations:
+                - message: must be amounts of cpu, mem, node, billing, gres/NAME or
+                    license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                  rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+              maxTresRunMinsPerUser:
+                description: The resource-minutes that the running jobs of one user
+                  may have left to run.
+                maxLength: 256
+                type: string
+                x-kubernetes-validations:
+                - message: must be amounts of cpu, mem, node, billing, gres/NAME or
+                    license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                  rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+              minTresPerJob:
+                description: The least that a job must ask for, such as gres/gpu=1.
+                maxLength: 256
+                type: string
+                x-kubernetes-validations:
+                - message: must be amounts of cpu, mem, node, billing, gres/NAME or
+                    license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                  rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               noDecay:
                 description: Its usage neither decays nor is reset, so its grpTresMins
                   is spent for good.
@@ -194,6 +289,13 @@ spec:
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
               usageFactor:
                 description: 'Multiplies what its jobs are charged. Default: 1.'
+                type: number
+                x-kubernetes-validations:
+                - message: must be from 0 to 1000000, such as 0.5
+                  rule: self >= 0.0 && self <= 1000000.0
+              usageThreshold:
+                description: With the flag EnforceUsageThreshold, jobs wait while
+                  their association's share divided by its usage is below this.
                 type: number
                 x-kubernetes-validations:
                 - message: must be from 0 to 1000000, such as 0.5

@@ -124,6 +124,14 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
+              licenses:
+                description: The licences that jobs may ask for, and how many there
+                  are, such as matlab:10,ansys:2.
+                maxLength: 4096
+                type: string
+                x-kubernetes-validations:
+                - message: must be name[:count], joined by commas, such as matlab:2,ansys
+                  rule: (self + ',').matches(r'^(\w[\w.@+-]*(:\d{1,9})?,)+$')
               preemption:
                 description: Who may push whom off the nodes.
                 properties:
@@ -221,9 +229,9 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                 type: object
               usage:
                 description: How past usage is forgotten.
@@ -237,6 +245,10 @@ spec:
                     - message: must be a time such as "4:00:00", "7-0" (days-hours),
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                  maxTres:
+                    description: A job costs the greatest of its weighted resources,
+                      plus its licences, in place of their sum (MAX_TRES).
+                    type: boolean
                   resetPeriod:
                     description: 'When all usage is cleared: at midnight UTC, and
                       Weekly on Sunday. Default: Never.'
