@@ -2,27 +2,39 @@ package dev.fairlead.cli.print;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Times and amounts as Slurm's commands spell them. */
-public record Spelling(ZoneId zone) {
+public record Spelling(ZoneId zone, Function<ZonedDateTime, String> timeFormat) {
     private static final List<String> TRES_ORDER = List.of(Tres.CPU, Tres.MEMORY, Tres.NODE, Tres.BILLING);
+
+    /** With times in the standard form. */
+    public Spelling(ZoneId zone) {
+        this(zone, TimeFormat.standard());
+    }
+
+    /** With times as SLURM_TIME_FORMAT asks. */
+    public static Spelling of(Shell shell) {
+        return new Spelling(shell.clock().getZone(), TimeFormat.of(shell));
+    }
 
     public String time(@Nullable Long seconds, String otherwise) {
         return seconds == null
                 ? otherwise
-                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
-                        Instant.ofEpochSecond(seconds).atZone(zone));
+                : timeFormat.apply(Instant.ofEpochSecond(seconds).atZone(zone));
     }
 
     /** The line above a long listing. */
@@ -94,7 +106,7 @@ public record Spelling(ZoneId zone) {
         return name + "=" + (name.equals(Tres.MEMORY) ? memory.apply(amount) : Tres.format(name, amount));
     }
 
-    private static String twoDigits(long number) {
+    static String twoDigits(long number) {
         return number < 10 ? "0" + number : Long.toString(number);
     }
 }

@@ -46,9 +46,8 @@ final class StatusRows {
         boolean anyState = endedToo || !query.values(JobQuery.Filter.STATE).isEmpty();
         Policy prices = Policy.builder().build();
         List<JobRow> rows = jobs.stream()
-                .flatMap(job -> new JobRows(job, JobRows.Outlook.of(job), prices).current().stream())
+                .flatMap(job -> filter.currentOf(new JobRows(job, JobRows.Outlook.of(job), prices)))
                 .filter(row -> anyState || !row.state().hasEnded())
-                .flatMap(filter::apply)
                 .sorted(RowFilter.IN_ORDER)
                 .toList();
         return new JobList(
