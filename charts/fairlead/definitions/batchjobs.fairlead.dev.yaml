@@ -4326,6 +4326,10 @@ spec:
               exitCode:
                 description: Its exit code; for an array, the highest so far.
                 type: integer
+              firstTaskId:
+                description: The number of an array's first task, which the others
+                  follow. If unset, it is id.
+                type: integer
               gpus:
                 description: The cards that it has, or last had, in Slurm's notation.
                 type: string

@@ -1,5 +1,6 @@
 package dev.fairlead.dependency;
 
+import dev.fairlead.array.TaskNumbers;
 import dev.fairlead.array.TaskSet;
 import java.time.Instant;
 import java.util.Optional;
@@ -20,16 +21,16 @@ public record Predecessor(
         TaskSet unsuccessful,
         @Nullable Instant began) {
 
-    /**
-     * What a number so far above the job's own stands for. The tasks of an array are numbered in a row from the array's
-     * number, which itself means the whole array.
-     */
+    /** What a number so far above the job's own stands for, if its first task has the job's number. */
     public Optional<Predecessor> numbered(long offset) {
-        return offset == 0
+        return numbered(offset, 0, new TaskNumbers(0, tasks));
+    }
+
+    /** What a number stands for: the whole job if it is the job's own, and otherwise one task or nothing. */
+    public Optional<Predecessor> numbered(long number, long own, TaskNumbers ofTasks) {
+        return number == own
                 ? Optional.of(this)
-                : tasks.stream()
-                        .skip(offset)
-                        .limit(1)
+                : ofTasks.taskOf(number).stream()
                         .mapToObj(task -> only(TaskSet.of(task)))
                         .findFirst();
     }

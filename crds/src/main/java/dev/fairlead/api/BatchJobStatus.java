@@ -10,6 +10,9 @@ public final class BatchJobStatus extends ReconciledStatus {
     @JsonPropertyDescription("The job's number, unique in the cluster.")
     public @Nullable Long id;
 
+    @JsonPropertyDescription("The number of an array's first task, which the others follow. If unset, it is id.")
+    public @Nullable Long firstTaskId;
+
     @JsonPropertyDescription("Set by fairlead restore: what the job was in the cluster that it comes from.")
     public @Nullable JobOrigin origin;
 

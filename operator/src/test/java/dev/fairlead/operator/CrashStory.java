@@ -217,7 +217,8 @@ final class CrashStory {
                     .distinct()
                     .toList();
             assertThat(shown).as("the numbers of %s", job).hasSizeLessThanOrEqualTo(1);
-            for (int task = 0; task < job.tasks() * shown.size(); task++) {
+            int taken = job.tasks() > 1 ? job.tasks() + 1 : 1;
+            for (int task = 0; task < taken * shown.size(); task++) {
                 numbers.add(shown.getFirst() + task);
             }
         }

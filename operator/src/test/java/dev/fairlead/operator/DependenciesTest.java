@@ -76,11 +76,27 @@ class DependenciesTest {
     @Test
     void oneTaskOfAnArrayCanBeAwaitedByItsOwnNumber() {
         long array = cluster.submit("array", "array: 1-3%1", 10);
-        cluster.submit("next", "dependency: 'afterok:" + (array + 1) + "'");
+        cluster.submit("next", "dependency: 'afterok:" + (array + 2) + "'");
 
         assertThat(cluster.after(20).summary("next")).isEqualTo("Pending Dependency");
         assertThat(cluster.after(16).summary("next")).isEqualTo("Running None");
         assertThat(cluster.status("array").state).isEqualTo(JobState.RUNNING);
+    }
+
+    @Test
+    void theFirstAndTheLastTaskOfAnArrayThatIsGoneAreStillKnownByTheirNumbers() {
+        long array = cluster.submit("array", "array: 1-3", 5);
+        cluster.request("array", "cancel 2");
+        cluster.after(30).delete("array");
+        cluster.after(5).restartOperator();
+
+        cluster.submit("after-first", "dependency: 'afterok:" + (array + 1) + "'");
+        cluster.submit("after-second", "dependency: 'afterok:" + (array + 2) + "'");
+        cluster.submit("after-last", "dependency: 'afterok:" + (array + 3) + "'");
+
+        assertThat(cluster.after(10).summary("after-first")).isEqualTo("Running None");
+        assertThat(cluster.summary("after-second")).isEqualTo("Pending DependencyNeverSatisfied");
+        assertThat(cluster.summary("after-last")).isEqualTo("Running None");
     }
 
     @Test

@@ -34,11 +34,35 @@ class LiveRoutesTest {
         assertThat(rows(LiveApi.JOBS, JobQuery.ALL))
                 .extracting(JobRow::tasks, JobRow::rawId, JobRow::state, JobRow::reason)
                 .containsExactly(
-                        tuple("1", 1L, SlurmState.RUNNING, "None"),
-                        tuple("2", 2L, SlurmState.RUNNING, "None"),
+                        tuple("1", 2L, SlurmState.RUNNING, "None"),
+                        tuple("2", 3L, SlurmState.RUNNING, "None"),
                         tuple("3-4", 1L, SlurmState.PENDING, "Resources"),
                         tuple("5-6", 1L, SlurmState.PENDING, "JobHeldAdmin"),
                         tuple("8-9", 1L, SlurmState.PENDING, "JobHeldUser"));
+    }
+
+    @Test
+    void aTasksNumberNamesThatTaskAloneWhetherItRunsOrWaits() {
+        long array = cluster.submit("array", "array: 1-4%1");
+        long next = cluster.submit("next", "hold: true");
+        cluster.after(10).restartOperator();
+
+        List<String> numbers = List.of(Long.toString(array + 1), Long.toString(array + 4));
+        assertThat(rows(LiveApi.JOBS, JobQuery.ALL.with(JobQuery.Filter.JOB, numbers)))
+                .extracting(JobRow::tasks, JobRow::rawId, JobRow::state)
+                .containsExactly(tuple("1", array + 1, SlurmState.RUNNING), tuple("4", array + 4, SlurmState.PENDING));
+        assertThat(next).isEqualTo(array + 5);
+    }
+
+    @Test
+    void anArrayThatWasStoredWithoutAFirstTaskIdKeepsTheNumbersThatItsTasksHave() {
+        long array = cluster.submit("array", "array: 1-4%2");
+        cluster.after(10).change(BatchJob.class, "array", job -> job.getStatus().firstTaskId = null);
+        cluster.restartOperator();
+
+        assertThat(rows(LiveApi.JOBS, JobQuery.ALL))
+                .extracting(JobRow::tasks, JobRow::rawId)
+                .containsExactly(tuple("1", array), tuple("2", array + 1), tuple("3-4", array));
     }
 
     @Test

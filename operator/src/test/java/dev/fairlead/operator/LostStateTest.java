@@ -56,7 +56,7 @@ class LostStateTest {
         configMaps.stored.remove(NUMBERS);
         cluster.restartOperator();
 
-        assertThat(cluster.submit("next", "hold: true")).isEqualTo(first + 30);
+        assertThat(cluster.submit("next", "hold: true")).isEqualTo(first + 31);
     }
 
     @Test
@@ -69,7 +69,7 @@ class LostStateTest {
         configMaps.stored.clear();
         cluster.restartOperator();
 
-        assertThat(cluster.submit("next", "hold: true")).isEqualTo(first + 30);
+        assertThat(cluster.submit("next", "hold: true")).isEqualTo(first + 31);
     }
 
     @ParameterizedTest

@@ -272,7 +272,7 @@ public final class JobRows {
             @Nullable JobDetail detail) {
 
         long rawId = array != null && tasks.size() == 1
-                ? id + array.tasks().countBelow(tasks.stream().sum())
+                ? job.taskNumbers().numberOf(tasks.stream().sum())
                 : id;
         Integer throttle = array == null || array.throttle().isEmpty()
                 ? null

@@ -53,9 +53,8 @@ public final class QueueRows {
                 || !query.values(JobQuery.Filter.RESERVATION).isEmpty();
         return moment.jobs().stream()
                 .filter(job -> filter.mayMatch(job) && (anyState || job.getStatus().endTime == null))
-                .flatMap(job -> rowsOf(job, detail).current().stream())
+                .flatMap(job -> filter.currentOf(rowsOf(job, detail)))
                 .filter(row -> anyState || !row.state().hasEnded())
-                .flatMap(filter::apply)
                 .sorted(RowFilter.IN_ORDER)
                 .toList();
     }

@@ -8,6 +8,7 @@ import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.JobRow;
+import dev.fairlead.array.TaskNumbers;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.InvalidRequestException;
@@ -69,14 +70,39 @@ public final class RowFilter {
 
     /** The row, cut down to the tasks that are named; or nothing. */
     public Stream<JobRow> apply(JobRow row) {
+        return apply(row, TaskSet.NONE);
+    }
+
+    /** The job's current rows. A task is found by its own number, even while it shares a row with others. */
+    public Stream<JobRow> currentOf(JobRows job) {
+        if (wholeJobs.isEmpty()) {
+            return job.current().stream().flatMap(this::apply);
+        }
+        TaskNumbers numbers = job.job().taskNumbers();
+        TaskSet numbered = TaskSet.of(wholeJobs.stream()
+                .flatMapToInt(number -> numbers.taskOf(number).stream())
+                .toArray());
+        return job.current().stream()
+                .flatMap(row -> apply(row, numbered))
+                .map(row -> row.tasks() != null && numbered.contains(onlyTaskOf(row.tasks()))
+                        ? row.withTasks(row.tasks(), numbers.numberOf(onlyTaskOf(row.tasks())))
+                        : row);
+    }
+
+    /** An index that no task has, if these are several. */
+    private static int onlyTaskOf(String tasks) {
+        return tasks.matches("\\d+") ? Integer.parseInt(tasks) : Integer.MAX_VALUE;
+    }
+
+    private Stream<JobRow> apply(JobRow row, TaskSet numbered) {
         if (!matches(row)) {
             return Stream.empty();
         }
         if (query.values(Filter.JOB).isEmpty() || wholeJobs.contains(row.id()) || wholeJobs.contains(row.rawId())) {
             return Stream.of(row);
         }
-        TaskSet named =
-                TaskSet.parse(requireNonNullElse(row.tasks(), "")).and(someTasks.getOrDefault(row.id(), TaskSet.NONE));
+        TaskSet named = TaskSet.parse(requireNonNullElse(row.tasks(), ""))
+                .and(someTasks.getOrDefault(row.id(), TaskSet.NONE).plus(numbered));
         return named.isEmpty() ? Stream.empty() : Stream.of(row.withTasks(named.toString(), row.rawId()));
     }
 

@@ -192,7 +192,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
                 .reduce(TaskSet.NONE, TaskSet::plus)
                 .size();
         return last.stream()
-                .mapToLong(row -> Math.max(row.id() + tasks, row.rawId() + 1))
+                .mapToLong(row -> Math.max(row.id() + tasks + (tasks > 1 ? 1 : 0), row.rawId() + 1))
                 .max()
                 .orElse(1);
     }

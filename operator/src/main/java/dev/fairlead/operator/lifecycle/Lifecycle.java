@@ -4,6 +4,7 @@ import dev.fairlead.api.AutoDrain;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.array.TaskNumbers;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
 import dev.fairlead.request.TimeLimit;
@@ -125,6 +126,9 @@ public final class Lifecycle {
     private void readSpec() {
         if (status.id == null && waitStatus != null) {
             status.id = waitStatus.id();
+            long first =
+                    TaskNumbers.ofNewJob(waitStatus.id(), draft.terms.tasks()).first();
+            status.firstTaskId = first == waitStatus.id() ? null : Long.valueOf(first);
             if (Boolean.TRUE.equals(spec.hold)) {
                 draft.holds.hold(
                         draft.terms.tasks(), Reason.JOB_HELD_USER, "Submitted held; it waits until it is released.");

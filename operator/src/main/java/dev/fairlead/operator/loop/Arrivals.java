@@ -70,8 +70,9 @@ final class Arrivals {
         return true;
     }
 
-    /** An array takes one for each task. */
+    /** An array takes one for itself and one for each task. */
     static int numbersFor(Job job) {
-        return job.tasks().all().size();
+        long number = job.number().orElse(0);
+        return (int) (job.taskNumbers(number).end() - number);
     }
 }

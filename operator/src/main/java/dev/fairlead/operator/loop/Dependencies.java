@@ -216,7 +216,10 @@ final class Dependencies {
             }
             long number = Long.parseLong(reference);
             return Optional.ofNullable(byNumber.floorEntry(number))
-                    .flatMap(job -> job.getValue().job().asPredecessor().numbered(number - job.getKey()))
+                    .map(Map.Entry::getValue)
+                    .flatMap(queued -> queued.job()
+                            .asPredecessor()
+                            .numbered(number, queued.number, queued.job().taskNumbers(queued.number)))
                     .or(() -> ended.byNumber(number));
         }
 

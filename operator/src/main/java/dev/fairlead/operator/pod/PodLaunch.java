@@ -37,7 +37,7 @@ record PodLaunch(
 
     /** As in Slurm, each task of an array has a number of its own, which scripts use to keep their files apart. */
     long ownId() {
-        return jobId() + job.tasks().all().countBelow(attempt.taskIndex());
+        return job.taskNumbers().numberOf(attempt.taskIndex());
     }
 
     int restarts() {

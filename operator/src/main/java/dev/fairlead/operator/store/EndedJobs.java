@@ -1,5 +1,7 @@
 package dev.fairlead.operator.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.fairlead.array.TaskNumbers;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Predecessor;
 import dev.fairlead.translation.job.Job;
@@ -18,6 +20,7 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How the jobs ended whose objects are gone, so that dependencies on them still resolve. It keeps the most recent. */
 public final class EndedJobs {
@@ -31,10 +34,13 @@ public final class EndedJobs {
     /**
      * One such job.
      *
+     * @param firstTaskId as in its status
      * @param expired whether its time to live ran out, as opposed to someone deleting it
      */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Entry(
             long id,
+            @Nullable Long firstTaskId,
             String namespace,
             String name,
             boolean array,
@@ -57,6 +63,7 @@ public final class EndedJobs {
             Predecessor fate = job.asPredecessor();
             return new Entry(
                     job.number().orElseThrow(),
+                    job.resource().getStatus().firstTaskId,
                     job.namespace(),
                     job.name(),
                     fate.array(),
@@ -71,6 +78,10 @@ public final class EndedJobs {
             TaskSet all = TaskSet.parse(tasks);
             TaskSet good = TaskSet.parse(succeeded);
             return new Predecessor(array, all, TaskSet.NONE, good, all.minus(good), Instant.parse(began));
+        }
+
+        private TaskNumbers taskNumbers() {
+            return new TaskNumbers(Objects.requireNonNullElse(firstTaskId, id), TaskSet.parse(tasks));
         }
 
         private String key() {
@@ -126,7 +137,7 @@ public final class EndedJobs {
     /** The number above those of all these jobs and their tasks. */
     public synchronized long firstFreeNumber() {
         return Optional.ofNullable(ids.isEmpty() ? null : byId.get(ids.getLast()))
-                .map(last -> last.id() + TaskSet.parse(last.tasks()).size())
+                .map(last -> last.taskNumbers().end())
                 .orElse(1L);
     }
 
@@ -138,7 +149,7 @@ public final class EndedJobs {
     public synchronized Optional<Predecessor> byNumber(long number) {
         return Optional.ofNullable(ids.floor(number))
                 .map(byId::get)
-                .flatMap(job -> job.asPredecessor().numbered(number - job.id()));
+                .flatMap(job -> job.asPredecessor().numbered(number, job.id(), job.taskNumbers()));
     }
 
     /**

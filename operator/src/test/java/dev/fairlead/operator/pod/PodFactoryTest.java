@@ -80,9 +80,6 @@ class PodFactoryTest {
     void theFirstPodIsToldWhatSlurmTellsABatchScript(Recorded slurm) {
         Map<String, String> expected = new HashMap<>(slurm.environment);
         long id = Long.parseLong(expected.getOrDefault("SLURM_ARRAY_JOB_ID", expected.get("SLURM_JOB_ID")));
-        // Slurm gives an array's own number to its last task, and Fairlead to its first.
-        expected.put("SLURM_JOB_ID", Long.toString(id));
-        expected.put("SLURM_JOBID", Long.toString(id));
 
         Pod pod = pod("j", id, "script: x, jobName: job.sh, " + slurm.spec, PLAIN, slurm.nodes);
 
@@ -286,8 +283,8 @@ class PodFactoryTest {
         BatchJob job = Serialization.unmarshal("""
                 metadata: {name: %s, namespace: lab, uid: u, creationTimestamp: "2030-01-01T00:00:00Z"}
                 spec: {%s}
-                status: {id: %d, user: alice, account: physics}
-                """.formatted(name, spec, id), BatchJob.class);
+                status: {id: %d, firstTaskId: %s, user: alice, account: physics}
+                """.formatted(name, spec, id, spec.contains("array:") ? id + 1 : "null"), BatchJob.class);
         JobAttempt attempt = new JobAttempt();
         attempt.number = 1;
         attempt.scheduledTime = "2030-01-01T00:00:00Z";

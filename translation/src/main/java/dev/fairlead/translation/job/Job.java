@@ -4,6 +4,7 @@ import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobState;
 import dev.fairlead.api.WorkloadSpec;
+import dev.fairlead.array.TaskNumbers;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Predecessor;
 import dev.fairlead.policy.Member;
@@ -101,6 +102,18 @@ public final class Job {
     /** Empty until its first status is stored. */
     public OptionalLong number() {
         return status.id == null ? OptionalLong.empty() : OptionalLong.of(status.id);
+    }
+
+    /** Of a job that has, or is about to store, this number. */
+    public TaskNumbers taskNumbers(long number) {
+        return status.id == null
+                ? TaskNumbers.ofNewJob(number, tasks.all())
+                : new TaskNumbers(Objects.requireNonNullElse(status.firstTaskId, number), tasks.all());
+    }
+
+    /** Of a job that has its number. */
+    public TaskNumbers taskNumbers() {
+        return taskNumbers(number().orElseThrow());
     }
 
     /** The name that Slurm's commands show. */
