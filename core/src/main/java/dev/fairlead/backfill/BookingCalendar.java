@@ -1,6 +1,7 @@
 package dev.fairlead.backfill;
 
 import dev.fairlead.cluster.CardDelivery;
+import dev.fairlead.request.Tres;
 import dev.fairlead.select.Claim;
 import dev.fairlead.select.Fleet;
 import dev.fairlead.select.FreeResources;
@@ -10,7 +11,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
@@ -20,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** Every node's future during one pass: first the reservations and running jobs go in, then slots by priority. */
 public final class BookingCalendar {
     /** A running job's claims, and when they end. Its place in the list of holdings is its number. */
-    public record Holding(List<Claim> claims, long end) {
+    public record Holding(List<Claim> claims, long end, Tenant tenant, Tres licenses) {
+        public Holding(List<Claim> claims, long end) {
+            this(claims, end, Tenant.ANYONE, Tres.NONE);
+        }
+
         private BitSet hosts() {
             BitSet hosts = new BitSet();
             claims.forEach(claim -> hosts.set(claim.host()));
@@ -33,13 +40,22 @@ public final class BookingCalendar {
     private final NodeTimeline[] timelines;
     private final BitSet closed = new BitSet();
     private final LongSupplier epochs;
+    private final LicenseTimeline licenses;
     private long epoch;
+
+    /** Whether any booking keeps other owners off its node. */
+    private boolean hasExclusiveTenant;
+
+    /** For the running jobs that hold licences and were given another end, that end. */
+    private final Map<Integer, Long> licensesEnd = new HashMap<>();
+
     private List<Holding> holdings = List.of();
 
     /** For each running job, 0 until somebody asks. */
     private int[] nodeCounts = new int[0];
 
-    BookingCalendar(Fleet fleet, long now, LongSupplier epochs) {
+    BookingCalendar(Fleet fleet, Tres licenses, long now, LongSupplier epochs) {
+        this.licenses = new LicenseTimeline(licenses, now);
         this.fleet = fleet;
         this.now = now;
         this.epochs = epochs;
@@ -63,8 +79,11 @@ public final class BookingCalendar {
         nodeCounts = new int[running.size()];
         List<Booking> displaced = new ArrayList<>();
         for (int holder = 0; holder < running.size(); holder++) {
-            for (Claim claim : running.get(holder).claims()) {
-                Booking booking = new Booking(claim, now, running.get(holder).end(), holder);
+            Holding holding = running.get(holder);
+            licenses.take(holding.licenses(), now, holding.end());
+            hasExclusiveTenant |= holding.tenant().exclusive();
+            for (Claim claim : holding.claims()) {
+                Booking booking = new Booking(claim, now, holding.end(), holder, holding.tenant());
                 if (isDisplaced(claim)) {
                     displaced.add(booking);
                 } else {
@@ -76,7 +95,8 @@ public final class BookingCalendar {
         for (Booking booking : displaced) {
             Claim claim = booking.claim();
             long cards = Masks.lowest(idleNow(claim.host()), Long.bitCount(claim.cards()));
-            timelines[claim.host()].book(new Booking(claim.withCards(cards), now, booking.end(), booking.holder()));
+            timelines[claim.host()].book(
+                    new Booking(claim.withCards(cards), now, booking.end(), booking.holder(), booking.tenant()));
         }
     }
 
@@ -98,10 +118,25 @@ public final class BookingCalendar {
      * @param wholeNodes keep every other job off its nodes meanwhile
      */
     public void book(Slot slot, boolean wholeNodes) {
+        book(slot, wholeNodes, Tenant.ANYONE, Tres.NONE);
+    }
+
+    /** Likewise for the request's owner, and with its licences. */
+    public void book(Slot slot, boolean wholeNodes, SlotRequest request) {
+        book(slot, wholeNodes, request.tenant(), request.licenses());
+    }
+
+    private void book(Slot slot, boolean wholeNodes, Tenant tenant, Tres held) {
         long late = Math.max(0, now - slot.start());
+        licenses.take(held, slot.start() + late, slot.end() + late);
+        hasExclusiveTenant |= tenant.exclusive();
         for (Claim claim : slot.claims()) {
             timelines[claim.host()].book(new Booking(
-                    wholeNodes ? claim.alone() : claim, slot.start() + late, slot.end() + late, Booking.PLANNED));
+                    wholeNodes ? claim.alone() : claim,
+                    slot.start() + late,
+                    slot.end() + late,
+                    Booking.PLANNED,
+                    tenant));
         }
     }
 
@@ -114,7 +149,27 @@ public final class BookingCalendar {
     public void endBy(int holder, long time) {
         Holding holding = holdings.get(holder);
         holding.hosts().stream().forEach(host -> timelines[host].endAt(holder, Math.min(time, holding.end())));
+        if (!holding.licenses().isEmpty()) {
+            long end = Math.min(time, holding.end());
+            licenses.take(holding.licenses().times(-1), now, licensesEnd.getOrDefault(holder, holding.end()));
+            licenses.take(holding.licenses(), now, end);
+            licensesEnd.put(holder, end);
+        }
         epoch = epochs.getAsLong();
+    }
+
+    public LicenseTimeline licenses() {
+        return licenses;
+    }
+
+    /**
+     * Requests with equal keys find the same room, for the same duration. That is their shape, unless it matters whose
+     * they are.
+     */
+    public Object keyOf(SlotRequest request) {
+        return hasExclusiveTenant || request.tenant().exclusive()
+                ? List.of(request.job(), request.tenant())
+                : request.job();
     }
 
     /** The numbers of the running jobs on a node. */
@@ -171,7 +226,7 @@ public final class BookingCalendar {
 
     /** The room that a request would find on a node at that time if these running jobs were gone; null if it is barred. */
     public @Nullable FreeResources roomWithout(int host, IntPredicate isGone, SlotRequest request, long start) {
-        return timelines[host].roomWithout(isGone, start, request.shortest(), request.window());
+        return timelines[host].roomWithout(isGone, start, request);
     }
 
     /** What the node has free at this moment, to a job of no reservation; null while it is reserved. */

@@ -45,7 +45,7 @@ final class GangSweep {
     @Nullable
     Opening first(UnaryOperator<List<Portion>> layOut) {
         while (agenda.nextTime() < Seconds.NEVER) {
-            long time = Math.max(agenda.nextTime(), calendar.now() + 1);
+            long time = Math.max(agenda.nextTime(), request.firstAfter(calendar.now()));
             while (agenda.nextTime() <= time) {
                 visit(agenda.nextHost(), time);
             }
@@ -118,11 +118,11 @@ final class GangSweep {
     }
 
     private long earliest(int host, Need need, long from) {
-        return calendar.timeline(host).earliest(need, request.shortest(), request.window(), from, Seconds.NEVER);
+        return calendar.timeline(host).earliest(need, request.shortest(), request, from, Seconds.NEVER);
     }
 
     private @Nullable FreeResources roomOf(int host, long time) {
-        return calendar.timeline(host).profile().room(time, request.shortest(), request.window());
+        return calendar.timeline(host).room(time, request.shortest(), request);
     }
 
     private int capacityOf(@Nullable FreeResources room) {

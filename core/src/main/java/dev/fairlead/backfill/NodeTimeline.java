@@ -5,6 +5,7 @@ import dev.fairlead.select.Need;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ final class NodeTimeline {
     private List<Window> windows = List.of();
     private AvailabilityProfile profile;
     private int applied;
+    private boolean hasExclusiveTenant;
 
     NodeTimeline(FreeResources empty, long now) {
         this.empty = empty;
@@ -33,6 +35,7 @@ final class NodeTimeline {
 
     void book(Booking booking) {
         bookings.add(booking);
+        hasExclusiveTenant |= booking.tenant().exclusive();
         if (booking.start() <= now) {
             profile();
         }
@@ -74,23 +77,76 @@ final class NodeTimeline {
         return profile().earliest(need, duration, window, from, cutoff);
     }
 
+    boolean fitsNow(Need need, long duration, SlotRequest request) {
+        return hasRoomAtFirst(need) && earliest(need, duration, request, now, now + 1) == now;
+    }
+
+    /** As the profile has it, but clear of the bookings whose owners cannot share a node with the request's. */
+    long earliest(Need need, long duration, SlotRequest request, long from, long cutoff) {
+        long start = earliest(need, duration, request.window(), from, cutoff);
+        while (start < cutoff) {
+            Booking rival = firstRival(request, start, duration);
+            if (rival == null) {
+                break;
+            }
+            start = earliest(need, duration, request.window(), rival.end(), cutoff);
+        }
+        return start;
+    }
+
+    /** What stays free for the duration; null if a reservation or another owner keeps the request off the node. */
+    @Nullable
+    FreeResources room(long start, long duration, SlotRequest request) {
+        return firstRival(request, start, duration) == null ? profile().room(start, duration, request.window()) : null;
+    }
+
+    /** The first moment from {@code start} on at which the room is not enough, or not the request's to have. */
+    long lastsUntil(Predicate<FreeResources> isEnough, long start, SlotRequest request) {
+        long until = profile().lastsUntil(isEnough, start, request.window());
+        Booking rival = firstRival(request, start, Seconds.NEVER);
+        return rival == null ? until : Math.min(until, Math.max(start, rival.start()));
+    }
+
+    /** The first booking in this span whose owner cannot share a node with the request's. */
+    private @Nullable Booking firstRival(SlotRequest request, long start, long duration) {
+        if (!hasExclusiveTenant && !request.tenant().exclusive()) {
+            return null;
+        }
+        long end = Math.min(start + duration, request.window().end());
+        Booking first = null;
+        for (Booking booking : bookings) {
+            if (booking.end() > start
+                    && booking.start() < (first == null ? end : first.start())
+                    && booking.tenant().excludes(request.tenant())) {
+                first = booking;
+            }
+        }
+        return first;
+    }
+
     /** The room that there would be if these running jobs had ended by then. */
     @Nullable
-    FreeResources roomWithout(IntPredicate isGone, long start, long duration, Window window) {
+    FreeResources roomWithout(IntPredicate isGone, long start, SlotRequest request) {
+        long duration = request.shortest();
         AvailabilityProfile trial = new AvailabilityProfile(empty, start);
         windows.forEach(trial::reserve);
         for (Booking booking : bookings) {
             boolean overlaps = booking.end() > start && booking.start() < start + duration;
             if (overlaps && (booking.holder() == Booking.PLANNED || !isGone.test(booking.holder()))) {
+                if (booking.tenant().excludes(request.tenant())
+                        && booking.start() < request.window().end()) {
+                    return null;
+                }
                 trial.take(booking.claim(), booking.start(), booking.end());
             }
         }
-        return trial.room(start, duration, window);
+        return trial.room(start, duration, request.window());
     }
 
     void endAt(int holder, long end) {
-        bookings.replaceAll(booking ->
-                booking.holder() == holder ? new Booking(booking.claim(), booking.start(), end, holder) : booking);
+        bookings.replaceAll(booking -> booking.holder() == holder
+                ? new Booking(booking.claim(), booking.start(), end, holder, booking.tenant())
+                : booking);
         profile = new AvailabilityProfile(empty, now);
         windows.forEach(profile::reserve);
         applied = 0;

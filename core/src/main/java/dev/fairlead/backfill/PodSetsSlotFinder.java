@@ -25,9 +25,9 @@ final class PodSetsSlotFinder {
      * For each shape, the shortest duration for which the totals, and for which a search, have found no room now. They
      * are kept apart because a search that has failed might succeed in less room, and {@link #mightFitNow} must not.
      */
-    private final Map<PodSetsShape, Long> tooLittleNow = new HashMap<>();
+    private final Map<Object, Long> tooLittleNow = new HashMap<>();
 
-    private final Map<PodSetsShape, Long> searchedInVain = new HashMap<>();
+    private final Map<Object, Long> searchedInVain = new HashMap<>();
     private long epoch;
 
     PodSetsSlotFinder(BookingCalendar calendar, Selector selector) {
@@ -55,7 +55,7 @@ final class PodSetsSlotFinder {
             searchedInVain.clear();
         }
         long duration = request.shortest();
-        if (tooLittleNow.getOrDefault(job, Long.MAX_VALUE) <= duration) {
+        if (tooLittleNow.getOrDefault(calendar.keyOf(request), Long.MAX_VALUE) <= duration) {
             return false;
         }
         if (hasRoomForItsLargestPod(request)) {
@@ -71,7 +71,7 @@ final class PodSetsSlotFinder {
                 }
             }
         }
-        tooLittleNow.put(job, duration);
+        tooLittleNow.put(calendar.keyOf(request), duration);
         return false;
     }
 
@@ -82,7 +82,7 @@ final class PodSetsSlotFinder {
         for (int host = open.nextSetBit(0); host >= 0; host = open.nextSetBit(host + 1)) {
             if (largest.nodes().contains(host)) {
                 if (!calendar.isClosed(host)
-                        && calendar.timeline(host).fitsNow(largest.least(), request.shortest(), request.window())) {
+                        && calendar.timeline(host).fitsNow(largest.least(), request.shortest(), request)) {
                     return true;
                 }
                 request.sizeClass().recheck(calendar, host);
@@ -96,7 +96,7 @@ final class PodSetsSlotFinder {
         if (!calendar.isClosed(host)) {
             for (Shape podSet : job.podSets()) {
                 if (timeline.hasRoomAtFirst(podSet.least())) {
-                    return timeline.profile().room(calendar.now(), duration, request.window());
+                    return timeline.room(calendar.now(), duration, request);
                 }
             }
         }
@@ -104,13 +104,13 @@ final class PodSetsSlotFinder {
     }
 
     private @Nullable Slot now(SlotRequest request, PodSetsShape job, long duration) {
-        if (searchedInVain.getOrDefault(job, Long.MAX_VALUE) <= duration) {
+        if (searchedInVain.getOrDefault(calendar.keyOf(request), Long.MAX_VALUE) <= duration) {
             return null;
         }
         PodSetsRoom room = PodSetsRoom.of(job, host -> roomNow(host, request, job, duration));
         List<PodSetPortion> portions = room.layOut(selector);
         if (portions.isEmpty()) {
-            searchedInVain.put(job, duration);
+            searchedInVain.put(calendar.keyOf(request), duration);
             return null;
         }
         return settle(request, calendar.now(), duration, room, portions);
@@ -119,7 +119,7 @@ final class PodSetsSlotFinder {
     /** The former slot bounds the search, which might not come upon the same layout again. */
     @Nullable
     Slot later(SlotRequest request, PodSetsShape job, @Nullable Slot former) {
-        long promised = former == null ? Seconds.NEVER : Math.max(former.start(), calendar.now() + 1);
+        long promised = former == null ? Seconds.NEVER : Math.max(former.start(), request.firstAfter(calendar.now()));
         long cutoff = former != null && canKeep(former, request, promised) ? promised : Seconds.NEVER;
         PodSetsSweep.Found found = new PodSetsSweep(calendar, request, job).first(selector, cutoff);
         long start = found == null ? cutoff : found.start();
@@ -135,7 +135,7 @@ final class PodSetsSlotFinder {
     private boolean canKeep(Slot former, SlotRequest request, long start) {
         return former.start() <= start
                 && byHost(former.claims()).stream().allMatch(here -> {
-                    FreeResources room = profileOf(here).room(start, request.shortest(), request.window());
+                    FreeResources room = timelineOf(here).room(start, request.shortest(), request);
                     return room != null && Claim.allFit(here, room);
                 });
     }
@@ -149,16 +149,16 @@ final class PodSetsSlotFinder {
     private Slot slot(SlotRequest request, long start, List<Claim> claims) {
         long until = request.window().end();
         if (request.shortest() < request.longest()) {
+            until = Math.min(until, calendar.licenses().lastsUntil(request.licenses(), start));
             for (List<Claim> here : byHost(claims)) {
-                until = Math.min(
-                        until, profileOf(here).lastsUntil(room -> Claim.allFit(here, room), start, request.window()));
+                until = Math.min(until, timelineOf(here).lastsUntil(room -> Claim.allFit(here, room), start, request));
             }
         }
         return request.slot(start, until, claims);
     }
 
-    private AvailabilityProfile profileOf(List<Claim> ofOneHost) {
-        return calendar.timeline(ofOneHost.getFirst().host()).profile();
+    private NodeTimeline timelineOf(List<Claim> ofOneHost) {
+        return calendar.timeline(ofOneHost.getFirst().host());
     }
 
     private static Collection<List<Claim>> byHost(List<Claim> claims) {

@@ -73,7 +73,7 @@ final class PodSetsSweep {
 
     /** Takes in all that happens at the next moment, unless that is too late, and returns its time. */
     private long advance(long cutoff) {
-        long time = Math.max(agenda.nextTime(), calendar.now() + 1);
+        long time = Math.max(agenda.nextTime(), request.firstAfter(calendar.now()));
         while (time < cutoff && agenda.nextTime() <= time) {
             int host = agenda.nextHost();
             boolean lacksRoomForLargest = watched.size() == 1 && room.capacity(watched.getFirst(), host) == 0;
@@ -113,18 +113,17 @@ final class PodSetsSweep {
 
     private void visit(int host, long time) {
         visited[host] = time;
-        AvailabilityProfile profile = calendar.timeline(host).profile();
-        room.put(host, profile.room(time, request.shortest(), request.window()));
+        NodeTimeline timeline = calendar.timeline(host);
+        room.put(host, timeline.room(time, request.shortest(), request));
         long next = Seconds.NEVER;
         for (int set : watched) {
             Shape podSet = job.podSets().get(set);
             if (room.capacity(set, host) > 0) {
-                next = profile.nextStepAfter(time);
+                next = timeline.profile().nextStepAfter(time);
                 break;
             }
             if (podSet.nodes().contains(host)) {
-                next = Math.min(
-                        next, profile.earliest(podSet.least(), request.shortest(), request.window(), time + 1, next));
+                next = Math.min(next, timeline.earliest(podSet.least(), request.shortest(), request, time + 1, next));
             }
         }
         agenda.put(host, next);

@@ -1,6 +1,8 @@
 package dev.fairlead.backfill;
 
+import dev.fairlead.policy.Member;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.request.Tres;
 import dev.fairlead.select.Fleet;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Need;
@@ -25,11 +27,22 @@ public final class SizeClasses {
 
     /** An empty calendar. It takes the place of the one made before. */
     public BookingCalendar calendar(long now) {
-        return new BookingCalendar(fleet, now, () -> ++epochs);
+        return calendar(now, Tres.NONE);
+    }
+
+    /** Likewise, with so many licences to give. */
+    public BookingCalendar calendar(long now, Tres licenses) {
+        return new BookingCalendar(fleet, licenses, now, () -> ++epochs);
     }
 
     /** The grace is the seconds that the job needs besides its limit, to start and to stop. */
     public SlotRequest request(JobShape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window) {
+        return request(shape, limit, minTime, grace, window, Tenant.ANYONE.owner());
+    }
+
+    /** Likewise for a job whose owner matters to nodes that are kept for one. */
+    public SlotRequest request(
+            JobShape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window, Member owner) {
         Need need = shape.largest().least();
         SizeClass lowest = sizeClass(new Key(need.cardsAlone(), 1, window), null);
         long duration = roundedDown(Seconds.needed(minTime, grace));
@@ -37,7 +50,8 @@ public final class SizeClasses {
         if ((long) sizeClasses.size() * fleet.hosts().size() > MOST_BOUNDS && !sizeClasses.containsKey(key)) {
             key = new Key(need.cardsAlone(), Long.highestOneBit(duration), window);
         }
-        return new SlotRequest(shape, limit, minTime, grace, window, sizeClass(key, lowest));
+        Tenant tenant = new Tenant(owner, shape.largest().ask().jobWide().exclusiveUser());
+        return new SlotRequest(shape, limit, minTime, grace, window, sizeClass(key, lowest), tenant, 0);
     }
 
     private SizeClass sizeClass(Key key, @Nullable SizeClass below) {

@@ -32,7 +32,7 @@ public final class SlotFinder {
     private final PodSetsSlotFinder podSets;
 
     /** For a shape of several nodes, the shortest duration for which it has found no room now. */
-    private final Map<Shape, Long> failedNow = new HashMap<>();
+    private final Map<Object, Long> failedNow = new HashMap<>();
 
     private long failedEpoch;
 
@@ -66,7 +66,9 @@ public final class SlotFinder {
      */
     public boolean mightFitNow(SlotRequest request) {
         BitSet open = request.sizeClass().open(calendar);
-        if (open.isEmpty() || request.isTooLateAt(calendar.now())) {
+        if (open.isEmpty()
+                || request.isTooLateAt(calendar.now())
+                || !calendar.licenses().areFree(request, calendar.now())) {
             return false;
         }
         if (request.job() instanceof PodSetsShape job) {
@@ -74,7 +76,7 @@ public final class SlotFinder {
         }
         Shape shape = request.shape();
         long duration = request.shortest();
-        if (!shape.nodes().intersects(open) || hasFailedNow(shape, duration)) {
+        if (!shape.nodes().intersects(open) || hasFailedNow(request, duration)) {
             return false;
         }
         int nodes = 0;
@@ -90,30 +92,31 @@ public final class SlotFinder {
                 }
             }
         }
-        noteFailureNow(shape, duration);
+        noteFailureNow(request, duration);
         return false;
     }
 
     private boolean fitsNow(SlotRequest request, int host, long duration) {
         boolean fits = !calendar.isClosed(host)
-                && calendar.timeline(host).fitsNow(request.shape().least(), duration, request.window());
+                && calendar.timeline(host).fitsNow(request.shape().least(), duration, request);
         if (!fits) {
             request.sizeClass().recheck(calendar, host);
         }
         return fits;
     }
 
-    private boolean hasFailedNow(Shape shape, long duration) {
+    private boolean hasFailedNow(SlotRequest request, long duration) {
         if (failedEpoch != calendar.epoch()) {
             failedEpoch = calendar.epoch();
             failedNow.clear();
         }
-        return !shape.isSingleNode() && failedNow.getOrDefault(shape, Long.MAX_VALUE) <= duration;
+        return !request.shape().isSingleNode()
+                && failedNow.getOrDefault(calendar.keyOf(request), Long.MAX_VALUE) <= duration;
     }
 
-    private void noteFailureNow(Shape shape, long duration) {
-        if (!shape.isSingleNode()) {
-            failedNow.put(shape, duration);
+    private void noteFailureNow(SlotRequest request, long duration) {
+        if (!request.shape().isSingleNode()) {
+            failedNow.put(calendar.keyOf(request), duration);
         }
     }
 
@@ -123,7 +126,7 @@ public final class SlotFinder {
 
     private @Nullable Slot now(SlotRequest request, long duration) {
         Shape shape = request.shape();
-        if (hasFailedNow(shape, duration)) {
+        if (hasFailedNow(request, duration)) {
             return null;
         }
         for (HostSet nodes : shape.alternatives()) {
@@ -132,7 +135,7 @@ public final class SlotFinder {
                 return settle(request, calendar.now(), duration, portions);
             }
         }
-        noteFailureNow(shape, duration);
+        noteFailureNow(request, duration);
         return null;
     }
 
@@ -163,6 +166,22 @@ public final class SlotFinder {
 
     /** The earliest slot after now, or null if there will never be room. */
     public @Nullable Slot later(SlotRequest request, @Nullable Slot former) {
+        if (request.licenses().isEmpty()) {
+            return laterOnNodes(request, former);
+        }
+        // Licences and nodes take turns to put the start off, until they agree on one.
+        long from = calendar.now() + 1;
+        while (true) {
+            long licensed = calendar.licenses().earliest(request, request.shortest(), from);
+            Slot slot = licensed >= Seconds.NEVER ? null : laterOnNodes(request.notBefore(licensed), former);
+            if (slot == null || calendar.licenses().areFree(request, slot.start())) {
+                return slot;
+            }
+            from = slot.start();
+        }
+    }
+
+    private @Nullable Slot laterOnNodes(SlotRequest request, @Nullable Slot former) {
         if (request.job() instanceof PodSetsShape job) {
             return podSets.later(request, job, former);
         }
@@ -195,8 +214,8 @@ public final class SlotFinder {
             if (bounds[host] >= cutoff || sizeClass.tighten(calendar, host) >= cutoff) {
                 continue;
             }
-            long from = Math.max(bounds[host], calendar.now() + 1);
-            long start = calendar.timeline(host).earliest(need, duration, request.window(), from, cutoff);
+            long from = Math.max(bounds[host], request.firstAfter(calendar.now()));
+            long start = calendar.timeline(host).earliest(need, duration, request, from, cutoff);
             if (start >= cutoff) {
                 continue;
             }
@@ -219,7 +238,7 @@ public final class SlotFinder {
     }
 
     private FreeResources room(int host, SlotRequest request, long start, long duration) {
-        return Objects.requireNonNull(calendar.timeline(host).profile().room(start, duration, request.window()));
+        return Objects.requireNonNull(calendar.timeline(host).room(start, duration, request));
     }
 
     /** For a job of one node the capacities are all of one weight. */
@@ -245,8 +264,7 @@ public final class SlotFinder {
     private boolean canKeep(Slot former, SlotRequest request, long start) {
         return former.start() <= start
                 && former.claims().stream().allMatch(claim -> {
-                    FreeResources room =
-                            calendar.timeline(claim.host()).profile().room(start, request.shortest(), request.window());
+                    FreeResources room = calendar.timeline(claim.host()).room(start, request.shortest(), request);
                     return room != null && claim.fits(room);
                 });
     }
@@ -265,9 +283,9 @@ public final class SlotFinder {
     private Slot slot(SlotRequest request, long start, List<Claim> claims) {
         long until = request.window().end();
         if (request.shortest() < request.longest()) {
+            until = Math.min(until, calendar.licenses().lastsUntil(request.licenses(), start));
             for (Claim claim : claims) {
-                AvailabilityProfile profile = calendar.timeline(claim.host()).profile();
-                until = Math.min(until, profile.lastsUntil(claim::fits, start, request.window()));
+                until = Math.min(until, calendar.timeline(claim.host()).lastsUntil(claim::fits, start, request));
             }
         }
         return request.slot(start, until, claims);

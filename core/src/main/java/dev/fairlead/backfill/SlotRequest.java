@@ -1,6 +1,7 @@
 package dev.fairlead.backfill;
 
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.request.Tres;
 import dev.fairlead.select.Claim;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Shape;
@@ -15,8 +16,20 @@ public final class SlotRequest {
     private final long grace;
     private final Window window;
     private final SizeClass sizeClass;
+    private final Tenant tenant;
+    private final long notBefore;
 
-    SlotRequest(JobShape job, TimeLimit limit, TimeLimit minTime, long grace, Window window, SizeClass sizeClass) {
+    SlotRequest(
+            JobShape job,
+            TimeLimit limit,
+            TimeLimit minTime,
+            long grace,
+            Window window,
+            SizeClass sizeClass,
+            Tenant tenant,
+            long notBefore) {
+        this.tenant = tenant;
+        this.notBefore = notBefore;
         this.job = job;
         shape = job.largest();
         this.limit = limit;
@@ -33,6 +46,24 @@ public final class SlotRequest {
     /** That of the job's largest pod set, which for most jobs is all of it. */
     public Shape shape() {
         return shape;
+    }
+
+    public Tres licenses() {
+        return shape.ask().jobWide().licenses();
+    }
+
+    Tenant tenant() {
+        return tenant;
+    }
+
+    /** The same request, for a search that looks only from this time on. */
+    SlotRequest notBefore(long time) {
+        return new SlotRequest(job, limit, minTime, grace, window, sizeClass, tenant, time);
+    }
+
+    /** Where a search for a slot after now begins. */
+    long firstAfter(long now) {
+        return Math.max(now + 1, notBefore);
     }
 
     public Window window() {

@@ -12,10 +12,15 @@ import java.util.stream.IntStream;
  * What a job is given.
  *
  * @param nodes one share for each pod, in the order of their ranks; a workload may have several on one node
+ * @param exclusiveUser only jobs of the same owner may run on its nodes
  */
-public record Allocation(List<NodeShare> nodes) {
+public record Allocation(List<NodeShare> nodes, Tres licenses, boolean exclusiveUser) {
     public Allocation {
         nodes = List.copyOf(nodes);
+    }
+
+    public Allocation(List<NodeShare> nodes) {
+        this(nodes, Tres.NONE, false);
     }
 
     /** Each node once, in the order of its first rank. */
@@ -46,7 +51,7 @@ public record Allocation(List<NodeShare> nodes) {
 
     /** The amounts that limits and billing count. */
     public Footprint footprint() {
-        Tres total = Tres.NONE;
+        Tres total = licenses;
         Tres perNode = Tres.NONE;
         for (NodeShare share : byNode()) {
             Tres tres = share.tres();

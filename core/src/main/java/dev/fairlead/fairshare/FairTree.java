@@ -51,7 +51,7 @@ public final class FairTree {
         accounts.put(account.name(), branch);
         for (Account.Membership membership : account.members()) {
             members.computeIfAbsent(
-                    new Association(account.name(), membership.member()),
+                    membership.in(account),
                     _ -> join(
                             branch,
                             membership.member().name(),

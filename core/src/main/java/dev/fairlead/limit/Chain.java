@@ -4,13 +4,16 @@ import dev.fairlead.policy.Billing;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Price;
 import dev.fairlead.policy.Refusal;
+import dev.fairlead.policy.Route;
 import dev.fairlead.request.Footprint;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
+import dev.fairlead.usage.Usage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -29,35 +32,43 @@ final class Chain {
 
     private record Bound(TresLimit kind, Holder holder, String resource, double most) {}
 
+    private record CountBound(JobCountLimit kind, Holder holder, int most) {}
+
     private final List<Holder> holders;
     private final Billing billing;
     private final double usageFactor;
     private final Set<Tally> tallies = new HashSet<>();
     private final List<Bound> bounds = new ArrayList<>();
+    private final List<CountBound> running = new ArrayList<>();
+    private final List<CountBound> submitted = new ArrayList<>();
+    private final Minimums minimums;
     private final boolean limitsMinutes;
-    private final List<Holder> grpJobs;
-    private final List<Holder> maxJobs;
-    private final List<Holder> maxSubmitJobs;
     private final List<Holder> maxWall;
+    private final List<Holder> grpWall;
 
     /** Takes only the holders that have limits. */
     Chain(List<Holder> holders, Billing billing, double usageFactor) {
         this.holders = holders;
         this.billing = billing;
         this.usageFactor = usageFactor;
-        holders.forEach(holder -> tallies.addAll(List.of(holder.all(), holder.user())));
+        holders.forEach(holder -> tallies.addAll(List.of(holder.all(), holder.account(), holder.user())));
         for (TresLimit kind : TresLimit.values()) {
             addBounds(kind);
+        }
+        for (JobCountLimit kind : JobCountLimit.values()) {
+            for (Holder holder : binding(kind::in, kind.isGroup())) {
+                int most = Objects.requireNonNull(kind.in(holder.limits()));
+                (kind.countsWaiting() ? submitted : running).add(new CountBound(kind, holder, most));
+            }
         }
         // Even a limit that is overridden here binds in other chains, which share its tally.
         limitsMinutes = Arrays.stream(TresLimit.values())
                 .filter(TresLimit::isInMinutes)
                 .anyMatch(kind -> holders.stream()
                         .anyMatch(holder -> !kind.in(holder.limits()).isEmpty()));
-        grpJobs = binding(Limits::grpJobs, true);
-        maxJobs = binding(Limits::maxJobs, false);
-        maxSubmitJobs = binding(Limits::maxSubmitJobs, false);
+        minimums = new Minimums(holders, billing);
         maxWall = binding(Limits::maxWall, false);
+        grpWall = binding(Limits::grpWall, true);
     }
 
     private void addBounds(TresLimit kind) {
@@ -76,9 +87,12 @@ final class Chain {
     }
 
     private List<Holder> binding(Function<Limits, @Nullable Object> limit, boolean isGroup) {
-        List<Holder> setting = holders.stream()
-                .filter(holder -> limit.apply(holder.limits()) != null)
-                .toList();
+        List<Holder> setting = new ArrayList<>();
+        for (Holder holder : holders) {
+            if (limit.apply(holder.limits()) != null) {
+                setting.add(holder);
+            }
+        }
         return setting.isEmpty() || (isGroup && !setting.getFirst().isQos()) ? setting : setting.subList(0, 1);
     }
 
@@ -102,26 +116,25 @@ final class Chain {
     }
 
     Optional<Refusal> queue() {
-        for (Holder holder : maxSubmitJobs) {
-            Integer most = holder.limits().maxSubmitJobs();
-            if (most != null && holder.user().running + holder.user().submitted >= most) {
-                return refusal(
-                        holder.isQos() ? "QOSMaxSubmitJobPerUserLimit" : "AssocMaxSubmitJobLimit",
-                        holder.name() + " allows one user " + most + " jobs, running or waiting (MaxSubmitJobs);"
-                                + " this one joins the queue when earlier ones end.");
-            }
+        Optional<Refusal> refusal = firstReached(submitted);
+        if (refusal.isEmpty()) {
+            tallies.forEach(tally -> tally.submitted++);
         }
-        tallies.forEach(tally -> tally.submitted++);
-        return Optional.empty();
+        return refusal;
+    }
+
+    Optional<Refusal> check(Route route) {
+        Optional<Refusal> tooSmall = minimums.check(route);
+        return tooSmall.isPresent() ? tooSmall : check(route.least(), route.minTime());
     }
 
     Optional<Refusal> check(Footprint job, TimeLimit time) {
         for (Holder holder : maxWall) {
             TimeLimit most = holder.limits().maxWall();
             if (most != null && time.exceeds(most)) {
-                return refusal(
-                        prefix(holder) + "MaxWallDurationPerJobLimit",
-                        holder.name() + " allows a job " + most + " (MaxWall); the job asks for " + time + ".");
+                return Optional.of(new Refusal(
+                        holder.prefix() + "MaxWallDurationPerJobLimit",
+                        holder.name() + " allows a job " + most + " (MaxWall); the job asks for " + time + "."));
             }
         }
         for (Bound bound : bounds) {
@@ -132,24 +145,23 @@ final class Chain {
                 return Optional.of(breach(bound, wanted, time));
             }
         }
-        return checkJobCounts();
-    }
-
-    private Optional<Refusal> checkJobCounts() {
-        for (Holder holder : grpJobs) {
-            Integer most = holder.limits().grpJobs();
-            if (most != null && holder.all().running >= most) {
-                return refusal(
-                        prefix(holder) + "GrpJobsLimit",
-                        holder.name() + " allows " + most + " running jobs in all (GrpJobs), and has them.");
+        for (Holder holder : grpWall) {
+            TimeLimit most = Objects.requireNonNull(holder.limits().grpWall());
+            if (holder.all().minutesUsed.get(Usage.WALL) + minutes(time, usageFactor) > minutes(most, 1)) {
+                String need = time.isUnlimited() ? "a time limit." : time + ", more than is left.";
+                return Optional.of(new Refusal(
+                        holder.prefix() + "GrpWallLimit",
+                        holder.name() + " allows its jobs to run for " + most + " in all (GrpWall); the job needs "
+                                + need));
             }
         }
-        for (Holder holder : maxJobs) {
-            Integer most = holder.limits().maxJobs();
-            if (most != null && holder.user().running >= most) {
-                return refusal(
-                        holder.isQos() ? "QOSMaxJobsPerUserLimit" : "AssocMaxJobsLimit",
-                        holder.name() + " allows one user " + most + " running jobs (MaxJobs), and they are running.");
+        return firstReached(running);
+    }
+
+    private static Optional<Refusal> firstReached(List<CountBound> counts) {
+        for (CountBound bound : counts) {
+            if (bound.kind.taken(bound.holder) >= bound.most) {
+                return Optional.of(bound.kind.refusal(bound.holder, bound.most));
             }
         }
         return Optional.empty();
@@ -170,13 +182,5 @@ final class Chain {
 
     private static double minutes(TimeLimit time, double usageFactor) {
         return time.seconds() / 60.0 * usageFactor;
-    }
-
-    private static String prefix(Holder holder) {
-        return holder.isQos() ? "QOS" : "Assoc";
-    }
-
-    private static Optional<Refusal> refusal(String reason, String sentence) {
-        return Optional.of(new Refusal(reason, sentence));
     }
 }

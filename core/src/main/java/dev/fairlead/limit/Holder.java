@@ -7,6 +7,12 @@ import dev.fairlead.policy.Limits;
  *
  * @param name for sentences, such as "Account physics"
  * @param all the tally of all its jobs
+ * @param account on a QOS that limits each account, the tally of the account in question; otherwise {@code all}
  * @param user the tally of the jobs of the user in question
  */
-record Holder(String name, boolean isQos, Limits limits, Tally all, Tally user) {}
+record Holder(String name, boolean isQos, Limits limits, Tally all, Tally account, Tally user) {
+    /** How Slurm's reasons begin. */
+    String prefix() {
+        return isQos ? "QOS" : "Assoc";
+    }
+}

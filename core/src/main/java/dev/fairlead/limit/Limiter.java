@@ -10,7 +10,9 @@ import dev.fairlead.policy.Payer;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Price;
 import dev.fairlead.policy.Qos;
+import dev.fairlead.policy.QosFlag;
 import dev.fairlead.policy.Refusal;
+import dev.fairlead.policy.Route;
 import dev.fairlead.request.Footprint;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
@@ -33,22 +35,35 @@ public final class Limiter {
 
     private record QosUser(String qos, Member user) {}
 
+    private record QosAccount(String qos, String account) {}
+
     private static final Chain FREE = new Chain(List.of(), Billing.DEFAULT, 1);
 
     private final Policy policy;
     private final Usage usage;
+    private final Tres cluster;
+    private final Map<String, Tres> partitionSizes;
     private final Map<Place, Chain> chains = new HashMap<>();
     private final Map<String, Tally> byQos = new HashMap<>();
     private final Map<QosUser, Tally> byQosUser = new HashMap<>();
+    private final Map<QosAccount, Tally> byQosAccount = new HashMap<>();
     private final Map<String, Tally> byAccount = new HashMap<>();
     private final Map<Association, Tally> byAssociation = new HashMap<>();
     private final Set<String> limitedQos = new HashSet<>();
     private final Set<String> limitedPartitions = new HashSet<>();
     private boolean budgetsRead;
 
+    /** One that knows no sizes, and so leaves out the limits that are percentages of them. */
     public Limiter(Policy policy, Usage usage) {
+        this(policy, usage, Tres.NONE, Map.of());
+    }
+
+    /** The sizes are all that the cluster and each partition have. */
+    public Limiter(Policy policy, Usage usage, Tres cluster, Map<String, Tres> partitionSizes) {
         this.policy = policy;
         this.usage = usage;
+        this.cluster = cluster;
+        this.partitionSizes = partitionSizes;
         for (Qos qos : policy.qos().values()) {
             if (!qos.limits().equals(Limits.NONE)) {
                 limitedQos.add(qos.name());
@@ -81,6 +96,11 @@ public final class Limiter {
         return chain(payer, partition).check(job, time);
     }
 
+    /** Likewise for the least that a job asks for, which must also come up to any minimum. */
+    public Optional<Refusal> check(Payer payer, Route route) {
+        return chain(payer, route.partition().name()).check(route);
+    }
+
     /** Whether no limit at all binds such a job, so that its footprint need not be worked out. */
     public boolean isFree(Payer payer, String partition) {
         return chain(payer, partition).isFree();
@@ -102,21 +122,55 @@ public final class Limiter {
             Tally all = byQos.computeIfAbsent(
                     qos.name(), name -> spent(usage.byQos().get(name)));
             Tally user = byQosUser.computeIfAbsent(new QosUser(qos.name(), payer.owner()), _ -> new Tally());
-            holders.add(new Holder("QOS " + qos.name(), true, qos.limits(), all, user));
+            Tally account = limitsEachAccount(qos.limits())
+                    ? byQosAccount.computeIfAbsent(new QosAccount(qos.name(), payer.account()), _ -> new Tally())
+                    : all;
+            holders.add(new Holder("QOS " + qos.name(), true, limitsOf(qos, place.partition), all, account, user));
         }
+        double factor = policy.qos().getOrDefault(payer.qos(), Qos.NORMAL).limitFactor();
         Tally own = byAssociation.computeIfAbsent(
                 association, _ -> spent(usage.byAssociation().get(association)));
-        Limits ownLimits = policy.accounts().termsOf(association).limits();
-        holders.add(new Holder("The entry of " + association, false, ownLimits, own, own));
+        Limits ownLimits = times(factor, policy.accounts().termsOf(association).limits());
+        holders.add(new Holder("The entry of " + association, false, ownLimits, own, own, own));
         for (Account account : policy.accounts().lineage(association.account())) {
-            Limits limits = account.terms().limits();
-            holders.add(new Holder("Account " + account.name(), false, limits, tally(account), own));
-            if (!limits.grpTresMins().isEmpty()) {
+            Limits limits = times(factor, account.terms().limits());
+            holders.add(new Holder("Account " + account.name(), false, limits, tally(account), tally(account), own));
+            if (!limits.grpTresMins().isEmpty() || limits.grpWall() != null) {
                 readBudgets();
             }
         }
         holders.removeIf(holder -> holder.limits().equals(Limits.NONE));
         return new Chain(holders, policy.billingOf(place.partition), policy.usageFactorOf(payer));
+    }
+
+    private static boolean limitsEachAccount(Limits limits) {
+        return limits.maxJobsPerAccount() != null
+                || limits.maxSubmitJobsPerAccount() != null
+                || !limits.maxTresPerAccount().isEmpty()
+                || !limits.maxTresRunMinsPerAccount().isEmpty();
+    }
+
+    private static Limits times(double factor, Limits limits) {
+        return factor == 1 ? limits : limits.withAmounts(amounts -> amounts.times(factor));
+    }
+
+    private Limits limitsOf(Qos qos, String partitionName) {
+        if (!qos.has(QosFlag.RELATIVE)) {
+            return qos.limits();
+        }
+        Partition partition = policy.partitions().get(partitionName);
+        Tres size = partition != null && qos.name().equals(partition.qos())
+                ? partitionSizes.getOrDefault(partitionName, Tres.NONE)
+                : cluster;
+        if (!size.has(Tres.NODE)) {
+            return qos.limits().withAmounts(_ -> Tres.NONE);
+        }
+        Tres whole = policy.billingOf(partitionName).addedTo(size);
+        return qos.limits().withAmounts(percentages -> {
+            Map<String, Double> amounts = new HashMap<>(percentages.asMap());
+            amounts.replaceAll((name, percent) -> Math.floor(whole.get(name) * percent / 100));
+            return Tres.of(amounts);
+        });
     }
 
     private Tally tally(Account account) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The accounts that hang from the root. One that does not is kept aside with the reason, and harms no other. */
@@ -23,6 +24,8 @@ public final class AccountTree {
     private final Map<Association, Terms> terms = new HashMap<>();
     private final Map<Member, String> defaults = new HashMap<>();
     private final Set<String> limited = new HashSet<>();
+    private final Map<Association, Set<String>> partitions = new HashMap<>();
+    private final boolean limitsWall;
     private final Optional<String> open;
     private final int highestPriority;
 
@@ -44,6 +47,8 @@ public final class AccountTree {
         all.values().forEach(this::explainIfAdrift);
         all.values().forEach(this::enrol);
         markLimited();
+        limitsWall = Stream.concat(rooted.values().stream().map(Account::terms), terms.values().stream())
+                .anyMatch(each -> each.limits().grpWall() != null);
         open = all.values().stream().filter(Account::open).map(Account::name).findFirst();
         highestPriority = Stream.concat(rooted.values().stream().map(Account::terms), terms.values().stream())
                 .mapToInt(each -> each.priority() == null ? 0 : each.priority())
@@ -88,7 +93,12 @@ public final class AccountTree {
 
     private void enrol(Account account) {
         for (Membership membership : account.members()) {
-            terms.putIfAbsent(new Association(account.name(), membership.member()), membership.terms());
+            terms.putIfAbsent(membership.in(account), membership.terms());
+            if (membership.partition() != null) {
+                partitions
+                        .computeIfAbsent(new Association(account.name(), membership.member()), _ -> new TreeSet<>())
+                        .add(membership.partition());
+            }
             if (membership.preferred() || !defaults.containsKey(membership.member())) {
                 defaults.put(membership.member(), account.name());
             }
@@ -111,6 +121,16 @@ public final class AccountTree {
     /** Whether the account, one above it or one of its own members has any limit. */
     public boolean hasLimits(String name) {
         return limited.contains(name);
+    }
+
+    /** Whether any account or member has a GrpWall. */
+    public boolean limitsWall() {
+        return limitsWall;
+    }
+
+    /** The partitions for which the account has an entry of the member that is for that partition alone. */
+    Set<String> partitionsOf(Association general) {
+        return partitions.getOrDefault(general, Set.of());
     }
 
     /** Every usable account, each after its parent. */

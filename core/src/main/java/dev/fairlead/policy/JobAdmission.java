@@ -3,15 +3,19 @@ package dev.fairlead.policy;
 import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.Licenses;
+import dev.fairlead.request.NodeRange;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -30,6 +34,7 @@ final class JobAdmission {
     Admission decide() {
         try {
             Association association = association();
+            requireLicenses();
             Payer payer = new Payer(association, qos(association), job.owner());
             return new Admitted(payer, routes(payer));
         } catch (Refused refused) {
@@ -52,10 +57,18 @@ final class JobAdmission {
         }
         Account found = accounts.find(account)
                 .orElseThrow(() -> new Refused("InvalidAccount", "Account " + account + " does not exist."));
-        Association own = new Association(account, job.owner());
-        Association byNamespace = new Association(account, namespace);
-        if (accounts.lists(own) || accounts.lists(byNamespace)) {
-            return accounts.lists(own) ? own : byNamespace;
+        Association own = inItsPartitions(new Association(account, job.owner()));
+        Association byNamespace = accounts.lists(own) ? own : inItsPartitions(new Association(account, namespace));
+        if (accounts.lists(byNamespace)) {
+            return byNamespace;
+        }
+        for (Association general : List.of(own, byNamespace)) {
+            if (!accounts.partitionsOf(general).isEmpty()) {
+                throw new Refused(
+                        "InvalidAccount",
+                        "Account " + account + " lists " + general.member() + " only for partition "
+                                + String.join(", ", accounts.partitionsOf(general)) + ".");
+            }
         }
         // Someone with an account of their own must not get round its limits and usage by naming the open one.
         Optional<String> theirs = accounts.defaultOf(job.owner()).or(() -> accounts.defaultOf(namespace));
@@ -68,6 +81,38 @@ final class JobAdmission {
                         + theirs.map(name -> "; " + name + " does.").orElse("."));
     }
 
+    /** An entry for the job's partition takes the place of the member's general one. */
+    private Association inItsPartitions(Association general) throws Refused {
+        Set<String> special = accounts.partitionsOf(general);
+        if (special.isEmpty() || Collections.disjoint(special, partitionNames())) {
+            return general;
+        }
+        if (partitionNames().size() > 1) {
+            throw new Refused(
+                    "InvalidAccount",
+                    "Account " + general.account() + " has entries of " + general.member() + " for partition "
+                            + String.join(", ", special) + ", so a job there cannot name other partitions too.");
+        }
+        return new Association(
+                general.account(), general.member(), partitionNames().getFirst());
+    }
+
+    private void requireLicenses() throws Refused {
+        Tres asked = job.jobWide().licenses();
+        for (int i = 0; i < asked.size(); i++) {
+            String name = Licenses.nameOf(asked.name(i));
+            long count = (long) policy.licenses().get(asked.name(i));
+            if (!policy.licenses().has(asked.name(i))) {
+                throw new Refused("BadConstraints", "The SchedulingPolicy has no licence " + name + ".");
+            } else if (asked.amount(i) > (double) count) {
+                throw new Refused(
+                        "BadConstraints",
+                        "The SchedulingPolicy has " + count + " of licence " + name + "; the job asks for "
+                                + (long) asked.amount(i) + ".");
+            }
+        }
+    }
+
     private String qos(Association association) throws Refused {
         List<String> allowed = accounts.allowedQosOf(association);
         String name =
@@ -78,8 +123,16 @@ final class JobAdmission {
         if (!allowed.contains(name)) {
             throw new Refused(
                     "InvalidQOS",
-                    "QOS " + name + " is not open to " + association + ", which may use " + String.join(", ", allowed)
-                            + ".");
+                    "QOS " + name + " is not open to " + association + ", which may use " + String.join(", ", allowed) + ".");
+        }
+        if (policy.qos().getOrDefault(name, Qos.NORMAL).has(QosFlag.RELATIVE)) {
+            for (Partition partition : policy.partitions().values()) {
+                if (name.equals(partition.qos())) {
+                    throw new Refused(
+                            "InvalidQOS",
+                            "QOS " + name + " is relative to partition " + partition.name() + ", so no job has it.");
+                }
+            }
         }
         return name;
     }
@@ -90,23 +143,26 @@ final class JobAdmission {
         return !exists.test(name) && exists.test(lower) ? lower : name;
     }
 
-    private List<Route> routes(Payer payer) throws Refused {
-        List<String> names = job.partitions().isEmpty()
+    private List<String> partitionNames() throws Refused {
+        return job.partitions().isEmpty()
                 ? List.of(policy.defaultPartition()
                         .orElseThrow(() -> new Refused(
                                 "PartitionConfig", "The job names no partition, and there is no default Partition."))
                         .name())
                 : job.partitions().stream().distinct().toList();
+    }
+
+    private List<Route> routes(Payer payer) throws Refused {
         List<Route> routes = new ArrayList<>();
         List<Refused> refusals = new ArrayList<>();
-        for (String name : names) {
+        for (String name : partitionNames()) {
             Partition partition = policy.partitions().get(name);
             if (partition == null) {
                 // A slip in one of several names must not pass in silence.
                 throw new Refused("PartitionConfig", "The " + absence("partition " + name));
             }
             try {
-                routes.add(route(partition, payer));
+                routes.add(route(lifted(partition, payer), payer).withJobWide(job.jobWide()));
             } catch (Refused refused) {
                 refusals.add(refused);
             }
@@ -123,6 +179,22 @@ final class JobAdmission {
         }
         routes.sort(Comparator.comparingInt(route -> -route.partition().priorityTier()));
         return routes;
+    }
+
+    /** The partition without those of its bounds that the job's QOS lifts. */
+    private Partition lifted(Partition partition, Payer payer) {
+        Qos qos = policy.qos().getOrDefault(payer.qos(), Qos.NORMAL);
+        if (qos.flags().isEmpty()) {
+            return partition;
+        }
+        NodeRange nodes = partition.nodeBounds();
+        return partition.toBuilder()
+                .defaultTime(Objects.requireNonNullElse(partition.defaultTime(), partition.maxTime()))
+                .maxTime(qos.has(QosFlag.PARTITION_TIME_LIMIT) ? TimeLimit.UNLIMITED : partition.maxTime())
+                .nodeBounds(new NodeRange(
+                        qos.has(QosFlag.PARTITION_MIN_NODES) ? 1 : nodes.min(),
+                        qos.has(QosFlag.PARTITION_MAX_NODES) ? Integer.MAX_VALUE : nodes.max()))
+                .build();
     }
 
     private Route route(Partition partition, Payer payer) throws Refused {

@@ -2,6 +2,7 @@ package dev.fairlead.policy;
 
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +19,79 @@ public record Limits(
         @Nullable Integer grpJobs,
         @Nullable Integer maxJobs,
         @Nullable Integer maxSubmitJobs,
-        @Nullable TimeLimit maxWall) {
-
+        @Nullable TimeLimit maxWall,
+        Tres maxTresMinsPerJob,
+        Tres minTresPerJob,
+        Tres maxTresPerAccount,
+        Tres maxTresRunMinsPerAccount,
+        Tres maxTresRunMinsPerUser,
+        @Nullable Integer grpSubmitJobs,
+        @Nullable Integer maxJobsPerAccount,
+        @Nullable Integer maxSubmitJobsPerAccount,
+        @Nullable TimeLimit grpWall) {
     public static final Limits NONE = builder().build();
+
+    public Limits(
+            Tres grpTres,
+            Tres grpTresMins,
+            Tres grpTresRunMins,
+            Tres maxTresPerJob,
+            Tres maxTresPerNode,
+            Tres maxTresPerUser,
+            @Nullable Integer grpJobs,
+            @Nullable Integer maxJobs,
+            @Nullable Integer maxSubmitJobs,
+            @Nullable TimeLimit maxWall) {
+        this(
+                grpTres,
+                grpTresMins,
+                grpTresRunMins,
+                maxTresPerJob,
+                maxTresPerNode,
+                maxTresPerUser,
+                grpJobs,
+                maxJobs,
+                maxSubmitJobs,
+                maxWall,
+                Tres.NONE,
+                Tres.NONE,
+                Tres.NONE,
+                Tres.NONE,
+                Tres.NONE,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** With other limits on what is held at one time. Those on minutes and on numbers of jobs stay. */
+    public Limits withAmounts(UnaryOperator<Tres> change) {
+        return new Limits(
+                change.apply(grpTres),
+                grpTresMins,
+                grpTresRunMins,
+                change.apply(maxTresPerJob),
+                change.apply(maxTresPerNode),
+                change.apply(maxTresPerUser),
+                grpJobs,
+                maxJobs,
+                maxSubmitJobs,
+                maxWall,
+                maxTresMinsPerJob,
+                change.apply(minTresPerJob),
+                change.apply(maxTresPerAccount),
+                maxTresRunMinsPerAccount,
+                maxTresRunMinsPerUser,
+                grpSubmitJobs,
+                maxJobsPerAccount,
+                maxSubmitJobsPerAccount,
+                grpWall);
+    }
+
+    /** Whether any of them counts waiting jobs. */
+    public boolean limitsSubmissions() {
+        return maxSubmitJobs != null || grpSubmitJobs != null || maxSubmitJobsPerAccount != null;
+    }
 
     public static Builder builder() {
         return new Builder();
@@ -38,6 +109,15 @@ public record Limits(
         private @Nullable Integer maxJobs;
         private @Nullable Integer maxSubmitJobs;
         private @Nullable TimeLimit maxWall;
+        private Tres maxTresMinsPerJob = Tres.NONE;
+        private Tres minTresPerJob = Tres.NONE;
+        private Tres maxTresPerAccount = Tres.NONE;
+        private Tres maxTresRunMinsPerAccount = Tres.NONE;
+        private Tres maxTresRunMinsPerUser = Tres.NONE;
+        private @Nullable Integer grpSubmitJobs;
+        private @Nullable Integer maxJobsPerAccount;
+        private @Nullable Integer maxSubmitJobsPerAccount;
+        private @Nullable TimeLimit grpWall;
 
         private Builder() {}
 
@@ -91,6 +171,51 @@ public record Limits(
             return this;
         }
 
+        public Builder maxTresMinsPerJob(Tres maxTresMinsPerJob) {
+            this.maxTresMinsPerJob = maxTresMinsPerJob;
+            return this;
+        }
+
+        public Builder minTresPerJob(Tres minTresPerJob) {
+            this.minTresPerJob = minTresPerJob;
+            return this;
+        }
+
+        public Builder maxTresPerAccount(Tres maxTresPerAccount) {
+            this.maxTresPerAccount = maxTresPerAccount;
+            return this;
+        }
+
+        public Builder maxTresRunMinsPerAccount(Tres maxTresRunMinsPerAccount) {
+            this.maxTresRunMinsPerAccount = maxTresRunMinsPerAccount;
+            return this;
+        }
+
+        public Builder maxTresRunMinsPerUser(Tres maxTresRunMinsPerUser) {
+            this.maxTresRunMinsPerUser = maxTresRunMinsPerUser;
+            return this;
+        }
+
+        public Builder grpSubmitJobs(@Nullable Integer grpSubmitJobs) {
+            this.grpSubmitJobs = grpSubmitJobs;
+            return this;
+        }
+
+        public Builder maxJobsPerAccount(@Nullable Integer maxJobsPerAccount) {
+            this.maxJobsPerAccount = maxJobsPerAccount;
+            return this;
+        }
+
+        public Builder maxSubmitJobsPerAccount(@Nullable Integer maxSubmitJobsPerAccount) {
+            this.maxSubmitJobsPerAccount = maxSubmitJobsPerAccount;
+            return this;
+        }
+
+        public Builder grpWall(@Nullable TimeLimit grpWall) {
+            this.grpWall = grpWall;
+            return this;
+        }
+
         public Limits build() {
             return new Limits(
                     grpTres,
@@ -102,7 +227,16 @@ public record Limits(
                     grpJobs,
                     maxJobs,
                     maxSubmitJobs,
-                    maxWall);
+                    maxWall,
+                    maxTresMinsPerJob,
+                    minTresPerJob,
+                    maxTresPerAccount,
+                    maxTresRunMinsPerAccount,
+                    maxTresRunMinsPerUser,
+                    grpSubmitJobs,
+                    maxJobsPerAccount,
+                    maxSubmitJobsPerAccount,
+                    grpWall);
         }
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param priorityTier jobs of a higher tier go first, whatever their priority
  * @param preemptMode what is done to its jobs when they are preempted; null for the policy's way
  * @param graceTime how long its jobs may go on once they are preempted
+ * @param exclusiveUser each of its jobs shares its nodes only with jobs of the same owner
  */
 public record Partition(
         String name,
@@ -32,8 +33,8 @@ public record Partition(
         Billing billing,
         Placement placement,
         Preemption.@Nullable Mode preemptMode,
-        Duration graceTime) {
-
+        Duration graceTime,
+        boolean exclusiveUser) {
     public enum State {
         UP,
         /** Jobs may queue, but none starts. */
@@ -48,6 +49,66 @@ public record Partition(
     public enum Placement {
         PACK,
         SPREAD
+    }
+
+    public Partition(
+            String name,
+            NodeSet nodes,
+            State state,
+            boolean isDefault,
+            @Nullable TimeLimit defaultTime,
+            TimeLimit maxTime,
+            NodeRange nodeBounds,
+            ResourceRules resources,
+            Access accounts,
+            Access allowedQos,
+            @Nullable String qos,
+            int priorityTier,
+            int priorityFactor,
+            Billing billing,
+            Placement placement,
+            Preemption.@Nullable Mode preemptMode,
+            Duration graceTime) {
+        this(
+                name,
+                nodes,
+                state,
+                isDefault,
+                defaultTime,
+                maxTime,
+                nodeBounds,
+                resources,
+                accounts,
+                allowedQos,
+                qos,
+                priorityTier,
+                priorityFactor,
+                billing,
+                placement,
+                preemptMode,
+                graceTime,
+                false);
+    }
+
+    public Builder toBuilder() {
+        return named(name)
+                .nodes(nodes)
+                .state(state)
+                .isDefault(isDefault)
+                .defaultTime(defaultTime)
+                .maxTime(maxTime)
+                .nodeBounds(nodeBounds)
+                .resources(resources)
+                .accounts(accounts)
+                .allowedQos(allowedQos)
+                .qos(qos)
+                .priorityTier(priorityTier)
+                .priorityFactor(priorityFactor)
+                .billing(billing)
+                .placement(placement)
+                .preemptMode(preemptMode)
+                .graceTime(graceTime)
+                .exclusiveUser(exclusiveUser);
     }
 
     public static Builder named(String name) {
@@ -73,6 +134,7 @@ public record Partition(
         private Placement placement = Placement.PACK;
         private Preemption.@Nullable Mode preemptMode;
         private Duration graceTime = Duration.ZERO;
+        private boolean exclusiveUser;
 
         private Builder(String name) {
             this.name = name;
@@ -158,6 +220,11 @@ public record Partition(
             return this;
         }
 
+        public Builder exclusiveUser(boolean exclusiveUser) {
+            this.exclusiveUser = exclusiveUser;
+            return this;
+        }
+
         public Partition build() {
             return new Partition(
                     name,
@@ -176,7 +243,8 @@ public record Partition(
                     billing,
                     placement,
                     preemptMode,
-                    graceTime);
+                    graceTime,
+                    exclusiveUser);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.fairlead.policy;
 
+import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
  * @param partitions by name
  * @param qos by name
  * @param faults partitions and QOS that are defined but cannot be used, as "partition NAME" or "QOS NAME", and why
+ * @param licenses how many there are of each
  */
 public record Policy(
         Map<String, Partition> partitions,
@@ -23,12 +25,24 @@ public record Policy(
         Decay decay,
         Backfill backfill,
         Preemption preemption,
-        Map<String, String> faults) {
-
+        Map<String, String> faults,
+        Tres licenses) {
     public Policy {
         partitions = Collections.unmodifiableMap(new TreeMap<>(partitions));
         qos = Collections.unmodifiableMap(new TreeMap<>(qos));
         faults = Map.copyOf(faults);
+    }
+
+    public Policy(
+            Map<String, Partition> partitions,
+            AccountTree accounts,
+            Map<String, Qos> qos,
+            Weights weights,
+            Decay decay,
+            Backfill backfill,
+            Preemption preemption,
+            Map<String, String> faults) {
+        this(partitions, accounts, qos, weights, decay, backfill, preemption, faults, Tres.NONE);
     }
 
     public static Builder builder() {
@@ -44,7 +58,7 @@ public record Policy(
         return partitions.values().stream().filter(Partition::isDefault).findFirst();
     }
 
-    /** The partition's own QOS and then the job's: those whose limits bind a job, in order of precedence. */
+    /** Those whose limits bind a job, in order of precedence: as a rule the partition's QOS, and then the job's. */
     public List<Qos> qosInForce(Payer payer, String partitionName) {
         Partition partition = partitions.get(partitionName);
         Qos partitions = partition == null || partition.qos() == null ? null : qos.get(partition.qos());
@@ -54,7 +68,7 @@ public record Policy(
             inForce.add(partitions);
         }
         if (jobs != null && !jobs.equals(partitions)) {
-            inForce.add(jobs);
+            inForce.add(jobs.has(QosFlag.OVER_PART_QOS) ? 0 : inForce.size(), jobs);
         }
         return inForce;
     }
@@ -79,6 +93,8 @@ public record Policy(
         private Decay decay = Decay.DEFAULT;
         private Backfill backfill = Backfill.DEFAULT;
         private Preemption preemption = Preemption.NONE;
+        private Tres licenses = Tres.NONE;
+        private boolean maxTres;
 
         private Builder() {}
 
@@ -132,8 +148,25 @@ public record Policy(
             return this;
         }
 
+        public Builder licenses(Tres licenses) {
+            this.licenses = licenses;
+            return this;
+        }
+
+        /** Has every partition bill as {@link Billing#maxTres} says. */
+        public Builder maxTres(boolean maxTres) {
+            this.maxTres = maxTres;
+            return this;
+        }
+
         public Policy build() {
-            return new Policy(partitions, accounts, qos, weights, decay, backfill, preemption, faults);
+            Map<String, Partition> billed = new TreeMap<>(partitions);
+            if (maxTres) {
+                billed.replaceAll((_, each) -> each.toBuilder()
+                        .billing(new Billing(each.billing().weights(), true))
+                        .build());
+            }
+            return new Policy(billed, accounts, qos, weights, decay, backfill, preemption, faults, licenses);
         }
     }
 }

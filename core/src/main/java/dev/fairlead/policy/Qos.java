@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param preempts the QOS whose jobs its jobs may preempt
  * @param preemptMode what is done to its jobs when they are preempted; null for the policy's way
  * @param exemptTime how long its jobs run before they can be preempted; null for the policy's
+ * @param limitFactor multiplies the limits on resources that members and accounts set for its jobs
+ * @param usageThreshold see {@link QosFlag#ENFORCE_USAGE_THRESHOLD}
  */
 public record Qos(
         String name,
@@ -22,13 +24,33 @@ public record Qos(
         Set<String> preempts,
         Preemption.@Nullable Mode preemptMode,
         Duration graceTime,
-        @Nullable Duration exemptTime) {
-
+        @Nullable Duration exemptTime,
+        Set<QosFlag> flags,
+        double limitFactor,
+        double usageThreshold) {
     /** The QOS of a job that has no other. It exists whether or not anyone defines it. */
     public static final Qos NORMAL = named("normal").build();
 
     public Qos {
         preempts = Set.copyOf(preempts);
+        flags = Set.copyOf(flags);
+    }
+
+    public Qos(
+            String name,
+            int priority,
+            double usageFactor,
+            boolean noDecay,
+            Limits limits,
+            Set<String> preempts,
+            Preemption.@Nullable Mode preemptMode,
+            Duration graceTime,
+            @Nullable Duration exemptTime) {
+        this(name, priority, usageFactor, noDecay, limits, preempts, preemptMode, graceTime, exemptTime, Set.of(), 1, 0);
+    }
+
+    public boolean has(QosFlag flag) {
+        return flags.contains(flag);
     }
 
     public static Builder named(String name) {
@@ -46,6 +68,9 @@ public record Qos(
         private Preemption.@Nullable Mode preemptMode;
         private Duration graceTime = Duration.ZERO;
         private @Nullable Duration exemptTime;
+        private Set<QosFlag> flags = Set.of();
+        private double limitFactor = 1;
+        private double usageThreshold;
 
         private Builder(String name) {
             this.name = name;
@@ -91,8 +116,35 @@ public record Qos(
             return this;
         }
 
+        public Builder flags(Set<QosFlag> flags) {
+            this.flags = flags;
+            return this;
+        }
+
+        public Builder limitFactor(double limitFactor) {
+            this.limitFactor = limitFactor;
+            return this;
+        }
+
+        public Builder usageThreshold(double usageThreshold) {
+            this.usageThreshold = usageThreshold;
+            return this;
+        }
+
         public Qos build() {
-            return new Qos(name, priority, usageFactor, noDecay, limits, preempts, preemptMode, graceTime, exemptTime);
+            return new Qos(
+                    name,
+                    priority,
+                    usageFactor,
+                    noDecay,
+                    limits,
+                    preempts,
+                    preemptMode,
+                    graceTime,
+                    exemptTime,
+                    flags,
+                    limitFactor,
+                    usageThreshold);
         }
     }
 }

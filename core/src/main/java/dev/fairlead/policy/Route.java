@@ -6,6 +6,7 @@ import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.Footprint;
+import dev.fairlead.request.JobWideRequest;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import java.util.ArrayList;
@@ -27,10 +28,21 @@ public record Route(
         TimeLimit minTime,
         Footprint least,
         Tres size,
-        List<PodSetDemand> podSets) {
-
+        List<PodSetDemand> podSets,
+        JobWideRequest jobWide) {
     public Route {
         podSets = List.copyOf(podSets);
+    }
+
+    public Route(
+            Partition partition,
+            Demand demand,
+            TimeLimit timeLimit,
+            TimeLimit minTime,
+            Footprint least,
+            Tres size,
+            List<PodSetDemand> podSets) {
+        this(partition, demand, timeLimit, minTime, least, size, podSets, JobWideRequest.NONE);
     }
 
     public Route(
@@ -62,6 +74,17 @@ public record Route(
         return new Route(partition, first, timeLimit, minTime, new Footprint(total, perNode), size, podSets);
     }
 
+    /** For a route that has none yet. */
+    Route withJobWide(JobWideRequest asked) {
+        var wide = JobWideRequest.of(
+                asked.licenses(), asked.prefer(), asked.exclusiveUser() || partition.exclusiveUser());
+        if (wide.equals(jobWide)) {
+            return this;
+        }
+        Footprint licensed = new Footprint(least.total().plus(wide.licenses()), least.perNode());
+        return new Route(partition, demand, timeLimit, minTime, licensed, size.plus(wide.licenses()), podSets, wide);
+    }
+
     /** Keeps the pod set at this place in the list to the nodes that the filter passes. */
     public Route withFilter(int podSet, NodeFilter filter) {
         PodSetDemand was = podSets.get(podSet);
@@ -80,6 +103,6 @@ public record Route(
     private Route with(int place, PodSetDemand podSet) {
         List<PodSetDemand> changed = new ArrayList<>(podSets);
         changed.set(place, podSet);
-        return new Route(partition, demand, timeLimit, minTime, least, size, changed);
+        return new Route(partition, demand, timeLimit, minTime, least, size, changed, jobWide);
     }
 }

@@ -1,6 +1,7 @@
 package dev.fairlead.policy;
 
 import dev.fairlead.cluster.PodSet;
+import dev.fairlead.request.JobWideRequest;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.SbatchOptions;
 import java.util.List;
@@ -20,8 +21,8 @@ public record Submission(
         List<String> partitions,
         Request request,
         boolean queued,
-        List<PodSet> podSets) {
-
+        List<PodSet> podSets,
+        JobWideRequest jobWide) {
     public Submission {
         partitions = List.copyOf(partitions);
         podSets = List.copyOf(podSets);
@@ -38,8 +39,20 @@ public record Submission(
         this(user, namespace, account, qos, partitions, request, queued, List.of());
     }
 
+    public Submission(
+            @Nullable String user,
+            String namespace,
+            @Nullable String account,
+            @Nullable String qos,
+            List<String> partitions,
+            Request request,
+            boolean queued,
+            List<PodSet> podSets) {
+        this(user, namespace, account, qos, partitions, request, queued, podSets, JobWideRequest.NONE);
+    }
+
     public Submission withPodSets(List<? extends PodSet> sets) {
-        return new Submission(user, namespace, account, qos, partitions, request, queued, List.copyOf(sets));
+        return new Submission(user, namespace, account, qos, partitions, request, queued, List.copyOf(sets), jobWide);
     }
 
     public static Submission of(@Nullable String user, String namespace, SbatchOptions options) {
@@ -50,7 +63,9 @@ public record Submission(
                 options.get("qos").orElse(null),
                 options.partitions(),
                 options.request(),
-                false);
+                false,
+                List.of(),
+                options.jobWide());
     }
 
     public Member owner() {

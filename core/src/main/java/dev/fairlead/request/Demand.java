@@ -100,6 +100,28 @@ public record Demand(
                 exclude);
     }
 
+    public Demand withConstraint(Constraint other) {
+        return new Demand(
+                minNodes,
+                maxNodes,
+                widest,
+                tasks,
+                tasksPerNode,
+                tasksPerGpu,
+                cpusPerTask,
+                cpusPerGpu,
+                minCpus,
+                memory,
+                maxMemoryMiB,
+                cards,
+                gres,
+                vram,
+                exclusive,
+                other,
+                nodeList,
+                exclude);
+    }
+
     /** The CPUs of a node that holds so many tasks and cards; a shared card counts as one. */
     public int cpusOnNode(int tasks, int gpus) {
         long cpus = Math.max((long) tasks * cpusPerTask, (long) gpus * cpusPerGpu);

@@ -28,8 +28,8 @@ public final class OptionVerdicts {
                     disable-status no-container-entrypoint no-container-remap-root quit-on-interrupt""", HONOURED),
             row("""
                     account array begin comment context deadline dependency from hold ignore-pbs kill-on-invalid-dep
-                    kubeconfig mail-type mail-user mincpus namespace nice no-requeue parsable partition qos requeue
-                    reservation signal time-min tmp wait-all-nodes wrap""", HONOURED, OF_THE_JOB),
+                    kubeconfig licenses mail-type mail-user mincpus namespace nice no-requeue parsable partition prefer
+                    qos requeue reservation signal time-min tmp wait-all-nodes wrap""", HONOURED, OF_THE_JOB),
             // A step checks these against its job: see StepContainer and StepReading.
             row("constraint container-mounts container-name", HONOURED),
             row("nodefile", HONOURED, refused("name the nodes with --nodelist")),
@@ -44,8 +44,8 @@ public final class OptionVerdicts {
                     HONOURED),
             row(
                     "exclusive",
-                    refused("nodes are not kept for a user, a group or a switch; without a value it takes whole nodes")
-                            .unlessValueIs("(?!(user|mcs|topo)$).*"),
+                    refused("nodes are not kept for a group or a switch; without a value it takes whole nodes")
+                            .unlessValueIs("(?!(mcs|topo)$).*"),
                     HONOURED),
             row(
                     "distribution",
@@ -108,7 +108,6 @@ public final class OptionVerdicts {
             row("bb bbf", refused("there are no burst buffers"), OF_THE_JOB),
             row("cluster-constraint", refused("there is no federation; choose a cluster with --context"), OF_THE_JOB),
             row("export-file", refused("name the variables with --export"), OF_THE_JOB),
-            row("licenses", refused("licences are not counted; a NodeProfile can define a GRES"), OF_THE_JOB),
             row("mcs-label", refused("nodes are not kept for a group; --exclusive takes whole nodes"), OF_THE_JOB),
             row("reboot", refused("nodes are never rebooted for a job"), OF_THE_JOB),
             row("bcast", refused("no program is copied to the nodes; put it in the image or on a shared volume")),
@@ -131,7 +130,6 @@ public final class OptionVerdicts {
                     harmless("the network's topology is not modelled")),
             row("spread-job use-min-nodes", harmless("the job gets some number of nodes that its request allows")),
             row("oversubscribe", harmless("each job has CPUs of its own"), OF_THE_JOB),
-            row("prefer", harmless("there are no soft constraints; --constraint is binding"), OF_THE_JOB),
             row("priority", harmless("priority follows from the policy; --nice lowers it"), OF_THE_JOB),
             row("extra wckey", harmless("it is not recorded; --comment is"), OF_THE_JOB),
             row("""

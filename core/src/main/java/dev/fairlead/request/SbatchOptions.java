@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Options as sbatch takes them, under their long names. Of two values for one option the later stands. */
@@ -227,6 +228,21 @@ public final class SbatchOptions {
             resources.put(option, value);
         });
         return RequestOption.read(resources, option -> placeOf(has(option.flag()) ? option.flag() : TRES_PER_TASK));
+    }
+
+    public JobWideRequest jobWide() {
+        return JobWideRequest.of(
+                read("licenses", Licenses::parse),
+                read("prefer", Constraint::parse),
+                get("exclusive").orElse("").equalsIgnoreCase("user"));
+    }
+
+    private <T> T read(String name, Function<String, T> parser) {
+        try {
+            return parser.apply(get(name).orElse(""));
+        } catch (InvalidRequestException unreadable) {
+            throw unreadable.at(placeOf(name));
+        }
     }
 
     /** --exclusive=user and its kin keep out other people's jobs, not all jobs, and take no whole node. */

@@ -15,9 +15,10 @@ import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Amounts of trackable resources by Slurm's names: {@code cpu}, {@code mem} (MiB), {@code node}, {@code billing} and
- * {@code gres/name[:type]}, all in lower case. {@code gres/gpu} counts shards and MPS shares as their fraction of a card. An amount of
- * zero is kept, for as a limit it means "none", where a missing one means "any".
+ * Amounts of trackable resources by Slurm's names: {@code cpu}, {@code mem} (MiB), {@code node}, {@code billing},
+ * {@code gres/name[:type]} and {@code license/name}, all in lower case. {@code gres/gpu} counts shards and MPS shares
+ * as their fraction of a card. An amount of zero is kept,
+ * for as a limit it means "none", where a missing one means "any".
  */
 public final class Tres {
     public static final String CPU = "cpu";
@@ -25,6 +26,7 @@ public final class Tres {
     public static final String NODE = "node";
     public static final String BILLING = "billing";
     public static final String GRES = "gres/";
+    public static final String LICENSE = "license/";
     public static final String GPU = GRES + "gpu";
 
     public static final Tres NONE = new Tres(new String[0], new double[0]);

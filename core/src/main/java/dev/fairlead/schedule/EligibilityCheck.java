@@ -25,7 +25,8 @@ final class EligibilityCheck {
 
     EligibilityCheck(PassInput input, List<WaitingEntry> waiting) {
         this.input = input;
-        limiter = new Limiter(input.snapshot().policy(), input.snapshot().usage());
+        Sizes sizes = input.rules().sizes();
+        limiter = new Limiter(input.snapshot().policy(), input.snapshot().usage(), sizes.cluster(), sizes.partitions());
         for (RunningEntry holding : input.running()) {
             RunningJob job = holding.job;
             if (!limiter.isFree(job.payer(), job.partition())) {
@@ -73,9 +74,10 @@ final class EligibilityCheck {
         if (cause == null && !overSubmitted.isEmpty()) {
             cause = overSubmitted.get(job.id());
         }
-        return cause != null || !isLimited(queued)
-                ? cause
-                : check(job, choice, choice.route().least(), choice.route().minTime());
+        if (cause == null && isLimited(queued)) {
+            cause = limiter.check(job.payer(), choice.route()).map(Cause::of).orElse(null);
+        }
+        return cause != null ? cause : input.rules().flags().objectionTo(job, snapshot.fairShare());
     }
 
     /** The limit that the job would pass if it started now with what the slot holds. */

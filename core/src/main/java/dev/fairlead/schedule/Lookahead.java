@@ -41,6 +41,7 @@ final class Lookahead {
             return true;
         }
         return (finder.mightFitNow(entry.request())
+                        || (entry.preferred() != null && finder.mightFitNow(entry.preferred()))
                         || (preemptionIsOn && booker.mightPreempt(entry.queued(), entry.choice())))
                 && eligibility.objectionTo(entry.queued(), entry.choice()) == null;
     }

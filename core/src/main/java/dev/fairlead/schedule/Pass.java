@@ -5,6 +5,7 @@ import dev.fairlead.backfill.Seconds;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.backfill.SlotFinder;
 import dev.fairlead.policy.Route;
+import dev.fairlead.request.Licenses;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.Decision.Preempt;
 import dev.fairlead.schedule.Decision.Start;
@@ -162,6 +163,14 @@ final class Pass {
 
     /** Returns the limit that is in the way, if the job has room and waiting for other room would not help. */
     private @Nullable Cause tryToStart(QueueEntry entry) {
+        PartitionChoice preferred = entry.choice().preferred();
+        Slot best = preferred == null
+                ? null
+                : fitter.fit(entry.queued(), preferred, finder::now).slot();
+        if (best != null) {
+            start(entry, best);
+            return null;
+        }
         LimitFitter.Fit fit = fitter.fit(entry.queued(), entry.choice(), finder::now);
         if (fit.slot() != null) {
             start(entry, fit.slot());
@@ -171,7 +180,7 @@ final class Pass {
 
     private void start(QueueEntry entry, Slot slot) {
         eligibility.count(entry.queued().job, entry.choice(), slot);
-        calendar.book(slot, false);
+        calendar.book(slot, false, entry.request());
         entry.queued().progress = Progress.STARTED;
         entry.queued().found = booker.booked(entry.choice(), slot, false);
         decide(entry, startOf(entry, entry.choice(), slot));
@@ -192,7 +201,8 @@ final class Pass {
     private StartWindow windowOf(WaitingJob job, PartitionChoice choice, Slot slot) {
         Route route = choice.route();
         long closes = choice.request().window().end();
-        long endBy = Math.min(closes, calendar.nextUseAfter(slot));
+        long licensed = calendar.licenses().nextUseFrom(choice.request().licenses(), slot.end());
+        long endBy = Math.min(Math.min(closes, licensed), calendar.nextUseAfter(slot));
         boolean isCutAnyway = endBy == closes && !route.timeLimit().exceeds(route.minTime());
         Instant expected = Instant.ofEpochSecond(slot.start()).plus(job.startAllowance());
         return Seconds.isForeseeable(endBy, calendar.now())
@@ -206,7 +216,7 @@ final class Pass {
     private void keepRoom(QueueEntry entry, List<PartitionChoice> choices) {
         WaitingEntry queued = entry.queued();
         JobId id = queued.job.id();
-        SlotBooker.Outcome outcome = booker.keepRoomFor(queued, choices);
+        SlotBooker.Outcome outcome = booker.keepRoomFor(queued, choices, entry.hasPreempted());
         queued.found = outcome.found();
         Start afterVictims =
                 outcome.found() instanceof Booked room && !outcome.victims().isEmpty()
@@ -239,6 +249,12 @@ final class Pass {
         if (reserved != null) {
             return reserved;
         }
+        if (!calendar.licenses().areFree(choice.request(), calendar.now())) {
+            return new Cause(
+                    Reason.LICENSES,
+                    "It waits for the licences " + Licenses.format(choice.request().licenses())
+                            + ", which running jobs hold or jobs ahead of it will need.");
+        }
         HostSet nodes = choice.request().job().nodes();
         boolean isBehind = nodes.intersects(contested);
         nodes.addTo(contested);
@@ -263,8 +279,16 @@ final class Pass {
         return new Cause(
                 Reason.RESOURCES,
                 "It is next in line for " + where + ", and " + podSetBehind(last.getAsInt(), choice, slot)
-                        + "waits for job " + blocker.id() + " to end"
-                        + (endless ? ", which has no time limit." : "."));
+                        + "waits for job " + blocker.id() + " to end" + (endless ? ", which has no time limit." : ".")
+                        + exclusion(job, choice, blocker));
+    }
+
+    private static String exclusion(WaitingJob job, PartitionChoice choice, RunningJob blocker) {
+        boolean either =
+                choice.route().jobWide().exclusiveUser() || blocker.allocation().exclusiveUser();
+        return either && !job.payer().owner().equals(blocker.payer().owner())
+                ? " The two have different owners, and one of them shares no node with another owner."
+                : "";
     }
 
     /** If the job has several, the largest pod set that is to have one of this running job's nodes, and a space. */

@@ -35,11 +35,14 @@ record PassInput(
 
     /** A calendar that holds the reservations, the health checks and the running jobs. */
     BookingCalendar calendar() {
-        BookingCalendar calendar = site.sizeClasses.calendar(now());
+        BookingCalendar calendar =
+                site.sizeClasses.calendar(now(), snapshot.policy().licenses());
         site.reservations.enterInto(calendar);
         healthChecks().enterInto(calendar);
         List<Holding> holdings = new ArrayList<>(running.size());
-        running.forEach(holding -> holdings.add(new Holding(holding.claims, holding.end(now()))));
+        for (RunningEntry holding : running) {
+            holdings.add(new Holding(holding.claims, holding.end(now()), holding.tenant, holding.licenses));
+        }
         calendar.hold(holdings);
         return calendar;
     }

@@ -11,6 +11,7 @@ import dev.fairlead.cluster.Reservation;
 import dev.fairlead.policy.NodeSet;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Route;
+import dev.fairlead.request.Constraint;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import dev.fairlead.select.Fleet;
@@ -82,16 +83,33 @@ final class PreparedNodes {
                     job.overhead(),
                     job.avoid(),
                     reservations.of(job),
-                    Set.of());
+                    Set.of(),
+                    null,
+                    route.jobWide());
+            Cause behind = behindOthers.computeIfAbsent(partition.name(), Cause::behindOthersIn);
             SlotRequest request = request(job, shapeOf(ask, route), route.timeLimit(), route.minTime());
             choices.add(new PartitionChoice(
                     choices.size(),
                     route,
                     request,
                     request.job().obstacle().map(Cause::of).orElse(null),
-                    behindOthers.computeIfAbsent(partition.name(), Cause::behindOthersIn)));
+                    behind,
+                    preferred(job, route, ask, behind)));
         }
         return new WaitingEntry(job, List.copyOf(choices));
+    }
+
+    /** Null unless the job prefers features, and could ever run on nodes that have them. */
+    private @Nullable PartitionChoice preferred(WaitingJob job, Route route, PlacementRequest ask, Cause behind) {
+        if (route.jobWide().prefer().equals(Constraint.NONE) || !route.podSets().isEmpty()) {
+            return null;
+        }
+        JobShape shape = fleet.shape(ask.preferred());
+        // Its index is that of no route, so that the job does not keep to the slot that was planned for it.
+        return shape.obstacle().isPresent()
+                ? null
+                : new PartitionChoice(
+                        -1, route, request(job, shape, route.timeLimit(), route.minTime()), null, behind, null);
     }
 
     /** A lone pod or component is searched for as any job is. */
@@ -113,7 +131,12 @@ final class PreparedNodes {
 
     SlotRequest request(WaitingJob job, JobShape shape, TimeLimit limit, TimeLimit minTime) {
         return sizeClasses.request(
-                shape, limit, minTime, job.grace().plus(job.startAllowance()).toSeconds(), reservations.windowOf(job));
+                shape,
+                limit,
+                minTime,
+                job.grace().plus(job.startAllowance()).toSeconds(),
+                reservations.windowOf(job),
+                job.payer().owner());
     }
 
     List<String> namesOf(Slot slot) {

@@ -11,16 +11,23 @@ import java.util.stream.Stream;
 /**
  * What follows from a policy on a site, and lasts while both do.
  *
- * @param limitsSubmissions some QOS, account or member has MaxSubmitJobs
+ * @param limitsSubmissions some QOS, account or member has a limit that counts waiting jobs
  */
-record PreparedPolicy(long version, Policy policy, Sizes sizes, PeckingOrder peckingOrder, boolean limitsSubmissions) {
+record PreparedPolicy(
+        long version,
+        Policy policy,
+        Sizes sizes,
+        PeckingOrder peckingOrder,
+        QosFlagRules flags,
+        boolean limitsSubmissions) {
     static PreparedPolicy of(long version, Snapshot snapshot) {
         return new PreparedPolicy(
                 version,
                 snapshot.policy(),
                 Sizes.of(snapshot.nodes(), snapshot.policy()),
                 new PeckingOrder(snapshot.policy()),
-                limitsIn(snapshot.policy()).anyMatch(limits -> limits.maxSubmitJobs() != null));
+                new QosFlagRules(snapshot.policy()),
+                limitsIn(snapshot.policy()).anyMatch(Limits::limitsSubmissions));
     }
 
     private static Stream<Limits> limitsIn(Policy policy) {

@@ -43,6 +43,7 @@ final class Ranking {
                     queued,
                     choice,
                     choice.request(),
+                    choice.preferred() == null ? null : choice.preferred().request(),
                     held != null,
                     (rank << Integer.SIZE) + choice.route().partition().priorityTier(),
                     multifactor.priority(job.payer(), choice.route(), job.nice(), age),

@@ -6,6 +6,8 @@ public record Reason(String word) {
     public static final Reason STARTING = new Reason("Starting");
     public static final Reason RESOURCES = new Reason("Resources");
     public static final Reason PRIORITY = new Reason("Priority");
+    public static final Reason LICENSES = new Reason("Licenses");
+    public static final Reason QOS_USAGE_THRESHOLD = new Reason("QOSUsageThreshold");
     public static final Reason REQ_NODE_NOT_AVAIL = new Reason("ReqNodeNotAvail");
     public static final Reason BAD_CONSTRAINTS = new Reason("BadConstraints");
     public static final Reason PARTITION_CONFIG = new Reason("PartitionConfig");

@@ -8,7 +8,7 @@ import java.util.Map;
 public enum ReasonKind {
     /** Nothing keeps the job waiting, or ended it. */
     NONE,
-    /** The job is in order, and waits for nodes that are busy or out of service. */
+    /** The job is in order, and waits for nodes that are busy or out of service, for licences or for usage to fade. */
     CAPACITY,
     /** The job does not compete yet, because of a hold, a dependency, missing pods, its begin time or a throttle. */
     NOT_ELIGIBLE,
@@ -22,6 +22,7 @@ public enum ReasonKind {
     static {
         NONE.covers(Reason.NONE, Reason.STARTING);
         CAPACITY.covers(Reason.RESOURCES, Reason.PRIORITY, Reason.REQ_NODE_NOT_AVAIL, Reason.PARTITION_DOWN);
+        CAPACITY.covers(Reason.LICENSES, Reason.QOS_USAGE_THRESHOLD);
         NOT_ELIGIBLE.covers(
                 Reason.DEPENDENCY,
                 Reason.DEPENDENCY_NEVER_SATISFIED,
@@ -52,11 +53,20 @@ public enum ReasonKind {
                     "BillingPerJob",
                     "BillingPerNode",
                     "GRESPerJob",
-                    "GRESPerNode")) {
+                    "GRESPerNode",
+                    "LicensePerJob",
+                    "CpuMinutesPerJobLimit",
+                    "NodeMinutesPerJob",
+                    "BillingMinutesPerJob",
+                    "GRESMinutesPerJob",
+                    "LicenseMinutesPerJob")) {
                 UNSATISFIABLE.covers(holder + "Max" + limit);
             }
         }
         UNSATISFIABLE.covers("AssocMaxMemPerJob", "AssocMaxMemPerNode", "QOSMaxMemoryPerJob", "QOSMaxMemoryPerNode");
+        UNSATISFIABLE.covers("AssocMaxMemMinutesPerJob", "QOSMaxMemoryMinutesPerJob");
+        UNSATISFIABLE.covers(
+                "QOSMinCpuNotSatisfied", "QOSMinMemory", "QOSMinNode", "QOSMinBilling", "QOSMinGRES", "QOSMinLicense");
     }
 
     static ReasonKind of(Reason reason) {

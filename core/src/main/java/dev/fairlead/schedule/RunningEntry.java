@@ -1,5 +1,6 @@
 package dev.fairlead.schedule;
 
+import dev.fairlead.backfill.Tenant;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
@@ -17,6 +18,8 @@ final class RunningEntry {
 
     final RunningJob job;
     final List<Claim> claims = new ArrayList<>();
+    final Tenant tenant;
+    final Tres licenses;
     private final long due;
     private @Nullable Tres held;
 
@@ -25,6 +28,8 @@ final class RunningEntry {
 
     RunningEntry(RunningJob job, Fleet fleet) {
         this.job = job;
+        tenant = new Tenant(job.payer().owner(), job.allocation().exclusiveUser());
+        licenses = job.allocation().licenses();
         for (NodeShare share : job.allocation().nodes()) {
             Host host = fleet.named(share.node());
             if (host != null) {

@@ -15,7 +15,7 @@ import java.util.Map;
 /** The sizes of the cluster and of its partitions, against which priority measures a job. */
 public record Sizes(Tres cluster, Map<String, Tres> partitions) {
     public static Sizes of(List<Node> nodes, Policy policy) {
-        Tres cluster = Tres.NONE;
+        Tres cluster = policy.licenses();
         Map<String, Tres> partitions = new HashMap<>();
         for (Node node : nodes) {
             Tres size = of(node);
@@ -26,6 +26,7 @@ public record Sizes(Tres cluster, Map<String, Tres> partitions) {
                 }
             });
         }
+        partitions.replaceAll((_, size) -> size.plus(policy.licenses()));
         return new Sizes(cluster, Map.copyOf(partitions));
     }
 

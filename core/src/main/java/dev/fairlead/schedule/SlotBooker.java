@@ -4,6 +4,7 @@ import dev.fairlead.backfill.BookingCalendar;
 import dev.fairlead.backfill.Seconds;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.backfill.SlotFinder;
+import dev.fairlead.backfill.SlotRequest;
 import dev.fairlead.policy.Backfill;
 import dev.fairlead.preempt.Candidate;
 import dev.fairlead.schedule.Decision.Forecast;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps room for the jobs that cannot start now, so that those behind them cannot delay them. */
 final class SlotBooker {
-    /** @param found null if no search was made; the job's nodes are then closed to all jobs behind it */
+    /** @param found null if no room is kept. Unless the job's QOS wants none, its nodes are closed to all behind it. */
     record Outcome(@Nullable Prospect found, List<Victim> victims) {}
 
     private final PassInput input;
@@ -46,13 +47,22 @@ final class SlotBooker {
     }
 
     /** @param choices the job's routes at this place in the queue; nothing but a lack of room stops any of them */
-    Outcome keepRoomFor(WaitingEntry queued, List<PartitionChoice> choices) {
+    Outcome keepRoomFor(WaitingEntry queued, List<PartitionChoice> choices, boolean hasPreempted) {
+        boolean reserves = hasPreempted || !input.rules().flags().reservesNothing(queued.job);
+        if (!reserves && choices.stream().noneMatch(choice -> victimSelector.mightPreempt(queued.job, choice))) {
+            return new Outcome(null, List.of());
+        }
         Outcome outcome = find(queued, choices);
+        if (!reserves && outcome.victims().isEmpty()) {
+            return new Outcome(null, List.of());
+        }
         if (outcome.found() instanceof Booked booked) {
-            calendar.book(booked.slot(), mode == Backfill.Mode.WHOLE_NODES);
+            SlotRequest request = queued.choices.get(booked.route()).request();
+            calendar.book(booked.slot(), mode == Backfill.Mode.WHOLE_NODES, request);
         }
         if (outcome.found() == null || (mode == Backfill.Mode.OFF && outcome.found() instanceof Booked)) {
             choices.forEach(choice -> calendar.close(choice.request().job().nodes()));
+            calendar.licenses().close(choices.getFirst().request().licenses());
         }
         return outcome;
     }

@@ -13,7 +13,6 @@ import dev.fairlead.preempt.PeckingOrder.Terms;
 import dev.fairlead.preempt.VictimSearch;
 import dev.fairlead.schedule.Decision.Victim;
 import dev.fairlead.select.HostSet;
-import dev.fairlead.select.JobShape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,9 +31,7 @@ final class VictimSelector {
 
     /** @param payer whose limits were in the way; null for an attempt that would fail for anyone */
     private record Attempt(
-            Standing standing,
-            JobShape shape,
-            long duration,
+            Standing standing, Object shape, long duration,
             @Nullable Payer payer) {}
 
     private final PassInput input;
@@ -89,6 +86,10 @@ final class VictimSelector {
         for (long start : startsToTry(request, theirs)) {
             if (start >= otherwise) {
                 return List.of();
+            }
+            // As in Slurm, nobody is stopped for a licence, nor for a job that would then wait for one.
+            if (!calendar.licenses().areFree(request, start)) {
+                continue;
             }
             List<Candidate> victims = new VictimSearch(calendar, request, theirs, start).victims();
             if (!victims.isEmpty()) {
@@ -181,9 +182,8 @@ final class VictimSelector {
                 : null;
     }
 
-    private static Attempt attemptOf(
-            WaitingJob job, PartitionChoice choice, SlotRequest request, @Nullable Payer payer) {
-        return new Attempt(standingOf(job, choice), request.job(), request.shortest(), payer);
+    private Attempt attemptOf(WaitingJob job, PartitionChoice choice, SlotRequest request, @Nullable Payer payer) {
+        return new Attempt(standingOf(job, choice), calendar.keyOf(request), request.shortest(), payer);
     }
 
     private static Standing standingOf(WaitingJob job, PartitionChoice choice) {

@@ -1,13 +1,17 @@
 package dev.fairlead.select;
 
+import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeFilter;
+import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.PodSetDemand;
 import dev.fairlead.cluster.Reservation;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.Demand;
+import dev.fairlead.request.JobWideRequest;
 import dev.fairlead.request.NodeRange;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +34,32 @@ public record PlacementRequest(
         Set<String> avoid,
         @Nullable Reservation reservation,
         Set<String> barredTypes,
-        @Nullable PodSet podSet) {
+        @Nullable PodSet podSet,
+        JobWideRequest jobWide) {
+    public PlacementRequest(
+            Demand demand,
+            String partition,
+            NodeFilter members,
+            boolean spread,
+            NodeFilter filter,
+            Resources overhead,
+            Set<String> avoid,
+            @Nullable Reservation reservation,
+            Set<String> barredTypes,
+            @Nullable PodSet podSet) {
+        this(
+                demand,
+                partition,
+                members,
+                spread,
+                filter,
+                overhead,
+                avoid,
+                reservation,
+                barredTypes,
+                podSet,
+                JobWideRequest.NONE);
+    }
 
     public PlacementRequest(
             Demand demand,
@@ -57,7 +86,8 @@ public record PlacementRequest(
                 avoid,
                 reservation,
                 barredTypes,
-                set.podSet());
+                set.podSet(),
+                jobWide);
     }
 
     private record Both(NodeFilter first, NodeFilter second) implements NodeFilter {
@@ -69,17 +99,39 @@ public record PlacementRequest(
 
     PlacementRequest avoidingNone() {
         return new PlacementRequest(
-                demand, partition, members, spread, filter, overhead, Set.of(), reservation, barredTypes, podSet);
+                demand,
+                partition,
+                members,
+                spread,
+                filter,
+                overhead,
+                Set.of(),
+                reservation,
+                barredTypes,
+                podSet,
+                jobWide);
     }
 
     public PlacementRequest barring(Set<String> types) {
         return new PlacementRequest(
-                demand, partition, members, spread, filter, overhead, avoid, reservation, types, podSet);
+                demand, partition, members, spread, filter, overhead, avoid, reservation, types, podSet, jobWide);
     }
 
     public PlacementRequest onAtMost(int nodes) {
-        Demand narrower = demand.within(new NodeRange(1, nodes));
+        return with(demand.within(new NodeRange(1, nodes)));
+    }
+
+    /** With the features that the job prefers in place of its constraint. */
+    public PlacementRequest preferred() {
+        return with(demand.withConstraint(jobWide.prefer()));
+    }
+
+    Allocation allocationOf(List<NodeShare> shares) {
+        return new Allocation(shares, jobWide.licenses(), jobWide.exclusiveUser());
+    }
+
+    private PlacementRequest with(Demand other) {
         return new PlacementRequest(
-                narrower, partition, members, spread, filter, overhead, avoid, reservation, barredTypes, podSet);
+                other, partition, members, spread, filter, overhead, avoid, reservation, barredTypes, podSet, jobWide);
     }
 }

@@ -1,6 +1,7 @@
 package dev.fairlead.select;
 
 import dev.fairlead.cluster.Allocation;
+import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.PodSet;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -89,9 +90,10 @@ public final class PodSetsShape implements JobShape {
 
     @Override
     public Allocation allocation(List<Claim> claims) {
-        return new Allocation(claims.stream()
+        List<NodeShare> shares = claims.stream()
                 .map(claim -> podSets.get(claim.podSet()).share(claim))
-                .toList());
+                .toList();
+        return largest().ask().allocationOf(shares);
     }
 
     @Override

@@ -202,7 +202,7 @@ public final class Shape implements JobShape {
 
     @Override
     public Allocation allocation(List<Claim> claims) {
-        return new Allocation(claims.stream().map(this::share).toList());
+        return ask.allocationOf(claims.stream().map(this::share).toList());
     }
 
     NodeShare share(Claim claim) {

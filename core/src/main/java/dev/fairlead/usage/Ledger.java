@@ -66,12 +66,22 @@ public final class Ledger {
         if (rate(policy) * seconds(base, to) > MOST_GROWTH || resetsBy(policy, to)) {
             advance(policy, to);
         }
-        Tres perSecond = price.addedTo(held).times(sign * price.usageFactor());
+        Tres counted = countsWall(policy, price) ? held.plus(Tres.of(Usage.WALL, 1)) : held;
+        Tres perSecond = price.addedTo(counted).times(sign * price.usageFactor());
         Tres fading = perSecond.times(worth(policy, from, to));
         add(byAssociation, payer.association(), fading);
         for (String qos : price.qos()) {
             add(byQos, qos, decays(policy, qos) ? fading : perSecond.times(seconds(from, to)));
         }
+    }
+
+    private static boolean countsWall(Policy policy, Price price) {
+        for (String qos : price.qos()) {
+            if (policy.qos().getOrDefault(qos, Qos.NORMAL).limits().grpWall() != null) {
+                return true;
+            }
+        }
+        return policy.accounts().limitsWall();
     }
 
     private static boolean decays(Policy policy, String qos) {

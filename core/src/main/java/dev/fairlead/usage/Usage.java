@@ -17,6 +17,9 @@ import java.util.Map;
  * @param asOf the moment to which it has decayed
  */
 public record Usage(Instant asOf, Map<Association, Tres> byAssociation, Map<String, Tres> byQos) {
+    /** Stands among the resources for the run time of jobs, where a GrpWall has it counted. */
+    public static final String WALL = "wall";
+
     public static final Usage NONE = new Usage(Instant.EPOCH, Map.of(), Map.of());
 
     // The order is kept, for sums of fractions must come out the same each time.

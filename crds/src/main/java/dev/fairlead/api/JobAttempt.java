@@ -31,6 +31,9 @@ public final class JobAttempt {
     @JsonPropertyDescription("The user whose share of the account it is charged to; unset if it is the namespace's.")
     public @Nullable String chargedUser;
 
+    @JsonPropertyDescription("Whether it is charged to an entry of the account that is for its partition alone.")
+    public @Nullable Boolean chargedByPartition;
+
     @JsonPropertyDescription("Its price, as fixed when it was scheduled. Without one it pays what the policy now says.")
     public @Nullable AttemptPrice price;
 
@@ -42,6 +45,12 @@ public final class JobAttempt {
 
     @JsonPropertyDescription("What it has on each node, in order of rank.")
     public List<NodeGrant> nodes = List.of();
+
+    @JsonPropertyDescription("The licences that it holds.")
+    public @Nullable String licenses;
+
+    @JsonPropertyDescription("Whether it shares its nodes only with jobs of the same owner.")
+    public @Nullable Boolean exclusiveUser;
 
     @JsonPropertyDescription(
             "What each pod takes besides, for sidecars and the like: cpuMillis, memoryMiB, and other resources.")

@@ -14,6 +14,9 @@ public final class ShareStatus {
     @JsonPropertyDescription("The namespace, if it is one.")
     public @Nullable String namespace;
 
+    @JsonPropertyDescription("The partition, if the entry is for one alone.")
+    public @Nullable String partition;
+
     @JsonPropertyDescription("Its shares.")
     public @Nullable String shares;
 

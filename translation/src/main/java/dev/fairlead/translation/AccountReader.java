@@ -10,8 +10,10 @@ import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Member;
 import dev.fairlead.policy.Qos;
+import dev.fairlead.policy.QosFlag;
 import dev.fairlead.policy.Shares;
 import dev.fairlead.policy.Terms;
+import dev.fairlead.request.InvalidRequestException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What sacctmgr would hold: an Account's or a Qos's spec as the scheduler's value. */
@@ -41,11 +44,13 @@ final class AccountReader {
         List<Membership> members = new ArrayList<>();
         for (AccountSpec.Member user : spec.users) {
             Terms own = terms.apply("users[" + user.name + "].", user);
-            members.add(new Membership(Member.user(user.name), own, Boolean.TRUE.equals(user.isDefault)));
+            members.add(
+                    new Membership(Member.user(user.name), own, Boolean.TRUE.equals(user.isDefault), user.partition));
         }
         for (AccountSpec.Member space : spec.namespaces) {
             Terms own = terms.apply("namespaces[" + space.name + "].", space);
-            members.add(new Membership(Member.namespace(space.name), own, Boolean.TRUE.equals(space.isDefault)));
+            members.add(new Membership(
+                    Member.namespace(space.name), own, Boolean.TRUE.equals(space.isDefault), space.partition));
         }
         String parent = Objects.requireNonNullElse(spec.parent, Account.ROOT);
         return new Account(name, parent, terms.apply("", spec), Boolean.TRUE.equals(spec.isDefault), members);
@@ -54,7 +59,9 @@ final class AccountReader {
     static Map<Association, Long> importedUsage(String name, AccountSpec spec) {
         Map<Association, Long> usage = new LinkedHashMap<>();
         BiConsumer<Member, AssociationSpec> enter = (member, terms) -> Optional.ofNullable(terms.importedUsage)
-                .ifPresent(seconds -> usage.put(new Association(name, member), seconds));
+                .ifPresent(seconds -> usage.put(
+                        new Association(name, member, terms instanceof AccountSpec.Member own ? own.partition : null),
+                        seconds));
         enter.accept(Member.user("(former users)"), spec);
         spec.users.forEach(user -> enter.accept(Member.user(user.name), user));
         spec.namespaces.forEach(space -> enter.accept(Member.namespace(space.name), space));
@@ -68,7 +75,7 @@ final class AccountReader {
         return new Terms(
                 shares,
                 Fields.integer(path + "priority", spec.priority).orElse(null),
-                limits(path + "limits.", spec.limits),
+                limits(path + "limits.", spec.limits).build(),
                 spec.qos,
                 spec.defaultQos);
     }
@@ -78,7 +85,12 @@ final class AccountReader {
                 .priority(Fields.integer("priority", spec.priority).orElse(0))
                 .usageFactor(Math.max(0, Objects.requireNonNullElse(spec.usageFactor, 1.0)))
                 .noDecay(Boolean.TRUE.equals(spec.noDecay))
-                .limits(limits("limits.", spec.limits))
+                .limits(limits(spec))
+                .flags(spec.flags.stream()
+                        .map(flag -> QosFlag.valueOf(flag.name()))
+                        .collect(Collectors.toSet()))
+                .limitFactor(limitFactor(spec))
+                .usageThreshold(Objects.requireNonNullElse(spec.usageThreshold, 0.0))
                 .preempts(Set.copyOf(spec.preempt))
                 .preemptMode(Fields.preemptMode(spec.preemptMode).orElse(null))
                 .graceTime(Fields.span("graceTime", spec.graceTime).orElse(Duration.ZERO))
@@ -87,20 +99,41 @@ final class AccountReader {
                 .build();
     }
 
-    private static Limits limits(String path, @Nullable LimitsSpec spec) {
-        return spec == null
-                ? Limits.NONE
-                : new Limits(
-                        Fields.tres(path + "grpTres", spec.grpTres),
-                        Fields.tres(path + "grpTresMins", spec.grpTresMins),
-                        Fields.tres(path + "grpTresRunMins", spec.grpTresRunMins),
-                        Fields.tres(path + "maxTresPerJob", spec.maxTresPerJob),
-                        Fields.tres(path + "maxTresPerNode", spec.maxTresPerNode),
-                        Fields.tres(path + "maxTresPerUser", spec.maxTresPerUser),
-                        Fields.integer(path + "grpJobs", spec.grpJobs).orElse(null),
-                        Fields.integer(path + "maxJobs", spec.maxJobs).orElse(null),
-                        Fields.integer(path + "maxSubmitJobs", spec.maxSubmitJobs)
-                                .orElse(null),
-                        Fields.limit(path + "maxWall", spec.maxWall).orElse(null));
+    private static double limitFactor(QosSpec spec) {
+        if (spec.limitFactor != null && !(spec.limitFactor > 0)) {
+            throw new InvalidRequestException("must be above 0, such as 2").at("spec.limitFactor");
+        }
+        return Objects.requireNonNullElse(spec.limitFactor, 1.0);
+    }
+
+    private static Limits limits(QosSpec spec) {
+        return limits("limits.", spec.limits)
+                .minTresPerJob(Fields.tres("minTresPerJob", spec.minTresPerJob))
+                .maxTresPerAccount(Fields.tres("maxTresPerAccount", spec.maxTresPerAccount))
+                .maxTresRunMinsPerAccount(Fields.tres("maxTresRunMinsPerAccount", spec.maxTresRunMinsPerAccount))
+                .maxTresRunMinsPerUser(Fields.tres("maxTresRunMinsPerUser", spec.maxTresRunMinsPerUser))
+                .maxJobsPerAccount(Fields.integer("maxJobsPerAccount", spec.maxJobsPerAccount).orElse(null))
+                .maxSubmitJobsPerAccount(Fields.integer("maxSubmitJobsPerAccount", spec.maxSubmitJobsPerAccount).orElse(null))
+                .build();
+    }
+
+    private static Limits.Builder limits(String path, @Nullable LimitsSpec spec) {
+        if (spec == null) {
+            return Limits.builder();
+        }
+        return Limits.builder()
+                .grpTres(Fields.tres(path + "grpTres", spec.grpTres))
+                .grpTresMins(Fields.tres(path + "grpTresMins", spec.grpTresMins))
+                .grpTresRunMins(Fields.tres(path + "grpTresRunMins", spec.grpTresRunMins))
+                .maxTresPerJob(Fields.tres(path + "maxTresPerJob", spec.maxTresPerJob))
+                .maxTresPerNode(Fields.tres(path + "maxTresPerNode", spec.maxTresPerNode))
+                .maxTresPerUser(Fields.tres(path + "maxTresPerUser", spec.maxTresPerUser))
+                .maxTresMinsPerJob(Fields.tres(path + "maxTresMinsPerJob", spec.maxTresMinsPerJob))
+                .grpJobs(Fields.integer(path + "grpJobs", spec.grpJobs).orElse(null))
+                .grpSubmitJobs(Fields.integer(path + "grpSubmitJobs", spec.grpSubmitJobs).orElse(null))
+                .maxJobs(Fields.integer(path + "maxJobs", spec.maxJobs).orElse(null))
+                .maxSubmitJobs(Fields.integer(path + "maxSubmitJobs", spec.maxSubmitJobs).orElse(null))
+                .grpWall(Fields.limit(path + "grpWall", spec.grpWall).orElse(null))
+                .maxWall(Fields.limit(path + "maxWall", spec.maxWall).orElse(null));
     }
 }

@@ -16,6 +16,8 @@ import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Gres;
 import dev.fairlead.request.HostList;
+import dev.fairlead.request.Licenses;
+import dev.fairlead.request.Tres;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +80,10 @@ public final class Grants {
     }
 
     public static Allocation allocation(JobAttempt attempt) {
-        return new Allocation(attempt.nodes.stream().map(Grants::share).toList());
+        return new Allocation(
+                attempt.nodes.stream().map(Grants::share).toList(),
+                attempt.licenses == null ? Tres.NONE : Licenses.parse(attempt.licenses),
+                Boolean.TRUE.equals(attempt.exclusiveUser));
     }
 
     /** The allocation as a status stores it. */

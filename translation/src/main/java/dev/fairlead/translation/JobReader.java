@@ -9,16 +9,24 @@ import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.cluster.NodeFilter;
 import dev.fairlead.cluster.Resources;
+import dev.fairlead.limit.Limiter;
 import dev.fairlead.policy.Admitted;
 import dev.fairlead.policy.NodeSet;
+import dev.fairlead.policy.Policy;
+import dev.fairlead.policy.QosFlag;
 import dev.fairlead.policy.Refusal;
 import dev.fairlead.policy.Route;
 import dev.fairlead.policy.Submission;
+import dev.fairlead.request.Constraint;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.JobWideRequest;
+import dev.fairlead.request.Licenses;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.RequestOption;
 import dev.fairlead.request.ResourceRules;
+import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Reason;
+import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Duration;
@@ -61,9 +69,12 @@ public final class JobReader {
             return switch (rules.policy().admit(submission)) {
                 case Refusal refusal -> new JobReading.Refused(new Reason(refusal.reason()), refusal.sentence(), false);
                 case Admitted admitted ->
-                    submission.podSets().isEmpty()
-                            ? accepted(job, rules, submission, admitted)
-                            : Components.accepted(job, rules, submission, admitted);
+                    denial(job, rules.policy(), admitted)
+                            .<JobReading>map(
+                                    limit -> new JobReading.Refused(new Reason(limit.reason()), limit.sentence(), true))
+                            .orElseGet(() -> submission.podSets().isEmpty()
+                                    ? accepted(job, rules, submission, admitted)
+                                    : Components.accepted(job, rules, submission, admitted));
             };
         } catch (InvalidRequestException invalid) {
             return refused(invalid, false);
@@ -119,7 +130,36 @@ public final class JobReader {
                 either(spec.qos, status.qos).orElse(null),
                 partitions,
                 request(spec, staysPut ? status.timeLimit : null),
-                status.partition != null && String.join(",", partitions).equals(status.partition));
+                status.partition != null && String.join(",", partitions).equals(status.partition),
+                List.of(),
+                jobWide(spec));
+    }
+
+    private static JobWideRequest jobWide(BatchJobSpec spec) {
+        if (spec.prefer != null && (!spec.components.isEmpty() || spec.workload != null)) {
+            throw new InvalidRequestException("only a job whose nodes are all alike can prefer features")
+                    .at("spec.prefer");
+        }
+        return JobWideRequest.of(
+                Fields.read("licenses", spec.licenses, Licenses::parse).orElse(Tres.NONE),
+                Fields.read("prefer", spec.prefer, Constraint::parse).orElse(Constraint.NONE),
+                Boolean.TRUE.equals(spec.exclusiveUser));
+    }
+
+    /** Under DenyOnLimit, the limit that a new job breaks by itself in each of its partitions. */
+    private static Optional<Refusal> denial(BatchJob job, Policy policy, Admitted admitted) {
+        Optional<Refusal> denial = Optional.empty();
+        if (job.getStatus() == null || job.getStatus().partition == null) {
+            for (Route route : admitted.routes()) {
+                boolean denies = policy.qosInForce(admitted.payer(), route.partition().name()).stream()
+                        .anyMatch(qos -> qos.has(QosFlag.DENY_ON_LIMIT));
+                denial = denies ? new Limiter(policy, Usage.NONE).check(admitted.payer(), route) : Optional.empty();
+                if (denial.isEmpty()) {
+                    break;
+                }
+            }
+        }
+        return denial;
     }
 
     private static Request request(BatchJobSpec spec, @Nullable String frozenTimeLimit) {

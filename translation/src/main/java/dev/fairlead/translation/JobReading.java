@@ -30,7 +30,8 @@ public sealed interface JobReading {
     /**
      * It may not.
      *
-     * @param lasting the fault is in the job itself, so that no change of policy can help it
+     * @param lasting the fault is in the job itself, so that no change of policy can help it; or its QOS
+     *     has the flag DenyOnLimit
      */
     record Refused(Reason reason, String sentence, boolean lasting) implements JobReading {}
 }

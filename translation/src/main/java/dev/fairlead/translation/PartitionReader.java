@@ -40,6 +40,7 @@ final class PartitionReader {
                 .accounts(new Access(spec.allowAccounts, spec.denyAccounts))
                 .allowedQos(new Access(spec.allowQos, spec.denyQos))
                 .qos(spec.qos)
+                .exclusiveUser(Boolean.TRUE.equals(spec.exclusiveUser))
                 .priorityTier(Fields.integer("priorityTier", spec.priorityTier).orElse(1))
                 .priorityFactor(
                         Fields.integer("priorityFactor", spec.priorityFactor).orElse(1))

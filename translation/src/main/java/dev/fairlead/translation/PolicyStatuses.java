@@ -72,6 +72,7 @@ public final class PolicyStatuses {
         ShareStatus status = new ShareStatus();
         status.user = member.kind() == Member.Kind.USER ? member.name() : null;
         status.namespace = member.kind() == Member.Kind.NAMESPACE ? member.name() : null;
+        status.partition = association.partition();
         status.shares = standing.shares().toString();
         status.normShares = fraction(standing.normShares());
         status.rawUsage = (long) standing.rawUsage();

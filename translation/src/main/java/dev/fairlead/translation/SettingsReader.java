@@ -8,6 +8,8 @@ import dev.fairlead.policy.Decay;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Preemption;
 import dev.fairlead.policy.Weights;
+import dev.fairlead.request.Licenses;
+import dev.fairlead.request.Tres;
 import java.time.Duration;
 
 /** A SchedulingPolicy's spec as the scheduler's settings. */
@@ -31,6 +33,8 @@ final class SettingsReader {
                 .orElse(Others.DEFAULT.startAllowance());
         FailingNodePolicy failingNodes = FailingNodePolicy.read(
                 requireNonNullElseGet(spec.failingNodes, SchedulingPolicySpec.FailingNodes::new));
+        policy.licenses(Fields.read("licenses", spec.licenses, Licenses::parse).orElse(Tres.NONE));
+        policy.maxTres(spec.usage != null && Boolean.TRUE.equals(spec.usage.maxTres));
         policy.weights(weights).decay(decay).backfill(backfill).preemption(preemption);
         return new Others(startAllowance, failingNodes);
     }

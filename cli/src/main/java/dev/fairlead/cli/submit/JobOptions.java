@@ -54,10 +54,23 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
             throw new InvalidRequestException("a heterogeneous job cannot be an array; submit a job for each index")
                     .at(last.placeOf("array"));
         }
+        for (SbatchOptions component : components) {
+            if (!component.get("prefer").orElse("").isEmpty()) {
+                throw new InvalidRequestException("a heterogeneous job cannot prefer features; use --constraint")
+                        .at(component.placeOf("prefer"));
+            }
+        }
         for (int place = 1; place < components.size(); place++) {
             requireAlike(first, components.get(place), place);
         }
-        return new JobOptions(first.without(RESOURCES).overriddenBy(only(OF_THE_COMMAND, last)), components);
+        SbatchOptions whole = first.without(RESOURCES).overriddenBy(only(OF_THE_COMMAND, last));
+        // One component that keeps other owners off its nodes does so for the whole job.
+        for (SbatchOptions component : components) {
+            if (component.jobWide().exclusiveUser()) {
+                whole = whole.overriddenBy(only(Set.of("exclusive"), component));
+            }
+        }
+        return new JobOptions(whole, components);
     }
 
     /** Of what a later component says in vain. */

@@ -10,6 +10,8 @@ import dev.fairlead.dependency.Dependency;
 import dev.fairlead.request.Gres;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.JobWideRequest;
+import dev.fairlead.request.Licenses;
 import dev.fairlead.request.Memory;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.RequestOption;
@@ -45,6 +47,7 @@ final class JobSpec {
         JobSpec job = new JobSpec(options);
         job.owner();
         job.resources();
+        job.jobWide();
         job.timing(now);
         job.running(directory);
         return job.spec;
@@ -99,6 +102,13 @@ final class JobSpec {
         text("constraint", "constraint", 1024, constraint -> constraint);
         text("nodelist", "nodeList", 4096, _ -> nodes(request.nodeList()));
         text("exclude", "exclude", 4096, _ -> nodes(request.exclude()));
+    }
+
+    private void jobWide() {
+        JobWideRequest request = options.jobWide();
+        text("licenses", "licenses", 1024, _ -> Licenses.format(request.licenses()));
+        text("prefer", "prefer", 1024, features -> features);
+        flag("exclusiveUser", request.exclusiveUser());
     }
 
     private static String nodes(List<String> names) {

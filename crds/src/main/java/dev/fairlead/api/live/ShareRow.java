@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param limitMinutes its GrpTRESMins
  * @param usedMinutes the resource-minutes that count against its limits, decayed
  * @param runningMinutes the resource-minutes that its running jobs have left until their time limits
+ * @param partition null unless it is a member's entry for that partition alone
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShareRow(
@@ -31,4 +32,38 @@ public record ShareRow(
         @Nullable Double fairShare,
         Map<String, Double> limitMinutes,
         Map<String, Double> usedMinutes,
-        Map<String, Double> runningMinutes) {}
+        Map<String, Double> runningMinutes,
+        @Nullable String partition) {
+    public ShareRow(
+            String account,
+            @Nullable String user,
+            @Nullable String namespace,
+            int depth,
+            String shares,
+            double normShares,
+            double rawUsage,
+            double normUsage,
+            double effectiveUsage,
+            @Nullable Double levelFs,
+            @Nullable Double fairShare,
+            Map<String, Double> limitMinutes,
+            Map<String, Double> usedMinutes,
+            Map<String, Double> runningMinutes) {
+        this(
+                account,
+                user,
+                namespace,
+                depth,
+                shares,
+                normShares,
+                rawUsage,
+                normUsage,
+                effectiveUsage,
+                levelFs,
+                fairShare,
+                limitMinutes,
+                usedMinutes,
+                runningMinutes,
+                null);
+    }
+}

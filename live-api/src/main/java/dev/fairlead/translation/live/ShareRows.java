@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The share tree as sshare shows it. */
@@ -81,7 +82,7 @@ public final class ShareRows {
             for (Association member : members.getOrDefault(name, List.of())) {
                 rows.add(row(
                         name,
-                        member.member(),
+                        member,
                         depth + 1,
                         snapshot.fairShare().standing(member).orElseThrow(),
                         accounts.termsOf(member),
@@ -95,12 +96,13 @@ public final class ShareRows {
 
     private static ShareRow row(
             String account,
-            @Nullable Member member,
+            @Nullable Association association,
             int depth,
             Standing standing,
             Terms terms,
             @Nullable Tres used,
             @Nullable Tres running) {
+        Member member = association == null ? null : association.member();
         return new ShareRow(
                 account,
                 nameIf(member, Member.Kind.USER),
@@ -115,7 +117,8 @@ public final class ShareRows {
                 boxed(standing.fairShare()),
                 terms.limits().grpTresMins().asMap(),
                 minutes(used),
-                minutes(running));
+                minutes(running),
+                association == null ? null : association.partition());
     }
 
     private static @Nullable String nameIf(@Nullable Member member, Member.Kind kind) {
@@ -127,6 +130,11 @@ public final class ShareRows {
     }
 
     private static Map<String, Double> minutes(@Nullable Tres seconds) {
-        return seconds == null ? Map.of() : seconds.times(1.0 / 60).asMap();
+        if (seconds == null) {
+            return Map.of();
+        }
+        Map<String, Double> minutes = new TreeMap<>(seconds.times(1.0 / 60).asMap());
+        minutes.remove(Usage.WALL);
+        return minutes;
     }
 }

@@ -1,5 +1,6 @@
 package dev.fairlead.operator.usage;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Member;
 import dev.fairlead.policy.Payer;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Usage together with exactly what it includes. This record is the stored form; times are seconds of the Unix epoch.
@@ -50,8 +52,14 @@ public record Checkpoint(
 
     static final Checkpoint NONE = of(0, Set.of(), Map.of(), Usage.NONE, Map.of());
 
-    /** What one user or namespace has used in one account, in resource-seconds. */
-    public record Entry(String account, Member.Kind kind, String member, Map<String, Double> used) {
+    /**
+     * What one user or namespace has used in one account, in resource-seconds.
+     *
+     * @param partition null unless their association is for that partition alone
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Entry(
+            String account, Member.Kind kind, String member, Map<String, Double> used, @Nullable String partition) {
         public Entry {
             Stream.of(account, kind, member).forEach(Objects::requireNonNull);
             requireAmounts(used);
@@ -75,7 +83,8 @@ public record Checkpoint(
                         each.getKey().account(),
                         each.getKey().member().kind(),
                         each.getKey().member().name(),
-                        each.getValue().asMap()))
+                        each.getValue().asMap(),
+                        each.getKey().partition()))
                 .toList();
         return new Checkpoint(chargedUntil, running, settled, usage.asOf().toEpochMilli(), entries, qos, imported);
     }
@@ -134,7 +143,7 @@ public record Checkpoint(
     Usage usage() {
         Map<Association, Tres> byAssociation = new LinkedHashMap<>();
         associations.forEach(each -> byAssociation.put(
-                new Association(each.account, new Member(each.kind, each.member)), Tres.of(each.used)));
+                new Association(each.account, new Member(each.kind, each.member), each.partition), Tres.of(each.used)));
         Map<String, Tres> byQos = new LinkedHashMap<>();
         qos.forEach((name, used) -> byQos.put(name, Tres.of(used)));
         return new Usage(Instant.ofEpochMilli(decayedToMillis), byAssociation, byQos);

@@ -88,7 +88,8 @@ public record Attempt(
                         policy,
                         job.payer(),
                         start.partition(),
-                        start.allocation().footprint().total()));
+                        start.allocation().footprint().total()),
+                job.payer().association().partition() != null);
         return new Attempt(
                 number,
                 start.job().task(),

@@ -4,6 +4,7 @@ import dev.fairlead.api.AttemptPrice;
 import dev.fairlead.api.AttemptWarning;
 import dev.fairlead.api.JobAttempt;
 import dev.fairlead.policy.Price;
+import dev.fairlead.request.Licenses;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.StartWindow;
 import dev.fairlead.step.Orders;
@@ -33,7 +34,8 @@ public final class AttemptCodec {
                 readStartWindow(stored),
                 stored.price == null
                         ? null
-                        : new Price(stored.price.billing, stored.price.usageFactor, stored.price.qos));
+                        : new Price(stored.price.billing, stored.price.usageFactor, stored.price.qos),
+                Boolean.TRUE.equals(stored.chargedByPartition));
         return new Attempt(
                 stored.number,
                 stored.task == null ? OptionalInt.empty() : OptionalInt.of(stored.task),
@@ -59,7 +61,12 @@ public final class AttemptCodec {
         stored.price = assignment.price() == null ? null : write(assignment.price());
         stored.priority = assignment.priority();
         stored.backfilled = flag(assignment.backfilled());
+        stored.chargedByPartition = flag(assignment.chargedByPartition());
         stored.nodes = Grants.of(assignment.allocation());
+        if (!assignment.allocation().licenses().isEmpty()) {
+            stored.licenses = Licenses.format(assignment.allocation().licenses());
+        }
+        stored.exclusiveUser = flag(assignment.allocation().exclusiveUser());
         stored.overhead = Grants.of(assignment.overhead());
         if (!attempt.timeLimit().isUnlimited()) {
             stored.timeLimitSeconds = attempt.timeLimit().seconds();
