@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
-public final class BatchJobSpec {
+public final class BatchJobSpec implements Cloneable {
     public enum OpenMode {
         @JsonProperty("Append")
         APPEND,
@@ -189,7 +189,8 @@ public final class BatchJobSpec {
     public @Nullable String dependency;
 
     @JsonPropertyDescription(
-            "Cancel the job once its dependency can no longer be met (--kill-on-invalid-dep). Default: it waits.")
+            "Cancel the job once its dependency can no longer be met (--kill-on-invalid-dep). Default: as the"
+                    + " SchedulingPolicy says.")
     public @Nullable Boolean killOnInvalidDependency;
 
     @JsonPropertyDescription("Do not start before this time: 2030-01-31T18:00:00Z, or now+2h, counted from submission.")
@@ -328,4 +329,13 @@ public final class BatchJobSpec {
     @JsonPropertyDescription("In place of a script or command: the pods of another controller that this job stands in"
             + " for. Only the operator writes it.")
     public @Nullable WorkloadSpec workload;
+
+    /** A copy that shares the values of the fields. */
+    public BatchJobSpec copy() {
+        try {
+            return (BatchJobSpec) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
 }

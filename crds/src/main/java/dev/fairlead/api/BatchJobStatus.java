@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("Where the job stands. Only the operator writes it.")
-public final class BatchJobStatus extends ReconciledStatus {
+public final class BatchJobStatus extends ReconciledStatus implements Cloneable {
     @JsonPropertyDescription("The job's number, unique in the cluster.")
     public @Nullable Long id;
 
@@ -91,4 +91,16 @@ public final class BatchJobStatus extends ReconciledStatus {
 
     @JsonPropertyDescription("What became of the request in the annotation fairlead.dev/request.")
     public @Nullable RequestReceipt request;
+
+    @JsonPropertyDescription("What scontrol update has changed.")
+    public @Nullable JobUpdates updates;
+
+    /** A copy that shares the values of the fields. */
+    public BatchJobStatus copy() {
+        try {
+            return (BatchJobStatus) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
 }

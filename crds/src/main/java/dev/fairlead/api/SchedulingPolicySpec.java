@@ -27,6 +27,10 @@ public final class SchedulingPolicySpec {
     @JsonPropertyDescription("When a node on which jobs fail at once, or are refused, is drained.")
     public @Nullable FailingNodes failingNodes;
 
+    @JsonPropertyDescription("Cancel a job once its dependency can no longer be met, unless its own field of this name"
+            + " says false (kill_invalid_depend). Default: it waits.")
+    public @Nullable Boolean killOnInvalidDependency;
+
     @JsonPropertyDescription("The licences that jobs may ask for, and how many there are, such as matlab:10,ansys:2.")
     @Size(max = 4096)
     @ValidationRule(value = Syntax.LICENSES, message = Syntax.LICENSES_HINT)

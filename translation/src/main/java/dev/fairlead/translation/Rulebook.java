@@ -177,6 +177,11 @@ public final class Rulebook {
         return others.failingNodes();
     }
 
+    /** Whether a job that does not say is cancelled once its dependency can no longer be met. */
+    public boolean killsOnInvalidDependency() {
+        return others.killsOnInvalidDependency();
+    }
+
     /** The jobs of a partition that has gone are only warned. */
     public CardUsePolicy cardUse(String partition) {
         return cardUse.getOrDefault(partition, CardUsePolicy.DEFAULT);

@@ -13,8 +13,8 @@ import java.time.Duration;
 /** A SchedulingPolicy's spec as the scheduler's settings. */
 final class SettingsReader {
     /** The settings that are no part of core's policy. It takes the start allowance with each job. */
-    record Others(Duration startAllowance, FailingNodePolicy failingNodes) {
-        static final Others DEFAULT = new Others(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT);
+    record Others(Duration startAllowance, FailingNodePolicy failingNodes, boolean killsOnInvalidDependency) {
+        static final Others DEFAULT = new Others(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
     }
 
     private SettingsReader() {}
@@ -32,7 +32,7 @@ final class SettingsReader {
         FailingNodePolicy failingNodes = FailingNodePolicy.read(
                 requireNonNullElseGet(spec.failingNodes, SchedulingPolicySpec.FailingNodes::new));
         policy.weights(weights).decay(decay).backfill(backfill).preemption(preemption);
-        return new Others(startAllowance, failingNodes);
+        return new Others(startAllowance, failingNodes, Boolean.TRUE.equals(spec.killOnInvalidDependency));
     }
 
     private static Weights weights(SchedulingPolicySpec.Priority spec) {

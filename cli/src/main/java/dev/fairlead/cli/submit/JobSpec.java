@@ -133,7 +133,7 @@ final class JobSpec {
             return terms;
         });
         text("kill-on-invalid-dep", "killOnInvalidDependency", 0, answer -> {
-            flag("killOnInvalidDependency", isYes(answer));
+            spec.put("killOnInvalidDependency", isYes(answer));
             return "";
         });
         text("begin", "begin", 64, time -> When.parse(time, now).field());
