@@ -37,8 +37,8 @@ public final class Fairlead {
 
     /**
      * A BatchJob's annotation that asks for cancel, hold, uhold, adminhold, release, urelease, requeue or
-     * {@code signal SIGNAL [batch|full]}, each followed by {@code [TASKS] [#ANYTHING]}; or for {@code access POD}. Each
-     * new value is carried out once.
+     * {@code signal SIGNAL [batch|full]}, each followed by {@code [TASKS] [#ANYTHING]}; or for {@code access POD}; or
+     * for {@code update} or {@code extend}, with {@code [TASKS] FIELD=VALUE...}. Each new value is carried out once.
      */
     public static final String REQUEST_ANNOTATION = GROUP + "/request";
 

@@ -13,8 +13,8 @@ public final class JobUpdates {
     @JsonPropertyDescription("How many updates have been carried out.")
     public int count;
 
-    @JsonPropertyDescription("The job's tasks, grouped by their changes. A job that is no array has the single task 0.")
-    public List<Group> groups = List.of();
+    @JsonPropertyDescription("The job's tasks, divided by their changes. A job that is no array has the single task 0.")
+    public List<Variant> variants = List.of();
 
     @JsonPropertyDescription(
             "What the spec said when a field was updated that can also be edited there. A later edit wins.")
@@ -25,14 +25,14 @@ public final class JobUpdates {
     public @Nullable String dependencyMet;
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
-    public static final class Group {
+    public static final class Variant {
         @JsonPropertyDescription("The tasks, as ranges of indexes.")
         public String tasks = "";
 
         @JsonPropertyDescription("The new values, by the names of the spec's fields. An empty one unsets its field.")
         public Map<String, String> fields = Map.of();
 
-        @JsonPropertyDescription("What keeps these tasks out of the queue, in Slurm's word, if there are other groups.")
+        @JsonPropertyDescription("What keeps them out of the queue, in Slurm's word, if there are other variants.")
         public @Nullable String reason;
 
         @JsonPropertyDescription("The same in a sentence.")

@@ -51,6 +51,7 @@ import dev.fairlead.operator.workload.PodEvents;
 import dev.fairlead.operator.workload.StandIns;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.job.Job;
+import dev.fairlead.translation.live.LiveView;
 import dev.fairlead.translation.live.Moment;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -175,8 +176,19 @@ final class OperatorWiring {
                 podApi, cache, settings.namespace(), () -> loop.result().rules());
         launchChecker = new LaunchChecker(
                 server, pods, programs, cache, () -> loop.result().snapshot().nodes());
+        var view = new LiveView();
         var sources = new CachedObservation.Sources(
-                cache, pending, checkpoints, recorder, podApi, programs, drains, cardUse, settings.startDeadline());
+                cache,
+                pending,
+                checkpoints,
+                recorder,
+                podApi,
+                programs,
+                drains,
+                cardUse,
+                settings.startDeadline(),
+                () -> loop.result().rules(),
+                (job, tasks) -> view.tryOut(job, tasks, moment()));
         mailer = new Mailer(
                 settings.mail(), cache.jobs(), () -> loop.result().rules().people(), events, registry, clock);
         var jobApi = new JobApi(server, cache.jobs(), mailer::statusStored);

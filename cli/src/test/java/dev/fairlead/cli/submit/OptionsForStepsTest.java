@@ -44,8 +44,10 @@ class OptionsForStepsTest {
                         .path("killOnInvalidDependency")
                         .asBoolean())
                 .isTrue();
-        assertThat(spec(convert("#SBATCH --kill-on-invalid-dep=no")).has("killOnInvalidDependency"))
-                .isFalse();
+        assertThat(spec(convert("#SBATCH --kill-on-invalid-dep=no"))
+                        .path("killOnInvalidDependency")
+                        .asText())
+                .isEqualTo("false");
     }
 
     @ParameterizedTest

@@ -96,7 +96,9 @@ public final class Lifecycle {
         standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
         obeyRequests();
         draft.activeAttempts().forEach(this::followCardVerdict);
-        checkDeadline();
+        if (!draft.isUpdated) {
+            job.variants().forEach(this::checkDeadline);
+        }
         draft.activeAttempts().forEach(this::noteLateStart);
         draft.tasks().attempts().forEach(programs::watchEpilogs);
         draft.activeAttempts().forEach(this::letGoOnceStopped);
@@ -150,16 +152,20 @@ public final class Lifecycle {
             if (waitStatus.eligibility() == WaitStatus.Eligibility.INVALID) {
                 EndReason reason = EndReason.parse(waitStatus.reason().word());
                 draft.apply(draft.tasks().waiting(), new EndCause(Event.FAILED, reason, waitStatus.message()));
-            } else if (Boolean.TRUE.equals(spec.killOnInvalidDependency)
-                    && waitStatus.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)) {
-                draft.apply(
-                        draft.tasks().waiting().minus(draft.holds.held()),
-                        new EndCause(Event.CANCEL, EndReason.DEPENDENCY_NEVER_SATISFIED, waitStatus.message()));
+            } else if (job.hasVariants()) {
+                waitStatus.tasks().obstacles().forEach(this::cancelIfDependencyFailed);
+            } else {
+                cancelIfDependencyFailed(
+                        draft.terms.tasks(), new WaitStatus.Obstacle(waitStatus.reason(), waitStatus.message()));
             }
         }
         if (status.observedGeneration != job.generation()) {
             followTimeLimit();
+            UpdateStep.followSpec(draft, job);
             status.observedGeneration = job.generation();
+        }
+        if (waitStatus != null) {
+            UpdateStep.note(waitStatus.tasks(), draft);
         }
         if (draft.terms.problem() != null) {
             draft.apply(
@@ -167,9 +173,20 @@ public final class Lifecycle {
         }
     }
 
+    private void cancelIfDependencyFailed(TaskSet tasks, WaitStatus.Obstacle obstacle) {
+        if (obstacle.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)
+                && Objects.requireNonNullElseGet(
+                        spec.killOnInvalidDependency, () -> observed.rules().killsOnInvalidDependency())) {
+            draft.apply(
+                    tasks.and(draft.tasks().waiting()).minus(draft.holds.held()),
+                    new EndCause(Event.CANCEL, EndReason.DEPENDENCY_NEVER_SATISFIED, obstacle.message()));
+        }
+    }
+
     /** The admission policy lets only an administrator change the limit of a job that has started. */
     private void followTimeLimit() {
-        String asked = spec.timeLimit == null ? null : spec.timeLimit.getValue().toString();
+        var edited = job.submittedSpec().timeLimit;
+        String asked = edited == null ? null : edited.getValue().toString();
         boolean changed = !Objects.equals(asked, status.observedTimeLimit);
         status.observedTimeLimit = asked;
         if (asked != null && changed && !draft.activeAttempts().isEmpty()) {
@@ -242,19 +259,21 @@ public final class Lifecycle {
         observed.cardVerdict(attempt.number()).ifPresent(verdict -> verdict.applyTo(draft, attempt));
     }
 
-    private void checkDeadline() {
+    private void checkDeadline(Job variant) {
         Instant deadline = draft.terms.deadline();
         if (deadline == null) {
             return;
         }
-        var timeMin = spec.timeMin;
-        String shortest =
-                timeMin == null ? status.timeLimit : timeMin.getValue().toString();
+        var timeMin = variant.resource().getSpec().timeMin;
+        String limit = job.hasVariants() ? variant.resource().getStatus().timeLimit : status.timeLimit;
+        String shortest = timeMin == null ? limit : timeMin.getValue().toString();
         TimeLimit needed = shortest == null ? TimeLimit.UNLIMITED : TimeLimit.parse(shortest);
         Instant lastStart = needed.isUnlimited() ? deadline : deadline.minusSeconds(needed.seconds());
         if (draft.now.isAfter(lastStart)) {
             String message = "The job can no longer end by its deadline, " + deadline + ".";
-            draft.apply(draft.tasks().waiting(), new EndCause(Event.DEADLINE, EndReason.DEADLINE, message));
+            draft.apply(
+                    draft.tasks().waiting().and(variant.variantTasks()),
+                    new EndCause(Event.DEADLINE, EndReason.DEADLINE, message));
         }
         deadlines.add(lastStart.plusSeconds(1));
     }
@@ -294,6 +313,9 @@ public final class Lifecycle {
     }
 
     private void acceptStarts() {
+        if (draft.isUpdated) {
+            return;
+        }
         for (Attempt proposal : observed.proposedAttempts()) {
             Attempt attempt = LateStart.endingBy(draft.terms.deadline(), proposal, draft.now);
             if (attempt.number() > Objects.requireNonNullElse(status.lastAttempt, 0) && draft.schedule(attempt)) {

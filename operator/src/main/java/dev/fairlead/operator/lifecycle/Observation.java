@@ -1,7 +1,11 @@
 package dev.fairlead.operator.lifecycle;
 
 import dev.fairlead.api.AutoDrain;
+import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.cluster.NodeShare;
+import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Attempt;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -23,7 +27,7 @@ public interface Observation {
 
     Optional<WaitStatus> waitStatus();
 
-    /** Starts that the scheduler has decided on for this generation of the job, and that no status holds yet. */
+    /** Starts that the scheduler has decided on for this revision of the job, and that no status holds yet. */
     List<Attempt> proposedAttempts();
 
     /** A preemption, or the API server's refusal of a pod. */
@@ -64,4 +68,10 @@ public interface Observation {
 
     /** How long an attempt's containers may take to start. */
     Duration startDeadline();
+
+    /** The policy of the latest pass. */
+    Rulebook rules();
+
+    /** What would become of these tasks, were they submitted now as this job. It is costly. */
+    Trial tryOut(BatchJob job, TaskSet tasks);
 }

@@ -13,6 +13,7 @@ import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Job;
+import dev.fairlead.translation.job.UpdateRequest;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * write as the effect, so a value is carried out once; the part after # makes a repeated request a new one.
  *
  * <p>An annotation does not say who wrote it, so the verb does. The admission policy fairlead-holds lets only an
- * administrator write adminhold, and release or uhold while an administrator holds any task.
+ * administrator write adminhold, and release or uhold while an administrator holds any task; and only
+ * someone who may extend jobs write extend.
  */
 final class Requests {
     private static final Pattern REQUEST = Pattern.compile(
@@ -50,6 +52,8 @@ final class Requests {
                 }
                 receipt.message = perform(value, draft, job, observed);
                 receipt.accepted = true;
+            } catch (UpdateStep.PartlyCarriedOut partly) {
+                receipt.message = String.valueOf(partly.getMessage());
             } catch (IllegalArgumentException refusal) {
                 receipt.message = notCarriedOut(String.valueOf(refusal.getMessage()));
             }
@@ -72,6 +76,9 @@ final class Requests {
     }
 
     private static String perform(String value, StatusDraft draft, Job job, Observation observed) {
+        if (UpdateRequest.isOne(value)) {
+            return UpdateStep.carryOut(UpdateRequest.parse(value), draft, job, observed);
+        }
         Matcher access = ACCESS.matcher(value);
         if (access.matches()) {
             draft.podToOpen = AccessRequest.podToOpen(access.group(1), job, draft, observed);
@@ -80,7 +87,7 @@ final class Requests {
         Matcher request = REQUEST.matcher(value);
         if (!request.matches()) {
             throw new IllegalArgumentException(
-                    "a request is cancel, hold, uhold, adminhold, release, urelease, requeue or signal NAME, with an array's tasks if you like, as in 'cancel 3-5'; or access POD");
+                    "a request is cancel, hold, uhold, adminhold, release, urelease, requeue or signal NAME, with an array's tasks if you like, as in 'cancel 3-5'; update FIELD=VALUE; or access POD");
         }
         TaskSet tasks = request.group(4) == null ? draft.terms.tasks() : chosen(request.group(4), draft);
         if (request.group(2) != null) {

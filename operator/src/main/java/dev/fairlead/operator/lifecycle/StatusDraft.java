@@ -65,6 +65,9 @@ final class StatusDraft {
     @Nullable
     Pod podToOpen;
 
+    /** Whether this draft has an update, which outdates what the scheduler has decided for the job. */
+    boolean isUpdated;
+
     private final SequencedMap<Integer, Attempt> attempts = new LinkedHashMap<>();
     private final boolean standsIn;
     private TaskOutcomes outcomes;
@@ -152,6 +155,16 @@ final class StatusDraft {
     void limit(TimeLimit limit) {
         status.timeLimit = limit.toExactString();
         activeAttempts().forEach(attempt -> put(attempt.withoutStartWindow().withTimeLimit(limit)));
+    }
+
+    /** Takes limits by task. One that is not raised must still start in time for what is booked after it. */
+    void limit(Map<Integer, TimeLimit> limits) {
+        for (Attempt attempt : activeAttempts()) {
+            TimeLimit limit = limits.get(attempt.taskIndex());
+            if (limit != null) {
+                put((limit.exceeds(attempt.timeLimit()) ? attempt.withoutStartWindow() : attempt).withTimeLimit(limit));
+            }
+        }
     }
 
     /** Applies the cause to those of the tasks that it means something for, and returns them. */

@@ -1,5 +1,7 @@
 package dev.fairlead.operator.loop;
 
+import dev.fairlead.array.TaskSet;
+import dev.fairlead.operator.lifecycle.WaitStatus;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.WaitingJob;
@@ -16,10 +18,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What the scheduling thread has worked out about a job that waits. It is kept for as long as it holds. */
 final class Candidacy {
+    /** What the latest check said of its tasks, if it has been updated. */
+    WaitStatus.OfTasks ofTasks = WaitStatus.OfTasks.NONE;
+
+    /** Those of its variants, by their tasks. They are dropped whenever the job is read again. */
+    private Map<TaskSet, JobReading> variantReadings = Map.of();
+
     private volatile @Nullable JobReading reading;
     private @Nullable Rulebook readUnder;
     private boolean outdated;
@@ -37,13 +46,14 @@ final class Candidacy {
     /** Drops what the job's latest version outdates. */
     void follow(Job before, Job latest) {
         outdated |= !before.readsAs(latest);
-        if (before.generation() != latest.generation()) {
+        if (before.revision() != latest.revision()) {
             answer = null;
+            current = false;
         }
         if (before.eligible().isPresent() && !before.eligible().equals(latest.eligible())) {
             eligibleSince = null;
         }
-        if (before.generation() != latest.generation() || !before.backoff().equals(latest.backoff())) {
+        if (before.revision() != latest.revision() || !before.backoff().equals(latest.backoff())) {
             veto = null;
         }
         if (latest.tasks().waiting().isEmpty()) {
@@ -65,10 +75,17 @@ final class Candidacy {
                 current = false;
             }
             reading = read;
+            variantReadings = job.hasVariants() ? new HashMap<>() : Map.of();
+            current &= !job.hasVariants();
             readUnder = rules;
             outdated = false;
         }
         return read;
+    }
+
+    /** Reads a variant of the job that has just been read. */
+    JobReading readVariant(Job variant, Rulebook rules) {
+        return variantReadings.computeIfAbsent(variant.variantTasks(), _ -> variant.readUnder(rules));
     }
 
     /** For any thread. */
@@ -86,7 +103,7 @@ final class Candidacy {
             long number,
             Job job,
             int[] tasks,
-            JobReading.Accepted read,
+            IntFunction<JobReading.Accepted> readings,
             Set<String> avoid,
             Duration startAllowance,
             Duration epilogTime,
@@ -109,6 +126,7 @@ final class Candidacy {
         for (int task : tasks) {
             JobId id = job.terms().array() == null ? JobId.of(number) : JobId.of(number, task);
             WaitingJob same = known.get(id);
+            JobReading.Accepted read = readings.apply(task);
             next.add(
                     same != null
                             ? same
@@ -123,7 +141,7 @@ final class Candidacy {
                                     read.overhead(),
                                     avoid,
                                     read.grace().plus(epilogTime),
-                                    job.reservation().orElse(null),
+                                    job.variantOf(task).reservation().orElse(null),
                                     veto == null,
                                     startAllowance));
         }

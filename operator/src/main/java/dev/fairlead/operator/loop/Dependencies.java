@@ -27,8 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The dependencies of waiting jobs on others, present and gone. Each is weighed again when a job that it names changes. */
 final class Dependencies {
-    /** @param nextChange when a delay ends, if one is running */
-    record Progress(Readiness readiness, @Nullable Instant nextChange) {}
+    /**
+     * How far a job's dependencies are met.
+     *
+     * @param byVariant by the tasks of each variant that has a dependency to wait for
+     * @param nextChange when a delay ends, if one is running
+     */
+    record Progress(
+            Map<TaskSet, Readiness> byVariant, @Nullable Instant nextChange) {}
 
     private record Name(String namespace, String name) {}
 
@@ -79,7 +85,8 @@ final class Dependencies {
         index(job, before, false);
         index(job, job.job(), true);
         if (!before.asPredecessor().equals(job.job().asPredecessor())
-                || !before.owner().equals(job.job().owner())) {
+                || !before.owner().equals(job.job().owner())
+                || !before.jobName().equals(job.job().jobName())) {
             wakeDependentsOf(job, before);
             wakeDependentsOf(job, job.job());
         }
@@ -107,40 +114,48 @@ final class Dependencies {
     Optional<Progress> of(QueuedJob job) {
         return cycles.chainFrom(job)
                 .map(chain -> new Readiness(
-                        TaskSet.NONE, job.waiting(), "Its dependencies lead into a cycle: " + chain + "."))
-                .map(never -> new Progress(never, null))
+                        TaskSet.NONE, job.waiting(), "Its dependencies lead into a cycle: " + chain + ".")).map(never -> new Progress(Map.of(job.job().variantTasks(), never), null))
                 .or(() -> Optional.ofNullable(progress.get(job)));
     }
 
     private void weigh(QueuedJob job, Instant now) {
-        Dependency dependency = job.job().terms().dependency();
-        if (dependency == null) {
+        if (job.job().terms().dependency() == null && !job.job().hasUpdatedDependency()) {
             return;
         }
         cycles.remove(job);
-        if (job.waiting().isEmpty() || wasMet(job.job(), dependency)) {
-            progress.remove(job);
-            return;
-        }
+        progress.remove(job);
+        TaskSet met = job.job().dependencyMet();
+        TaskSet open = job.waiting().minus(met);
         View view = new View(job);
-        Readiness readiness = Readiness.of(dependency, job.waiting(), view, now);
-        progress.put(
-                job, new Progress(readiness, view.endOfDelay(dependency, now).orElse(null)));
-        if (readiness.ready().isEmpty() && job.hasNeverRun()) {
-            List<QueuedJob> awaited = dependency.terms().stream()
-                    .flatMap(term -> view.awaited(term).stream())
-                    .toList();
-            // One of several alternatives may be a job that is yet to be submitted.
-            if (!dependency.any() || awaited.size() == dependency.terms().size()) {
-                cycles.add(job, new Deadlocks.Waits<>(awaited, dependency.any()));
+        Map<TaskSet, Readiness> byVariant = new HashMap<>();
+        NavigableSet<Instant> delays = new TreeSet<>();
+        for (Job variant : job.job().variants()) {
+            Dependency dependency = variant.terms().dependency();
+            TaskSet tasks = open.and(variant.variantTasks());
+            if (dependency == null || tasks.isEmpty()) {
+                continue;
             }
+            Readiness found = Readiness.of(dependency, tasks, view, now);
+            byVariant.put(
+                    variant.variantTasks(), new Readiness(found.ready().plus(met), found.never(), found.obstacle()));
+            view.endOfDelay(dependency, now).ifPresent(delays::add);
+            if (found.ready().isEmpty() && job.hasNeverRun() && !job.job().hasVariants()) {
+                noteAwaited(job, dependency, view);
+            }
+        }
+        if (!byVariant.isEmpty()) {
+            progress.put(job, new Progress(byVariant, delays.isEmpty() ? null : delays.getFirst()));
         }
     }
 
-    /** Once met it stays met, whatever becomes of the other jobs. Only aftercorr is met task by task. */
-    private static boolean wasMet(Job job, Dependency dependency) {
-        return (job.eligible().isPresent() || job.lastAttempt() > 0)
-                && dependency.terms().stream().noneMatch(term -> term.type() == Dependency.Type.AFTERCORR);
+    private void noteAwaited(QueuedJob job, Dependency dependency, View view) {
+        List<QueuedJob> awaited = dependency.terms().stream()
+                .flatMap(term -> view.awaited(term).stream())
+                .toList();
+        // One of several alternatives may be a job that is yet to be submitted.
+        if (!dependency.any() || awaited.size() == dependency.terms().size()) {
+            cycles.add(job, new Deadlocks.Waits<>(awaited, dependency.any()));
+        }
     }
 
     /** Enters one version of the job in the indexes, or takes it out. */
@@ -149,7 +164,10 @@ final class Dependencies {
             return;
         }
         set(unfinished, Namesakes.of(job), queued.number, present, TreeSet::new);
-        Dependency dependency = job.terms().dependency();
+        job.variants().forEach(variant -> index(queued, job, variant.terms().dependency(), present));
+    }
+
+    private void index(QueuedJob queued, Job job, @Nullable Dependency dependency, boolean present) {
         for (Dependency.Term term : dependency == null ? List.<Dependency.Term>of() : dependency.terms()) {
             if (term.type() == Dependency.Type.SINGLETON) {
                 set(onNamesakes, Namesakes.of(job), queued, present, LinkedHashSet::new);

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
  */
 public final class PendingDecisions {
 
-    /** A start for the spec of this generation. */
-    public record Proposal(long generation, Attempt attempt) {}
+    /** A start for this revision of the job. */
+    public record Proposal(long revision, Attempt attempt) {}
 
     private final Map<String, WaitStatus> waitStatuses = new ConcurrentHashMap<>();
     private final Map<String, List<Proposal>> proposals = new ConcurrentHashMap<>();
@@ -86,12 +86,13 @@ public final class PendingDecisions {
     boolean post(String job, WaitStatus waitStatus) {
         WaitStatus before = waitStatuses.put(job, waitStatus);
         return before == null
-                || before.generation() != waitStatus.generation()
+                || before.revision() != waitStatus.revision()
                 || before.eligibility() != waitStatus.eligibility()
                 || !before.reason().equals(waitStatus.reason())
                 || !before.message().equals(waitStatus.message())
                 || !Objects.equals(before.defaults(), waitStatus.defaults())
                 || !Objects.equals(before.owner(), waitStatus.owner())
+                || !before.tasks().equals(waitStatus.tasks())
                 || (before.plannedStart() == null && waitStatus.plannedStart() != null);
     }
 

@@ -1,11 +1,16 @@
 package dev.fairlead.operator.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairlead.array.JobArray;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Readiness;
 import dev.fairlead.operator.cache.Workloads;
+import dev.fairlead.operator.lifecycle.WaitStatus;
 import dev.fairlead.operator.lifecycle.WaitStatus.Eligibility;
+import dev.fairlead.operator.lifecycle.WaitStatus.Obstacle;
 import dev.fairlead.operator.usage.Run;
+import dev.fairlead.policy.Route;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.translation.JobReading;
 import dev.fairlead.translation.Rulebook;
@@ -13,10 +18,16 @@ import dev.fairlead.translation.job.Backoff;
 import dev.fairlead.translation.job.Job;
 import dev.fairlead.translation.job.JobTerms;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +44,8 @@ final class PreEnqueue {
 
     /** An attempt, a node and a card each take some 130 bytes of status, and Kubernetes stores 1.5 MB. */
     private static final int MOST_STATUS_ENTRIES = 6000;
+
+    private static final Obstacle HELD = new Obstacle(Reason.JOB_HELD_USER, "Held until it is released.");
 
     sealed interface Result {}
 
@@ -68,7 +81,7 @@ final class PreEnqueue {
             if (!job.waiting().isEmpty() && !isAhead.test(job.setAsideUntil())) {
                 dependency.map(Dependencies.Progress::nextChange).ifPresent(checkAgainAt);
                 return check(
-                        job, dependency.map(Dependencies.Progress::readiness).orElse(null), isAhead);
+                        job, dependency.map(Dependencies.Progress::byVariant).orElse(Map.of()), isAhead);
             }
         } catch (RuntimeException e) {
             LOG.errorf(e, "BatchJob %s is passed over until it or the policy changes", job.job());
@@ -82,7 +95,7 @@ final class PreEnqueue {
                 || job.runs().stream().mapToInt(PreEnqueue::statusEntries).sum() < MOST_STATUS_ENTRIES;
     }
 
-    private Result check(QueuedJob queued, @Nullable Readiness readiness, Predicate<Instant> isAhead) {
+    private Result check(QueuedJob queued, Map<TaskSet, Readiness> readiness, Predicate<Instant> isAhead) {
         Job job = queued.job();
         JobReading reading = queued.candidacy.read(job, rules);
         // The admission policy knows which pod submitted it, but not whose that is. Its first status settles that.
@@ -92,10 +105,18 @@ final class PreEnqueue {
             String message = "spec.user: pod " + stranger.get() + " is of no job of that user's.";
             return keepOut(queued, Eligibility.INVALID, Reason.INVALID_ACCOUNT, message);
         }
+        queued.candidacy.ofTasks = job.hasUpdatedDependency()
+                ? new WaitStatus.OfTasks(
+                        readiness.values().stream().map(Readiness::ready).reduce(TaskSet.NONE, TaskSet::plus), Map.of())
+                : WaitStatus.OfTasks.NONE;
+        if (job.hasVariants()) {
+            return checkVariants(queued, readiness, isAhead);
+        }
         return switch (reading) {
             case JobReading.Refused(Reason reason, String message, boolean lasting) ->
                 keepOut(queued, lasting ? Eligibility.INVALID : Eligibility.BLOCKED, reason, message);
-            case JobReading.Accepted accepted -> checkTerms(queued, accepted, readiness, isAhead);
+            case JobReading.Accepted accepted ->
+                checkTerms(queued, accepted, readiness.isEmpty() ? null : readiness.get(job.variantTasks()), isAhead);
         };
     }
 
@@ -106,29 +127,71 @@ final class PreEnqueue {
         if (terms.problem() != null) {
             return keepOut(job, Eligibility.INVALID, Reason.BAD_CONSTRAINTS, terms.problem());
         }
-        if (tasks.isEmpty()) {
-            return keepOut(job, Eligibility.BLOCKED, Reason.JOB_HELD_USER, "Held until it is released.");
-        }
-        if (readiness != null && tasks.and(readiness.ready()).isEmpty()) {
-            boolean never = tasks.minus(readiness.never()).isEmpty();
-            return keepOut(
-                    job,
-                    Eligibility.BLOCKED,
-                    never ? Reason.DEPENDENCY_NEVER_SATISFIED : Reason.DEPENDENCY,
-                    readiness.obstacle());
-        }
-        if (terms.begin() != null && isAhead.test(terms.begin())) {
-            return keepOut(
-                    job, Eligibility.BLOCKED, Reason.BEGIN_TIME, "It may not begin before " + terms.begin() + ".");
+        Obstacle obstacle = tasks.isEmpty() ? HELD : obstacleTo(tasks, terms, readiness, isAhead);
+        if (obstacle != null) {
+            return keepOut(job, Eligibility.BLOCKED, obstacle.reason(), obstacle.message());
         }
         Optional<String> lack = job.job().workload().flatMap(_ -> lackOf(job));
         if (lack.isPresent()) {
             return awaitPods(job, lack.get());
         }
-        return offer(job, accepted, readiness == null ? tasks : tasks.and(readiness.ready()), isAhead);
+        TaskSet ready = readiness == null ? tasks : tasks.and(readiness.ready());
+        return offer(job, _ -> accepted, accepted.routes(), ready, isAhead);
     }
 
-    private Result offer(QueuedJob job, JobReading.Accepted accepted, TaskSet ready, Predicate<Instant> isAhead) {
+    /** Each variant is checked as a job would be, and those that pass are offered together. */
+    private Result checkVariants(QueuedJob job, Map<TaskSet, Readiness> readiness, Predicate<Instant> isAhead) {
+        TaskSet unheld = job.waiting().minus(job.job().tasks().held());
+        Map<TaskSet, Obstacle> obstacles = new LinkedHashMap<>();
+        Map<Job, JobReading.Accepted> readings = new HashMap<>();
+        List<Route> routes = new ArrayList<>();
+        TaskSet ready = TaskSet.NONE;
+        for (Job variant : job.job().variants()) {
+            TaskSet tasks = unheld.and(variant.variantTasks());
+            if (tasks.isEmpty()) {
+                continue;
+            }
+            Readiness own = readiness.get(variant.variantTasks());
+            switch (job.candidacy.readVariant(variant, rules)) {
+                case JobReading.Refused refused ->
+                    obstacles.put(variant.variantTasks(), new Obstacle(refused.reason(), refused.sentence()));
+                case JobReading.Accepted accepted -> {
+                    Obstacle obstacle = obstacleTo(tasks, variant.terms(), own, isAhead);
+                    if (obstacle != null) {
+                        obstacles.put(variant.variantTasks(), obstacle);
+                    } else {
+                        readings.put(variant, accepted);
+                        routes.addAll(accepted.routes());
+                        ready = ready.plus(own == null ? tasks : tasks.and(own.ready()));
+                    }
+                }
+            }
+        }
+        job.candidacy.ofTasks = new WaitStatus.OfTasks(job.candidacy.ofTasks.dependencyMet(), obstacles);
+        if (ready.isEmpty()) {
+            Obstacle first = obstacles.values().stream().findFirst().orElse(HELD);
+            return keepOut(job, Eligibility.BLOCKED, first.reason(), first.message());
+        }
+        return offer(job, task -> requireNonNull(readings.get(job.job().variantOf(task))), routes, ready, isAhead);
+    }
+
+    private static @Nullable Obstacle obstacleTo(
+            TaskSet tasks, JobTerms terms, @Nullable Readiness readiness, Predicate<Instant> isAhead) {
+        if (readiness != null && tasks.and(readiness.ready()).isEmpty()) {
+            boolean never = tasks.minus(readiness.never()).isEmpty();
+            return new Obstacle(never ? Reason.DEPENDENCY_NEVER_SATISFIED : Reason.DEPENDENCY, readiness.obstacle());
+        }
+        return terms.begin() != null && isAhead.test(terms.begin())
+                ? new Obstacle(Reason.BEGIN_TIME, "It may not begin before " + terms.begin() + ".")
+                : null;
+    }
+
+    private Result offer(
+            QueuedJob job,
+            IntFunction<JobReading.Accepted> readings,
+            List<Route> routes,
+            TaskSet ready,
+            Predicate<Instant> isAhead) {
         int[] active = job.runs().stream()
                 .filter(Run::isActive)
                 .mapToInt(run -> run.attempt().taskIndex())
@@ -153,11 +216,11 @@ final class PreEnqueue {
                 job.number,
                 job.job(),
                 idle.stream().limit(room).toArray(),
-                accepted,
+                readings,
                 avoid,
                 StartAllowance.of(
-                        job.job(), rules.startAllowance().plus(rules.programs().prologTime(accepted.routes()))),
-                rules.programs().epilogTime(accepted.routes()),
+                        job.job(), rules.startAllowance().plus(rules.programs().prologTime(routes))),
+                rules.programs().epilogTime(routes),
                 now);
         return new Offered();
     }

@@ -29,7 +29,7 @@ final class PreemptionGate {
 
     /** All that the answer depends on. The choice of nodes is left out, since that may differ from pass to pass. */
     private record Subject(
-            long generation, Optional<Backoff> backoff, String partition, Footprint size, List<Run> victims) {}
+            long revision, Optional<Backoff> backoff, String partition, Footprint size, List<Run> victims) {}
 
     private static final class Asked {
         final Subject subject;
@@ -109,7 +109,7 @@ final class PreemptionGate {
                 .flatMap(victim -> queue.get(victim.job()).activeRunsOf(victim.job()))
                 .toList();
         var subject = new Subject(
-                job.job().generation(),
+                job.job().revision(),
                 job.job().backoff(),
                 start.partition(),
                 start.allocation().footprint(),

@@ -217,7 +217,7 @@ public final class SchedulingLoop {
                 pending.propose(
                         job.job().uid(),
                         new Proposal(
-                                job.job().generation(),
+                                job.job().revision(),
                                 queue.propose(job, start, result().rules().policy(), now)));
                 meters.started(start, queue.waiting().get(start.job()), now);
                 urgent.add(job.job());

@@ -63,14 +63,15 @@ final class WaitStatuses {
         post(
                 job,
                 new WaitStatus(
-                        job.generation(),
+                        job.revision(),
                         number,
                         job.ownerAmong(rules.people()),
                         null,
                         Eligibility.BLOCKED,
                         Reason.BAD_CONSTRAINTS,
                         message,
-                        null));
+                        null,
+                        WaitStatus.OfTasks.NONE));
     }
 
     private void post(
@@ -83,14 +84,15 @@ final class WaitStatuses {
         post(
                 job,
                 new WaitStatus(
-                        job.generation(),
+                        job.revision(),
                         queued.number,
                         job.ownerAmong(rules.people()),
                         defaults,
                         eligibility,
                         reason,
                         message,
-                        start));
+                        start,
+                        queued.candidacy.ofTasks));
     }
 
     private void post(Job job, WaitStatus status) {

@@ -174,7 +174,8 @@ public final class PodReconciler {
     }
 
     /** Hands the pods that the gang lacks to {@code create}, with their job's uid. */
-    Optional<EndCause> launch(Job job, Attempt attempt, List<JobPod> gang, BiConsumer<String, Pod> create) {
+    Optional<EndCause> launch(Job whole, Attempt attempt, List<JobPod> gang, BiConsumer<String, Pod> create) {
+        Job job = whole.variantOf(attempt.taskIndex());
         Set<Integer> existing =
                 gang.stream().map(pod -> pod.allocation().rank()).collect(toSet());
         String name = attempt.assignment().partition();

@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import dev.fairlead.api.AutoDrain;
+import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.WorkloadSpec;
+import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
@@ -26,6 +29,7 @@ import dev.fairlead.operator.node.NodeDrains;
 import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.ProgramReconciler;
 import dev.fairlead.operator.usage.Checkpoints;
+import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -38,7 +42,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A job's surroundings as they are at one moment. */
@@ -54,7 +60,9 @@ public final class CachedObservation implements Observation {
             ProgramReconciler programs,
             NodeDrains drains,
             CardUseReview cardUse,
-            Duration startDeadline) {}
+            Duration startDeadline,
+            Supplier<Rulebook> rules,
+            BiFunction<BatchJob, TaskSet, Trial> trials) {}
 
     private final Sources sources;
     private final Job job;
@@ -114,13 +122,13 @@ public final class CachedObservation implements Observation {
 
     @Override
     public Optional<WaitStatus> waitStatus() {
-        return sources.pending.waitStatus(uid).filter(waitStatus -> waitStatus.generation() == job.generation());
+        return sources.pending.waitStatus(uid).filter(waitStatus -> waitStatus.revision() == job.revision());
     }
 
     @Override
     public List<Attempt> proposedAttempts() {
         return proposals.stream()
-                .filter(proposal -> proposal.generation() == job.generation())
+                .filter(proposal -> proposal.revision() == job.revision())
                 .map(Proposal::attempt)
                 .toList();
     }
@@ -192,5 +200,15 @@ public final class CachedObservation implements Observation {
     @Override
     public Duration startDeadline() {
         return sources.startDeadline;
+    }
+
+    @Override
+    public Rulebook rules() {
+        return sources.rules.get();
+    }
+
+    @Override
+    public Trial tryOut(BatchJob changed, TaskSet tasks) {
+        return sources.trials.apply(changed, tasks);
     }
 }

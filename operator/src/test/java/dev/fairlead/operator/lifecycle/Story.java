@@ -6,8 +6,11 @@ import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.NodeGrant;
+import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.schedule.Reason;
+import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.AttemptCodec;
 import dev.fairlead.translation.job.Job;
@@ -172,7 +175,8 @@ final class Story implements Observation {
                 WaitStatus.Eligibility.ELIGIBLE,
                 Reason.RESOURCES,
                 "All is taken.",
-                null));
+                null,
+                WaitStatus.OfTasks.NONE));
     }
 
     @Override
@@ -238,6 +242,16 @@ final class Story implements Observation {
     @Override
     public ProgramReport program(ProgramKind kind, Attempt attempt, String node) {
         return new ProgramReport.None();
+    }
+
+    @Override
+    public Rulebook rules() {
+        return Rulebook.of(List.of());
+    }
+
+    @Override
+    public Trial tryOut(BatchJob changed, TaskSet tasks) {
+        throw new UnsupportedOperationException("a story has no cluster to try a job on");
     }
 
     @Override

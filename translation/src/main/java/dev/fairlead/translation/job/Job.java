@@ -1,10 +1,12 @@
 package dev.fairlead.translation.job;
 
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobState;
 import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.array.TaskSet;
+import dev.fairlead.dependency.Dependency;
 import dev.fairlead.dependency.Predecessor;
 import dev.fairlead.policy.Member;
 import dev.fairlead.schedule.Reason;
@@ -15,6 +17,7 @@ import dev.fairlead.translation.Person;
 import dev.fairlead.translation.Rulebook;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,9 +36,20 @@ public final class Job {
     private final @Nullable Instant end;
     private final @Nullable Backoff backoff;
 
-    private Job(BatchJob resource) {
-        this.resource = resource;
-        this.status = Objects.requireNonNullElseGet(resource.getStatus(), BatchJobStatus::new);
+    private final BatchJobSpec submittedSpec;
+    private final @Nullable UpdatedFields updated;
+    private final Map<JobField, String> variantFields;
+    private final TaskSet variantTasks;
+
+    /** Empty unless its tasks differ. */
+    private final List<Job> variants;
+
+    private Job(BatchJob stored) {
+        this.status = Objects.requireNonNullElseGet(stored.getStatus(), BatchJobStatus::new);
+        this.submittedSpec = stored.getSpec();
+        this.updated = status.updates == null ? null : UpdatedFields.read(status.updates, submittedSpec);
+        this.variantFields = updated == null ? Map.of() : updated.common();
+        this.resource = updated == null ? stored : UpdatedFields.applied(variantFields, stored, status);
         this.submitted = Instant.parse(
                 status.origin == null ? resource.getMetadata().getCreationTimestamp() : status.origin.submitTime);
         this.terms = JobTerms.of(resource.getSpec(), submitted);
@@ -51,6 +65,30 @@ public final class Job {
         this.start = instant(status.startTime);
         this.end = instant(status.endTime);
         this.backoff = status.refusal == null ? null : Backoff.of(status.refusal);
+        this.variantTasks = tasks.all();
+        this.variants = updated == null || updated.tasksByFields().size() == 1
+                ? List.of()
+                : updated.tasksByFields().entrySet().stream()
+                        .map(variant -> new Job(this, variant.getKey(), variant.getValue()))
+                        .toList();
+    }
+
+    private Job(Job whole, Map<JobField, String> fields, TaskSet some) {
+        this.status = UpdatedFields.statusOf(fields, some, whole.status);
+        this.resource = UpdatedFields.applied(fields, whole.resource, status);
+        this.submitted = whole.submitted;
+        this.terms = whole.terms.withStartOf(resource.getSpec(), submitted);
+        this.tasks = whole.tasks;
+        this.heldByAdministrator = whole.heldByAdministrator;
+        this.eligible = whole.eligible;
+        this.start = whole.start;
+        this.end = whole.end;
+        this.backoff = whole.backoff;
+        this.submittedSpec = whole.submittedSpec;
+        this.updated = whole.updated;
+        this.variantFields = fields;
+        this.variantTasks = some;
+        this.variants = List.of();
     }
 
     /** The resource must not change afterwards. Throws if its status is not one that the operator could have written. */
@@ -58,9 +96,69 @@ public final class Job {
         return new Job(resource);
     }
 
-    /** For the code that writes to the job, makes its pods or shows its spec. */
+    /** For the code that writes to the job, makes its pods or shows its spec, which has the updates of all its tasks. */
     public BatchJob resource() {
         return resource;
+    }
+
+    /** The spec as it is stored, without updates. */
+    public BatchJobSpec submittedSpec() {
+        return submittedSpec;
+    }
+
+    public UpdatedFields updated() {
+        return updated == null ? new UpdatedFields(0, Map.of(Map.of(), tasks.all()), null) : updated;
+    }
+
+    /** Whether updates have made some of its tasks differ from others. */
+    public boolean hasVariants() {
+        return !variants.isEmpty();
+    }
+
+    /** The job as each set of tasks with the same updates has it. They differ only in spec, defaults and reason. */
+    public List<Job> variants() {
+        return variants.isEmpty() ? List.of(this) : variants;
+    }
+
+    public Job variantOf(int task) {
+        for (Job variant : variants) {
+            if (variant.variantTasks.contains(task)) {
+                return variant;
+            }
+        }
+        return this;
+    }
+
+    /** The tasks that this variant is about, or else all. */
+    public TaskSet variantTasks() {
+        return variantTasks;
+    }
+
+    /** The updates that those tasks have. */
+    public Map<JobField, String> variantFields() {
+        return variantFields;
+    }
+
+    /** Whether its dependency, or that of a task, has ever been updated. */
+    public boolean hasUpdatedDependency() {
+        return updated != null && updated.dependencyMet() != null;
+    }
+
+    /** A dependency that was met stays met, whatever becomes of the other jobs. Only aftercorr is met task by task. */
+    public TaskSet dependencyMet() {
+        if (updated != null && updated.dependencyMet() != null) {
+            return updated.dependencyMet();
+        }
+        Dependency dependency = terms.dependency();
+        boolean met = dependency == null
+                || ((eligible != null || lastAttempt() > 0)
+                        && dependency.terms().stream().noneMatch(term -> term.type() == Dependency.Type.AFTERCORR));
+        return met ? tasks.all() : TaskSet.NONE;
+    }
+
+    /** It rises with each edit of the spec and each update. A decision holds for the revision that it was made for. */
+    public long revision() {
+        return generation() + (updated == null ? 0 : updated.count());
     }
 
     public String uid() {
@@ -203,7 +301,7 @@ public final class Job {
 
     /** Whether {@link #readUnder} gives the same for this and another version of the job. */
     public boolean readsAs(Job other) {
-        return generation() == other.generation()
+        return revision() == other.revision()
                 && Objects.equals(status.partition, other.status.partition)
                 && Objects.equals(status.account, other.status.account)
                 && Objects.equals(status.qos, other.status.qos)

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a spec that say when and how often a job runs, as opposed to where. None of them can change.
+ * The parts of a spec that say when and how often a job runs, as opposed to where.
  *
  * @param maxRestarts 0 under noRequeue
  * @param problem set if one of them cannot be read, which fails the job
@@ -42,6 +42,18 @@ public record JobTerms(
                         ? 0
                         : Objects.requireNonNullElse(spec.maxRestarts, DEFAULT_MAX_RESTARTS),
                 problems.isEmpty() ? null : String.join(" ", problems));
+    }
+
+    /** With the dependency and the begin time of this spec, in which the tasks of an array can differ. */
+    JobTerms withStartOf(BatchJobSpec spec, Instant submitted) {
+        List<String> problems = new ArrayList<>();
+        return new JobTerms(
+                array,
+                read("dependency", spec.dependency, Dependency::parse, problems),
+                read("begin", spec.begin, text -> Moments.parse(text, submitted), problems),
+                deadline,
+                maxRestarts,
+                problem);
     }
 
     /** The array's indexes. A job that is no array is treated as one with the single task 0. */
