@@ -60,7 +60,9 @@ spec:
         oldObject == null || !oldObject.?status.?nodeList.hasValue() ||
         object.spec.?timeLimit == oldObject.spec.?timeLimit ||
         authorizer.requestResource.check('extend').allowed()
-      message: "spec.timeLimit: to change that of a job that has started takes the verb extend on batchjobs"
+      message: >-
+        spec.timeLimit: to change that of a job that has started takes the verb extend on batchjobs; scontrol update
+        can shorten it
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-submissions") }}
@@ -186,6 +188,17 @@ spec:
       message: >-
         an administrator holds this job, and to lift that takes the verb act-for-others on batchjobs; urelease lifts
         your own hold on other tasks
+      reason: Forbidden
+    - expression: >-
+        !variables.request.matches('^[^a-z]*extend') || authorizer.requestResource.check('extend').allowed()
+      message: extend takes the verb extend on batchjobs; ask for update instead
+      reason: Forbidden
+    # As for writing its spec: an update can choose the nodes and the files of pods that the requester could not make.
+    - expression: >-
+        !has(object.spec.template) || !variables.request.matches('^[^a-z]*(update|extend)') ||
+        authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()
+      messageExpression: >-
+        'a job with a template can be updated only by those who may create pods in ' + request.namespace
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-holds") }}

@@ -104,7 +104,8 @@ public final class Main {
     private static List<String> linesOf(Exception failure) {
         return switch (failure) {
             case BadInputException bad -> bad.lines();
-            case KubeException _, IllegalArgumentException _, NoSuchElementException _, ParameterException _ ->
+            case KubeException refused -> refused.sentence().lines().toList();
+            case IllegalArgumentException _, NoSuchElementException _, ParameterException _ ->
                 String.valueOf(failure.getMessage()).lines().toList();
             default -> List.of("a fault in Fairlead itself: " + failure, "FAIRLEAD_DEBUG=1 shows where it is");
         };

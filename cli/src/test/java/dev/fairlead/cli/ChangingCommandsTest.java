@@ -1,6 +1,5 @@
 package dev.fairlead.cli;
 
-import static dev.fairlead.cli.LoopbackCluster.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.api.AutoDrain;
@@ -8,7 +7,6 @@ import dev.fairlead.api.NodeSupply;
 import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.LoopbackCluster.Request;
 import dev.fairlead.cli.input.Json;
-import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -130,12 +128,11 @@ class ChangingCommandsTest {
     }
 
     @Test
-    void timeIsAddedToTheLimitThatAJobHas() throws IOException {
+    void timeIsAddedByTheOperator() {
         cluster.output("scontrol update jobid=18 timelimit=+30");
 
-        assertThat(cluster.requests("PATCH"))
-                .extracting(Request::body)
-                .containsExactly(tree("spec: {timeLimit: '01:30:00'}"));
+        assertThat(cluster.requests("PATCH")).extracting(patch -> LoopbackCluster.requestIn(patch).replaceFirst(" #.*", ""))
+                .containsExactly("extend timeLimit=%2B30");
     }
 
     @ParameterizedTest

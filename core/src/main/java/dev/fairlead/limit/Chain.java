@@ -86,6 +86,10 @@ final class Chain {
         return holders.isEmpty();
     }
 
+    boolean limitsSubmissions() {
+        return !maxSubmitJobs.isEmpty();
+    }
+
     void count(Tres held, TimeLimit left, @Nullable Price price) {
         if (tallies.isEmpty()) {
             return;

@@ -86,6 +86,11 @@ public final class Limiter {
         return chain(payer, partition).isFree();
     }
 
+    /** Whether {@link #queue} can refuse such a job. */
+    public boolean limitsSubmissions(Payer payer, String partition) {
+        return chain(payer, partition).limitsSubmissions();
+    }
+
     /** Every job is asked about in every pass, and most have no limit, so that case must cost next to nothing. */
     private Chain chain(Payer payer, String partition) {
         boolean mayBeLimited = policy.accounts().hasLimits(payer.account())

@@ -38,6 +38,11 @@ public class KubeException extends RuntimeException {
         return code == 0 || code == 410 || code == 429 || code >= 500;
     }
 
+    /** The message as a user should read it: of a refusal by one of Fairlead's admission policies, only the cause. */
+    public String sentence() {
+        return getMessage().replaceFirst("^.*?Policy 'fairlead-[\\w-]+' with binding '[^']*' denied request: ", "");
+    }
+
     @Override
     public String getMessage() {
         return String.valueOf(super.getMessage());

@@ -8,6 +8,7 @@ import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.JobArray;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
@@ -100,7 +101,12 @@ public final class ClusterSession {
     public Trial tryOut(String route, JsonNode manifest) {
         ObjectNode bare = manifest.deepCopy();
         ObjectNode spec = bare.withObjectProperty("spec").put("script", "-");
-        spec.remove(List.of("scriptArguments", "environmentSha256", "dependency", "array", "comment"));
+        spec.remove(List.of("scriptArguments", "environmentSha256", "dependency", "comment"));
+        if (spec.has("array")) {
+            // Only their number matters, and a list of them may be too long for a URL.
+            int tasks = JobArray.parse(spec.path("array").asText()).tasks().size();
+            spec.put("array", "0-" + (tasks - 1));
+        }
         if (isDescribed()) {
             described().welcome(spec);
         }

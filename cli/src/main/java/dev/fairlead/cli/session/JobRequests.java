@@ -65,7 +65,7 @@ public record JobRequests(ClusterSession session) {
             } catch (KubeException refused) {
                 if (!refused.isNotFound()) {
                     complain.accept(
-                            rows.getFirst(), refused.isForbidden() ? "Access/permission denied" : refused.getMessage());
+                            rows.getFirst(), refused.isForbidden() ? "Access/permission denied" : refused.sentence());
                 }
             }
         });

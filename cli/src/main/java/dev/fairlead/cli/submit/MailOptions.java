@@ -10,11 +10,22 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** --mail-type and --mail-user as the fields of a spec. */
-final class MailOptions {
+public final class MailOptions {
     private MailOptions() {}
+
+    /** The types of a value of --mail-type as a spec spells them, joined by commas. It refuses any other word. */
+    public static String words(String given) {
+        List<String> unknown = new ArrayList<>();
+        Set<MailType> types = types(given, unknown);
+        if (!unknown.isEmpty()) {
+            throw InvalidRequestException.notA("a mail type", unknown.getFirst(), "END,FAIL or ALL");
+        }
+        return types.stream().map(MailType::word).collect(Collectors.joining(","));
+    }
 
     /** Returns warnings. A script whose recipient is a placeholder runs under Slurm, and so runs here, without mail. */
     static List<String> addTo(ObjectNode spec, SbatchOptions options) {
@@ -37,12 +48,25 @@ final class MailOptions {
 
     /** As in Slurm, a word that is no type is refused only if no other stands beside it. */
     private static Set<MailType> types(SbatchOptions options, List<String> warnings) {
-        Set<MailType> types = EnumSet.noneOf(MailType.class);
         List<String> unknown = new ArrayList<>();
-        for (String given : options.get("mail-type").orElse("").split(",", -1)) {
+        Set<MailType> types = types(options.get("mail-type").orElse(""), unknown);
+        String place = options.placeOf("mail-type");
+        if (types.isEmpty() && !unknown.isEmpty()) {
+            throw InvalidRequestException.notA("a mail type", unknown.getFirst(), "END,FAIL or ALL")
+                    .at(place);
+        }
+        unknown.forEach(word -> warnings.add(place + ": " + word + " is no mail type, and is ignored"));
+        return types;
+    }
+
+    /** Adds the words that are no types to {@code unknown}. */
+    private static Set<MailType> types(String words, List<String> unknown) {
+        Set<MailType> types = EnumSet.noneOf(MailType.class);
+        for (String given : words.split(",", -1)) {
             String word = given.toUpperCase(Locale.ROOT);
             switch (word) {
                 case "NONE" -> {
+                    unknown.clear();
                     return Set.of();
                 }
                 case "ALL" ->
@@ -57,12 +81,6 @@ final class MailOptions {
                             .ifPresentOrElse(types::add, () -> unknown.add(given));
             }
         }
-        String place = options.placeOf("mail-type");
-        if (types.isEmpty() && !unknown.isEmpty()) {
-            throw InvalidRequestException.notA("a mail type", unknown.getFirst(), "END,FAIL or ALL")
-                    .at(place);
-        }
-        unknown.forEach(word -> warnings.add(place + ": " + word + " is no mail type, and is ignored"));
         return types;
     }
 }

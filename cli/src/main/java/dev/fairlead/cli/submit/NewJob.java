@@ -51,6 +51,17 @@ public final class NewJob {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
+    /** The limits on submissions, which refuse a job that the scheduler would only keep waiting. */
+    private static final Set<String> SUBMIT_LIMITS = Set.of(
+            "AssocGrpSubmitJobsLimit",
+            "AssocMaxSubmitJobLimit",
+            "MaxSubmitJobsPerAccount",
+            "QOSGrpSubmitJobsLimit",
+            "QOSMaxSubmitJobPerUserLimit");
+
+    private static final String VIOLATES_POLICY =
+            "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
+
     private final Shell shell;
     private final ClusterSession session;
     private final ObjectNode manifest;
@@ -204,7 +215,9 @@ public final class NewJob {
         try {
             kube.create(ApiPath.SECRETS.in(kube.namespace()), secret(job));
             JobStatus status = numbered(path);
-            if (!status.hasAttempts() && status.reason().kind() == ReasonKind.UNSATISFIABLE) {
+            if (!status.hasAttempts()
+                    && (status.reason().kind() == ReasonKind.UNSATISFIABLE
+                            || SUBMIT_LIMITS.contains(status.reason().word()))) {
                 throw refused(status.message(), status.reason().word());
             }
             long id = status.id();
@@ -267,6 +280,10 @@ public final class NewJob {
     }
 
     private static BadInputException refused(String sentence, String reason) {
+        if (SUBMIT_LIMITS.contains(reason)) {
+            // The first two lines are Slurm's, which scripts look for to know that they may try again later.
+            return new BadInputException(List.of(reason, "Batch job submission failed: " + VIOLATES_POLICY, sentence));
+        }
         return new BadInputException("Batch job submission failed: " + sentence + " (" + reason + ")");
     }
 

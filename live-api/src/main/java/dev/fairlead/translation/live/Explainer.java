@@ -24,6 +24,7 @@ import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.translation.JobReading;
+import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.util.ArrayList;
@@ -68,17 +69,23 @@ final class Explainer {
                 .min(JobRows.mostTellingFirst())
                 .orElseThrow(() ->
                         new NotFoundException("there is no job " + String.join("", query.values(JobQuery.Filter.JOB))));
-        BatchJob job = byNumber.get(row.id());
+        BatchJob whole = byNumber.get(row.id());
+        int task = QueueRows.firstTask(row);
+        Job variant = whole == null ? null : moment.typed().apply(whole).variantOf(task);
         WaitingJob waiting = moment.snapshot().waiting().stream()
                 .filter(each -> each.id().number() == row.id())
+                .filter(each -> variant != null
+                        && variant.variantTasks().contains(each.id().task().orElse(0)))
                 .min(Comparator.comparing(WaitingJob::id))
                 .orElse(null);
-        if (job == null
+        if (whole == null
+                || variant == null
                 || waiting == null
                 || row.state() != SlurmState.PENDING
-                || !(moment.reader().apply(job) instanceof JobReading.Accepted read)) {
+                || !(moment.readingOf(whole, task) instanceof JobReading.Accepted read)) {
             return new Explanation(moment.now(), row, null, List.of(), 0, List.of(), List.of(), List.of());
         }
+        BatchJob job = variant.resource();
 
         Set<String> partitions =
                 read.routes().stream().map(route -> route.partition().name()).collect(toSet());

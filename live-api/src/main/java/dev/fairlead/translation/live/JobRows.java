@@ -41,6 +41,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,9 @@ public final class JobRows {
     private final Outlook outlook;
     private final @Nullable Policy policy;
 
+    /** Empty unless updates have made the tasks of an array differ. */
+    private final List<JobRows> variants;
+
     /** With a policy, which prices them, the rows have their details. */
     public JobRows(BatchJob job, Outlook outlook, @Nullable Policy policy) {
         this(Job.of(job), outlook, policy);
@@ -85,6 +89,15 @@ public final class JobRows {
     }
 
     JobRows(Job job, Outlook outlook, @Nullable Policy policy) {
+        this(job, outlook, policy, variant -> Outlook.of(variant.resource()));
+    }
+
+    JobRows(Job job, Outlook outlook, @Nullable Policy policy, Function<Job, Outlook> ofVariant) {
+        this.variants = job.hasVariants()
+                ? job.variants().stream()
+                        .map(variant -> new JobRows(variant, ofVariant.apply(variant), policy))
+                        .toList()
+                : List.of();
         this.job = job;
         this.spec = job.resource().getSpec();
         this.status = job.resource().getStatus();
@@ -162,6 +175,11 @@ public final class JobRows {
     }
 
     public JobRow of(Attempt attempt) {
+        for (JobRows variant : variants) {
+            if (variant.job.variantTasks().contains(attempt.taskIndex())) {
+                return variant.of(attempt);
+            }
+        }
         Assignment given = attempt.assignment();
         Optional<Ending> ending = attempt.ending();
         Tres held = given.allocation().footprint().total();
@@ -217,6 +235,10 @@ public final class JobRows {
 
     private void addUnstarted(List<JobRow> rows, SlurmState state, TaskSet tasks, @Nullable JobHold hold) {
         if (tasks.isEmpty()) {
+            return;
+        }
+        if (!variants.isEmpty()) {
+            variants.forEach(variant -> variant.addUnstarted(rows, state, tasks.and(variant.job.variantTasks()), hold));
             return;
         }
         boolean speaksForIt = array == null || state == SlurmState.PENDING;

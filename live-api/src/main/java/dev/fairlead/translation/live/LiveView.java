@@ -8,6 +8,9 @@ import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PersonRow;
+import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.JobArray;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.translation.Moments;
 import dev.fairlead.translation.StrictJson;
@@ -57,6 +60,11 @@ public final class LiveView {
         };
     }
 
+    /** Whether these tasks would be admitted, were they submitted now as this job. */
+    public Trial tryOut(BatchJob job, TaskSet tasks, Moment moment) {
+        return trials.admit(job, tasks, moment);
+    }
+
     /** The query, in which users may go by any of their names. */
     public static JobQuery jobQuery(String text, Moment moment) {
         JobQuery query = readInput(() -> JobQuery.parse(text));
@@ -74,6 +82,10 @@ public final class LiveView {
         BatchJob job = readInput(() -> StrictJson.read(text, BatchJob.class));
         if (job == null || job.getSpec() == null) {
             throw new BadQueryException("manifest: it needs a spec");
+        }
+        var array = job.getSpec().array;
+        if (array != null) {
+            var _ = readInput(() -> JobArray.parse(String.valueOf(array.getValue())));
         }
         requireTime("spec.begin", job.getSpec().begin, moment.snapshot().now());
         requireTime("spec.deadline", job.getSpec().deadline, moment.snapshot().now());

@@ -58,6 +58,14 @@ public record Moment(
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
     }
 
+    /** What one task comes to. That is costly if an update has made it differ from others. */
+    JobReading readingOf(BatchJob job, int task) {
+        if (job.getStatus().updates == null || job.getStatus().updates.variants.size() == 1) {
+            return reader.apply(job);
+        }
+        return typed.apply(job).variantOf(task).readUnder(rules);
+    }
+
     long now() {
         return snapshot.now().getEpochSecond();
     }

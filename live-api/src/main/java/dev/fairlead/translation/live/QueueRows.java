@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The rows of all the jobs that the cluster holds, with what the scheduler makes of those that wait. */
@@ -72,19 +73,23 @@ public final class QueueRows {
     }
 
     public JobRows rowsOf(BatchJob job, boolean detail) {
-        JobRows.Outlook outlook;
-        if (job.getStatus().endTime == null && moment.reader().apply(job) instanceof JobReading.Accepted read) {
+        return new JobRows(
+                moment.typed().apply(job),
+                outlook(job, moment.reader()),
+                detail ? moment.rules().policy() : null,
+                variant -> outlook(variant.resource(), _ -> variant.readUnder(moment.rules())));
+    }
+
+    private JobRows.Outlook outlook(BatchJob job, Function<BatchJob, JobReading> reader) {
+        if (job.getStatus().endTime == null && reader.apply(job) instanceof JobReading.Accepted read) {
             long priority = read.routes().stream()
                     .mapToLong(route -> factors(job, read, route).priority())
                     .max()
                     .orElseThrow();
-            outlook = new JobRows.Outlook(
+            return new JobRows.Outlook(
                     read.routes().getFirst().least().total(), priority, forecasts.get(job.getStatus().id));
-        } else {
-            outlook = JobRows.Outlook.of(job);
         }
-        return new JobRows(
-                moment.typed().apply(job), outlook, detail ? moment.rules().policy() : null);
+        return JobRows.Outlook.of(job);
     }
 
     PriorityList priorities(JobQuery query) {
@@ -94,22 +99,12 @@ public final class QueueRows {
                 .collect(toSet());
         List<PriorityList.Row> rows = new ArrayList<>();
         for (BatchJob job : moment.jobs()) {
-            if (filter.mayMatch(job)
-                    && competing.contains(job.getStatus().id)
-                    && moment.reader().apply(job) instanceof JobReading.Accepted read) {
+            if (filter.mayMatch(job) && competing.contains(job.getStatus().id)) {
                 rowsOf(job, false).current().stream()
                         .filter(row ->
                                 row.state() == SlurmState.PENDING && row.nodeList() == null && row.priority() > 0)
                         .flatMap(filter::apply)
-                        .forEach(row -> read.routes().forEach(route -> {
-                            Factors factors = factors(job, read, route);
-                            rows.add(new PriorityList.Row(
-                                    row,
-                                    route.partition().name(),
-                                    factors.priority(),
-                                    factors.nice(),
-                                    points(factors)));
-                        }));
+                        .forEach(row -> addPriorities(rows, job, row));
             }
         }
         rows.sort(Comparator.comparing(PriorityList.Row::job, RowFilter.IN_ORDER));
@@ -125,6 +120,20 @@ public final class QueueRows {
                         weights.tres(),
                         0)),
                 rows);
+    }
+
+    private void addPriorities(List<PriorityList.Row> rows, BatchJob job, JobRow row) {
+        if (moment.readingOf(job, firstTask(row)) instanceof JobReading.Accepted read) {
+            for (dev.fairlead.policy.Route route : read.routes()) {
+                Factors factors = factors(job, read, route);
+                rows.add(new PriorityList.Row(
+                        row, route.partition().name(), factors.priority(), factors.nice(), points(factors)));
+            }
+        }
+    }
+
+    static int firstTask(JobRow row) {
+        return row.tasks() == null ? 0 : Integer.parseInt(row.tasks().split("[-,]", 2)[0]);
     }
 
     Factors factors(BatchJob job, JobReading.Accepted read, dev.fairlead.policy.Route route) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.JobArray;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.policy.Route;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tries a job that has not been submitted, on schedulers of its own. Whatever looks at the queue runs under this
  * object's lock, one at a time. Every sbatch waits for {@link #admit}, which therefore takes neither that lock nor a
- * look at the queue.
+ * pass, and counts the queue only where a limit on submissions binds.
  */
 final class Trials {
     private static final Duration BUDGET = Duration.ofSeconds(10);
@@ -43,10 +45,30 @@ final class Trials {
     private final Scheduler alone = new Scheduler();
     private final Scheduler amongOthers = new Scheduler();
 
-    /** Whether the job could ever run. */
+    /** Whether the job could ever run, and its owner may submit so many more. */
     Trial admit(BatchJob job, Moment moment) {
+        var array = job.getSpec().array;
+        TaskSet tasks = array == null
+                ? TaskSet.of(0)
+                : JobArray.parse(String.valueOf(array.getValue())).tasks();
+        return admit(job, tasks, moment);
+    }
+
+    /** The same for some tasks of it. */
+    Trial admit(BatchJob job, TaskSet tasks, Moment moment) {
+        JobReading reading = JobReader.read(job, moment.rules());
+        Trial alone = tryAlone(job, reading, moment);
+        if (alone.refused() || !(reading instanceof JobReading.Accepted read)) {
+            return alone;
+        }
+        return SubmitLimits.check(job, tasks, read, moment)
+                .map(refusal -> new Trial(true, refusal.reason(), refusal.sentence(), null, null))
+                .orElse(alone);
+    }
+
+    private Trial tryAlone(BatchJob job, JobReading reading, Moment moment) {
         Snapshot real = moment.snapshot();
-        return switch (JobReader.read(job, moment.rules())) {
+        return switch (reading) {
             // On an empty cluster, any reason but capacity is a rule or a limit that the job alone breaks.
             case JobReading.Refused refused ->
                 new Trial(
