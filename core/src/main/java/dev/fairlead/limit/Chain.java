@@ -100,6 +100,10 @@ final class Chain {
         return holders.isEmpty();
     }
 
+    boolean limitsSubmissions() {
+        return !maxSubmitJobs.isEmpty();
+    }
+
     void count(Tres held, TimeLimit left, @Nullable Price price) {
         if (tallies.isEmpty()) {
             return;

@@ -15,8 +15,8 @@ import java.time.Duration;
 /** A SchedulingPolicy's spec as the scheduler's settings. */
 final class SettingsReader {
     /** The settings that are no part of core's policy. It takes the start allowance with each job. */
-    record Others(Duration startAllowance, FailingNodePolicy failingNodes) {
-        static final Others DEFAULT = new Others(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT);
+    record Others(Duration startAllowance, FailingNodePolicy failingNodes, boolean killsOnInvalidDependency) {
+        static final Others DEFAULT = new Others(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
     }
 
     private SettingsReader() {}
@@ -36,7 +36,7 @@ final class SettingsReader {
         policy.licenses(Fields.read("licenses", spec.licenses, Licenses::parse).orElse(Tres.NONE));
         policy.maxTres(spec.usage != null && Boolean.TRUE.equals(spec.usage.maxTres));
         policy.weights(weights).decay(decay).backfill(backfill).preemption(preemption);
-        return new Others(startAllowance, failingNodes);
+        return new Others(startAllowance, failingNodes, Boolean.TRUE.equals(spec.killOnInvalidDependency));
     }
 
     private static Weights weights(SchedulingPolicySpec.Priority spec) {
