@@ -1,5 +1,7 @@
 package dev.fairlead.simulation;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.fairlead.policy.Account;
 import dev.fairlead.policy.Account.Membership;
 import dev.fairlead.policy.AccountTree;
@@ -16,7 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /**
  * A policy and a trace made to fit each other, so that nobody has to write out a site's every user to try new weights.
@@ -34,13 +38,16 @@ public record Setting(Policy policy, List<TraceJob> jobs, List<String> notes) {
                 : given.partitions();
         Set<String> newPartitions = new TreeSet<>();
         Set<String> newQos = new TreeSet<>();
+        UnaryOperator<String> accountNamed =
+                inAnyCase(given.accounts().topDown().stream().map(Account::name).toList());
+        UnaryOperator<String> qosNamed = inAnyCase(given.qos().keySet());
         List<TraceJob> jobs = new ArrayList<>();
         for (TraceJob job : trace) {
             Submission asked = job.submission();
             asked.partitions().stream()
                     .filter(name -> !partitions.containsKey(name))
                     .forEach(newPartitions::add);
-            String qos = asked.qos();
+            String qos = Optional.ofNullable(asked.qos()).map(qosNamed).orElse(null);
             if (qos != null && !given.qos().containsKey(qos)) {
                 newQos.add(qos);
                 qos = null;
@@ -48,6 +55,7 @@ public record Setting(Policy policy, List<TraceJob> jobs, List<String> notes) {
             List<String> known =
                     asked.partitions().stream().filter(partitions::containsKey).toList();
             String account = Optional.ofNullable(asked.account())
+                    .map(accountNamed)
                     .or(() -> given.accounts().defaultOf(asked.owner()))
                     .or(given.accounts()::openAccount)
                     .orElse(FALLBACK);
@@ -70,6 +78,14 @@ public record Setting(Policy policy, List<TraceJob> jobs, List<String> notes) {
                 given.preemption(),
                 given.faults());
         return new Setting(policy, jobs, notes);
+    }
+
+    /** Slurm ignores the case of accounts and QOS. A name that is not defined keeps the spelling that it had first. */
+    private static UnaryOperator<String> inAnyCase(Collection<String> defined) {
+        Set<String> exact = Set.copyOf(defined);
+        Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        defined.forEach(name -> spellings.putIfAbsent(name, name));
+        return name -> exact.contains(name) ? name : spellings.computeIfAbsent(name, _ -> name);
     }
 
     private static AccountTree enrol(AccountTree given, List<TraceJob> jobs, Set<String> newAccounts) {

@@ -99,6 +99,19 @@ public final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        try {
+            return simulate();
+        } catch (OutOfMemoryError full) {
+            // Only that call held the trace and its replays, so there is room again.
+            throw new BadInputException(List.of(
+                    traceFile + " is too large for the " + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MiB of memory that this command may use",
+                    "replay a shorter time or leave out the steps with sacct -X, or allow more, as in"
+                            + " JAVA_TOOL_OPTIONS=-Xmx16g"));
+        }
+    }
+
+    private int simulate() {
         Duration interval = interval();
         Trace trace = readTrace();
         List<Scenario> scenarios = new ArrayList<>(List.of(Scenario.read("baseline", from, trace.jobs())));

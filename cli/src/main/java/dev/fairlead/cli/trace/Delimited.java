@@ -1,5 +1,7 @@
 package dev.fairlead.cli.trace;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
@@ -13,12 +15,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table with a header: {@code sacct -P}, or CSV with commas, semicolons or tabs. Titles and comments are passed over. */
 record Delimited(int headerLine, char separator, List<String> header, Map<Column, Integer> places) {
     private static final CsvFactory CSV = new CsvFactory();
     private static final Pattern NUMBER = Pattern.compile("\\d{1,20}(\\.\\d{1,20})?([eE][+-]?\\d{1,2})?");
     private static final Pattern THOUSANDS_OR_DECIMALS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+    private static final Pattern SACCTS_ROW = Pattern.compile("\\d+([_+.][^|\\s]*)?\\|");
     private static final int LONGEST_PREAMBLE = 100;
 
     /**
@@ -83,31 +88,79 @@ record Delimited(int headerLine, char separator, List<String> header, Map<Column
 
     /** The headers of the columns that play no part. */
     List<String> unread() {
+        List<Integer> read = readPlaces();
         return header.stream()
-                .filter(name -> !name.isEmpty() && !places.containsValue(header.indexOf(name)))
+                .filter(name -> !name.isEmpty() && !read.contains(header.indexOf(name)))
                 .toList();
     }
 
     void read(List<String> lines, RowSink sink) {
-        for (int i = headerLine + 1; i < lines.size(); i++) {
-            List<String> fields = split(lines.get(i), separator).orElse(null);
-            if (lines.get(i).startsWith("#")
-                    || (fields != null
-                            && (fields.equals(header) || fields.stream().allMatch(String::isEmpty)))) {
+        FreeText text = separator == '|' ? FreeText.of(header, readPlaces()) : new FreeText(header.size(), List.of());
+        int next = headerLine + 1;
+        while (next < lines.size()) {
+            int number = next + 1;
+            StringBuilder line = new StringBuilder(lines.get(next++));
+            if (line.indexOf("#") == 0) {
                 continue;
             }
-            if (fields == null) {
-                sink.fault(i + 1, "a quote is not closed on its line");
-            } else if (withoutEmptyTail(fields) > header.size() || fields.size() < withoutEmptyTail(header)) {
-                sink.fault(i + 1, "has " + fields.size() + " fields, and the header " + header.size());
-            } else {
-                try {
-                    sink.row(new Row(i + 1, cells(fields)));
-                } catch (InvalidRequestException ambiguous) {
-                    sink.fault(i + 1, String.valueOf(ambiguous.getMessage()));
+            if (!text.places().isEmpty() && SACCTS_ROW.matcher(line).lookingAt()) {
+                while (next < lines.size() && continuesRow(lines.get(next))) {
+                    line.append(' ').append(lines.get(next++));
                 }
             }
+            try {
+                List<String> fields = split(line.toString(), separator)
+                        .orElseThrow(() -> new InvalidRequestException("a quote is not closed on its line"));
+                if (!fields.equals(header) && !fields.stream().allMatch(String::isEmpty)) {
+                    sink.row(row(number, fields, text));
+                }
+            } catch (InvalidRequestException unreadable) {
+                sink.fault(number, String.valueOf(unreadable.getMessage()));
+            }
         }
+    }
+
+    /** Only where every row starts with a job's id can a line that does not be told for the rest of a text. */
+    private boolean continuesRow(String line) {
+        return Integer.valueOf(0).equals(places.get(Column.ID))
+                && header.stream().map(Column::plain).anyMatch(name -> name.matches("submitline|.*comment"))
+                && !SACCTS_ROW.matcher(line).lookingAt()
+                && line.chars().filter(each -> each == separator).count() < header.size() - 1;
+    }
+
+    private Row row(int line, List<String> fields, FreeText text) {
+        boolean fits = withoutEmptyTail(fields) <= header.size() && fields.size() >= withoutEmptyTail(header);
+        if (fields.size() > header.size() && !text.places().isEmpty()) {
+            List<Row> rows = Stream.concat(text.readings(fields).stream(), fits ? Stream.of(fields) : Stream.empty())
+                    .map(reading -> new Row(line, cells(reading)))
+                    .distinct()
+                    .toList();
+            List<Row> sound =
+                    rows.size() == 1 ? rows : rows.stream().filter(Row::isWellFormed).toList();
+            if (sound.size() == 1) {
+                return sound.getFirst();
+            } else if (sound.size() > 1) {
+                throw new InvalidRequestException("has a | that could belong to any of "
+                        + text.places().stream().map(header::get).collect(joining(", "))
+                        + "; leave those columns out of sacct's -o");
+            }
+        }
+        if (!fits) {
+            throw new InvalidRequestException("has " + fields.size() + " fields, and the header " + header.size());
+        }
+        return new Row(line, cells(fields));
+    }
+
+    private List<Integer> readPlaces() {
+        return Stream.concat(places.values().stream(), requestPlace().stream()).toList();
+    }
+
+    /** Of sacct's ReqTRES, which stands in for an empty AllocTRES. */
+    private Optional<Integer> requestPlace() {
+        return IntStream.range(0, header.size())
+                .filter(place -> header.get(place).equalsIgnoreCase("ReqTRES"))
+                .boxed()
+                .findFirst();
     }
 
     private Map<Column, String> cells(List<String> fields) {
@@ -120,6 +173,9 @@ record Delimited(int headerLine, char separator, List<String> header, Map<Column
                     && cell.matches("\\d+");
             cells.put(column, inMinutes ? cell + "m" : cell);
         });
+        if ("".equals(cells.get(Column.TRES)) && new Row(0, cells).tookTime()) {
+            requestPlace().ifPresent(place -> cells.put(Column.TRES, fields.get(place)));
+        }
         return cells;
     }
 

@@ -36,22 +36,57 @@ record Row(int line, Map<Column, String> cells) {
                 && text(Column.PARTITION).isEmpty();
     }
 
-    /** A job that never started, or has not ended, has no run time to replay. */
+    /**
+     * A job that never started, or has not ended, has no run time to replay. An older sacct gives one that was
+     * cancelled in the queue a start, which is its end, and no TRES.
+     */
     boolean isUnfinished() {
         return (cells.containsKey(Column.START) && text(Column.START).isEmpty())
                 || (cells.containsKey(Column.END) && text(Column.END).isEmpty())
-                || (cells.containsKey(Column.TRES) && text(Column.TRES).isEmpty());
+                || (cells.containsKey(Column.TRES) && text(Column.TRES).isEmpty() && !tookTime());
+    }
+
+    /** False too if its times cannot be read. */
+    boolean tookTime() {
+        try {
+            return !runTime().isZero();
+        } catch (InvalidRequestException unreadable) {
+            return false;
+        }
+    }
+
+    /** Whether each cell has its column's form, as it would not if the fields had slipped. */
+    boolean isWellFormed() {
+        try {
+            var _ = required(Column.SUBMIT, Times::moment);
+            var _ = List.of(
+                    read(Column.START, Times::moment),
+                    read(Column.END, Times::moment),
+                    read(Column.RUNTIME, Times::span),
+                    read(Column.LIMIT, Times::limit),
+                    resources());
+            return true;
+        } catch (InvalidRequestException slipped) {
+            return false;
+        }
+    }
+
+    private Duration runTime() {
+        return cells.containsKey(Column.RUNTIME)
+                ? required(Column.RUNTIME, Times::span)
+                : Duration.between(required(Column.START, Times::moment), required(Column.END, Times::moment));
     }
 
     TraceJob job(TimeLimits limits) {
         Instant submitted = required(Column.SUBMIT, Times::moment);
-        Duration runTime = cells.containsKey(Column.RUNTIME)
-                ? required(Column.RUNTIME, Times::span)
-                : Duration.between(required(Column.START, Times::moment), required(Column.END, Times::moment));
+        Duration runTime = runTime();
         if (runTime.isNegative()) {
             throw new InvalidRequestException("the job ends before it starts");
         }
         List<String> options = resources();
+        if (options.isEmpty() && cells.containsKey(Column.TRES) && text(Column.OPTIONS).isEmpty()) {
+            throw new InvalidRequestException("the job ran, but no column says on what; add NCPUS or ReqTRES");
+        }
         List.of(Column.ACCOUNT, Column.PARTITION, Column.QOS)
                 .forEach(column -> text(column).ifPresent(value -> options.add("--" + column + "=" + value)));
         read(Column.LIMIT, Times::limit).ifPresent(limit -> options.add("--time=" + limit.toExactString()));

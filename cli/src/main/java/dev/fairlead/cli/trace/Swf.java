@@ -3,8 +3,12 @@ package dev.fairlead.cli.trace;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** The Standard Workload Format of the Parallel Workloads Archive: 18 numbers to a line, with -1 for unknown. */
+/**
+ * The Standard Workload Format of the Parallel Workloads Archive: 18 numbers to a line, with -1 for unknown. Some sites
+ * add columns of their own after those.
+ */
 final class Swf {
     private static final int FIELDS = 18;
 
@@ -14,7 +18,7 @@ final class Swf {
         return lines.stream()
                 .filter(Swf::isJob)
                 .findFirst()
-                .filter(line -> line.matches("\\s*\\d[-\\d.\\s]*"))
+                .filter(line -> line.matches("\\s*\\d[-\\d.\\s]*|\\s*(-?[\\d.]+\\s+){" + FIELDS + "}.*"))
                 .isPresent();
     }
 
@@ -24,8 +28,8 @@ final class Swf {
             if (!isJob(lines.get(i))) {
                 continue;
             }
-            if (fields.length != FIELDS
-                    || !List.of(fields).stream().allMatch(field -> field.matches("-?\\d{1,12}(\\.\\d+)?"))) {
+            if (fields.length < FIELDS
+                    || !Stream.of(fields).limit(FIELDS).allMatch(field -> field.matches("-?\\d{1,12}(\\.\\d+)?"))) {
                 sink.fault(i + 1, "a line of SWF has " + FIELDS + " numbers");
             } else {
                 sink.row(new Row(i + 1, cells(fields)));
