@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.step.SlurmVersion;
@@ -71,6 +72,8 @@ public final class Main {
         // picocli's search for abbreviations throws on a word that has no letter, such as - for standard input.
         line.setAbbreviatedOptionsAllowed(
                 arguments.stream().noneMatch(word -> word.matches("\\W*") && !word.equals("--")));
+        line.setExecutionStrategy(
+                parsed -> JsonOptions.listVersions(parsed, shell) ? 0 : new CommandLine.RunLast().execute(parsed));
         line.setExecutionExceptionHandler((failure, _, _) -> report(failure, shell, prefix));
         line.setParameterExceptionHandler((wrong, _) -> {
             err.println(prefix + Printable.of(String.valueOf(wrong.getMessage())));

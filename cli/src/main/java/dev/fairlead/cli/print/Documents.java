@@ -1,5 +1,6 @@
 package dev.fairlead.cli.print;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.dataformat.yaml.util.StringQuotingChecker;
 import dev.fairlead.cli.input.Json;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 
@@ -17,11 +19,14 @@ public final class Documents {
     /** In ASCII, so that no text in it can steer a terminal. */
     public static void printJson(Object value, PrintStream out) {
         try {
-            out.println(Json.mapper()
+            Json.mapper()
                     .writerWithDefaultPrettyPrinter()
                     .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .writeValueAsString(value));
-        } catch (JsonProcessingException impossible) {
+                    .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                    .without(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM)
+                    .writeValue(out, value);
+            out.println();
+        } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
     }

@@ -34,6 +34,21 @@ record Arguments(List<String> plain, Map<String, String> settings) {
                         + ": " + String.join(", ", choices)));
     }
 
+    /** The same, but a word that Slurm has and Fairlead lacks is refused with its reason. Keys are lists of words. */
+    String choice(int place, String what, Map<String, String> refused, String... choices) {
+        String word = place < plain.size() ? plain.get(place).toLowerCase(Locale.ROOT) : "";
+        if (!word.isEmpty() && Stream.of(choices).noneMatch(each -> (each + "s").startsWith(word))) {
+            new TreeMap<>(refused).forEach((names, why) -> {
+                for (String name : names.split(" ", -1)) {
+                    if ((name + "s").startsWith(word)) {
+                        throw new BadInputException(name + " is not supported: " + why);
+                    }
+                }
+            });
+        }
+        return choice(place, what, choices);
+    }
+
     <E extends Enum<E>> E choice(int place, String what, Class<E> choices) {
         String[] names = Stream.of(choices.getEnumConstants()).map(Enum::name).toArray(String[]::new);
         return Enum.valueOf(choices, choice(place, what, names));
