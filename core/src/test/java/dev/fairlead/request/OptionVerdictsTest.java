@@ -95,8 +95,7 @@ class OptionVerdictsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--exclusive=USER",
-        "--licenses=ansys",
+        "--exclusive=MCS",
         "--clusters=other",
         "--sockets-per-node=2",
         "--no-kill",

@@ -44,7 +44,7 @@ class RecordedOptionsTest {
     private static final Set<String> NEVER_AS_THINGS_STAND =
             Set.of("BadConstraints", "PartitionConfig", "InvalidAccount", "InvalidQOS");
 
-    /** Options that the scheduler does not act on, and that change nothing in an allocation. */
+    /** Options that are no part of a request for nodes, and that admission reads or that change no allocation. */
     private static final Set<String> BESIDE_THE_POINT = Set.of(
             "account",
             "partition",
@@ -58,6 +58,8 @@ class RecordedOptionsTest {
             "error",
             "no-requeue",
             "export",
+            "exclusive",
+            "prefer",
             "oversubscribe");
 
     /** By case: Fairlead's outcome, or the part of it that differs, and why. */

@@ -101,7 +101,9 @@ public final class Why implements Callable<Integer> {
             say("No start can be foreseen: a limit holds it, or it waits for a job that has no time limit.");
         }
         section(
-                "Running where it is planned:",
+                new Reason(why.job().reason()).equals(Reason.LICENSES)
+                        ? "Holding its licences:"
+                        : "Running where it is planned:",
                 why.inTheWay().stream()
                         .map(other -> name(other) + " on " + other.nodeList() + ", until "
                                 + spelling.time(new JobFacts(other, why.now(), spelling).end(), "it ends")));

@@ -95,7 +95,8 @@ class OptionsForStepsTest {
             ;#SBATCH --gpu-bind=bogus                                    | input:3: --gpu-bind: "bogus" is not a binding
             ;#SBATCH --kill-on-invalid-dep=maybe                         | input:3: --kill-on-invalid-dep: "maybe" is not
             ;#SBATCH --exclusive=bogus                                   | input:3: --exclusive: "bogus" is not
-            ;#SBATCH --exclusive=user                                    | input:3: --exclusive=user is not supported
+            ;#SBATCH --exclusive=topo                                    | input:3: --exclusive=topo is not supported
+            ;#SBATCH --licenses=matlab:x                                 | input:3: --licenses: "matlab:x" is not a licence
             """)
     void whatCannotBeHonouredIsRefusedWithItsLine(String lines, String message) {
         Run run = convert(lines.replace(';', '\n'));

@@ -22,6 +22,8 @@ import dev.fairlead.request.Memory;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Decision;
+import dev.fairlead.schedule.Reason;
+import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.translation.JobReading;
 import io.fabric8.kubernetes.api.model.IntOrString;
@@ -103,7 +105,7 @@ final class Explainer {
                         .limit(MOST_SHOWN)
                         .flatMap(number -> rival(byNumber.get(number), job, read))
                         .toList(),
-                inTheWay(row),
+                new Reason(row.reason()).equals(Reason.LICENSES) ? licenseHolders(waiting) : inTheWay(row),
                 alternatives(job, waiting));
     }
 
@@ -176,6 +178,19 @@ final class Explainer {
                         ? "no usage"
                         : String.format(Locale.ROOT, "Level FS %.3f", levelFs.getAsDouble());
         return (level < line.size() ? "account " + line.get(level) : member.member()) + " has " + figure;
+    }
+
+    private List<JobRow> licenseHolders(WaitingJob job) {
+        Set<String> wanted = job.routes().getFirst().jobWide().licenses().asMap().keySet();
+        return moment.snapshot().running().stream()
+                .filter(other ->
+                        wanted.stream().anyMatch(other.allocation().licenses()::has))
+                .sorted(Comparator.comparing(RunningJob::id))
+                .limit(MOST_SHOWN)
+                .flatMap(other ->
+                        rows.matching(JobQuery.ALL.with(JobQuery.Filter.JOB, other.id().toString())).stream())
+                .filter(other -> other.nodeList() != null)
+                .toList();
     }
 
     private List<JobRow> inTheWay(JobRow row) {

@@ -42,6 +42,11 @@ final class SpecOptions {
         }
         put.accept("dependency", spec.dependency);
         put.accept("reservation", spec.reservation);
+        put.accept("licenses", spec.licenses);
+        put.accept("prefer", spec.prefer);
+        if (Boolean.TRUE.equals(spec.exclusiveUser)) {
+            options.putIfAbsent("exclusive", "user");
+        }
         put.accept("comment", spec.comment);
         put.accept("tmp", spec.tmp == null ? null : spec.tmp.getValue());
         if (!spec.mailType.isEmpty()) {

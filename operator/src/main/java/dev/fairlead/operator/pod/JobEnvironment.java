@@ -170,6 +170,7 @@ final class JobEnvironment {
         set("SLURM_JOB_QOS", launch.attempt().assignment().qos());
         set("SLURM_JOB_PARTITION", launch.attempt().assignment().partition());
         set("SLURM_JOB_RESERVATION", launch.spec().reservation);
+        set("SLURM_JOB_LICENSES", launch.spec().licenses);
         set("SLURM_JOB_DEPENDENCY", launch.spec().dependency);
         set("SLURM_RESTART_COUNT", restarts == 0 ? null : String.valueOf(restarts));
     }

@@ -1,0 +1,113 @@
+package dev.fairlead.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.fairlead.api.Account;
+import dev.fairlead.api.Qos;
+import dev.fairlead.api.SchedulingPolicy;
+import dev.fairlead.api.live.Explanation;
+import dev.fairlead.api.live.JobQuery;
+import dev.fairlead.api.live.JobRow;
+import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.ShareRow;
+import dev.fairlead.api.live.ShareTree;
+import org.junit.jupiter.api.Test;
+
+/** The parts of a policy that need what the operator stores: attempts in statuses, and usage. */
+class SitePolicyTest {
+    private final TestCluster cluster = new TestCluster();
+
+    @Test
+    void aLicenceIsHeldAcrossARestartAndWhyNamesItsHolder() {
+        cluster.change(SchedulingPolicy.class, "default", policy -> policy.getSpec().licenses = "matlab:2");
+        Long holder = cluster.submit("holder", "licenses: 'MATLAB:2', nodeList: n1, timeLimit: 5", 20);
+        cluster.after(3).restartOperator();
+        Long next = cluster.submit("next", "licenses: matlab, nodeList: n2, timeLimit: 5");
+        cluster.after(3);
+
+        assertThat(cluster.status("holder").attempts.getFirst().licenses).isEqualTo("matlab:2");
+        assertThat(cluster.summary("next")).isEqualTo("Pending Licenses");
+        Explanation why = cluster.ask(
+                JobQuery.ALL.with(JobQuery.Filter.JOB, next.toString()).on(LiveApi.WHY), Explanation.class);
+        assertThat(why.inTheWay()).extracting(JobRow::id).containsExactly(holder);
+        assertThat(why.job().detail().options()).containsEntry("licenses", "matlab");
+        assertThat(cluster.after(30).summary("next")).startsWith("Running");
+    }
+
+    @Test
+    void aNodeStaysItsOwnersAcrossARestart() {
+        cluster.submit("first", "user: ann, exclusiveUser: true, nodeList: n1");
+        cluster.after(3).restartOperator();
+        cluster.submit("own", "user: ann, nodeList: n1");
+        cluster.submit("other", "user: ben, nodeList: n1");
+        cluster.after(3);
+
+        assertThat(cluster.summary("own")).startsWith("Running");
+        assertThat(cluster.summary("other")).isEqualTo("Pending Resources");
+    }
+
+    @Test
+    void anAssociationForOnePartitionKeepsItsOwnLimitsAndUsageAcrossARestart() {
+        cluster.create(
+                Account.class,
+                "lab",
+                "spec: {users: [{name: ann}, {name: ann, partition: spare, shares: 3, limits: {maxJobs: 1}}]}");
+        cluster.submit("first", "user: ann, partition: spare");
+        cluster.after(90).restartOperator();
+        cluster.submit("second", "user: ann, partition: spare");
+        cluster.after(3);
+
+        assertThat(cluster.summary("second")).isEqualTo("Pending AssocMaxJobsLimit");
+        assertThat(cluster.ask(LiveApi.SHARES, ShareTree.class).rows())
+                .filteredOn(row -> "ann".equals(row.user()))
+                .extracting(ShareRow::partition, ShareRow::shares, row -> row.rawUsage() > 60, row -> row.rawUsage() > 0)
+                .containsExactlyInAnyOrder(tuple(null, "1", false, false), tuple("spare", "3", true, true));
+    }
+
+    @Test
+    void runTimeIsSpentFromTheGrpWallOfAQosAndOfAnAccount() {
+        cluster.create(Qos.class, "trial", "spec: {limits: {grpWall: 2m}}");
+        cluster.create(
+                Account.class, "lab", "spec: {qos: [normal, trial], limits: {grpWall: 3m}, users: [{name: ann}]}");
+        cluster.submit("first", "user: ann, qos: trial, cpusPerTask: 4, timeLimit: 2", 70);
+        cluster.after(100).restartOperator();
+        cluster.submit("same", "user: ann, qos: trial, timeLimit: 1");
+        cluster.submit("long", "user: ann, timeLimit: 2");
+        cluster.submit("brief", "user: ann, timeLimit: 1");
+        cluster.after(3);
+
+        assertThat(cluster.summary("same")).isEqualTo("Pending QOSGrpWallLimit");
+        assertThat(cluster.summary("long")).isEqualTo("Pending AssocGrpWallLimit");
+        assertThat(cluster.summary("brief")).startsWith("Running");
+    }
+
+    @Test
+    void denyOnLimitFailsANewJobButNoneThatWaitsWhenTheLimitIsLowered() {
+        cluster.create(Qos.class, "normal", "spec: {flags: [DenyOnLimit], limits: {maxTresPerUser: cpu=4}}");
+        cluster.submit("first", "cpusPerTask: 3");
+        cluster.submit("second", "cpusPerTask: 3");
+        cluster.submit("large", "cpusPerTask: 5");
+        cluster.after(3).change(Qos.class, "normal", qos -> qos.getSpec().limits.maxTresPerUser = "cpu=2");
+        cluster.after(3);
+
+        assertThat(cluster.summary("second")).isEqualTo("Pending QOSMaxCpuPerUserLimit");
+        assertThat(cluster.summary("large")).startsWith("Failed");
+        assertThat(cluster.status("large").message).contains("QOS normal allows cpu=4");
+    }
+
+    @Test
+    void aUsageThresholdHoldsBackOnlyThoseWhoHaveUsedTooMuch() {
+        cluster.create(Qos.class, "normal", "spec: {flags: [EnforceUsageThreshold], usageThreshold: 0.8}");
+        cluster.create(
+                Account.class,
+                "lab",
+                "spec: {users: [{name: ann, importedUsage: 9000}, {name: ben, importedUsage: 1000}]}");
+        cluster.after(3).submit("heavy", "user: ann");
+        cluster.submit("light", "user: ben");
+        cluster.after(3);
+
+        assertThat(cluster.summary("heavy")).isEqualTo("Pending QOSUsageThreshold");
+        assertThat(cluster.summary("light")).startsWith("Running");
+    }
+}
