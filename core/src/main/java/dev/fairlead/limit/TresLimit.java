@@ -100,6 +100,7 @@ enum TresLimit {
             case GROUP -> "Grp" + what;
             case RUN_MINUTES -> "Grp" + what + "RunMinutes";
         };
-        return (isQos ? "QOS" : "Assoc") + middle + (endsInLimit ? "Limit" : "");
+        boolean isBare = kind == PER_ACCOUNT || kind == RUN_MINUTES_PER_ACCOUNT || kind == RUN_MINUTES_PER_USER;
+        return (isBare ? "" : isQos ? "QOS" : "Assoc") + middle + (endsInLimit ? "Limit" : "");
     }
 }

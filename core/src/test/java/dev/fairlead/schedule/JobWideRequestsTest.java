@@ -91,13 +91,13 @@ class JobWideRequestsTest {
 
     @Test
     void aJobPlannedByItsConstraintStartsOnPreferredNodesThatComeFreeSooner() {
-        cluster.decidingBy(Scheduler::decideChanges).running("-w n1 --exclusive -t 60");
+        cluster.running("-w n1 --exclusive -t 60");
         TestJob early = cluster.submit("-w n2 --exclusive -t 90");
         cluster.submit(40, "-w n1 --exclusive -t 1");
         TestJob job = cluster.submit("--prefer=fast -C old -t 30");
         assertThat(job).startsIn(ofMinutes(100)).on("n1");
 
-        cluster.withoutDeepPlans().end(early);
+        cluster.decidingBy(Scheduler::decideChanges).withoutDeepPlans().end(early);
 
         assertThat(job).runsOn("n2");
     }

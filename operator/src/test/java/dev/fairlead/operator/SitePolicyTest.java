@@ -92,7 +92,7 @@ class SitePolicyTest {
         cluster.after(3);
 
         assertThat(cluster.summary("second")).isEqualTo("Pending QOSMaxCpuPerUserLimit");
-        assertThat(cluster.summary("large")).startsWith("Failed");
+        assertThat(cluster.summary("large")).isEqualTo("Failed BadConstraints");
         assertThat(cluster.status("large").message).contains("QOS normal allows cpu=4");
     }
 

@@ -148,7 +148,7 @@ public final class Lifecycle {
                     ? Objects.requireNonNullElse(status.eligibleTime, draft.now.toString())
                     : null;
             if (waitStatus.eligibility() == WaitStatus.Eligibility.INVALID) {
-                EndReason reason = EndReason.parse(waitStatus.reason().word());
+                EndReason reason = EndReason.ofInvalidJob(waitStatus.reason());
                 draft.apply(draft.tasks().waiting(), new EndCause(Event.FAILED, reason, waitStatus.message()));
             } else if (Boolean.TRUE.equals(spec.killOnInvalidDependency)
                     && waitStatus.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)) {

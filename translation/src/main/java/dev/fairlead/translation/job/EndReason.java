@@ -39,6 +39,14 @@ public enum EndReason {
                 .orElseThrow(() -> new IllegalArgumentException("'" + word + "' is no reason for which a job ends"));
     }
 
+    /** For a job that fails at the door. One that a limit denies has a bad request, and its message names the limit. */
+    public static EndReason ofInvalidJob(Reason refusal) {
+        return Stream.of(values())
+                .filter(each -> each.reason().equals(refusal))
+                .findFirst()
+                .orElse(BAD_CONSTRAINTS);
+    }
+
     public Reason reason() {
         return new Reason(word);
     }
