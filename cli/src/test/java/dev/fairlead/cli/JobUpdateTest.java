@@ -1,0 +1,146 @@
+package dev.fairlead.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fairlead.cli.LoopbackCluster.Answer;
+import dev.fairlead.cli.LoopbackCluster.Request;
+import dev.fairlead.request.TimeLimit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** scontrol update of jobs, and the limit on submissions, against what Slurm 24.11 answers. */
+class JobUpdateTest {
+    private static final String WAITING = "timeLimit: 20, dependency: 'afterok:1', nice: 10, comment: old, jobName: old";
+
+    @RegisterExtension
+    final LoopbackCluster cluster = new LoopbackCluster();
+
+    private final UpdatableJobs jobs = new UpdatableJobs(cluster);
+
+    @Test
+    void eachUpdateDoesWhatSlurmsDidOrIsListedAsDifferent() throws IOException {
+        jobs.running(1, "jobName: wrap");
+        List<String> surprises = new ArrayList<>();
+        List<String> recorded = linesOf("recorded.txt");
+        for (String line : recorded) {
+            List<String> cells =
+                    Stream.of(line.split("\\|", -1)).map(String::strip).toList();
+            int id = cells.getFirst().equals("running") ? 1 : 99;
+            jobs.waiting(99, WAITING);
+
+            Run run = cluster.run("scontrol update JobId=" + id + " " + cells.get(1));
+
+            List<String> shown = run.code() == 0 && !cells.get(3).isEmpty()
+                    ? List.of(cluster.output("scontrol -o show job " + id).split("\\s+", -1))
+                    : List.of();
+            List<String> missing = Stream.of(cells.get(3).split(" ", -1))
+                    .filter(pair -> !shown.isEmpty() && !shows(shown, pair))
+                    .toList();
+            boolean agrees = run.code() == Integer.parseInt(cells.get(2)) && missing.isEmpty();
+            if (agrees != cells.get(4).isEmpty() || (run.code() != 0 && !run.err().matches("scontrol: error: .*\n"))) {
+                surprises.add(line + " gave " + run.code() + " " + run.err() + " without " + missing);
+            }
+        }
+        assertThat(recorded).hasSizeGreaterThan(100);
+        assertThat(surprises).isEmpty();
+    }
+
+    /** A range with equal ends is one number here, and a dependency has no note of its state. */
+    private static boolean shows(List<String> shown, String pair) {
+        String plain = pair.replaceFirst("=(\\d+)-\\1$", "=$1").replace("(unfulfilled)", "");
+        return shown.contains(pair)
+                || shown.contains(plain)
+                || (pair.endsWith("=") && shown.stream().noneMatch(other -> other.startsWith(pair)));
+    }
+
+    @Test
+    void eachKeyOfTheManualIsTakenOrRefusedByName() throws IOException {
+        for (String key : linesOf("manual-keys.txt")) {
+            assertThat(cluster.run("scontrol update JobId=5 Comment=c " + key + "=1").err())
+                    .as(key)
+                    .matches("scontrol: error: (Invalid job id .*|" + key + "( cannot be changed)?: .*)\n");
+        }
+        assertThat(cluster.run("scontrol update JobId=5 Time=1").err())
+                .contains("not supported: Time; it may be TimeLimit or TimeMin");
+    }
+
+    @Test
+    void theTasksOfAnArrayChangeOneByOneOrTogether() {
+        jobs.running(10, "array: 1-6%1, jobName: wrap");
+
+        cluster.output("scontrol update JobId=10 ArrayTaskThrottle=2");
+        cluster.output("scontrol update JobId=10_5 TimeLimit=10");
+        cluster.output("scontrol update JobId=10_[3-4] Name=some");
+        cluster.output("scontrol update job 10_1 TimeLimit=5");
+        cluster.output("scontrol update JobName=some Nice");
+
+        assertThat(cluster.run("scontrol update JobId=10 MinMemoryNode=100").code())
+                .isEqualTo(1);
+        assertThat(cluster.output("squeue -h -o %i|%l|%j|%y|%m").lines())
+                .containsExactlyInAnyOrder(
+                        "10_1|5:00|wrap|0|1G",
+                        "10_[2,6%2]|2:00:00|wrap|0|100M",
+                        "10_[3-4%2]|2:00:00|some|100|100M",
+                        "10_5|10:00|wrap|0|100M");
+    }
+
+    @Test
+    void textStaysText() {
+        jobs.waiting(2, WAITING);
+
+        cluster.output("scontrol update JobId=2 Comment=#pod=x+50%=é");
+
+        assertThat(cluster.output("squeue -h -o %k")).isEqualTo("#pod=x+50%=é\n");
+    }
+
+    @Test
+    void anAdmissionPolicysRefusalIsItsSentence() {
+        jobs.waiting(2, WAITING);
+        String refusal = "batchjobs.fairlead.dev \"j2\" is forbidden: ValidatingAdmissionPolicy 'fairlead-owners' with"
+                + " binding 'fairlead-owners' denied request: this job belongs to bob";
+        cluster.on("PATCH .*/batchjobs/", _ -> Answer.refusal(403, refusal));
+        cluster.on("POST .*/batchjobs", _ -> Answer.refusal(403, refusal));
+
+        assertThat(cluster.run("scontrol update JobId=2 TimeLimit=5").err())
+                .isEqualTo("scontrol: error: job 2: this job belongs to bob\n");
+        assertThat(cluster.run("sbatch -A physics --wrap=true").err())
+                .isEqualTo("sbatch: error: this job belongs to bob\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, -a1-5, 1", "0, -a1-5%1, 1", "0, -a7-9, 0", "2, -H, 0", "2, -a1-2, 1", "3, -H, 1"})
+    void sbatchRefusesPastMaxSubmitJobs(int held, String option, int code) {
+        if (held > 0) {
+            jobs.waiting(2, "qos: capped, hold: true, array: 1-" + held);
+        }
+        jobs.waiting(20, "array: 1-9");
+        String options = "-A physics -q capped -t2 " + option + " --wrap=true";
+
+        assertThat(cluster.run("sbatch --test-only " + options).code()).isEqualTo(code);
+        if (code == 1) {
+            Run run = cluster.run("sbatch " + options);
+            assertThat(run.code()).isEqualTo(1);
+            assertThat(run.err()).isEqualTo("""
+                    sbatch: error: QOSMaxSubmitJobPerUserLimit
+                    sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, \
+                    user's size and/or time limits)
+                    sbatch: error: QOS capped allows one user 3 jobs, running or waiting (MaxSubmitJobs).
+                    """);
+            assertThat(cluster.requests("POST")).extracting(Request::name).doesNotContain("batchjobs");
+        }
+    }
+
+    private static List<String> linesOf(String file) throws IOException {
+        return Files.readAllLines(Path.of("src/test/resources/update", file)).stream()
+                .filter(line -> !line.startsWith("#"))
+                .toList();
+    }
+}
