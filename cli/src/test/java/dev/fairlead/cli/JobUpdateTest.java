@@ -53,9 +53,11 @@ class JobUpdateTest {
         assertThat(surprises).isEmpty();
     }
 
-    /** A range with equal ends is one number here, and a dependency has no note of its state. */
+    /** Either notation will do for a range with equal ends, for a dependency's state and for a GRES. */
     private static boolean shows(List<String> shown, String pair) {
-        String plain = pair.replaceFirst("=(\\d+)-\\1$", "=$1").replace("(unfulfilled)", "");
+        String plain = pair.replaceFirst("=(\\d+)-\\1$", "=$1")
+                .replace("(unfulfilled)", "")
+                .replace("gres/", "gres:");
         return shown.contains(pair)
                 || shown.contains(plain)
                 || (pair.endsWith("=") && shown.stream().noneMatch(other -> other.startsWith(pair)));
@@ -90,6 +92,26 @@ class JobUpdateTest {
                         "10_[2,6%2]|2:00:00|wrap|0|100M",
                         "10_[3-4%2]|2:00:00|some|100|100M",
                         "10_5|10:00|wrap|0|100M");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Gres=gpu:0, gres= gpusPerNode=",
+        "MinMemoryNode=0, memory=all",
+        "NumNodes=1-2, nodes=1-2",
+        "TresPerJob=gres/gpu:h100:2, gpus=h100%3A2",
+        "MinTmpDiskNode=2048, tmp=2Gi",
+        "StartTime=now+90minutes, begin=now%2B1h30m",
+        "Licenses=matlab, licenses=matlab",
+        "Prefer=fast, prefer=fast"
+    })
+    void aKeyBecomesAField(String word, String fields) {
+        jobs.waiting(2, WAITING);
+
+        cluster.run("scontrol update JobId=2 " + word);
+
+        assertThat(LoopbackCluster.requestIn(cluster.requests("PATCH").getLast()))
+                .startsWith("update " + fields + " #");
     }
 
     @Test

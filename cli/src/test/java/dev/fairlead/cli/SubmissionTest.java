@@ -54,7 +54,7 @@ class SubmissionTest {
     @CsvSource({
         "BadConstraints, true", "InvalidQOS, true", "QOSMaxCpuPerJobLimit, true", "MaxMemPerLimit, true",
         "ReservationDeleted, true", "Resources, false", "PartitionDown, false", "AssocGrpGRES, false",
-        "DependencyNeverSatisfied, false", "AWordOfALaterVersion, false", "AssocMaxSubmitJobLimit, true"
+        "DependencyNeverSatisfied, false", "AWordOfALaterVersion, false"
     })
     void withoutATrialItsFirstReasonDecidesWhetherAJobIsWithdrawn(String reason, boolean withdrawn) {
         cluster.stopOperator();

@@ -1,5 +1,6 @@
 package dev.fairlead.cli;
 
+import dev.fairlead.api.ArrayProgress;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobAttempt;
@@ -52,6 +53,7 @@ final class UpdatableJobs {
         job.getStatus().timeLimit = job.getSpec().timeLimit == null
                 ? "01:00:00"
                 : job.getSpec().timeLimit.getValue().toString();
+        job.getStatus().array = job.getSpec().array == null ? null : new ArrayProgress();
         jobs.put(job.getMetadata().getName(), job);
         return job;
     }

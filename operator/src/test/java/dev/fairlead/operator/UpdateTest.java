@@ -205,7 +205,8 @@ class UpdateTest {
     @Test
     void limitsAreCheckedAgain() {
         cluster.create(Qos.class, "small", "spec: {limits: {maxTresPerJob: cpu=2, maxSubmitJobs: 1}}");
-        cluster.change(Account.class, "default", account -> account.getSpec().qos = List.of("normal", "small"));
+        cluster.delete(Account.class, "default");
+        cluster.create(Account.class, "default", "spec: {default: true, qos: [normal, small]}");
         cluster.submit("job", "hold: true, qos: small");
         cluster.submit("other", "hold: true");
 
@@ -282,7 +283,8 @@ class UpdateTest {
 
     @Test
     void theSiteCancelsJobsWhoseDependencyFailsUnlessTheySayOtherwise() {
-        cluster.change(SchedulingPolicy.class, "default", policy -> policy.getSpec().killOnInvalidDependency = true);
+        cluster.delete(SchedulingPolicy.class, "default");
+        cluster.create(SchedulingPolicy.class, "default", "spec: {killOnInvalidDependency: true}");
         cluster.submit("first", "", 5);
         cluster.submit("usual", "dependency: 'afternotok:first'");
         cluster.submit("patient", "dependency: 'afternotok:first', killOnInvalidDependency: false");

@@ -10,6 +10,7 @@ import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.policy.Policy;
+import dev.fairlead.translation.job.Job;
 import dev.fairlead.translation.live.JobRows;
 import dev.fairlead.translation.live.RowFilter;
 import java.time.Instant;
@@ -46,7 +47,7 @@ final class StatusRows {
         boolean anyState = endedToo || !query.values(JobQuery.Filter.STATE).isEmpty();
         Policy prices = Policy.builder().build();
         List<JobRow> rows = jobs.stream()
-                .flatMap(job -> filter.currentOf(new JobRows(job, JobRows.Outlook.of(job), prices)))
+                .flatMap(job -> filter.currentOf(new JobRows(job, JobRows.Outlook.of(Job.of(job).resource()), prices)))
                 .filter(row -> anyState || !row.state().hasEnded())
                 .sorted(RowFilter.IN_ORDER)
                 .toList();
