@@ -3,6 +3,7 @@ package dev.fairlead.cli;
 import dev.fairlead.cli.shell.Shell;
 import java.lang.reflect.Constructor;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -52,7 +53,7 @@ final class Parsers implements CommandLine.IFactory {
 
     private static CommandLine finish(CommandLine line) {
         CommandSpec spec = line.getCommandSpec();
-        spec.addOption(OptionSpec.builder(names(spec, "-h", "--help"))
+        spec.addOption(OptionSpec.builder(names(spec, "-h", "--help", "--usage"))
                 .usageHelp(true)
                 .order(998)
                 .description("Show this help.")
@@ -78,8 +79,10 @@ final class Parsers implements CommandLine.IFactory {
     }
 
     /** Slurm has other uses for some letters: {@code squeue -h} leaves out the header. */
-    private static String[] names(CommandSpec spec, String letter, String word) {
-        return spec.optionsMap().containsKey(letter) ? new String[] {word} : new String[] {letter, word};
+    private static String[] names(CommandSpec spec, String... names) {
+        return Stream.of(names)
+                .filter(name -> !spec.optionsMap().containsKey(name))
+                .toArray(String[]::new);
     }
 
     @Command(

@@ -48,6 +48,18 @@ public final class People {
         return job.user == null ? null : byAnyName.getOrDefault(job.user, new Person(job.user, List.of(), null));
     }
 
+    public Optional<Person.Login> loginOf(String user) {
+        return Optional.ofNullable(byAnyName.get(user)).map(Person::login);
+    }
+
+    /** The short names of those who have this uid. */
+    public Stream<String> namesOf(long uid) {
+        return byAnyName.values().stream()
+                .filter(person -> person.login() != null && person.login().uid() == uid)
+                .map(Person::name)
+                .distinct();
+    }
+
     public String shortName(String user) {
         Person person = byAnyName.get(user);
         return person == null ? user : person.name();

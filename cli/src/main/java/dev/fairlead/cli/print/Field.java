@@ -27,6 +27,14 @@ public record Field<R>(char letter, String name, String header, int width, Funct
         return new Field<>(letter, name, header, 0, value);
     }
 
+    /** For squeue's layout, from lines of a letter or {@code -}, a name, a header and a value. */
+    public static <R> List<Field<R>> constants(String table) {
+        return table.lines()
+                .map(line -> line.split(" +", -1))
+                .map(cells -> Field.<R>of(cells[0].replace('-', ' ').charAt(0), cells[1], cells[2], _ -> cells[3]))
+                .toList();
+    }
+
     public String of(R row) {
         return Printable.of(Objects.toString(value.apply(row), ""));
     }

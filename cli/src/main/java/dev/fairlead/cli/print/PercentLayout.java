@@ -1,9 +1,13 @@
 package dev.fairlead.cli.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.Printable;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -11,58 +15,86 @@ import java.util.regex.Pattern;
 
 /** The layout of squeue, sinfo and sprio: {@code %.9P %j} or, by name, {@code Partition:.9,Name}. */
 public final class PercentLayout<R> {
-    private static final Pattern LETTERED = Pattern.compile("%(\\.?)(#|\\d{0,4})(.)([^%]*)", Pattern.DOTALL);
-    private static final Pattern NAMED = Pattern.compile("([\\w-]+)(?::(\\.?)(\\d{0,4})(.*))?");
+    private static final Pattern LETTERED = Pattern.compile("%(\\.?)(#?)(\\d{0,4})(.)([^%]*)", Pattern.DOTALL);
+    private static final Pattern NAMED = Pattern.compile("([\\w-]+)(?::(\\.?)(\\d{0,4})(.*))?", Pattern.DOTALL);
     private static final int NAMED_WIDTH = 20;
     private static final int LEAST_FITTED_WIDTH = 9;
-    private static final int FITTED = -1;
 
-    private record Column<R>(Field<R> field, boolean right, int width, String after) {}
+    private record Column<R>(Field<R> field, boolean right, int width, boolean fitted, String after) {}
 
     private final String before;
     private final List<Column<R>> columns;
+    private final List<String> complaints;
 
-    private PercentLayout(String before, List<Column<R>> columns) {
+    private PercentLayout(String before, List<Column<R>> columns, List<String> complaints) {
         this.before = before;
         this.columns = columns;
+        this.complaints = complaints;
     }
 
+    /** A width of {@code #} fits the longest value, and may be followed by the least that it should be. */
     public static <R> PercentLayout<R> ofLetters(String format, List<Field<R>> fields) {
         if (format.equalsIgnoreCase("%all")) {
-            return new PercentLayout<>(
-                    "",
-                    fields.stream()
-                            .map(field -> new Column<>(field, false, 0, "|"))
-                            .toList());
+            return ofLetters(everyLetter(fields), fields);
         }
-        List<Column<R>> columns = LETTERED.matcher(format)
-                .results()
-                .map(part -> new Column<>(
-                        part.group(3).equals("%")
-                                ? Field.<R>of('%', "", "%", _ -> "%")
-                                : Field.lettered(part.group(3).charAt(0), fields),
-                        !part.group(1).isEmpty(),
-                        part.group(2).equals("#") ? FITTED : Integer.parseInt("0" + part.group(2)),
-                        part.group(4)))
-                .toList();
-        return new PercentLayout<>(format.split("%", 2)[0], columns);
+        List<Column<R>> columns = new ArrayList<>();
+        List<String> complaints = new ArrayList<>();
+        for (Matcher part = LETTERED.matcher(format); part.find(); ) {
+            char letter = part.group(4).charAt(0);
+            boolean fitted = !part.group(2).isEmpty();
+            int width = part.group(3).isEmpty() && fitted ? LEAST_FITTED_WIDTH : Integer.parseInt("0" + part.group(3));
+            try {
+                Field<R> field = letter == '%' ? text("%") : Field.lettered(letter, fields);
+                columns.add(new Column<>(field, !part.group(1).isEmpty(), width, fitted, part.group(5)));
+            } catch (BadInputException unknown) {
+                complaints.addAll(unknown.lines());
+                columns.add(new Column<>(text(""), false, 0, false, part.group()));
+            }
+        }
+        return new PercentLayout<>(format.split("%", 2)[0], columns, complaints);
     }
 
     public static <R> PercentLayout<R> ofNames(String format, List<Field<R>> fields) {
         List<Column<R>> columns = new ArrayList<>();
+        List<String> complaints = new ArrayList<>();
         for (String entry : format.split(",", -1)) {
+            if (entry.isEmpty()) {
+                continue;
+            }
             Matcher part = NAMED.matcher(entry);
-            Field<R> field = Field.named(part.matches() ? part.group(1) : entry, fields);
-            columns.add(
-                    part.group(2) == null
-                            ? new Column<>(field, false, NAMED_WIDTH, "")
-                            : new Column<>(
-                                    field,
-                                    !part.group(2).isEmpty(),
-                                    Integer.parseInt("0" + part.group(3)),
-                                    part.group(4)));
+            boolean sized = part.matches() && part.group(2) != null;
+            String after = sized ? part.group(4) : "";
+            try {
+                Field<R> field = Field.named(sized ? part.group(1) : entry, fields);
+                int width = sized ? Integer.parseInt("0" + part.group(3)) : NAMED_WIDTH;
+                columns.add(new Column<>(field, sized && !part.group(2).isEmpty(), width, false, after));
+            } catch (BadInputException unknown) {
+                complaints.addAll(unknown.lines());
+                columns.add(new Column<>(text(""), false, 0, false, after));
+            }
         }
-        return new PercentLayout<>("", columns);
+        return new PercentLayout<>("", columns, complaints);
+    }
+
+    /** The small letters first, as Slurm has them. */
+    private static <R> String everyLetter(List<Field<R>> fields) {
+        return fields.stream()
+                .map(Field::letter)
+                .filter(Character::isLetter)
+                .distinct()
+                .sorted(Comparator.comparing((Character letter) -> Character.isUpperCase(letter))
+                        .thenComparing(Comparator.naturalOrder()))
+                .map(letter -> "%" + letter)
+                .collect(joining("|"));
+    }
+
+    private static <R> Field<R> text(String text) {
+        return Field.of(' ', "", text, _ -> text);
+    }
+
+    /** Names the fields that do not exist. As in Slurm, the others are printed all the same. */
+    public void complain(String command, PrintStream err) {
+        complaints.forEach(complaint -> err.println(command + ": error: " + Printable.of(complaint)));
     }
 
     public List<Field<R>> fields() {
@@ -71,10 +103,10 @@ public final class PercentLayout<R> {
 
     public void print(List<R> rows, boolean header, PrintStream out) {
         int[] widths = columns.stream()
-                .mapToInt(column -> column.width != FITTED
+                .mapToInt(column -> !column.fitted
                         ? column.width
                         : Math.max(
-                                LEAST_FITTED_WIDTH,
+                                column.width,
                                 rows.stream()
                                         .mapToInt(row -> column.field.of(row).length())
                                         .max()

@@ -1,31 +1,37 @@
 package dev.fairlead.cli.queue;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobQuery.Filter;
-import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
-import dev.fairlead.api.live.SlurmState;
+import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.PercentLayout;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.Logins;
+import dev.fairlead.cli.shell.Iteration;
+import dev.fairlead.cli.shell.OptionVariables;
+import dev.fairlead.cli.shell.OptionVariables.Variable;
+import dev.fairlead.cli.shell.OptionalValue;
 import dev.fairlead.cli.shell.Shell;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "squeue",
@@ -36,169 +42,38 @@ import picocli.CommandLine.Option;
             "  squeue -O JobID,Name:30,tres-alloc:60,Message:100"
         })
 public final class Squeue implements Callable<Integer> {
-    private static final List<Field<JobFacts>> FIELDS = List.of(
-            Field.of('i', "JobArrayID", "JOBID", job -> job.row().label()),
-            Field.of('A', "JobID", "JOBID", job -> job.row().rawId()),
-            Field.of('F', "ArrayJobID", "ARRAY_JOB_ID", job -> job.row().id()),
-            Field.of(
-                    'K',
-                    "ArrayTaskID",
-                    "ARRAY_TASK_ID",
-                    job -> requireNonNullElse(job.row().tasks(), "N/A")),
-            Field.of('j', "Name", "NAME", job -> job.row().name()),
-            Field.of('u', "UserName", "USER", job -> job.row().owner()),
-            Field.of('a', "Account", "ACCOUNT", job -> job.row().account()),
-            Field.of('P', "Partition", "PARTITION", job -> job.row().partition()),
-            Field.of('q', "QOS", "QOS", job -> job.row().qos()),
-            Field.of('T', "State", "STATE", job -> job.row().state()),
-            Field.of('t', "StateCompact", "ST", job -> job.row().state().code()),
-            Field.of('r', "Reason", "REASON", job -> job.row().reason()),
-            Field.of('R', "ReasonList", "NODELIST(REASON)", Squeue::nodesOrReason),
-            Field.of('N', "NodeList", "NODELIST", job -> job.row().nodeList()),
-            Field.of(
-                    'Y',
-                    "SchedNodes",
-                    "SCHEDNODES",
-                    job -> Spelling.orNull(job.row().plannedNodes())),
-            Field.of('B', "BatchHost", "EXEC_HOST", job -> requireNonNullElse(job.firstNode(), "n/a")),
-            Field.of('D', "NumNodes", "NODES", job -> job.row().nodes()),
-            Field.of('C', "NumCPUs", "CPUS", job -> job.row().cpus()),
-            Field.of('Q', "PriorityLong", "PRIORITY", job -> job.row().priority()),
-            Field.of(
-                    'p',
-                    "Priority",
-                    "PRIORITY",
-                    job -> String.format(Locale.ROOT, "%.14f", job.row().priority() / 4294967295.0)),
-            Field.of('M', "TimeUsed", "TIME", job -> Spelling.shortSpan(job.elapsed(), "")),
-            Field.of(
-                    'l',
-                    "TimeLimit",
-                    "TIME_LIMIT",
-                    job -> Spelling.shortSpan(job.row().timeLimit(), "UNLIMITED")),
-            Field.of(
-                    'L',
-                    "TimeLeft",
-                    "TIME_LEFT",
-                    job -> job.row().timeLimit() == null
-                            ? "UNLIMITED"
-                            : Spelling.shortSpan(job.row().timeLimit() - job.elapsed(), "")),
-            Field.of(
-                    'V',
-                    "SubmitTime",
-                    "SUBMIT_TIME",
-                    job -> job.spelling().time(job.row().submit(), "")),
-            Field.of(
-                    'S',
-                    "StartTime",
-                    "START_TIME",
-                    job -> job.spelling().time(job.row().start(), "N/A")),
-            Field.of('e', "EndTime", "END_TIME", job -> job.spelling().time(job.end(), "N/A")),
-            Field.of(' ', "Namespace", "NAMESPACE", job -> job.row().namespace()),
-            Field.of(
-                    ' ',
-                    "Workload",
-                    "WORKLOAD",
-                    job -> Spelling.orNull(job.row().workload())),
-            Field.of(' ', "Object", "OBJECT", job -> job.row().object()));
-
-    /** These need each row's detail, which is asked for only then. */
-    private static final List<Field<JobFacts>> DETAILED = List.of(
-            Field.of('b', "tres-per-node", "TRES_PER_NODE", job -> requireNonNullElse(job.tresPerNode(), "N/A")),
-            Field.of(' ', "Gres", "GRES", job -> requireNonNullElse(job.tresPerNode(), "N/A")),
-            Field.of(
-                    ' ',
-                    "tres-alloc",
-                    "TRES_ALLOC",
-                    job -> Spelling.tres(
-                            job.detail().allocated().isEmpty()
-                                    ? job.detail().requested()
-                                    : job.detail().allocated())),
-            Field.of('m', "MinMemory", "MIN_MEMORY", JobFacts::leastMemory),
-            Field.of('c', "MinCpus", "MIN_CPUS", job -> requireNonNullElse(job.option("cpus-per-task"), "1")),
-            Field.of(
-                    ' ', "cpus-per-task", "CPUS_PER_TASK", job -> requireNonNullElse(job.option("cpus-per-task"), "1")),
-            Field.of(' ', "NumTasks", "TASKS", job -> job.detail().taskCount()),
-            Field.of('E', "Dependency", "DEPENDENCY", job -> Spelling.orNull(job.option("dependency"))),
-            Field.of('f', "Feature", "FEATURES", job -> Spelling.orNull(job.option("constraint"))),
-            Field.of('k', "Comment", "COMMENT", job -> Spelling.orNull(job.option("comment"))),
-            Field.of('n', "ReqNodes", "REQ_NODES", job -> job.option("nodelist")),
-            Field.of('x', "ExcNodes", "EXC_NODES", job -> job.option("exclude")),
-            Field.of('v', "Reservation", "RESERVATION", job -> Spelling.orNull(job.option("reservation"))),
-            Field.of('y', "Nice", "NICE", job -> requireNonNullElse(job.option("nice"), "0")),
-            Field.of('Z', "WorkDir", "WORK_DIR", job -> Spelling.orNull(job.option("chdir"))),
-            Field.of('o', "Command", "COMMAND", _ -> "(hidden)"),
-            Field.of(' ', "StdOut", "STDOUT", job -> job.file("output")),
-            Field.of(' ', "StdErr", "STDERR", job -> job.file(job.option("error") == null ? "output" : "error")),
-            Field.of(' ', "RestartCnt", "RESTART_COUNT", job -> job.detail().restarts()),
-            Field.of(' ', "Message", "MESSAGE", job -> job.detail().message()));
+    public static final List<Variable> VARIABLES = List.of(
+            Variable.of("SLURM_CLUSTERS", "--clusters"),
+            Variable.of("SQUEUE_ACCOUNT", "--account"),
+            Variable.of("SQUEUE_ALL", "--all"),
+            Variable.of("SQUEUE_ARRAY", "--array"),
+            Variable.of("SQUEUE_FEDERATION", "--federation"),
+            Variable.of("SQUEUE_FORMAT", "--format", "--Format", "--long", "--start", "--steps"),
+            Variable.of("SQUEUE_FORMAT2", "--Format", "--format", "--long", "--start", "--steps"),
+            Variable.of("SQUEUE_LICENSES", "--licenses"),
+            Variable.of("SQUEUE_LOCAL", "--local"),
+            Variable.of("SQUEUE_NAMES", "--name"),
+            Variable.of("SQUEUE_PARTITION", "--partition"),
+            Variable.of("SQUEUE_PRIORITY", "--priority"),
+            Variable.of("SQUEUE_QOS", "--qos"),
+            Variable.of("SQUEUE_SIBLING", "--sibling"),
+            Variable.of("SQUEUE_SORT", "--sort"),
+            Variable.of("SQUEUE_STATES", "--states"),
+            Variable.of("SQUEUE_USERS", "--user", "--me"));
 
     private final Shell shell;
+
+    @Spec
+    private @Nullable CommandSpec command;
 
     @Mixin
     private ClusterOptions cluster;
 
-    @Option(
-            names = {"-j", "--jobs"},
-            paramLabel = "IDS",
-            description = "Only these jobs, such as 12,14_3.")
-    private List<String> jobs = new ArrayList<>();
+    @Mixin
+    private QueueFilter filter;
 
-    @Option(
-            names = {"-u", "--user"},
-            split = ",",
-            paramLabel = "USER",
-            description = "Only those of these users.")
-    private List<String> users = new ArrayList<>();
-
-    @Option(names = "--me", description = "Only yours.")
-    private boolean me;
-
-    @Option(
-            names = {"-A", "--account"},
-            split = ",",
-            paramLabel = "ACCOUNT",
-            description = "Only in these accounts.")
-    private List<String> accounts = new ArrayList<>();
-
-    @Option(
-            names = {"-p", "--partition"},
-            split = ",",
-            paramLabel = "NAME",
-            description = "Only in these partitions.")
-    private List<String> partitions = new ArrayList<>();
-
-    @Option(
-            names = {"-q", "--qos"},
-            split = ",",
-            paramLabel = "QOS",
-            description = "Only under these QOS.")
-    private List<String> qos = new ArrayList<>();
-
-    @Option(
-            names = {"-n", "--name"},
-            split = ",",
-            paramLabel = "NAME",
-            description = "Only those of these names.")
-    private List<String> names = new ArrayList<>();
-
-    @Option(
-            names = {"-t", "--states"},
-            split = ",",
-            paramLabel = "STATE",
-            description = "Only in these states, such as PD,R; or all.")
-    private List<String> states = new ArrayList<>();
-
-    @Option(
-            names = {"-w", "--nodelist"},
-            paramLabel = "NODES",
-            description = "Only on these nodes.")
-    private List<String> nodes = new ArrayList<>();
-
-    @Option(
-            names = {"-R", "--reservation"},
-            paramLabel = "NAME",
-            description = "Only in this reservation.")
-    private List<String> reservations = new ArrayList<>();
+    @Mixin
+    private Iteration iteration = new Iteration();
 
     @Option(
             names = {"-o", "--format"},
@@ -226,26 +101,49 @@ public final class Squeue implements Callable<Integer> {
     @Option(names = "--start", description = "Show when and where waiting jobs are planned to start.")
     private boolean start;
 
+    @Option(names = "--only-job-state", description = "Show ids and states alone.")
+    private boolean onlyState;
+
     @Option(
             names = {"-r", "--array"},
             description = "A line for each task of an array.")
     private boolean unfold;
 
     @Option(
+            names = {"-P", "--priority"},
+            description = "A line for each partition of a waiting job, with its priority there.")
+    private boolean byPartition;
+
+    @Option(
             names = {"-s", "--steps"},
-            description = "Show the scripts that run. srun's steps are not recorded.")
-    private boolean steps;
+            arity = "0..1",
+            preprocessor = OptionalValue.class,
+            paramLabel = "STEPS",
+            description = "Show the steps that run, or only these, such as 12.0.")
+    private @Nullable String steps;
+
+    @Option(names = "--noconvert", description = "Spell sizes in M.")
+    private boolean noConvert;
+
+    @Option(names = "--expand-patterns", description = "Fill in the names of StdOut, StdErr and StdIn.")
+    private boolean expandPatterns;
 
     @Option(
             names = {"-h", "--noheader"},
             description = "Leave out the header.")
     private boolean noHeader;
 
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Print the time above the header.")
+    private boolean verbose;
+
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    /** No partition is hidden, and there is no federation. */
     @Option(
-            names = {"-a", "--all", "--only-job-state", "--local", "--noconvert"},
+            names = {"-a", "--all", "--hide", "--local", "--federation", "--sibling"},
             hidden = true)
     @SuppressWarnings("UnusedVariable")
     private boolean withoutEffect;
@@ -253,112 +151,134 @@ public final class Squeue implements Callable<Integer> {
     Squeue(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
+        this.filter = new QueueFilter(shell);
     }
 
     @Override
-    public Integer call() {
-        PercentLayout<JobFacts> layout = layout();
+    public Integer call() throws InterruptedException {
+        OptionVariables.apply(VARIABLES, requireNonNull(command), shell);
         ClusterSession session = cluster.open();
-        JobQuery query = query(session);
-        JobList list = session.jobs(
-                LiveApi.JOBS,
-                json || steps || layout.fields().stream().anyMatch(DETAILED::contains)
-                        ? query.with(JobQuery.Flag.DETAIL)
-                        : query);
-        Set<String> ids = query.values(Filter.JOB);
-        if (list.jobs().isEmpty()
-                && ids.size() == 1
-                && session.jobs(LiveApi.JOBS, JobQuery.ALL.with(Filter.JOB, ids).inAnyState())
-                        .jobs()
-                        .isEmpty()) {
-            shell.err().println("slurm_load_jobs error: Invalid job id specified");
+        Logins logins = new Logins(session);
+        QueueLookups lookups = new QueueLookups(session);
+        JobFields fields = new JobFields(
+                new RequestFields(!noConvert, expandPatterns), logins, longestTaskList(), lookups::highestStepExitCode);
+        Spelling spelling = Spelling.of(shell);
+        return iteration.run(shell, () -> {
+            session.forgetLiveTimeout();
+            return steps == null || json
+                    ? printJobs(session, logins, fields, lookups, spelling)
+                    : printSteps(session, logins, StepLine.fields(fields.all(), logins), spelling);
+        });
+    }
+
+    private int printJobs(
+            ClusterSession session, Logins logins, JobFields fields, QueueLookups lookups, Spelling spelling) {
+        PercentLayout<QueueLine> layout = layout(usualFormat(), fields.all());
+        String keys = requireNonNullElse(sort, start ? "S" : "P,t,-p");
+        Comparator<QueueLine> order = QueueOrder.of(keys, fields.all());
+        JobQuery query = filter.ofJobs(session, logins, start ? List.of("PD") : List.of());
+        boolean detail =
+                json || QueueOrder.needsDetail(keys) || layout.fields().stream().anyMatch(fields::needsDetail);
+        JobList list = session.jobs(LiveApi.JOBS, detail ? query.with(JobQuery.Flag.DETAIL) : query);
+        if (list.jobs().isEmpty() && namesNoJob(session, query)) {
             return 1;
         }
+        List<JobFacts> jobs = list.jobs().stream()
+                .map(row -> new JobFacts(row, list.now(), spelling))
+                .filter(filter.rest(session))
+                .toList();
         if (json) {
-            Documents.printJson(list, shell.out());
+            Documents.printJson(
+                    new JobList(list.now(), jobs.stream().map(JobFacts::row).toList(), list.warnings()), shell.out());
             return 0;
         }
-        Spelling spelling = new Spelling(shell.clock().getZone());
-        if (longForm && !noHeader) {
-            shell.out().println(spelling.heading(list.now()));
+        if (layout.fields().stream().anyMatch(fields::needsSteps)) {
+            lookups.readStepExitCodes(jobs);
         }
-        List<JobFacts> rows = list.jobs().stream()
-                .map(row -> new JobFacts(row, list.now(), spelling))
-                .flatMap(job -> unfold ? job.unfolded() : Stream.of(job))
-                .filter(job -> !steps || (job.hasStarted() && job.option("batch") != null))
-                .sorted(order())
-                .toList();
-        layout.print(rows, !noHeader, shell.out());
+        List<JobFacts> shown = unfold ? jobs.stream().flatMap(JobFacts::unfolded).toList() : jobs;
+        Stream<QueueLine> lines = byPartition
+                ? lookups.byPartition(shown, query).filter(line -> filter.allowsPartition(line.partition()))
+                : shown.stream().map(QueueLine::of);
+        print(layout, lines.sorted(order).toList(), spelling.heading(list.now()));
         return 0;
     }
 
-    private JobQuery query(ClusterSession session) {
-        JobQuery query = JobQuery.ALL
-                .with(Filter.JOB, JobFacts.ids(jobs))
-                .with(Filter.USER, users)
-                .with(Filter.USER, me ? List.of(session.me()) : List.of())
-                .with(Filter.ACCOUNT, accounts)
-                .with(Filter.PARTITION, partitions)
-                .with(Filter.QOS, qos)
-                .with(Filter.NAME, names)
-                .with(Filter.NODE, nodes)
-                .with(Filter.RESERVATION, reservations);
-        return JobFacts.inStates(query, start && states.isEmpty() ? List.of("PD") : states);
+    private int printSteps(ClusterSession session, Logins logins, List<Field<StepLine>> fields, Spelling spelling) {
+        PercentLayout<StepLine> layout = layout("%.15i %.8j %.9P %.8u %.9M %N", fields);
+        Comparator<StepLine> order = StepLine.order(requireNonNullElse(sort, "P,i"), fields);
+        List<String> named = CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();
+        JobQuery query = filter.common(session, logins);
+        JobList list = session.jobs(
+                LiveApi.HISTORY,
+                JobFacts.inStates(query, List.of("R", "CG"))
+                        .between(shell.clock().instant().getEpochSecond(), null)
+                        .with(JobQuery.Flag.DETAIL)
+                        .with(JobQuery.Flag.STEPS));
+        if (list.jobs().isEmpty() && namesNoJob(session, query)) {
+            return 1;
+        }
+        List<StepLine> lines = list.jobs().stream()
+                .map(row -> new JobFacts(row, list.now(), spelling))
+                .filter(job -> job.hasStarted() && !job.row().state().hasEnded())
+                .filter(filter.ofOthers(session))
+                .flatMap(StepLine::of)
+                .filter(filter.onNodes().and(line -> named.isEmpty() || line.isAmong(named)))
+                .sorted(order)
+                .toList();
+        print(layout, lines, spelling.heading(list.now()));
+        return 0;
     }
 
-    private PercentLayout<JobFacts> layout() {
-        List<Field<JobFacts>> fields =
-                Stream.concat(FIELDS.stream(), DETAILED.stream()).toList();
-        if (steps) {
-            List<Field<JobFacts>> own = List.of(
-                    Field.of('i', "StepID", "STEPID", job -> job.row().label() + ".batch"),
-                    Field.of('j', "Name", "NAME", _ -> "batch"),
-                    Field.of('N', "NodeList", "NODELIST", JobFacts::firstNode));
-            return PercentLayout.ofLetters(
-                    requireNonNullElse(format, "%.15i %.8j %.9P %.8u %.9M %N"),
-                    Stream.concat(own.stream(), fields.stream()).toList());
+    /** For an empty answer. It complains of a node that does not exist, and of a single id that is no job's. */
+    private boolean namesNoJob(ClusterSession session, JobQuery query) {
+        filter.requireNodes(session);
+        Set<String> ids = query.values(Filter.JOB);
+        if (ids.size() != 1) {
+            return false;
         }
-        if (namedFormat != null) {
-            return PercentLayout.ofNames(namedFormat, fields);
+        // A task that its array lacks is no mistake.
+        String job = ids.iterator().next().split("_", 2)[0];
+        boolean unknown = session.jobs(LiveApi.JOBS, JobQuery.ALL.with(Filter.JOB, job).inAnyState())
+                .jobs()
+                .isEmpty();
+        if (unknown) {
+            shell.err().println("slurm_load_jobs error: Invalid job id specified");
         }
-        String usual = start
-                ? "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R"
-                : longForm
-                        ? "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R"
-                        : shell.variable("SQUEUE_FORMAT").orElse("%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R");
-        return PercentLayout.ofLetters(requireNonNullElse(format, usual), fields);
+        return unknown;
     }
 
-    private Comparator<JobFacts> order() {
-        Comparator<JobFacts> order = (_, _) -> 0;
-        for (String key :
-                requireNonNullElse(sort, steps ? "i" : start ? "S" : "P,t,-p").split(",", -1)) {
-            char letter = key.isEmpty() ? ' ' : key.charAt(key.length() - 1);
-            Comparator<JobFacts> next = switch (letter) {
-                case 'i', 'A', 'F' -> Comparator.comparingLong(job -> job.row().id());
-                case 'p', 'Q' -> Comparator.comparingLong(job -> job.row().priority());
-                case 'S' ->
-                    Comparator.comparingLong(job -> requireNonNullElse(job.row().start(), Long.MAX_VALUE));
-                case 'e', 'L' -> Comparator.comparingLong(job -> requireNonNullElse(job.end(), Long.MAX_VALUE));
-                case 'l' ->
-                    Comparator.comparingLong(job -> requireNonNullElse(job.row().timeLimit(), Long.MAX_VALUE));
-                case 'M' -> Comparator.comparingLong(JobFacts::elapsed);
-                case 'D' -> Comparator.comparingInt(job -> job.row().nodes());
-                case 'C' -> Comparator.comparingInt(job -> job.row().cpus());
-                case 'P' -> Comparator.comparing(job -> job.row().partition());
-                case 't' -> Comparator.comparing(job -> job.row().state().code());
-                default -> Comparator.comparing(Field.lettered(letter, FIELDS)::of);
-            };
-            order = order.thenComparing(key.startsWith("-") ? next.reversed() : next);
-        }
-        return order;
+    private <R> PercentLayout<R> layout(String usual, List<Field<R>> fields) {
+        PercentLayout<R> layout = namedFormat != null
+                ? PercentLayout.ofNames(namedFormat, fields)
+                : PercentLayout.ofLetters(requireNonNullElse(format, usual), fields);
+        layout.complain("squeue", shell.err());
+        return layout;
     }
 
-    private static String nodesOrReason(JobFacts job) {
-        JobRow row = job.row();
-        boolean explained = row.state() == SlurmState.PENDING
-                || row.state() == SlurmState.FAILED
-                || row.state() == SlurmState.TIMEOUT;
-        return explained ? "(" + row.reason() + ")" : requireNonNullElse(row.nodeList(), "");
+    private <R> void print(PercentLayout<R> layout, List<R> lines, String time) {
+        if (!noHeader) {
+            if (longForm || verbose || iteration.repeats()) {
+                shell.out().println(time);
+            }
+            cluster.heading().ifPresent(shell.out()::println);
+        }
+        layout.print(lines, !noHeader, shell.out());
+    }
+
+    private String usualFormat() {
+        if (start) {
+            return "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
+        } else if (longForm) {
+            return "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
+        }
+        return onlyState ? "%.18i %.2t" : "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
+    }
+
+    private int longestTaskList() {
+        String given = shell.variable("SLURM_BITSTR_LEN").orElse("0");
+        if (!given.matches("\\d{1,9}")) {
+            throw new BadInputException("SLURM_BITSTR_LEN: \"" + given + "\" is not a number of characters");
+        }
+        return Integer.parseInt(given);
     }
 }

@@ -1,9 +1,11 @@
 package dev.fairlead.cli.session;
 
+import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.shell.Shell;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -40,11 +42,16 @@ public final class ClusterOptions {
     @Option(
             names = {"-M", "--clusters"},
             hidden = true)
-    @SuppressWarnings("UnusedVariable")
     private @Nullable String clusters;
 
     public ClusterOptions(Shell shell) {
         this.shell = shell;
+    }
+
+    /** The line that Slurm prints above a table when clusters are named, and that Open OnDemand skips unread. */
+    public Optional<String> heading() {
+        return Optional.ofNullable(clusters)
+                .map(names -> "CLUSTER: " + (names.matches("(?i)all|.*,.*") ? "fairlead" : Printable.of(names)));
     }
 
     public ClusterSession open() {

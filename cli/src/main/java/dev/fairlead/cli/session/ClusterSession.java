@@ -1,12 +1,14 @@
 package dev.fairlead.cli.session;
 
 import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.PersonRow;
 import dev.fairlead.api.live.Trial;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
@@ -14,7 +16,9 @@ import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.translation.People;
 import dev.fairlead.translation.Rulebook;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -163,6 +167,20 @@ public final class ClusterSession {
 
     public Rulebook rules() {
         return isDescribed() ? described().rules() : PolicyObjects.read(kube());
+    }
+
+    People people() {
+        return isDescribed() ? described().rules().people() : PolicyObjects.people(kube());
+    }
+
+    /** The name that the user's jobs show. */
+    public String myShortName() {
+        try {
+            return ask(LiveApi.PERSON + "?user=" + URLEncoder.encode(me(), UTF_8), PersonRow.class)
+                    .name();
+        } catch (LiveClient.Unavailable _) {
+            return people().shortName(me());
+        }
     }
 
     private DescribedCluster described() {

@@ -54,22 +54,24 @@ public record JobRequests(ClusterSession session) {
                 || (!query.values(JobQuery.Filter.STATE).isEmpty() && !query.equals(query.inAnyState()));
         byJob.forEach((id, rows) -> {
             Set<String> named = query.values(JobQuery.Filter.JOB);
-            boolean whole = rows.getFirst().tasks() == null
-                    || (!picksTasks && (named.isEmpty() || named.contains(id.toString())));
-            String tasks = whole
-                    ? ""
-                    : " " + TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
-            try {
-                sendAsUnderstood(rows.getFirst(), verb, tasks)
-                        .ifPresent(refusal -> complain.accept(rows.getFirst(), refusal));
-            } catch (KubeException refused) {
-                if (!refused.isNotFound()) {
-                    complain.accept(
-                            rows.getFirst(), refused.isForbidden() ? "Access/permission denied" : refused.getMessage());
-                }
-            }
+            boolean whole = !picksTasks && (named.isEmpty() || named.contains(id.toString()));
+            send(verb, rows, whole).ifPresent(refusal -> complain.accept(rows.getFirst(), refusal));
         });
         return byJob.size();
+    }
+
+    /** Sends the verb to the job of these rows, or to their tasks alone. Returns what went wrong. */
+    public Optional<String> send(String verb, List<JobRow> rows, boolean whole) {
+        String tasks = whole || rows.getFirst().tasks() == null
+                ? ""
+                : " " + TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
+        try {
+            return sendAsUnderstood(rows.getFirst(), verb, tasks);
+        } catch (KubeException refused) {
+            return refused.isNotFound()
+                    ? Optional.empty()
+                    : Optional.of(refused.isForbidden() ? "Access/permission denied" : refused.getMessage());
+        }
     }
 
     private Optional<String> sendAsUnderstood(JobRow job, String verb, String tasks) {

@@ -8,6 +8,7 @@ import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
+import dev.fairlead.translation.People;
 import dev.fairlead.translation.Rulebook;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -29,6 +30,13 @@ final class PolicyObjects {
             Identity.class);
 
     private PolicyObjects() {}
+
+    static People people(Kube kube) {
+        return Rulebook.of(kube.list(ApiPath.IDENTITIES).stream()
+                        .map(json -> Json.mapper().convertValue(json, Identity.class))
+                        .toList())
+                .people();
+    }
 
     static Rulebook read(Kube kube) {
         List<HasMetadata> objects = new ArrayList<>();

@@ -1,13 +1,12 @@
 package dev.fairlead.cli.site;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.live.LiveApi;
-import dev.fairlead.api.live.PersonRow;
 import dev.fairlead.api.live.ShareRow;
 import dev.fairlead.api.live.ShareTree;
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.RuledLayout;
@@ -16,12 +15,14 @@ import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.Tres;
-import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,8 +33,11 @@ import picocli.CommandLine.Option;
         description = "Shows the share tree: every account, and by default only you among their members.",
         footer = {"  sshare -a -l", "  sshare -a --from slurm-files/"})
 public final class Sshare implements Callable<Integer> {
+    private static final List<String> SLURMS_TRES =
+            List.of(Tres.CPU, Tres.MEMORY, "energy", Tres.NODE, Tres.BILLING, "fs/disk", "vmem", "pages", Tres.GPU);
+
     private static final List<Field<ShareRow>> FIELDS = List.of(
-            Field.of("Account", -20, row -> " ".repeat(row.depth()) + row.account()),
+            Field.of("Account", -20, ShareRow::account),
             Field.of("User", 10, Sshare::memberOf),
             Field.of("Partition", 12, _ -> null),
             Field.of("RawShares", 10, row -> row.depth() == 0 ? null : row.shares()),
@@ -43,9 +47,11 @@ public final class Sshare implements Callable<Integer> {
             Field.of("EffectvUsage", 13, row -> Spelling.fraction(row.effectiveUsage())),
             Field.of("FairShare", 10, row -> Spelling.fraction(row.fairShare())),
             Field.of("LevelFS", 10, row -> Spelling.fraction(row.levelFs())),
-            Field.of("GrpTRESMins", 30, row -> minutes(row.limitMinutes())),
-            Field.of("GrpTRESRaw", 30, row -> minutes(row.usedMinutes())),
-            Field.of("TRESRunMins", 30, row -> minutes(row.runningMinutes())));
+            Field.of("GrpTRESMins", 30, row -> minutes(row.limitMinutes(), false)),
+            Field.of("GrpTRESRaw", 30, row -> minutes(row.usedMinutes(), true)),
+            Field.of("TRESRunMins", 30, row -> minutes(row.runningMinutes(), true)),
+            Field.of("Cluster", 10, _ -> "fairlead"),
+            Field.of("ID", 6, _ -> 0));
 
     private final Shell shell;
 
@@ -62,17 +68,15 @@ public final class Sshare implements Callable<Integer> {
 
     @Option(
             names = {"-u", "--users"},
-            split = ",",
             paramLabel = "USER",
             description = "These members.")
-    private List<String> users = new ArrayList<>();
+    private @Nullable String users;
 
     @Option(
             names = {"-A", "--accounts"},
-            split = ",",
             paramLabel = "ACCOUNT",
             description = "Only these accounts.")
-    private List<String> accounts = new ArrayList<>();
+    private @Nullable String accounts;
 
     @Option(
             names = {"-U", "--Users"},
@@ -90,6 +94,22 @@ public final class Sshare implements Callable<Integer> {
             description = "Fields as NAME[%%[-]WIDTH], joined by commas.")
     private @Nullable String format;
 
+    @Option(
+            names = {"-m", "--partition"},
+            description = "The partition of each entry that is for one alone.")
+    private boolean partitions;
+
+    @Option(
+            names = {"-e", "--helpformat"},
+            description = "List the fields.")
+    private boolean listFields;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            hidden = true)
+    @SuppressWarnings("UnusedVariable")
+    private boolean withoutEffect;
+
     Sshare(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
@@ -97,40 +117,65 @@ public final class Sshare implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        String usual = longForm
-                ? "Account,User,RawShares,NormShares,RawUsage,NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
-                : "Account,User,RawShares,NormShares,RawUsage,EffectvUsage,FairShare";
+        if (listFields) {
+            List<String> names = FIELDS.stream().map(Field::name).sorted().toList();
+            names.stream()
+                    .map(name -> String.format("%-17s", name))
+                    .gather(Gatherers.windowFixed(4))
+                    .forEach(line -> shell.out().println(String.join(" ", line)));
+            return 0;
+        }
         ClusterSession session = cluster.open();
         ShareTree tree = session.ask(LiveApi.SHARES, ShareTree.class);
-        List<String> shown = all || !users.isEmpty()
-                ? users
-                : List.of(
-                        session.ask(LiveApi.PERSON + "?user=" + URLEncoder.encode(session.me(), UTF_8), PersonRow.class)
-                                .name());
+        List<String> shown = users == null && !all ? List.of(session.myShortName()) : CommaList.of(users);
+        List<String> inAccounts = CommaList.withLowerCase(accounts);
         List<ShareRow> rows = tree.rows().stream()
-                .filter(row -> accounts.isEmpty() || accounts.contains(row.account()))
+                .filter(row -> inAccounts.isEmpty() || inAccounts.contains(row.account()))
                 .filter(row -> memberOf(row).isEmpty() ? !membersOnly : all || shown.contains(memberOf(row)))
                 .toList();
         if (layout.wantsJson()) {
             Documents.printJson(new ShareTree(tree.now(), rows), shell.out());
-        } else {
-            List<Field<ShareRow>> fields = new ArrayList<>(FIELDS);
-            if (membersOnly) {
-                fields.set(0, Field.of("Account", -20, ShareRow::account));
-            }
-            layout.print(RuledLayout.choose(requireNonNullElse(format, usual), fields), rows, shell.out());
+            return 0;
         }
+        Map<ShareRow, Integer> indents = indents(tree.rows(), rows);
+        List<Field<ShareRow>> fields = new ArrayList<>(FIELDS);
+        fields.set(0, Field.of("Account", -20, row -> " ".repeat(indents.getOrDefault(row, 0)) + row.account()));
+        List<Field<ShareRow>> chosen = RuledLayout.choose(requireNonNullElse(format, usualFormat()), fields);
+        cluster.heading().ifPresent(shell.out()::println);
+        layout.print(chosen, rows, shell.out());
         return 0;
+    }
+
+    private String usualFormat() {
+        return (partitions ? "Account,User,Partition," : "Account,User,")
+                + (longForm
+                        ? "RawShares,NormShares,RawUsage,NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
+                        : "RawShares,NormShares,RawUsage,EffectvUsage,FairShare");
+    }
+
+    /** A row is indented further than its parent, if that is shown, and otherwise not at all. */
+    private static Map<ShareRow, Integer> indents(List<ShareRow> tree, List<ShareRow> shown) {
+        Set<ShareRow> isShown = Set.copyOf(shown);
+        Map<ShareRow, Integer> indents = new HashMap<>();
+        Map<Integer, Integer> ofChildrenAt = new HashMap<>();
+        for (ShareRow row : tree) {
+            int indent = ofChildrenAt.getOrDefault(row.depth(), 0);
+            indents.put(row, indent);
+            ofChildrenAt.put(row.depth() + 1, isShown.contains(row) ? indent + 1 : 0);
+        }
+        return indents;
     }
 
     private static String memberOf(ShareRow row) {
         return row.namespace() != null ? "ns:" + row.namespace() : requireNonNullElse(row.user(), "");
     }
 
-    private static String minutes(Map<String, Double> amounts) {
-        return amounts.entrySet().stream()
-                .sorted(Comparator.comparing(each -> !each.getKey().equals(Tres.CPU)))
-                .map(each -> each.getKey() + "=" + Math.round(each.getValue()))
+    /** Scripts count on the places of Slurm's own resources in a list of usage, so those are there even when 0. */
+    private static String minutes(Map<String, Double> amounts, boolean zerosToo) {
+        return Stream.concat(SLURMS_TRES.stream(), amounts.keySet().stream().sorted())
+                .distinct()
+                .filter(name -> zerosToo || amounts.containsKey(name))
+                .map(name -> name + "=" + Math.round(amounts.getOrDefault(name, 0.0)))
                 .collect(joining(","));
     }
 }

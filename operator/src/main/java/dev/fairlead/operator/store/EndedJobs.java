@@ -34,7 +34,7 @@ public final class EndedJobs {
     /**
      * One such job.
      *
-     * @param firstTaskId as in its status
+     * @param firstTaskId the number of the first of several tasks; if null, it is {@code id}
      * @param expired whether its time to live ran out, as opposed to someone deleting it
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -63,7 +63,7 @@ public final class EndedJobs {
             Predecessor fate = job.asPredecessor();
             return new Entry(
                     job.number().orElseThrow(),
-                    job.resource().getStatus().firstTaskId,
+                    job.tasks().all().size() > 1 ? Long.valueOf(job.taskNumbers().first()) : null,
                     job.namespace(),
                     job.name(),
                     fate.array(),

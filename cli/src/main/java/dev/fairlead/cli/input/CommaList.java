@@ -1,0 +1,22 @@
+package dev.fairlead.cli.input;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The value of an option that takes several words. Empty ones are kept, so that they widen no filter. */
+public final class CommaList {
+    private CommaList() {}
+
+    public static List<String> of(@Nullable String value) {
+        return value == null ? List.of() : List.of(value.split(",", -1));
+    }
+
+    /** Each also in lower case, which is how Slurm stores the names of accounts and QOS however they were written. */
+    public static List<String> withLowerCase(@Nullable String value) {
+        return of(value).stream()
+                .flatMap(word -> Stream.of(word, word.toLowerCase(Locale.ROOT)))
+                .toList();
+    }
+}
