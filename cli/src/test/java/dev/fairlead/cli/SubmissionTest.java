@@ -68,6 +68,15 @@ class SubmissionTest {
     }
 
     @Test
+    void withoutATrialAJobPastASubmitLimitIsWithdrawnToo() {
+        cluster.stopOperator();
+        numberAs("{state: Pending, reason: AssocMaxSubmitJobLimit}");
+
+        assertThat(cluster.run("sbatch --wrap=true").err()).startsWith("sbatch: error: AssocMaxSubmitJobLimit\n");
+        assertThat(cluster.requests("DELETE")).hasSize(1);
+    }
+
+    @Test
     void aJobThatHasHadAnAttemptIsNeverWithdrawn() {
         numberAs("{state: Pending, reason: BadConstraints, lastAttempt: 1}");
 

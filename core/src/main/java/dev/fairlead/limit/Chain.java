@@ -101,7 +101,7 @@ final class Chain {
     }
 
     boolean limitsSubmissions() {
-        return !maxSubmitJobs.isEmpty();
+        return !submitted.isEmpty();
     }
 
     void count(Tres held, TimeLimit left, @Nullable Price price) {
