@@ -44,4 +44,15 @@ public class AssociationSpec {
                     + " It is added once, and then decays. If the value changes, the difference is added.")
     @Min(0)
     public @Nullable Long importedUsage;
+
+    @JsonPropertyDescription(
+            "The resource-minutes that it spent of grpTresMins before Fairlead, such as cpu=600,gres/gpu=60;"
+                    + " on an Account, those of its former users."
+                    + " They are added once, and if a value changes, the difference is.")
+    @Size(max = 4096)
+    public @Nullable String importedTresMinutes;
+
+    @JsonPropertyDescription("Likewise the seconds that it spent of grpWall.")
+    @Min(0)
+    public @Nullable Long importedWallSeconds;
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
@@ -114,4 +115,14 @@ public final class QosSpec {
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String preemptExemptTime;
+
+    @JsonPropertyDescription(
+            "The resource-minutes that it spent of grpTresMins before Fairlead, such as cpu=600,gres/gpu=60."
+                    + " They are added once, and if a value changes, the difference is.")
+    @Size(max = 4096)
+    public @Nullable String importedTresMinutes;
+
+    @JsonPropertyDescription("Likewise the seconds that it spent of grpWall.")
+    @Min(0)
+    public @Nullable Long importedWallSeconds;
 }

@@ -20,6 +20,7 @@ import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.translation.IdleCluster;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.StrictJson;
+import dev.fairlead.translation.slurm.SlurmSite;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Node;
@@ -57,13 +58,16 @@ public final class Manifests {
     private final Map<String, HasMetadata> objects = new LinkedHashMap<>();
     private final Map<String, Path> origins = new LinkedHashMap<>();
     private final Set<String> otherKinds = new TreeSet<>();
+    private final List<String> notes;
 
     public Manifests(List<Path> paths) {
         Map<Path, String> texts = new LinkedHashMap<>();
         paths.forEach(path -> texts.putAll(SiteFiles.read(path)));
         Map<Path, String> slurms = new LinkedHashMap<>(texts);
         slurms.entrySet().removeIf(file -> SiteFiles.isManifest(file.getKey(), file.getValue()));
-        for (HasMetadata object : SiteFiles.importFrom(slurms).objects()) {
+        SlurmSite site = SiteFiles.importFrom(slurms);
+        notes = site.report();
+        for (HasMetadata object : site.objects()) {
             if (object instanceof NodeProfile profile && profile.getSpec().memory == null) {
                 // Without RealMemory, Slurm does not count memory.
                 profile.getSpec().memory = new IntOrString("1Ti");
@@ -83,6 +87,11 @@ public final class Manifests {
                                 : rules.problem(each.getValue()))
                         .map(problem -> origins.get(each.getKey()) + ": " + each.getKey() + ": " + problem).stream())
                 .toList();
+    }
+
+    /** What was left out of Slurm's files or changed, in the words of import. */
+    public List<String> notes() {
+        return notes;
     }
 
     public List<HasMetadata> objects() {

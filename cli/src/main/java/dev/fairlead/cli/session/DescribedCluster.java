@@ -25,6 +25,7 @@ final class DescribedCluster {
 
     DescribedCluster(List<Path> paths, Shell shell) {
         Manifests manifests = new Manifests(paths);
+        manifests.notes().forEach(shell::warn);
         if (manifests.objects().isEmpty()) {
             throw new BadInputException(paths.getFirst() + ": it holds neither manifests nor Slurm's files");
         }
@@ -32,6 +33,9 @@ final class DescribedCluster {
         this.objects = new ArrayList<>(manifests.objects());
         this.hasAccounts = objects.stream().anyMatch(Account.class::isInstance);
         manifests.problems(rules()).forEach(shell::warn);
+        if (!manifests.otherKinds().isEmpty()) {
+            shell.warn("kinds of object that were not read: " + String.join(", ", manifests.otherKinds()));
+        }
     }
 
     Rulebook rules() {

@@ -35,6 +35,7 @@ record Scenario(String name, List<Node> nodes, Setting setting, List<String> not
         }
         Setting setting = Setting.of(rules.policy(), jobs);
         List<String> notes = new ArrayList<>(setting.notes());
+        notes.addAll(manifests.notes());
         if (!manifests.otherKinds().isEmpty()) {
             notes.add("Kinds of object that were not read: " + String.join(", ", manifests.otherKinds()) + ".");
         }

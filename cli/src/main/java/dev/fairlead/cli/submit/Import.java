@@ -24,7 +24,9 @@ import picocli.CommandLine.Parameters;
                 "Prints a Slurm site's nodes, partitions, settings, accounts and usage as manifests. What it leaves out, and why, goes to standard error.",
         footer = {
             "  sacctmgr dump mycluster file=site/accounts.cfg",
-            "  sshare -a -P > site/usage.txt",
+            "  sacctmgr -P show qos > site/qos.txt",
+            "  sshare -a -m -P > site/usage.txt",
+            "  scontrol show assoc_mgr flags=assoc,qos > site/budgets.txt",
             "  fairlead import /etc/slurm site/ --image ubuntu:24.04 > policy.yaml"
         })
 public final class Import implements Callable<Integer> {
@@ -34,7 +36,7 @@ public final class Import implements Callable<Integer> {
             arity = "1..*",
             paramLabel = "PATH",
             description =
-                    "slurm.conf, gres.conf, a sacctmgr dump and the output of sshare -P, or folders of them. Any may be absent.")
+                    "slurm.conf, gres.conf, a sacctmgr dump and the output of the commands below, or folders of them. Any may be absent.")
     private List<Path> paths = new ArrayList<>();
 
     @Option(

@@ -33,6 +33,12 @@ public final class Line {
         return place;
     }
 
+    /** Where the key is set, or else where it would be. */
+    String placeOf(String key) {
+        Setting setting = settings.get(lower(key));
+        return setting == null ? place : setting.place;
+    }
+
     /** Its first key, in lower case. */
     String kind() {
         return settings.keySet().iterator().next();

@@ -95,6 +95,10 @@ final class NodeLines {
         line.reportRest(omissions);
     }
 
+    static boolean sharesCards(NodeProfileSpec spec) {
+        return spec.shards != null || spec.mps != null;
+    }
+
     Map<String, NodeProfileSpec> byNode() {
         return byNode;
     }

@@ -46,7 +46,7 @@ public final class Omissions {
                     "allowgroups|allocnodes|rootonly|disablerootjobs|hidden|privatedata|adminlevel|coordinator",
                     "access is a matter of RBAC, and of allowAccounts"),
             Map.entry(
-                    "oversubscribe|shared|exclusiveuser|selecttype.*",
+                    "oversubscribe|shared|selecttype.*",
                     "jobs always share nodes by cores, memory and cards, unless they ask for --exclusive"),
             Map.entry(
                     "cores|cpus|links|topology.*|switchtype|taskplugin.*|corespec.*|cpuspec.*|cpubind",
@@ -58,6 +58,12 @@ public final class Omissions {
                     "accounting.*|jobacct.*|jobcomp.*|acctgather.*|defaultstorage.*",
                     "limits always bind, all resources are counted, and history is set in the chart"),
             Map.entry("schedulerparameters|prioritycalcperiod", "the whole queue is planned and ranked as it changes"),
+            Map.entry(
+                    "jobsubmitplugins|clifilterplugins",
+                    "what they refuse or change is taken as submitted; write a ValidatingAdmissionPolicy for BatchJobs"),
+            Map.entry("(grp|max)jobsaccrue.*", "every eligible job gains priority with age"),
+            Map.entry("reqresv", "jobs run without a reservation; give the partition a QOS with RequiresReservation"),
+            Map.entry("maxcpusper(node|socket)", "its jobs may fill a node; maxTresPerNode of its QOS bounds each one"),
             Map.entry("killwait", "set terminationGracePeriodSeconds in the Partition's template"),
             Map.entry("mpi.*", "srun serves PMI by default, and PMIx with --mpi=pmix or SLURM_MPI_TYPE"),
             Map.entry("description|organization|.*wckeys?|comment", "it has no bearing on scheduling"),
@@ -70,14 +76,20 @@ public final class Omissions {
 
     /** For a setting that nothing has read. */
     void leftOut(String place, String key) {
-        note(
-                place,
-                key + " is left out: "
-                        + REASONS.stream()
-                                .filter(reason -> Line.lower(key).matches(reason.getKey()))
-                                .map(Map.Entry::getValue)
-                                .findFirst()
-                                .orElse("Fairlead has nothing like it"));
+        note(place, key + " is left out: " + reason(key));
+    }
+
+    /** For those words of a setting that nothing has read. */
+    void leftOut(String place, String key, String words) {
+        note(place, key + "=" + words + " is left out: " + reason(key));
+    }
+
+    private static String reason(String key) {
+        return REASONS.stream()
+                .filter(reason -> Line.lower(key).matches(reason.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse("Fairlead has nothing like it");
     }
 
     public void note(String place, String remark) {

@@ -63,7 +63,9 @@ final class PartitionLines {
             specs.values().forEach(earlier -> earlier.isDefault = null);
             spec.isDefault = true;
         }
-        List<String> members = members(name, spec, line);
+        List<NodeProfileSpec> members = members(name, spec, line).stream()
+                .flatMap(node -> Stream.ofNullable(nodes.get(node)))
+                .toList();
         spec.state = line.take(PartitionLines::state, "State")
                 .filter(state -> state != PartitionSpec.State.UP)
                 .orElse(null);
@@ -76,8 +78,8 @@ final class PartitionLines {
         spec.qos = line.take(Line::validName, "QOS").map(Line::lower).orElse(null);
         spec.priorityTier = line.number("PriorityTier", "Priority").orElse(null);
         spec.priorityFactor = line.number("PriorityJobFactor", "Priority").orElse(null);
-        spec.billingWeights = line.take(text -> SlurmValues.tres(text, line.place(), omissions), "TRESBillingWeights")
-                .orElse(null);
+        spec.billingWeights = BillingWeights.of(line, members, omissions);
+        spec.exclusiveUser = line.isYes("ExclusiveUser") ? Boolean.TRUE : null;
         spec.placement = line.isYes("LLN") ? PartitionSpec.Placement.SPREAD : null;
         spec.preemptMode = SettingLines.preemptMode(line, omissions).orElse(null);
         spec.graceTime = line.number("GraceTime")
@@ -149,7 +151,7 @@ final class PartitionLines {
                 .orElse(null);
     }
 
-    private void resources(PartitionSpec spec, Line line, List<String> members) {
+    private void resources(PartitionSpec spec, Line line, List<NodeProfileSpec> members) {
         spec.minNodes = line.number("MinNodes").filter(count -> count > 1).orElse(null);
         spec.maxNodes = line.number("MaxNodes")
                 .filter(count -> count > 0 && count <= 1_000_000)

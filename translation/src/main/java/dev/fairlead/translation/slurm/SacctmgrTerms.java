@@ -9,9 +9,11 @@ import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.TimeLimit;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -76,14 +78,45 @@ public final class SacctmgrTerms {
         spec.preemptExemptTime = line.take(
                         text -> text.matches("\\d{1,8}") ? text + "s" : SlurmValues.span(text), "PreemptExemptTime")
                 .orElse(null);
-        for (String flag : Line.words(line.take("Flags").orElse(""))) {
-            if (flag.equalsIgnoreCase("NoDecay")) {
+        spec.usageThreshold = line.take(SacctmgrTerms::factor, "UsageThreshold", "UsageThres")
+                .orElse(null);
+        spec.limitFactor = line.take(SacctmgrTerms::factor, "LimitFactor")
+                .filter(factor -> factor > 0)
+                .orElse(null);
+        limitsOfQos(spec, line, omissions);
+        flags(spec, line, omissions);
+        return spec;
+    }
+
+    private static void limitsOfQos(QosSpec spec, Line line, Omissions omissions) {
+        Function<String, @Nullable String> tres = text -> SlurmValues.tres(text, line.place(), omissions);
+        spec.minTresPerJob = line.take(tres, "MinTRESPerJob", "MinTRES").orElse(null);
+        spec.maxTresPerAccount =
+                line.take(tres, "MaxTRESPerAccount", "MaxTRESPA").orElse(null);
+        spec.maxTresRunMinsPerAccount =
+                line.take(tres, "MaxTRESRunMinsPerAccount", "MaxTRESRunMinsPA").orElse(null);
+        spec.maxTresRunMinsPerUser =
+                line.take(tres, "MaxTRESRunMinsPerUser", "MaxTRESRunMinsPU").orElse(null);
+        spec.maxJobsPerAccount = line.number("MaxJobsPerAccount", "MaxJobsPA").orElse(null);
+        spec.maxSubmitJobsPerAccount = line.number("MaxSubmitJobsPerAccount", "MaxSubmitJobsPA", "MaxSubmitPA")
+                .orElse(null);
+    }
+
+    private static void flags(QosSpec spec, Line line, Omissions omissions) {
+        Set<QosSpec.Flag> flags = EnumSet.noneOf(QosSpec.Flag.class);
+        for (String word : Line.words(line.take("Flags").orElse(""))) {
+            Optional<QosSpec.Flag> flag = Stream.of(QosSpec.Flag.values())
+                    .filter(each -> each.name().replace("_", "").equalsIgnoreCase(word))
+                    .findFirst();
+            if (flag.isPresent()) {
+                flags.add(flag.get());
+            } else if (word.equalsIgnoreCase("NoDecay")) {
                 spec.noDecay = true;
-            } else {
-                omissions.note(line.place(), "Flags=" + flag + " is left out: Fairlead has nothing like it");
+            } else if (!word.equalsIgnoreCase("UsageFactorSafe")) {
+                omissions.note(line.place(), "Flags=" + word + " is left out: Fairlead has nothing like it");
             }
         }
-        return spec;
+        spec.flags = List.copyOf(flags);
     }
 
     private static @Nullable LimitsSpec limits(Line line, Omissions omissions) {
@@ -92,17 +125,18 @@ public final class SacctmgrTerms {
         limits.grpTres = line.take(tres, "GrpTRES").orElse(null);
         limits.grpTresMins = line.take(tres, "GrpTRESMins").orElse(null);
         limits.grpTresRunMins = line.take(tres, "GrpTRESRunMins").orElse(null);
-        limits.maxTresPerJob = line.take(tres, "MaxTRESPerJob", "MaxTRES").orElse(null);
-        limits.maxTresPerNode = line.take(tres, "MaxTRESPerNode").orElse(null);
+        limits.maxTresPerJob = line.take(tres, "MaxTRESPerJob", "MaxTRESPJ", "MaxTRES").orElse(null);
+        limits.maxTresPerNode = line.take(tres, "MaxTRESPerNode", "MaxTRESPN").orElse(null);
         limits.maxTresPerUser = line.take(tres, "MaxTRESPerUser", "MaxTRESPU").orElse(null);
         limits.grpJobs = line.number("GrpJobs").orElse(null);
         limits.maxJobs = line.number("MaxJobs", "MaxJobsPerUser", "MaxJobsPU").orElse(null);
-        limits.maxSubmitJobs = line.number("MaxSubmitJobs", "MaxSubmitJobsPerUser", "MaxSubmit", "MaxSubmitPU")
+        limits.maxSubmitJobs = line.number("MaxSubmitJobs", "MaxSubmitJobsPerUser", "MaxSubmitJobsPU", "MaxSubmit", "MaxSubmitPU")
                 .orElse(null);
-        limits.maxWall = line.take(SlurmValues::limit, "MaxWallDurationPerJob", "MaxWall")
-                .filter(limit -> !limit.isUnlimited())
-                .map(Quantities::ofTime)
+        limits.grpSubmitJobs = line.number("GrpSubmitJobs", "GrpSubmit").orElse(null);
+        limits.maxTresMinsPerJob = line.take(tres, "MaxTRESMinsPerJob", "MaxTRESMinsPJ", "MaxTRESMins")
                 .orElse(null);
+        limits.maxWall = wall(line, "MaxWallDurationPerJob", "MaxWall");
+        limits.grpWall = wall(line, "GrpWall");
         boolean any = Stream.<@Nullable Object>of(
                         limits.grpTres,
                         limits.grpTresMins,
@@ -113,12 +147,25 @@ public final class SacctmgrTerms {
                         limits.grpJobs,
                         limits.maxJobs,
                         limits.maxSubmitJobs,
-                        limits.maxWall)
+                        limits.grpSubmitJobs,
+                        limits.maxTresMinsPerJob,
+                        limits.maxWall,
+                        limits.grpWall)
                 .anyMatch(Objects::nonNull);
         return any ? limits : null;
     }
 
-    private static Double factor(String text) {
+    private static @Nullable String wall(Line line, String... keys) {
+        return line.take(SlurmValues::limit, keys)
+                .filter(limit -> !limit.isUnlimited())
+                .map(Quantities::ofTime)
+                .orElse(null);
+    }
+
+    private static @Nullable Double factor(String text) {
+        if (text.matches("|-1(\\.0*)?")) {
+            return null;
+        }
         if (!text.matches("\\d{1,6}(\\.\\d{0,12})?")) {
             throw InvalidRequestException.notA("a factor", text, "0.5");
         }

@@ -3,17 +3,24 @@ package dev.fairlead.translation.slurm;
 import dev.fairlead.api.PreemptMode;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.api.SchedulingPolicySpec;
+import dev.fairlead.request.InvalidRequestException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** slurm.conf's cluster-wide settings as the SchedulingPolicy. Where they are silent, Slurm's defaults are spelt out. */
 final class SettingLines {
+    private static final long HEAVIEST = 0xFFFF_FFFFL;
+
     private SettingLines() {}
 
     static SchedulingPolicy policy(Line line, Omissions omissions) {
         SchedulingPolicySpec spec = new SchedulingPolicySpec();
-        spec.priority = priority(line, omissions);
+        SchedulingPolicySpec.Priority priority = priority(line, omissions);
+        spec.priority = priority;
 
         SchedulingPolicySpec.Usage usage = new SchedulingPolicySpec.Usage();
         usage.halfLife = line.take(SlurmValues::span, "PriorityDecayHalfLife").orElse("7d");
@@ -23,6 +30,19 @@ final class SettingLines {
                         .findFirst())
                 .orElse(null);
         spec.usage = usage;
+        for (String flag : Line.words(line.take("PriorityFlags").orElse(""))) {
+            switch (Line.lower(flag)) {
+                case "no_normal_all" -> priority.normalize = false;
+                case "max_tres" -> usage.maxTres = true;
+                case "fair_tree" -> {}
+                default ->
+                    omissions.note(
+                            line.placeOf("PriorityFlags"),
+                            "PriorityFlags=" + flag + " is left out: Fairlead has nothing like it");
+            }
+        }
+        spec.licenses = line.take(SettingLines::licenses, "Licenses").orElse(null);
+        spec.killOnInvalidDependency = killsOnInvalidDependency(line, omissions) ? Boolean.TRUE : null;
 
         if (line.take("SchedulerType")
                 .filter(type -> Line.lower(type).contains("builtin"))
@@ -49,6 +69,10 @@ final class SettingLines {
 
     static Optional<PreemptMode> preemptMode(Line line, Omissions omissions) {
         String modes = Line.lower(line.take("PreemptMode").orElse(""));
+        if (modes.contains("within") || modes.contains("priority")) {
+            omissions.note(
+                    line.place(), "PreemptMode=WITHIN and PRIORITY are left out: a job's priority plays no part in preemption");
+        }
         if (modes.contains("suspend") || modes.contains("gang")) {
             omissions.note(
                     line.place(),
@@ -63,13 +87,39 @@ final class SettingLines {
                                 : Optional.of(PreemptMode.NEVER);
     }
 
+    /** Older sites have the word among the SchedulerParameters. */
+    private static boolean killsOnInvalidDependency(Line line, Omissions omissions) {
+        boolean kills = false;
+        for (String key : List.of("DependencyParameters", "SchedulerParameters")) {
+            List<String> others = new ArrayList<>(Line.words(line.take(key).orElse("")));
+            kills |= others.removeIf("kill_invalid_depend"::equalsIgnoreCase);
+            if (!others.isEmpty()) {
+                omissions.leftOut(line.placeOf(key), key, String.join(",", others));
+            }
+        }
+        return kills;
+    }
+
+    private static @Nullable String licenses(String text) {
+        List<String> licenses = Line.words(text.replace('*', ':'));
+        for (String license : licenses) {
+            if (!license.matches("\\w[\\w.@+-]*(:\\d{1,9})?")) {
+                throw InvalidRequestException.notA("a licence", license, "matlab:10");
+            }
+        }
+        return licenses.isEmpty() ? null : String.join(",", licenses);
+    }
+
+    private static @Nullable Long weight(String text) {
+        return Line.parseNumber(text) == null ? null : Long.valueOf(Math.min(Long.parseLong(text), HEAVIEST));
+    }
+
     private static SchedulingPolicySpec.Priority priority(Line line, Omissions omissions) {
         boolean basic = line.take("PriorityType")
                 .filter(type -> Line.lower(type).contains("basic"))
                 .isPresent();
-        Function<String, Long> weight = factor -> line.number("PriorityWeight" + factor)
+        Function<String, Long> weight = factor -> line.take(SettingLines::weight, "PriorityWeight" + factor)
                 .filter(_ -> !basic)
-                .map(Integer::longValue)
                 .orElse(0L);
         SchedulingPolicySpec.Priority priority = new SchedulingPolicySpec.Priority();
         priority.age = weight.apply("Age");
@@ -83,13 +133,6 @@ final class SettingLines {
                 .orElse(null);
         priority.maxAge = line.take(SlurmValues::span, "PriorityMaxAge").orElse(null);
         priority.favorSmall = line.isYes("PriorityFavorSmall") ? Boolean.TRUE : null;
-        for (String flag : Line.words(line.take("PriorityFlags").orElse(""))) {
-            if (flag.equalsIgnoreCase("NO_NORMAL_ALL")) {
-                priority.normalize = false;
-            } else if (!flag.equalsIgnoreCase("FAIR_TREE")) {
-                omissions.note(line.place(), "PriorityFlags=" + flag + " is left out: Fairlead has nothing like it");
-            }
-        }
         return priority;
     }
 }

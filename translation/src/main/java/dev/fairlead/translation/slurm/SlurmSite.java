@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -35,7 +34,8 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
                 .forEach(file -> omissions.note(
                         file.name(),
                         file.name().replaceFirst(".*/", "")
-                                + " is left out: it is no slurm.conf, gres.conf, sacctmgr dump or sshare -P"));
+                                + " is left out: it is no slurm.conf, gres.conf or sacctmgr dump, nor what sshare -P,"
+                                + " sacctmgr -P show qos or scontrol show assoc_mgr prints, with its header"));
 
         Line settings = conf.stream()
                 .filter(line -> !OWN_LINES.contains(line.kind()))
@@ -49,29 +49,50 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         Stream.concat(ofKind("downnodes", conf), ofKind("frontendname", conf))
                 .forEach(line -> line.reportRest(omissions));
 
-        AccountLines accounts = new AccountLines(omissions);
-        only.apply(SourceFile.Kind.ACCOUNT_DUMP).forEach(accounts::readDump);
+        SiteAccounts accounts = accounts(only, omissions);
+
+        Names.Unique names = new Names.Unique();
+        List<Partition> partitions = partitionLines.partitions(names);
+        List<HasMetadata> objects = new ArrayList<>();
+        accounts.makeMissingQos(
+                partitions.stream().flatMap(partition -> Stream.ofNullable(partition.getSpec().qos)));
+        SiteDifferences differences = new SiteDifferences(settings, omissions);
+        differences.ofLimits(accounts, nodes.byNode().values());
+        if (!conf.isEmpty()) {
+            objects.add(SettingLines.policy(settings, omissions));
+            differences.ofEnforcement(accounts);
+            differences.ofAllocation(ofKind("nodename", conf).toList());
+        }
+        settings.reportRest(omissions);
+        objects.addAll(nodes.profiles(names));
+        objects.addAll(partitions);
+        objects.addAll(accounts.objects(names));
+        return new SlurmSite(objects, omissions.lines());
+    }
+
+    private static SiteAccounts accounts(Function<SourceFile.Kind, List<SourceFile>> only, Omissions omissions) {
+        SiteAccounts site = new SiteAccounts(omissions);
+        QosLines qos = new QosLines(omissions);
+        only.apply(SourceFile.Kind.ACCOUNT_DUMP).forEach(new AccountLines(site, qos, omissions)::read);
+        only.apply(SourceFile.Kind.QOS_TABLE).forEach(qos::readTable);
+        qos.enter(site);
+        only.apply(SourceFile.Kind.ACCOUNT_DUMP).forEach(site::noteIfNormalIsMissing);
         List<SourceFile> shares = only.apply(SourceFile.Kind.SHARES);
         if (shares.size() > 1) {
             throw new InvalidRequestException("usage would be counted twice, since "
                             + shares.getFirst().name() + " has sshare's output too; keep one")
                     .at(shares.get(1).name());
         }
-        shares.forEach(accounts::readShares);
-
-        Names.Unique names = new Names.Unique();
-        List<Partition> partitions = partitionLines.partitions(names);
-        List<HasMetadata> objects = new ArrayList<>();
-        if (!conf.isEmpty()) {
-            objects.add(SettingLines.policy(settings, omissions));
+        SpentBudgets spent = new SpentBudgets();
+        shares.forEach(new ShareLines(site, spent, omissions)::read);
+        only.apply(SourceFile.Kind.ASSOC_MGR).forEach(new AssocMgrLines(site, spent, omissions)::read);
+        spent.enter(site, omissions);
+        if (shares.isEmpty() && only.apply(SourceFile.Kind.ASSOC_MGR).isEmpty()) {
+            only.apply(SourceFile.Kind.ACCOUNT_DUMP)
+                    .forEach(dump -> omissions.note(
+                            dump.name(), "no file has usage, so fair share starts afresh; add the output of sshare -a -m -P"));
         }
-        settings.reportRest(omissions);
-        objects.addAll(nodes.profiles(names));
-        objects.addAll(partitions);
-        objects.addAll(accounts.objects(
-                names,
-                partitions.stream().flatMap(partition -> Optional.ofNullable(partition.getSpec().qos).stream())));
-        return new SlurmSite(objects, omissions.lines());
+        return site;
     }
 
     private static Stream<Line> ofKind(String kind, List<Line> lines) {

@@ -10,14 +10,19 @@ import org.jspecify.annotations.Nullable;
 final class SlurmValues {
     private SlurmValues() {}
 
+    static boolean isCounted(String entry) {
+        return entry.matches("(cpu|mem|node|billing|(gres|license)/[^=]*)=[^-].*");
+    }
+
     /** Keeps what Fairlead counts; null if that is nothing. */
     static @Nullable String tres(String text, String place, Omissions omissions) {
         List<String> kept = new ArrayList<>();
         for (String entry : Line.words(Line.lower(text))) {
-            if (!entry.matches("(cpu|mem|node|billing|gres/[^=]*)=[^-].*")) {
+            if (!isCounted(entry)) {
                 omissions.note(
                         place,
-                        entry + " is left out: only amounts of cpu, mem, node, billing and gres from 0 up are counted");
+                        entry + " is left out: only amounts of cpu, mem, node, billing, gres and licences from 0 up are"
+                                + " counted");
             } else {
                 kept.add(entry.replaceFirst("=\\.", "=0.").replaceFirst("(?<=[kmgt])b$", ""));
             }

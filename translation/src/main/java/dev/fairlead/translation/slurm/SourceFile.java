@@ -10,6 +10,8 @@ public record SourceFile(String name, String text) {
         GRES_CONF,
         ACCOUNT_DUMP,
         SHARES,
+        QOS_TABLE,
+        ASSOC_MGR,
         OTHER
     }
 
@@ -19,7 +21,14 @@ public record SourceFile(String name, String text) {
     }
 
     private static final Pattern DUMP = Pattern.compile("(?im)^\\h*(Cluster|Parent|Account|User|QOS)\\h*-\\h*['\"\\w]");
-    private static final Pattern SHARES = Pattern.compile("(?im)^[^#\\n]*\\bRawUsage\\b");
+    static final Pattern SHARES = Pattern.compile("(?im)^[^#\\n]*\\bRaw\\h?Usage\\b");
+
+    /** A header with Name and a column that only a QOS has. */
+    static final Pattern QOS_TABLE = Pattern.compile("(?im)^(?=\\h*+[\\w\"][\\w\"\\h]*+\\|[\\w\"\\h|]*+$)(?=.*\\bName\\b)"
+            + ".*\\b(Priority|Preempt|UsageFactor|GraceTime|Flags|(Max|Min|Grp)(TRES|Wall|Jobs|Submit)\\w*)\\b");
+
+    private static final Pattern ASSOC_MGR =
+            Pattern.compile("(?m)^\\h*(ClusterName=\\S*\\h+Account=|QOS=[^\\s(]+\\(\\d+\\))");
     private static final Pattern GRES = Pattern.compile("(?im)^([^#\\n]*\\h)?(Name|AutoDetect)\\h*=");
     private static final Pattern CONF = Pattern.compile(
             "(?im)^\\h*((NodeName|PartitionName|NodeSet|ClusterName|SlurmctldHost|ControlMachine|Priority\\w+|SelectType)\\h*=|Include\\h)");
@@ -35,6 +44,12 @@ public record SourceFile(String name, String text) {
         }
         if (SHARES.matcher(text).find()) {
             return Kind.SHARES;
+        }
+        if (ASSOC_MGR.matcher(text).find()) {
+            return Kind.ASSOC_MGR;
+        }
+        if (QOS_TABLE.matcher(text).find()) {
+            return Kind.QOS_TABLE;
         }
         if (NEIGHBOUR.matcher(text).find()) {
             return Kind.OTHER;
