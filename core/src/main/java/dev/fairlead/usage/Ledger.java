@@ -59,6 +59,13 @@ public final class Ledger {
         add(byAssociation, association, Tres.of(Tres.BILLING, billingSeconds));
     }
 
+    /** Likewise for any resources, of associations and of QOS. */
+    public void bringIn(Policy policy, Usage elsewhere, Instant now) {
+        advance(policy, now);
+        elsewhere.byAssociation().forEach((association, used) -> add(byAssociation, association, used));
+        elsewhere.byQos().forEach((qos, used) -> add(byQos, qos, used));
+    }
+
     private void enter(Policy policy, Payer payer, Price price, Tres held, Instant from, Instant to, int sign) {
         if (!to.isAfter(from)) {
             return;

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -58,14 +57,20 @@ final class AccountReader {
 
     static Map<Association, Long> importedUsage(String name, AccountSpec spec) {
         Map<Association, Long> usage = new LinkedHashMap<>();
-        BiConsumer<Member, AssociationSpec> enter = (member, terms) -> Optional.ofNullable(terms.importedUsage)
-                .ifPresent(seconds -> usage.put(
-                        new Association(name, member, terms instanceof AccountSpec.Member own ? own.partition : null),
-                        seconds));
-        enter.accept(Member.user("(former users)"), spec);
-        spec.users.forEach(user -> enter.accept(Member.user(user.name), user));
-        spec.namespaces.forEach(space -> enter.accept(Member.namespace(space.name), space));
+        entries(name, spec)
+                .forEach((association, terms) ->
+                        Optional.ofNullable(terms.importedUsage).ifPresent(seconds -> usage.put(association, seconds)));
         return usage;
+    }
+
+    /** To whom the imported figures of the account and of each member are charged. */
+    static Map<Association, AssociationSpec> entries(String name, AccountSpec spec) {
+        Map<Association, AssociationSpec> entries = new LinkedHashMap<>();
+        entries.put(new Association(name, Member.user("(former users)")), spec);
+        spec.users.forEach(user -> entries.put(new Association(name, Member.user(user.name), user.partition), user));
+        spec.namespaces.forEach(
+                space -> entries.put(new Association(name, Member.namespace(space.name), space.partition), space));
+        return entries;
     }
 
     private static Terms terms(String path, AssociationSpec spec) {

@@ -18,6 +18,7 @@ import dev.fairlead.policy.AccountTree;
 import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public final class Rulebook {
     private final Map<String, CardUsePolicy> cardUse = new HashMap<>();
     private final People people = new People();
     private final Map<Association, Long> importedUsage = new LinkedHashMap<>();
+    private final ImportedBudgets importedBudgets = new ImportedBudgets();
     private final Policy policy;
     private final NodePrograms programs;
     private final SettingsReader.Others others;
@@ -70,9 +72,13 @@ public final class Rulebook {
                         cardUse.put(name, CardUsePolicy.read(spec));
                         builder.partition(PartitionReader.read(name, spec));
                     }
-                    case Qos qos ->
-                        builder.qos(AccountReader.read(name, requireNonNullElseGet(qos.getSpec(), QosSpec::new)));
+                    case Qos qos -> {
+                        QosSpec spec = requireNonNullElseGet(qos.getSpec(), QosSpec::new);
+                        importedBudgets.add(name, spec);
+                        builder.qos(AccountReader.read(name, spec));
+                    }
                     case Account account -> {
+                        importedBudgets.add(AccountReader.entries(name, specOf(account)));
                         accounts.add(AccountReader.read(name, specOf(account)));
                         importedUsage.putAll(AccountReader.importedUsage(name, specOf(account)));
                     }
@@ -198,6 +204,11 @@ public final class Rulebook {
     /** The billing-seconds that Accounts bring along from before Fairlead. */
     public Map<Association, Long> importedUsage() {
         return Collections.unmodifiableMap(importedUsage);
+    }
+
+    /** What Accounts and Qos spent of their budgets before Fairlead. Its moment means nothing. */
+    public Usage importedBudgets() {
+        return importedBudgets.usage();
     }
 
     /** What is wrong with the object, as a clause that can follow its name. */

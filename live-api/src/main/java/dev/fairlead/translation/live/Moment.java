@@ -45,6 +45,7 @@ public record Moment(
         Ledger ledger = new Ledger(Usage.NONE);
         rules.importedUsage()
                 .forEach((association, seconds) -> ledger.bringIn(rules.policy(), association, seconds, now));
+        ledger.bringIn(rules.policy(), rules.importedBudgets(), now);
         Usage usage = ledger.usage(rules.policy(), now);
         Snapshot snapshot = new Snapshot(
                 now,

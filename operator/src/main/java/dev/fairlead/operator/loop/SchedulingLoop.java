@@ -134,6 +134,7 @@ public final class SchedulingLoop {
         if (policy == null || policy.version() != version) {
             policy = PolicyVersion.of(version, cache.policyObjects());
             accountant.bringIn(policy.rules().policy(), policy.rules().importedUsage(), now);
+            accountant.bringIn(policy.rules().policy(), policy.rules().importedBudgets(), now);
             queue.reconsiderAll();
             fullPasses.demand();
         }

@@ -14,6 +14,7 @@ import dev.fairlead.usage.Usage;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,6 +66,30 @@ public final class Accountant {
             }
         });
         imported = Map.copyOf(after);
+    }
+
+    /** Likewise for what was spent of budgets, resource by resource. */
+    public void bringIn(Policy policy, Usage elsewhere, Instant now) {
+        Map<String, Long> after = new HashMap<>(imported);
+        Usage more = new Usage(
+                now, notYetAdded(elsewhere.byAssociation(), "", after), notYetAdded(elsewhere.byQos(), "QOS ", after));
+        if (!after.equals(imported)) {
+            ledger.bringIn(policy, more, now);
+            hasImported = true;
+            imported = Map.copyOf(after);
+        }
+    }
+
+    private static <K> Map<K, Tres> notYetAdded(Map<K, Tres> totals, String kind, Map<String, Long> added) {
+        Map<K, Tres> more = new LinkedHashMap<>();
+        totals.forEach((holder, used) -> used.asMap().forEach((resource, amount) -> {
+            long seconds = Math.round(amount);
+            long before = requireNonNullElse(added.put(resource + " of " + kind + holder, seconds), 0L);
+            if (seconds != before) {
+                more.merge(holder, Tres.of(resource, (double) (seconds - before)), Tres::plus);
+            }
+        }));
+        return more;
     }
 
     /**

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param running attempts that were taken to be running then, as {@code uid/number}. One may have ended unseen.
  * @param settled attempts that ended after that and are charged in full, with their ends
  * @param decayedToMillis the moment at which the amounts hold
- * @param imported the importedUsage that has been added, by whose it is
+ * @param imported the imported usage and spent budgets that have been added, by whose they are
  */
 public record Checkpoint(
         long chargedUntil,
