@@ -24,7 +24,9 @@ sleep 5
 
 mkdir -p files && cp /etc/slurm/{slurm,gres}.conf files/
 sacctmgr dump lab file=files/accounts.cfg >/dev/null 2>&1
+sed -i '/^#/d' files/accounts.cfg
 sacctmgr -P show qos >files/qos.txt
+sacctmgr -P show qos format=Name,LimitFactor,MinPrioThreshold,GrpJobsAccrue,MaxJobsAccruePU,MaxJobsAccruePA >>files/qos.txt
 sshare -a -m -P >files/usage.txt
 scontrol show assoc_mgr flags=assoc,qos >files/budgets.txt
 

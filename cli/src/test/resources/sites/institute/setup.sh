@@ -1,5 +1,6 @@
 # An institute: associations for one partition, licences, no default memory, and billing by the dearest resource.
-sacctmgr -i >/dev/null <<END
+sed -i '/^DefMemPerCPU=/d' /etc/slurm/slurm.conf
+sacctmgr -Q -i <<END
 add qos fast Priority=10
 add account vision Fairshare=2 QOS=normal,fast
 add account speech

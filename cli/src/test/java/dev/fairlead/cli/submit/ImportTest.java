@@ -121,7 +121,7 @@ class ImportTest {
     }
 
     @Test
-    void aUserKeepsTheTermsThatHoldInEveryPartition() throws IOException {
+    void aUserKeepsAnAssociationForEachPartition() throws IOException {
         Path dump = Files.writeString(scratch.resolve("dump"), """
             Account - 'lab'
             Parent - 'lab'
@@ -130,11 +130,8 @@ class ImportTest {
             User - 'ada':Partition='gpu':Fairshare=2""");
 
         assertThat(Run.of("sshare", "-aP", "--from", dump.toString()).out())
-                .containsOnlyOnce("ada")
-                .contains("ada|50|");
-        assertThat(Run.of("import", dump.toString()).err())
-                .contains("ada has another in lab")
-                .doesNotContain("Fairshare");
+                .contains("ada|50|", "ada|1|", "ada|2|");
+        assertThat(Run.of("import", dump.toString()).out()).containsPattern("partition: \"?gpu");
     }
 
     @Test

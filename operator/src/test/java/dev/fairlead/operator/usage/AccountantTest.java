@@ -13,6 +13,7 @@ import dev.fairlead.policy.Decay;
 import dev.fairlead.policy.Payer;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.translation.job.AttemptCodec;
@@ -116,6 +117,25 @@ class AccountantTest {
 
         assertThat(usage.byAssociation().get(PAYER.association()).get("billing"))
                 .isEqualTo(500);
+    }
+
+    @Test
+    void spentBudgetsAreChargedOnceAndALaterImportAddsTheDifference() {
+        var document = new MemoryDocument<>(Checkpoint.class);
+        Instant now = ZERO;
+        for (int seconds : List.of(600, 600, 900, 300)) {
+            var checkpoints = new Checkpoints(document);
+            var accountant = new Accountant(checkpoints);
+            Tres spent = Tres.of("cpu", seconds);
+            now = now.plusSeconds(1000);
+
+            accountant.bringIn(POLICY, new Usage(now, Map.of(PAYER.association(), spent), Map.of("award", spent)), now);
+            Usage usage = accountant.charge(POLICY, List.of(), true, now);
+            checkpoints.saveIfDue(now);
+
+            assertThat(usage.byAssociation()).containsEntry(PAYER.association(), spent);
+            assertThat(usage.byQos()).containsEntry("award", spent);
+        }
     }
 
     /** Each job is deleted as soon as its finalizer would allow. After a crash, statuses are stale for a while. */

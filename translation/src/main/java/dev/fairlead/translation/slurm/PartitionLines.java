@@ -174,21 +174,38 @@ final class PartitionLines {
             }
         }
         if (spec.defaultMemoryPerCpu == null && spec.defaultMemoryPerNode == null) {
-            // Every job has a memory limit here. An even share lets one that names none still have all of a node's
-            // CPUs.
-            long even = members.stream()
-                    .map(nodes::get)
-                    .filter(node -> node != null && node.memory != null)
-                    .mapToLong(node -> Memory.parseMiB(
-                                    requireNonNull(node.memory).getStrVal().replace("i", ""))
-                            / requireNonNull(node.cpus))
-                    .min()
-                    .orElse(USUAL_MIB_PER_CPU);
-            spec.defaultMemoryPerCpu = new IntOrString(Quantities.ofMiB(Math.max(1, even)));
-            omissions.note(
-                    line.place(),
-                    "there is no DefMemPerCPU, so defaultMemoryPerCpu is an even share of the smallest node's memory");
+            inventDefaultMemory(spec, members, line.place());
         }
+    }
+
+    /**
+     * Every job has a memory limit here. An even share lets one that names none still have all of a node's CPUs, and
+     * neither raises its CPUs nor gets it refused under the partition's maximum.
+     */
+    private void inventDefaultMemory(PartitionSpec spec, List<NodeProfileSpec> members, String place) {
+        long perNode = mib(spec.maxMemoryPerNode);
+        long even = members.stream()
+                .filter(node -> node.memory != null)
+                .mapToLong(node -> mib(node.memory) / requireNonNull(node.cpus))
+                .min()
+                .orElse(USUAL_MIB_PER_CPU);
+        int mostCpus = members.stream()
+                .mapToInt(node -> requireNonNull(node.cpus))
+                .max()
+                .orElse(1);
+        long perCpu = Math.min(even, Math.min(mib(spec.maxMemoryPerCpu), perNode / mostCpus));
+        spec.defaultMemoryPerCpu = new IntOrString(Quantities.ofMiB(Math.max(1, perCpu)));
+        omissions.note(
+                place,
+                "there is no DefMemPerCPU, so Slurm gives a job that names no memory all that it may have of a node's;"
+                        + " here it gets, and is billed for, defaultMemoryPerCpu, an even share within the maximum");
+    }
+
+    /** Of a quantity that this import has written; without one there is no bound. */
+    private static long mib(@Nullable IntOrString quantity) {
+        return quantity == null
+                ? Long.MAX_VALUE
+                : Memory.parseMiB(quantity.getStrVal().replace("i", ""));
     }
 
     private static @Nullable IntOrString memory(Line line, String key) {

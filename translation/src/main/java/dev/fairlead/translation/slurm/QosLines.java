@@ -1,5 +1,8 @@
 package dev.fairlead.translation.slurm;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +21,13 @@ final class QosLines {
     }
 
     void readTable(SourceFile file) {
-        for (Table.Row row : Table.rows(file, SourceFile.QOS_TABLE, List.of("Name"), "sacctmgr -P show qos")) {
-            if (!row.has("LimitFactor") && !lines.containsKey(Line.lower(row.cell("Name")))) {
-                omissions.note(
-                        file.name(),
-                        "a setting for which it has no column, such as LimitFactor or MinPrioThreshold, counts as unset");
-            }
-            add(row.cell("Name"), row.settings());
+        List<Table.Row> rows = Table.rows(file, SourceFile.QOS_TABLE, List.of("Name"), "sacctmgr -P show qos");
+        if (rows.stream().noneMatch(row -> row.has("LimitFactor"))) {
+            omissions.note(
+                    file.name(),
+                    "a setting for which it has no column, such as LimitFactor, counts as unset (see docs/migrating.md)");
         }
+        rows.forEach(row -> add(row.cell("Name"), row.settings()));
     }
 
     void enter(SiteAccounts site) {
@@ -34,5 +36,17 @@ final class QosLines {
             line.take("Name", "ID");
             line.reportRest(omissions);
         });
+        if (SiteDifferences.hasBudgets(site)) {
+            site.qos().forEach((name, spec) -> {
+                Line line = requireNonNull(lines.get(name));
+                if (requireNonNullElse(spec.usageFactor, 1.0) != 1
+                        && !Line.lower(line.take("Flags").orElse("")).contains("usagefactorsafe")) {
+                    omissions.note(
+                            line.place(),
+                            "a job's time limit is held against a budget with its UsageFactor, as if the QOS had the flag"
+                                    + " UsageFactorSafe");
+                }
+            });
+        }
     }
 }

@@ -134,7 +134,7 @@ final class SiteDifferences {
         }
     }
 
-    private static boolean hasBudgets(SiteAccounts site) {
+    static boolean hasBudgets(SiteAccounts site) {
         return limitsOf(site).anyMatch(SiteDifferences::isBudget);
     }
 

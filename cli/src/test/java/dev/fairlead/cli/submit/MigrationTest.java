@@ -1,0 +1,156 @@
+package dev.fairlead.cli.submit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.ShareRow;
+import dev.fairlead.api.live.ShareTree;
+import dev.fairlead.api.live.Trial;
+import dev.fairlead.cli.Run;
+import dev.fairlead.cli.input.Manifests;
+import dev.fairlead.request.Tres;
+import dev.fairlead.schedule.Sizes;
+import dev.fairlead.schedule.Snapshot;
+import dev.fairlead.translation.IdleCluster;
+import dev.fairlead.translation.JobReading;
+import dev.fairlead.translation.Rulebook;
+import dev.fairlead.translation.StrictJson;
+import dev.fairlead.translation.live.LiveView;
+import dev.fairlead.translation.live.Moment;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Sites that were set up on a real Slurm 24.11 and collected as docs/migrating.md says, by sites/record.sh. What Slurm
+ * answered to each submission, the imported manifests answer too, or the import's report names the difference.
+ */
+class MigrationTest {
+    private static final Path SITES = Path.of("src/test/resources/sites");
+    private static final String ARROW = " => ";
+
+    @TempDir
+    Path scratch;
+
+    private final LiveView view = new LiveView();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"campus", "institute", "lab"})
+    void eachSubmissionFaresAsUnderSlurmOrTheReportSaysWhyNot(String site) throws IOException {
+        Run imported = imported(site);
+        Moment cluster = cluster(imported);
+        List<String> differences = new ArrayList<>();
+        List<String> answers = Files.readAllLines(SITES.resolve(site).resolve("answers.txt"));
+        for (String line : answers) {
+            String[] parts = line.split(ARROW, 2);
+            String ours = answer(parts[0].strip(), cluster);
+            if (!agree(parts[1], ours)) {
+                differences.add(parts[0].strip() + ARROW + ours);
+            }
+        }
+
+        List<String> listed = new ArrayList<>();
+        for (String paragraph :
+                Files.readString(SITES.resolve(site).resolve("differences.txt")).split("\n\n", -1)) {
+            List<String> lines = paragraph.lines().filter(line -> !line.startsWith("#")).toList();
+            assertThat(imported.err()).contains(lines.getFirst());
+            listed.addAll(lines.subList(1, lines.size()));
+        }
+        assertThat(answers).isNotEmpty();
+        assertThat(String.join("\n", differences.stream().sorted().toList()))
+                .isEqualTo(String.join("\n", listed.stream().sorted().toList()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"campus", "institute"})
+    void everyAssociationHasSlurmsShareUsageAndRank(String site) throws IOException {
+        List<ShareRow> rows = ((ShareTree) view.answer(LiveApi.SHARES, "", cluster(imported(site))))
+                .rows().stream().filter(row -> row.user() != null).toList();
+        List<String[]> recorded = Files.readAllLines(SITES.resolve(site).resolve("files/usage.txt")).stream()
+                .skip(1)
+                .map(line -> line.strip().split("\\|", -1))
+                .filter(cells -> !cells[1].isEmpty())
+                .toList();
+
+        assertThat(rows).hasSameSizeAs(recorded);
+        for (String[] cells : recorded) {
+            assertThat(rows)
+                    .filteredOn(row -> row.account().equals(cells[0])
+                            && cells[1].equals(row.user())
+                            && cells[2].equals(Objects.requireNonNullElse(row.partition(), "")))
+                    .as(String.join("|", cells))
+                    .singleElement()
+                    .satisfies(row -> {
+                        assertThat(row.rawUsage()).isEqualTo(Double.parseDouble(cells[5]));
+                        assertThat(row.fairShare()).isCloseTo(Double.parseDouble(cells[7]), within(1e-6));
+                    });
+        }
+    }
+
+    /** Where Slurm refuses with a sentence and not with a reason's word, any refusal agrees. */
+    private static boolean agree(String slurms, String ours) {
+        return slurms.matches("refused \\S+ .*") ? ours.startsWith("refused ") : slurms.equals(ours);
+    }
+
+    /** In the form of the recording. */
+    private String answer(String submission, Moment cluster) {
+        Run converted = Run.of(
+                Map.of(), "#!/bin/sh\n#SBATCH --container-image=any --uid=" + submission + "\n", Clock.systemUTC(), "convert", "-ojson", "-");
+        assertThat(converted.code()).as(converted.err()).isZero();
+        Trial trial = (Trial)
+                view.answer(LiveApi.FORECAST, "manifest=" + URLEncoder.encode(converted.out(), UTF_8), cluster);
+        Trial.Start start = trial.start();
+        if (start == null) {
+            return (trial.refused() ? "refused " : "waits ") + trial.reason();
+        }
+        var job = (JobReading.Accepted) cluster.reader().apply(StrictJson.read(converted.out(), BatchJob.class));
+        Snapshot now = cluster.snapshot();
+        long priority = Sizes.of(now.nodes(), now.policy())
+                .multifactor(now.policy(), now.fairShare())
+                .priority(job.payer(), job.routes().getFirst(), job.nice(), Duration.ZERO);
+        Tres held = now.policy().billingOf(start.partition()).addedTo(Tres.of(start.allocated()).plus(job.routes().getFirst().jobWide().licenses()));
+        return String.join(
+                " ",
+                "runs",
+                start.partition(),
+                start.account(),
+                start.qos(),
+                job.routes().getFirst().timeLimit().toString(),
+                Long.toString(priority),
+                Stream.of(Tres.CPU, Tres.MEMORY, Tres.NODE, Tres.BILLING, Tres.GPU, "gres/shard", "license/matlab")
+                        .filter(name -> held.get(name) >= 1)
+                        .map(name -> name + "=" + Tres.format(name, Math.floor(held.get(name))))
+                        .collect(joining(",")));
+    }
+
+    private static Run imported(String site) {
+        Run run = Run.of("import", SITES.resolve(site).resolve("files").toString());
+        assertThat(run.code()).as(run.err()).isZero();
+        return run;
+    }
+
+    private Moment cluster(Run imported) throws IOException {
+        Manifests manifests = new Manifests(List.of(Files.writeString(scratch.resolve("site.yaml"), imported.out())));
+        List<HasMetadata> objects = manifests.objects();
+        Rulebook rules = Rulebook.of(objects);
+        assertThat(manifests.problems(rules)).isEmpty();
+        return Moment.idle(rules, IdleCluster.of(objects, rules.policy()), Instant.parse("2030-01-01T00:00:00Z"));
+    }
+}
