@@ -3,7 +3,11 @@ package dev.fairlead.e2e;
 import static dev.fairlead.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fairlead.e2e.harness.Checkout;
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.Slow;
+import dev.fairlead.e2e.harness.Workstation;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -27,5 +31,20 @@ class ImportedBudgetTest {
 
         cluster.submit("late", "user: grantee, account: " + account + ", timeLimit: 30")
                 .awaitReason("AssocGrpCPUMinutesLimit");
+    }
+
+    @Slow
+    @Test
+    void theApiServerTakesWhatIsImportedFromTheRecordedSites() {
+        Workstation shell = Workstation.ofAdministrator(cluster);
+        for (String site : List.of("campus", "institute", "lab")) {
+            String manifests =
+                    shell.run("fairlead import " + Checkout.file("cli/src/test/resources/sites/" + site + "/files"));
+
+            assertThat(cluster.kubectl()
+                            .given(manifests)
+                            .run("apply", "--server-side", "--force-conflicts", "--dry-run=server", "-f", "-"))
+                    .contains("qos.fairlead.dev/normal", "account.fairlead.dev/root");
+        }
     }
 }

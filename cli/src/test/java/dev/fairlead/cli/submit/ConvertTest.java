@@ -122,7 +122,7 @@ class ConvertTest {
                         option)
                 .err()
                 .strip()
-                .replaceFirst(".* ", "");
+                .replaceFirst("(?s).* ", "");
 
         assertThat(partition.apply(Map.of(), "-t5")).isEqualTo("gpu");
         assertThat(partition.apply(Map.of("SBATCH_PARTITION", "cpu"), "-t5")).isEqualTo("cpu");

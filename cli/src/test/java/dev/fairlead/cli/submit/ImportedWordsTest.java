@@ -48,6 +48,7 @@ class ImportedWordsTest {
         List<String> words = Files.readAllLines(WORDS).stream()
                 .filter(line -> line.startsWith(kind + " "))
                 .flatMap(line -> Stream.of(line.split(" ", -1)).skip(1))
+                .filter(word -> !word.equals("Name")) // which the form gives
                 .toList();
         String without = Json.mapper().writeValueAsString(site(form.replaceFirst(".%s", "")).objects());
 
