@@ -70,10 +70,21 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+              importedTresMinutes:
+                description: The resource-minutes that it spent of grpTresMins before
+                  Fairlead, such as cpu=600,gres/gpu=60; on an Account, those of its
+                  former users. They are added once, and if a value changes, the difference
+                  is.
+                maxLength: 4096
+                type: string
               importedUsage:
                 description: Usage from before Fairlead, as sshare's RawUsage; on
                   an Account, that of its former users. It is added once, and then
                   decays. If the value changes, the difference is added.
+                minimum: 0.0
+                type: integer
+              importedWallSeconds:
+                description: Likewise the seconds that it spent of grpWall.
                 minimum: 0.0
                 type: integer
               limits:
@@ -204,10 +215,21 @@ spec:
                       - message: must be a name of letters, digits and _.+@-, such
                           as vision_lab
                         rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+                    importedTresMinutes:
+                      description: The resource-minutes that it spent of grpTresMins
+                        before Fairlead, such as cpu=600,gres/gpu=60; on an Account,
+                        those of its former users. They are added once, and if a value
+                        changes, the difference is.
+                      maxLength: 4096
+                      type: string
                     importedUsage:
                       description: Usage from before Fairlead, as sshare's RawUsage;
                         on an Account, that of its former users. It is added once,
                         and then decays. If the value changes, the difference is added.
+                      minimum: 0.0
+                      type: integer
+                    importedWallSeconds:
+                      description: Likewise the seconds that it spent of grpWall.
                       minimum: 0.0
                       type: integer
                     limits:
@@ -425,10 +447,21 @@ spec:
                       - message: must be a name of letters, digits and _.+@-, such
                           as vision_lab
                         rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+                    importedTresMinutes:
+                      description: The resource-minutes that it spent of grpTresMins
+                        before Fairlead, such as cpu=600,gres/gpu=60; on an Account,
+                        those of its former users. They are added once, and if a value
+                        changes, the difference is.
+                      maxLength: 4096
+                      type: string
                     importedUsage:
                       description: Usage from before Fairlead, as sshare's RawUsage;
                         on an Account, that of its former users. It is added once,
                         and then decays. If the value changes, the difference is added.
+                      minimum: 0.0
+                      type: integer
+                    importedWallSeconds:
+                      description: Likewise the seconds that it spent of grpWall.
                       minimum: 0.0
                       type: integer
                     limits:
@@ -649,6 +682,9 @@ spec:
                       type: string
                     normShares:
                       description: Its part of the shares of its siblings and itself.
+                      type: string
+                    partition:
+                      description: The partition, if the entry is for one alone.
                       type: string
                     rawUsage:
                       description: Its usage in billing-seconds, after decay.

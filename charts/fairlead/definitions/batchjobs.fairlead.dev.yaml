@@ -364,7 +364,7 @@ spec:
                 type: string
               killOnInvalidDependency:
                 description: 'Cancel the job once its dependency can no longer be
-                  met (--kill-on-invalid-dep). Default: it waits.'
+                  met (--kill-on-invalid-dep). Default: as the SchedulingPolicy says.'
                 type: boolean
               licenses:
                 description: Licences of the SchedulingPolicy that the job holds while
@@ -4058,6 +4058,10 @@ spec:
                       description: Whether it was cancelled after its outcome was
                         settled, which rules out a requeue.
                       type: boolean
+                    chargedByPartition:
+                      description: Whether it is charged to an entry of the account
+                        that is for its partition alone.
+                      type: boolean
                     chargedUser:
                       description: The user whose share of the account it is charged
                         to; unset if it is the namespace's.
@@ -4082,6 +4086,10 @@ spec:
                       description: When its containers had stopped and its epilogs
                         fell due.
                       type: string
+                    exclusiveUser:
+                      description: Whether it shares its nodes only with jobs of the
+                        same owner.
+                      type: boolean
                     exitCode:
                       description: The exit code of the container that ended it, or
                         else of its first.
@@ -4094,6 +4102,9 @@ spec:
                       description: 'How long it has between TERM and KILL: its pods''
                         grace, and a preemption''s on top.'
                       type: integer
+                    licenses:
+                      description: The licences that it holds.
+                      type: string
                     message:
                       description: The same in a sentence.
                       type: string
@@ -4479,6 +4490,46 @@ spec:
               timeLimit:
                 description: Its time limit, with the default filled in.
                 type: string
+              updates:
+                description: What scontrol update has changed.
+                properties:
+                  count:
+                    description: How many updates have been carried out.
+                    type: integer
+                  dependencyMet:
+                    description: Once a dependency has been updated, the tasks whose
+                      dependency has been met.
+                    type: string
+                  groups:
+                    description: The job's tasks, grouped by their changes. A job
+                      that is no array has the single task 0.
+                    items:
+                      properties:
+                        fields:
+                          additionalProperties:
+                            type: string
+                          description: The new values, by the names of the spec's
+                            fields. An empty one unsets its field.
+                          type: object
+                        message:
+                          description: The same in a sentence.
+                          type: string
+                        reason:
+                          description: What keeps these tasks out of the queue, in
+                            Slurm's word, if there are other groups.
+                          type: string
+                        tasks:
+                          description: The tasks, as ranges of indexes.
+                          type: string
+                      type: object
+                    type: array
+                  replaced:
+                    additionalProperties:
+                      type: string
+                    description: What the spec said when a field was updated that
+                      can also be edited there. A later edit wins.
+                    type: object
+                type: object
               user:
                 description: Whose job it is, by the short name of their Identity;
                   unset if it belongs to its namespace.

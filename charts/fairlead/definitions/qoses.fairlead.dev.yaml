@@ -76,6 +76,16 @@ spec:
                 - message: must be a time such as "4:00:00", "7-0" (days-hours), 7d
                     or 90s
                   rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+              importedTresMinutes:
+                description: The resource-minutes that it spent of grpTresMins before
+                  Fairlead, such as cpu=600,gres/gpu=60. They are added once, and
+                  if a value changes, the difference is.
+                maxLength: 4096
+                type: string
+              importedWallSeconds:
+                description: Likewise the seconds that it spent of grpWall.
+                minimum: 0.0
+                type: integer
               limitFactor:
                 description: 'Multiplies the limits on resources that users and accounts
                   set for its jobs. Default: 1.'

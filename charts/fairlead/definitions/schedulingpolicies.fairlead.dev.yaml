@@ -124,6 +124,11 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
+              killOnInvalidDependency:
+                description: 'Cancel a job once its dependency can no longer be met,
+                  unless its own field of this name says false (kill_invalid_depend).
+                  Default: it waits.'
+                type: boolean
               licenses:
                 description: The licences that jobs may ask for, and how many there
                   are, such as matlab:10,ansys:2.
