@@ -4058,6 +4058,10 @@ spec:
                       description: Whether it was cancelled after its outcome was
                         settled, which rules out a requeue.
                       type: boolean
+                    chargedByPartition:
+                      description: Whether it is charged to an entry of the account
+                        that is for its partition alone.
+                      type: boolean
                     chargedUser:
                       description: The user whose share of the account it is charged
                         to; unset if it is the namespace's.
@@ -4082,6 +4086,10 @@ spec:
                       description: When its containers had stopped and its epilogs
                         fell due.
                       type: string
+                    exclusiveUser:
+                      description: Whether it shares its nodes only with jobs of the
+                        same owner.
+                      type: boolean
                     exitCode:
                       description: The exit code of the container that ended it, or
                         else of its first.
@@ -4094,6 +4102,9 @@ spec:
                       description: 'How long it has between TERM and KILL: its pods''
                         grace, and a preemption''s on top.'
                       type: integer
+                    licenses:
+                      description: The licences that it holds.
+                      type: string
                     message:
                       description: The same in a sentence.
                       type: string
