@@ -54,7 +54,7 @@ class SubmissionTest {
     @CsvSource({
         "BadConstraints, true", "InvalidQOS, true", "QOSMaxCpuPerJobLimit, true", "MaxMemPerLimit, true",
         "ReservationDeleted, true", "Resources, false", "PartitionDown, false", "AssocGrpGRES, false",
-        "DependencyNeverSatisfied, false", "AWordOfALaterVersion, false", "AssocMaxSubmitJobLimit, true"
+        "DependencyNeverSatisfied, false", "AWordOfALaterVersion, false"
     })
     void withoutATrialItsFirstReasonDecidesWhetherAJobIsWithdrawn(String reason, boolean withdrawn) {
         cluster.stopOperator();
@@ -65,6 +65,15 @@ class SubmissionTest {
         assertThat(cluster.requests("DELETE")).hasSize(withdrawn ? 1 : 0);
         assertThat(run.out()).isEqualTo(withdrawn ? "" : "Submitted batch job 21\n");
         assertThat(run.err()).endsWith(withdrawn ? "(" + reason + ")\n" : "");
+    }
+
+    @Test
+    void withoutATrialAJobPastASubmitLimitIsWithdrawnToo() {
+        cluster.stopOperator();
+        numberAs("{state: Pending, reason: AssocMaxSubmitJobLimit}");
+
+        assertThat(cluster.run("sbatch --wrap=true").err()).startsWith("sbatch: error: AssocMaxSubmitJobLimit\n");
+        assertThat(cluster.requests("DELETE")).hasSize(1);
     }
 
     @Test
