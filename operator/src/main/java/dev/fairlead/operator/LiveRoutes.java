@@ -28,6 +28,8 @@ final class LiveRoutes implements LiveServer.Routes {
         return switch (path) {
             case LiveApi.HISTORY -> wiring.history.jobs(LiveView.jobQuery(query, moment), moment);
             case LiveApi.USAGE -> wiring.history.usage(LiveView.jobQuery(query, moment), moment);
+            case LiveApi.UTILIZATION -> wiring.history.utilization(LiveView.jobQuery(query, moment), moment);
+            case LiveApi.DIAGNOSTICS -> wiring.statistics.diagnostics(moment, wiring.recorder.backlog());
             case LiveApi.HISTORY_STATE ->
                 new HistoryState(
                         settings.historyUrl().isPresent() ? "PostgreSQL" : "embedded",

@@ -9,6 +9,7 @@ import dev.fairlead.operator.health.CheckPods;
 import dev.fairlead.operator.health.CheckReports;
 import dev.fairlead.operator.health.HealthChecks;
 import dev.fairlead.operator.history.Archive;
+import dev.fairlead.operator.history.CapacityRecorder;
 import dev.fairlead.operator.history.HistoryQueries;
 import dev.fairlead.operator.history.HistoryRecorder;
 import dev.fairlead.operator.loop.BackfillPlanner;
@@ -18,6 +19,7 @@ import dev.fairlead.operator.loop.LaunchChecks;
 import dev.fairlead.operator.loop.PassResult;
 import dev.fairlead.operator.loop.PendingDecisions;
 import dev.fairlead.operator.loop.SchedulerMeters;
+import dev.fairlead.operator.loop.SchedulerStatistics;
 import dev.fairlead.operator.loop.SchedulingLoop;
 import dev.fairlead.operator.loop.Wakeup;
 import dev.fairlead.operator.mail.Mailer;
@@ -81,6 +83,7 @@ final class OperatorWiring {
     final UsageCollector collector;
     final HistoryRecorder recorder;
     final HistoryQueries history;
+    private final CapacityRecorder capacities;
     final DocumentStore documents;
     final BackupSource backup;
     final StandIns standIns;
@@ -93,6 +96,7 @@ final class OperatorWiring {
     private final HealthChecks healthChecks;
     final CheckReports checkReports;
     final SchedulerMeters meters;
+    final SchedulerStatistics statistics;
     final ReconcileMeters reconcileMeters;
 
     /** Calls {@code policyChanged} when the status of any policy object may be out of date. */
@@ -106,7 +110,8 @@ final class OperatorWiring {
             MeterRegistry registry,
             Clock clock,
             Runnable policyChanged) {
-        meters = new SchedulerMeters(registry);
+        statistics = new SchedulerStatistics(clock.instant());
+        meters = new SchedulerMeters(registry, statistics);
         reconcileMeters = new ReconcileMeters(registry);
         cache = new ClusterCache(
                 settings.nodeLostAfter(),
@@ -139,6 +144,8 @@ final class OperatorWiring {
         recorder = new HistoryRecorder(archive, collector, settings.historyRetention(), cache.jobs(), enqueue);
         cardUse = new CardUseReview(cache.jobs(), collector, enqueue, registry);
         history = new HistoryQueries(archive, recorder, collector);
+        capacities = new CapacityRecorder(archive);
+        cache.jobs().listenToJobs(statistics::see);
         meters.watch(recorder);
         meters.watch(collector);
         planner = new BackfillPlanner(changed, meters);
@@ -194,7 +201,11 @@ final class OperatorWiring {
     }
 
     void pass(Instant now) {
+        long began = System.nanoTime();
         loop.pass(now);
+        if (pending.hasPassed()) {
+            statistics.passed(loop.result().snapshot(), began);
+        }
         jobs.resume();
     }
 
@@ -263,6 +274,7 @@ final class OperatorWiring {
     void recordHistory(Instant now) {
         if (pending.hasPassed()) {
             recorder.flush(loop.result().rules().policy(), now);
+            capacities.record(loop.result().snapshot(), now);
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.operator.mail.MailSettings;
 import dev.fairlead.operator.mail.TestMailSettings;
+import dev.fairlead.translation.live.Capacity;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,6 +47,7 @@ final class MemoryCluster extends Clock {
     final MemoryDevicePlugins plugins = new MemoryDevicePlugins(this);
     final Map<String, String> documents = new HashMap<>();
     final Map<String, JobRow> history = new HashMap<>();
+    final Map<Instant, Capacity> capacities = new TreeMap<>();
 
     /** What the chart says of mail. An operator reads it as it starts. */
     MailSettings mail = TestMailSettings.NO_SERVER;

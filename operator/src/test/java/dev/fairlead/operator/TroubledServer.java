@@ -15,6 +15,7 @@ import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.operator.store.Document;
 import dev.fairlead.operator.store.DocumentStore;
 import dev.fairlead.operator.usage.Checkpoint;
+import dev.fairlead.translation.live.Capacity;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -33,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -294,6 +296,16 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     @Override
     public long firstFreeNumber() {
         return cluster.history.values().stream().mapToLong(JobRow::rawId).max().orElse(0) + 1;
+    }
+
+    @Override
+    public void storeCapacity(Instant since, Capacity capacity) {
+        cluster.capacities.put(since, capacity);
+    }
+
+    @Override
+    public void capacities(JobQuery query, BiConsumer<Instant, Capacity> found) {
+        cluster.capacities.forEach(found);
     }
 
     @Override

@@ -38,6 +38,12 @@ public final class LiveApi {
     /** A {@link UsageReport}, for a {@link JobQuery}'s users, accounts, partitions, QOS, since and until. */
     public static final String USAGE = "/v1/usage";
 
+    /** A {@link Utilization}, for a {@link JobQuery}. Its filters choose among the jobs, and not among the nodes. */
+    public static final String UTILIZATION = "/v1/utilization";
+
+    /** A {@link Diagnostics}. */
+    public static final String DIAGNOSTICS = "/v1/diagnostics";
+
     /** A {@link ClusterView}. */
     public static final String CLUSTER = "/v1/cluster";
 

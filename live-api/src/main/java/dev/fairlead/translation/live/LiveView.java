@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the routes that need no history. Any thread may call it. */
+/** Answers the routes as far as that takes no history. Any thread may call it. */
 public final class LiveView {
     private final Trials trials = new Trials();
     private final Function<BatchJobSpec, List<String>> warnings;
@@ -44,6 +44,9 @@ public final class LiveView {
             case LiveApi.JOBS ->
                 new JobList(moment.now(), new QueueRows(moment).matching(jobQuery(query, moment)), List.of());
             case LiveApi.CLUSTER -> ClusterRows.of(moment.snapshot());
+            case LiveApi.USAGE -> Reports.usage(jobQuery(query, moment), moment);
+            case LiveApi.UTILIZATION -> Reports.utilization(jobQuery(query, moment), moment);
+            case LiveApi.DIAGNOSTICS -> Reports.diagnostics(moment);
             case LiveApi.SHARES -> new ShareRows(moment.snapshot()).tree();
             case LiveApi.PRIORITIES -> new QueueRows(moment).priorities(jobQuery(query, moment));
             case LiveApi.WHY -> new Explainer(moment, trials).explain(jobQuery(query, moment));

@@ -58,6 +58,14 @@ public record Moment(
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
     }
 
+    /** Of all jobs, whether eligible or not. */
+    public long waitingTasks() {
+        return jobs.stream()
+                .map(typed)
+                .mapToLong(job -> job.tasks().waiting().size())
+                .sum();
+    }
+
     long now() {
         return snapshot.now().getEpochSecond();
     }

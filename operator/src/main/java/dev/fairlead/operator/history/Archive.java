@@ -3,10 +3,12 @@ package dev.fairlead.operator.history;
 import dev.fairlead.api.live.JobDetail;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
+import dev.fairlead.translation.live.Capacity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,12 @@ public interface Archive {
 
     /** The number above those of all its jobs and their tasks. */
     long firstFreeNumber();
+
+    /** From this time on the nodes have this. The thread that calls {@link #store} calls it. */
+    void storeCapacity(Instant since, Capacity capacity);
+
+    /** Shows, in order of time, each capacity that held within the query's times. */
+    void capacities(JobQuery query, BiConsumer<Instant, Capacity> found);
 
     void forgetBefore(Instant time);
 

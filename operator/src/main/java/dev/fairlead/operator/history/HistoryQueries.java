@@ -9,15 +9,19 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.MeasuredUsage;
 import dev.fairlead.api.live.UsageReport;
+import dev.fairlead.api.live.Utilization;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.measured.AttemptOfJob;
 import dev.fairlead.operator.measured.UsageCollector;
-import dev.fairlead.request.Tres;
 import dev.fairlead.translation.live.BadQueryException;
+import dev.fairlead.translation.live.Capacity;
 import dev.fairlead.translation.live.JobRows;
 import dev.fairlead.translation.live.Moment;
 import dev.fairlead.translation.live.QueueRows;
 import dev.fairlead.translation.live.RowFilter;
+import dev.fairlead.translation.live.UsageSums;
+import dev.fairlead.translation.live.UtilizationSums;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -87,44 +91,29 @@ public final class HistoryQueries {
     }
 
     public UsageReport usage(JobQuery query, Moment moment) {
-        long since = requireNonNullElse(query.since(), 0L);
-        long until = Math.min(
-                requireNonNullElse(query.until(), Long.MAX_VALUE),
-                moment.snapshot().now().getEpochSecond());
+        UsageSums sums = new UsageSums(query, moment.snapshot().now());
+        return sums.report(visitMatching(query, moment, sums::add));
+    }
+
+    public Utilization utilization(JobQuery query, Moment moment) {
+        Instant now = moment.snapshot().now();
+        UtilizationSums sums = new UtilizationSums(query, now);
+        List<String> warnings = visitMatching(query, moment, sums::add);
+        try {
+            archive.capacities(query, (time, capacity) -> sums.add(time.getEpochSecond(), capacity));
+        } catch (ArchiveException failure) {
+            warnings.add("the record of the nodes cannot be read just now: " + failure.getMessage());
+        }
+        return sums.finish(now, Capacity.of(moment.snapshot()), warnings);
+    }
+
+    /** Returns the warnings. */
+    private List<String> visitMatching(JobQuery query, Moment moment, Consumer<JobRow> visitor) {
         RowFilter filter = new RowFilter(query);
         List<String> warnings = new ArrayList<>();
-        Map<List<String>, UsageReport.Row> sums = new HashMap<>();
-        visit(
-                new QueueRows(moment).since(query).toList(),
-                query,
-                moment,
-                warnings,
-                found -> filter.apply(found)
-                        .filter(row -> row.nodeList() != null && row.start() != null)
-                        .forEach(row -> {
-                            long seconds = Math.min(until, requireNonNullElse(row.end(), until))
-                                    - Math.max(since, requireNonNull(row.start()));
-                            if (seconds >= 0) {
-                                Tres used = Tres.of(detailOf(row).allocated()).times((double) seconds);
-                                sums.merge(
-                                        List.of(row.account(), row.owner()),
-                                        new UsageReport.Row(row.account(), row.owner(), 1, used.asMap()),
-                                        (sum, _) -> new UsageReport.Row(
-                                                sum.account(),
-                                                sum.owner(),
-                                                sum.runs() + 1,
-                                                Tres.of(sum.seconds())
-                                                        .plus(used)
-                                                        .asMap()));
-                            }
-                        }));
-        return new UsageReport(
-                since,
-                until,
-                sums.values().stream()
-                        .sorted(Comparator.comparing(UsageReport.Row::account).thenComparing(UsageReport.Row::owner))
-                        .toList(),
-                warnings);
+        visit(new QueueRows(moment).since(query).toList(), query, moment, warnings, found -> filter.apply(found)
+                .forEach(visitor));
+        return warnings;
     }
 
     private Map<String, MeasuredUsage> unrecordedUsage(List<JobRows> inCluster, JobQuery query, Moment moment) {

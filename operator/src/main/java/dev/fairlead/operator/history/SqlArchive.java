@@ -3,9 +3,11 @@ package dev.fairlead.operator.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.array.TaskSet;
+import dev.fairlead.translation.live.Capacity;
 import dev.fairlead.translation.live.RowFilter;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,6 +39,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** History in H2 or PostgreSQL, with one schema and one dialect for both. It connects and migrates at first use. */
 public final class SqlArchive implements Archive, AutoCloseable {
     private static final int PATIENCE_SECONDS = 30;
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** An attempt has one row, whatever its state. The tasks that never started have one for each state. */
     private static final String INSERT_IF_ABSENT = """
@@ -160,14 +164,48 @@ public final class SqlArchive implements Archive, AutoCloseable {
     }
 
     @Override
+    public void storeCapacity(Instant since, Capacity capacity) {
+        write(connection -> {
+            try (PreparedStatement delete = connection.prepareStatement("DELETE FROM capacities WHERE since = ?");
+                    PreparedStatement insert = connection.prepareStatement("INSERT INTO capacities VALUES (?, ?)")) {
+                batch(delete, since.getEpochSecond());
+                batch(insert, since.getEpochSecond(), JSON.writeValueAsString(capacity));
+                delete.executeBatch();
+                insert.executeBatch();
+            }
+        });
+    }
+
+    @Override
+    public void capacities(JobQuery query, BiConsumer<Instant, Capacity> found) {
+        query(
+                """
+                SELECT since, capacity FROM capacities
+                WHERE since >= (SELECT COALESCE(MAX(since), 0) FROM capacities WHERE since <= ?) AND since <= ?
+                ORDER BY since""",
+                List.of(requireNonNullElse(query.since(), 0L), requireNonNullElse(query.until(), Long.MAX_VALUE)),
+                row -> found.accept(
+                        Instant.ofEpochSecond(row.getLong(1)), JSON.readValue(row.getString(2), Capacity.class)));
+    }
+
+    @Override
     public void forgetBefore(Instant time) {
         write(connection -> {
             for (String sql :
-                    List.of("DELETE FROM runs WHERE ended < ?", "DELETE FROM measurements WHERE run_ended < ?")) {
+                    List.of(
+                            "DELETE FROM runs WHERE ended < ?",
+                            "DELETE FROM measurements WHERE run_ended < ?",
+                            "DELETE FROM capacities WHERE since < (SELECT MAX(since) FROM capacities WHERE since <= ?)")) {
                 try (PreparedStatement delete = connection.prepareStatement(sql)) {
                     batch(delete, time.getEpochSecond());
                     delete.executeBatch();
                 }
+            }
+            // Or the nodes would seem to have been idle while the jobs that are forgotten ran.
+            try (PreparedStatement update =
+                    connection.prepareStatement("UPDATE capacities SET since = ? WHERE since < ?")) {
+                batch(update, time.getEpochSecond(), time.getEpochSecond());
+                update.executeBatch();
             }
         });
     }

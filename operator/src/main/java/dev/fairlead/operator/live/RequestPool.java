@@ -29,7 +29,8 @@ enum RequestPool {
     static RequestPool of(String path) {
         return switch (path) {
             case LiveApi.WHY, LiveApi.FORECAST -> FORECAST;
-            case LiveApi.HISTORY, LiveApi.USAGE, LiveApi.BACKUP_STATE, LiveApi.BACKUP_HISTORY -> HISTORY;
+            case LiveApi.HISTORY, LiveApi.USAGE, LiveApi.UTILIZATION, LiveApi.BACKUP_STATE, LiveApi.BACKUP_HISTORY ->
+                HISTORY;
             default -> QUICK;
         };
     }

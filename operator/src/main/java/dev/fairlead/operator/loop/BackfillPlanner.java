@@ -44,8 +44,10 @@ public final class BackfillPlanner {
         }
         meters.stranded(scheduler.strandedGpus(snapshot));
         if (!snapshot.waiting().isEmpty() || plan.size() > 0) {
-            plan = meters.timePlan(() ->
-                    scheduler.plan(snapshot, plan, snapshot.policy().backfill().budget()));
+            plan = meters.timePlan(
+                    snapshot,
+                    () -> scheduler.plan(
+                            snapshot, plan, snapshot.policy().backfill().budget()));
             passNeeded.raise();
         }
         planned = snapshot;

@@ -13,6 +13,7 @@ import dev.fairlead.fairshare.Standing;
 import dev.fairlead.operator.history.HistoryRecorder;
 import dev.fairlead.operator.measured.UsageCollector;
 import dev.fairlead.schedule.Decision;
+import dev.fairlead.schedule.Plan;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
@@ -46,6 +47,7 @@ public final class SchedulerMeters {
     private static final Duration[] WAITS = buckets(1000, 10_000, 60_000, 600_000, 3_600_000, 14_400_000, 86_400_000);
 
     private final MeterRegistry registry;
+    private final SchedulerStatistics statistics;
     private final Timer passes;
     private final Timer plans;
     private final MultiGauge jobs;
@@ -55,8 +57,9 @@ public final class SchedulerMeters {
     private final MultiGauge usage;
     private final AtomicReference<Double> stranded = new AtomicReference<>(0.0);
 
-    public SchedulerMeters(MeterRegistry registry) {
+    public SchedulerMeters(MeterRegistry registry, SchedulerStatistics statistics) {
         this.registry = registry;
+        this.statistics = statistics;
         passes = Timer.builder("fairlead.pass")
                 .description("Quick passes of the scheduler")
                 .serviceLevelObjectives(WORK)
@@ -104,8 +107,11 @@ public final class SchedulerMeters {
         passes.record(pass);
     }
 
-    <T> T timePlan(Supplier<T> plan) {
-        return Objects.requireNonNull(plans.record(plan));
+    Plan timePlan(Snapshot snapshot, Supplier<Plan> planning) {
+        long began = System.nanoTime();
+        Plan plan = Objects.requireNonNull(plans.record(planning));
+        statistics.planned(snapshot, plan, began);
+        return plan;
     }
 
     void stranded(double gpus) {
@@ -113,6 +119,7 @@ public final class SchedulerMeters {
     }
 
     void started(Decision.Start start, WaitingJob job, Instant now) {
+        statistics.started(start.backfilled());
         Timer.builder("fairlead.job.wait")
                 .description("Starts, and how long each had been eligible")
                 .tags("partition", start.partition(), "backfilled", Boolean.toString(start.backfilled()))

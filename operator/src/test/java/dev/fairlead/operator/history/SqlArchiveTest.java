@@ -11,6 +11,7 @@ import dev.fairlead.api.live.MeasuredUsage;
 import dev.fairlead.api.live.Measurements;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.api.live.StepRow;
+import dev.fairlead.translation.live.Capacity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -85,6 +86,7 @@ class SqlArchiveTest {
             assertThatThrownBy(() -> fill(archive)).isInstanceOf(ArchiveException.class);
             postgreSql("start", "127.0.0.1", port);
             check(archive);
+            checkCapacities(archive);
             checkMeasurements(archive);
         }
     }
@@ -97,6 +99,7 @@ class SqlArchiveTest {
                     .hasSize(3)
                     .allMatch(row -> row.measured().isEmpty());
             check(archive);
+            checkCapacities(archive);
             checkMeasurements(archive);
         }
     }
@@ -105,6 +108,14 @@ class SqlArchiveTest {
     void aDatabaseOfFormatTwoOpensWhole() throws IOException {
         try (SqlArchive archive = SqlArchive.embedded(unpack("history-2"))) {
             assertThat(archive.page(null, 5)).containsExactly(measured(3, "c", 2));
+        }
+    }
+
+    @Test
+    void aDatabaseOfFormatThreeOpensWhole() throws IOException {
+        try (SqlArchive archive = SqlArchive.embedded(unpack("history-3"))) {
+            assertThat(archive.page(null, 5)).containsExactly(measured(3, "c", 2));
+            assertThat(capacities(archive, JobQuery.ALL)).containsExactly(Map.entry(100L, capacity(8)));
         }
     }
 
@@ -121,6 +132,7 @@ class SqlArchiveTest {
         }
         try (SqlArchive archive = SqlArchive.embedded(directory)) {
             check(archive);
+            checkCapacities(archive);
             checkMeasurements(archive);
         }
     }
@@ -166,6 +178,29 @@ class SqlArchiveTest {
                 insert.executeUpdate();
             }
         }
+    }
+
+    private static void checkCapacities(SqlArchive archive) {
+        archive.storeCapacity(Instant.ofEpochSecond(200), capacity(1));
+        for (int cpus = 1; cpus <= 4; cpus++) {
+            archive.storeCapacity(Instant.ofEpochSecond(100L * cpus), capacity(cpus));
+        }
+
+        assertThat(capacities(archive, JobQuery.ALL.between(250L, 350L)))
+                .containsExactly(Map.entry(200L, capacity(2)), Map.entry(300L, capacity(3)));
+        archive.forgetBefore(Instant.ofEpochSecond(350));
+        assertThat(capacities(archive, JobQuery.ALL))
+                .containsExactly(Map.entry(350L, capacity(3)), Map.entry(400L, capacity(4)));
+    }
+
+    static Capacity capacity(double cpus) {
+        return new Capacity(Map.of("cpu", cpus), Map.of("cpu", 1.0), Map.of());
+    }
+
+    private static List<Map.Entry<Long, Capacity>> capacities(SqlArchive archive, JobQuery query) {
+        List<Map.Entry<Long, Capacity>> found = new ArrayList<>();
+        archive.capacities(query, (time, capacity) -> found.add(Map.entry(time.getEpochSecond(), capacity)));
+        return found;
     }
 
     private static void checkMeasurements(SqlArchive archive) {
