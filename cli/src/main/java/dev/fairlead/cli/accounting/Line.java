@@ -16,16 +16,34 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A line of sacct or sstat: a job, or one of its steps. */
-record Line(JobFacts job, @Nullable StepRow step) {
+/**
+ * A line of sacct or sstat: a job, or one of its steps.
+ *
+ * @param eligibleTime the job's; null if it has never been eligible
+ * @param cut the time to which its start and end are truncated, if any
+ */
+record Line(
+        JobFacts job,
+        @Nullable StepRow step,
+        @Nullable Long eligibleTime,
+        @Nullable TimeWindow cut) {
     private static final Pattern CARD_INDEXES = Pattern.compile("IDX:([\\d,-]+)");
 
     static Line of(JobFacts job) {
-        return new Line(job, null);
+        return new Line(job, null, job.detail().eligible(), null);
+    }
+
+    Line cutTo(TimeWindow window) {
+        return new Line(job, step, eligibleTime, window);
+    }
+
+    /** One for each task. */
+    Stream<Line> unfolded() {
+        return job.unfolded().map(task -> new Line(task, step, eligibleTime, cut));
     }
 
     /** A script is a step even if nothing was measured, and its times and its end are the job's. */
-    static Stream<Line> stepsOf(JobFacts job) {
+    Stream<Line> steps() {
         List<StepRow> told = job.row().measured().map(MeasuredUsage::steps).orElse(List.of());
         Stream<StepRow> script = job.hasStarted() && job.option("batch") != null
                 ? Stream.of(script(
@@ -37,7 +55,7 @@ record Line(JobFacts job, @Nullable StepRow step) {
                                 .orElse(Measurements.NONE)))
                 : Stream.empty();
         return Stream.concat(script, told.stream().filter(step -> !isScript(step)))
-                .map(step -> new Line(job, step));
+                .map(step -> new Line(job, step, eligibleTime, cut));
     }
 
     private static StepRow script(JobFacts job, Measurements used) {
@@ -119,41 +137,21 @@ record Line(JobFacts job, @Nullable StepRow step) {
                 .orElse(job.exitCode());
     }
 
-    String submit() {
-        return job.spelling().time(step == null ? row().submit() : step.start(), "");
+    LineTimes times() {
+        return LineTimes.of(this);
     }
 
-    String eligible() {
-        return step == null ? job.spelling().time(job.detail().eligible(), "Unknown") : submit();
-    }
-
-    String start() {
-        return step != null
-                ? submit()
-                : job.spelling()
-                        .time(
-                                job.hasStarted() ? row().start() : null,
-                                row().state().hasEnded() ? "None" : "Unknown");
-    }
-
-    String end() {
-        return job.spelling().time(step == null ? row().end() : step.end(), "Unknown");
-    }
-
-    long elapsed() {
-        return step == null ? job.elapsed() : Math.max(0, requireNonNullElse(step.end(), job.now()) - step.start());
-    }
-
+    /** None until it has nodes. */
     @Nullable
     Integer cpus() {
-        return step == null ? Integer.valueOf(row().cpus()) : step.cpus();
+        return step == null ? Integer.valueOf(row().nodeList() == null ? 0 : row().cpus()) : step.cpus();
     }
 
     /** The seconds of CPU that it held, used or not. */
     @Nullable
     Long cpuSeconds() {
         Integer cpus = cpus();
-        return cpus == null ? null : Long.valueOf(elapsed() * cpus);
+        return cpus == null ? null : Long.valueOf(times().elapsed() * cpus);
     }
 
     String nodeList() {

@@ -2,28 +2,24 @@ package dev.fairlead.cli.accounting;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fairlead.api.live.JobList;
-import dev.fairlead.api.live.JobQuery;
-import dev.fairlead.api.live.JobQuery.Filter;
-import dev.fairlead.api.live.LiveApi;
-import dev.fairlead.cli.input.When;
+import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.print.Spelling;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
-import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "sacct",
@@ -32,13 +28,33 @@ import picocli.CommandLine.Option;
         footer = {
             "  sacct -j 42 -o JobID,State,ExitCode,Elapsed,AllocTRES%%60",
             "  sacct -j 42 -o JobID,JobName,TotalCPU,MaxRSS,TRESUsageInTot%%60",
+            "  sacct -aX -s RUNNING -S 2030-01-31T09:00 -E 2030-01-31T09:30",
             "  sacct -aX -S now-7days -P --delimiter=, > week.csv"
         })
 public final class Sacct implements Callable<Integer> {
+    private static final String OTHER_OPTIONS = """
+        -L --allclusters
+        --local
+        --federation
+        --use-local-uid
+        --whole-hetjob[=]
+        -x --associations=: associations have no numbers; give --accounts and --user
+        -g --gid --group=: history does not keep a job's group
+        -W --wckeys=: history does not keep wckeys
+        -c --completion: there is no log of completions beside history
+        -f --file=: there is no log of completions beside history
+        """;
+
+    /** Some tools cannot read a blank CPU time. With the value {@code zero}, one that was not measured is 00:00:00. */
+    private static final String UNMEASURED = "FAIRLEAD_UNMEASURED_CPU";
+
     private final Shell shell;
 
     @Mixin
     private ClusterOptions cluster;
+
+    @Mixin
+    private JobSelection selection = new JobSelection();
 
     @Mixin
     private RuledLayout layout = new RuledLayout();
@@ -47,84 +63,20 @@ public final class Sacct implements Callable<Integer> {
     private SizeUnits units = new SizeUnits();
 
     @Option(
-            names = {"-j", "--jobs"},
-            paramLabel = "IDS",
-            description = "These jobs, whoever's and whenever. JOB.STEP is just that step.")
-    private List<String> jobs = new ArrayList<>();
-
-    @Option(
-            names = {"-a", "--allusers"},
-            description = "Everyone's jobs.")
-    private boolean everyone;
-
-    @Option(
-            names = {"-u", "--user", "--uid"},
-            split = ",",
-            paramLabel = "USER",
-            description = "Those of these users.")
-    private List<String> users = new ArrayList<>();
-
-    @Option(
-            names = {"-A", "--accounts"},
-            split = ",",
-            paramLabel = "ACCOUNT",
-            description = "Only in these accounts.")
-    private List<String> accounts = new ArrayList<>();
-
-    @Option(
-            names = {"-r", "--partition"},
-            split = ",",
-            paramLabel = "NAME",
-            description = "Only in these partitions.")
-    private List<String> partitions = new ArrayList<>();
-
-    @Option(
-            names = {"-q", "--qos"},
-            split = ",",
-            paramLabel = "QOS",
-            description = "Only under these QOS.")
-    private List<String> qos = new ArrayList<>();
-
-    @Option(names = "--name", split = ",", paramLabel = "NAME", description = "Only those of these names.")
-    private List<String> names = new ArrayList<>();
-
-    @Option(
-            names = {"-s", "--state"},
-            split = ",",
-            paramLabel = "STATE",
-            description = "Only in these states.")
-    private List<String> states = new ArrayList<>();
-
-    @Option(
-            names = {"-N", "--nodelist"},
-            paramLabel = "NODES",
-            description = "Only on these nodes.")
-    private List<String> nodes = new ArrayList<>();
-
-    @Option(
-            names = {"-S", "--starttime"},
-            paramLabel = "TIME",
-            description = "Not those that had ended before, such as 2030-01-31 or now-2days.")
-    private @Nullable String since;
-
-    @Option(
-            names = {"-E", "--endtime"},
-            paramLabel = "TIME",
-            description = "Not those that were submitted after.")
-    private @Nullable String until;
-
-    @Option(
             names = {"-X", "--allocations"},
             description = "No lines for steps.")
     private boolean jobsOnly;
 
-    @Option(
-            names = {"-D", "--duplicates"},
-            description = "Every attempt, and not only the latest.")
-    private boolean duplicates;
-
     @Option(names = "--array", description = "A line for each task of an array.")
     private boolean unfold;
+
+    @Option(
+            names = {"-T", "--truncate"},
+            description = "Cut starts and ends to the time from -S to -E.")
+    private boolean truncate;
+
+    @Option(names = "--expand-patterns", description = "Fill in the patterns of StdIn, StdOut and StdErr.")
+    private boolean expandPatterns;
 
     @Option(
             names = {"-o", "--format", "--fields"},
@@ -134,12 +86,12 @@ public final class Sacct implements Callable<Integer> {
 
     @Option(
             names = {"-b", "--brief"},
-            description = "Only id, state and exit code.")
+            description = "Id, state and exit code.")
     private boolean brief;
 
     @Option(
             names = {"-l", "--long"},
-            description = "More fields.")
+            description = "Slurm's long list of fields.")
     private boolean longForm;
 
     @Option(
@@ -148,83 +100,118 @@ public final class Sacct implements Callable<Integer> {
     private boolean listFields;
 
     @Option(
-            names = {"-L", "--allclusters", "--local"},
+            names = {"-v", "--verbose"},
+            description = "Say which time is looked at.")
+    private boolean verbose;
+
+    @Option(
+            names = {"-B", "--batch-script"},
             hidden = true)
+    private boolean script;
+
+    @Option(names = "--env-vars", hidden = true)
+    private boolean environment;
+
+    @Option(names = "--usage", usageHelp = true, hidden = true)
     @SuppressWarnings("UnusedVariable")
-    private boolean withoutEffect;
+    private boolean usage;
 
     Sacct(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
     }
 
+    @Spec
+    void addOtherOptions(CommandSpec command) {
+        OtherOptions.add(command, OTHER_OPTIONS);
+    }
+
     @Override
     public Integer call() {
-        List<Field<Line>> all = SacctFields.in(units);
+        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()));
         if (listFields) {
-            all.stream().map(Field::name).sorted().forEach(shell.out()::println);
+            SacctFields.list(all).forEach(shell.out()::println);
             return 0;
         }
-        List<Field<Line>> fields = RuledLayout.choose(format(), all);
-        List<StepSelection> wanted = StepSelection.parse(jobs);
-        ClusterSession session = cluster.open();
-        JobList list = session.jobs(LiveApi.HISTORY, query(session));
-        if (layout.wantsJson()) {
-            Documents.printJson(list, shell.out());
-            return 0;
+        List<Field<Line>> fields = SacctFields.choose(format(), all);
+        List<StepSelection> named = selection.named();
+        if ((script || environment) && named.isEmpty()) {
+            throw new BadInputException("--batch-script and --env-vars need jobs, as in -j 42");
         }
-        Spelling spelling = new Spelling(shell.clock().getZone());
-        boolean named = !jobs.isEmpty() || !names.isEmpty() || !states.isEmpty();
-        layout.print(
-                fields,
-                list.jobs().stream()
-                        .map(row -> new JobFacts(row, list.now(), spelling))
-                        // As in Slurm, a listing by time leaves out what is not yet eligible.
-                        .filter(job -> named || !job.awaitsEligibility())
-                        .flatMap(job -> unfold ? job.unfolded() : Stream.of(job))
-                        .flatMap(job -> lines(job, wanted))
-                        .toList(),
-                shell.out());
+        JobSelection.Found found = selection.find(cluster.open(), shell, !jobsOnly, layout.wantsJson());
+        if (verbose) {
+            describe(found);
+        }
+        if (script || environment) {
+            found.jobs().forEach(this::printUnstored);
+        } else if (layout.wantsJson()) {
+            Documents.printJson(found.list(), shell.out());
+        } else {
+            Predicate<Line> stepIsShown = selection.steps();
+            layout.print(
+                    fields,
+                    found.jobs().stream()
+                            .map(job -> truncate ? job.cutTo(found.window()) : job)
+                            .flatMap(job -> unfold ? job.unfolded() : Stream.of(job))
+                            .flatMap(job -> lines(job, named, stepIsShown))
+                            .toList(),
+                    shell.out());
+        }
         return 0;
     }
 
-    private Stream<Line> lines(JobFacts job, List<StepSelection> wanted) {
+    private Stream<Line> lines(Line job, List<StepSelection> named, Predicate<Line> stepIsShown) {
         if (jobsOnly) {
-            return Stream.of(Line.of(job));
+            return Stream.of(job);
         }
-        boolean namesSteps = wanted.stream().anyMatch(each -> each.step() != null);
-        return Stream.concat(Stream.of(Line.of(job)), Line.stepsOf(job))
-                .filter(line -> !namesSteps || wanted.stream().anyMatch(each -> each.includes(line)));
+        boolean namesSteps = named.stream().anyMatch(each -> each.step() != null);
+        return Stream.concat(Stream.of(job), job.steps().filter(stepIsShown))
+                .filter(line -> !namesSteps || named.stream().anyMatch(each -> each.includes(line)));
     }
 
+    /** As in Slurm, the options add up. */
     private String format() {
-        if (!formats.isEmpty()) {
-            return String.join(",", formats);
+        List<String> all = new ArrayList<>(formats);
+        if (brief) {
+            all.add("JobID,State,ExitCode");
         }
-        return brief
-                ? "JobID,State,ExitCode"
-                : longForm
-                        ? "JobID,JobIDRaw,JobName,User,Partition,Start,Elapsed,AllocCPUS,State,ExitCode,ReqMem,ReqTRES%40,AllocTRES%40,TotalCPU,MaxRSS,TRESUsageInTot%64"
-                        : shell.variable("SACCT_FORMAT")
-                                .orElse("JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode");
+        if (longForm) {
+            all.add(SacctFields.LONG);
+        }
+        return all.isEmpty()
+                ? shell.variable("SACCT_FORMAT").orElse("JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode")
+                : String.join(",", all);
     }
 
-    private JobQuery query(ClusterSession session) {
-        ZonedDateTime now = ZonedDateTime.now(shell.clock());
-        JobQuery query = JobQuery.ALL
-                .with(Filter.JOB, JobFacts.ids(jobs))
-                .with(Filter.USER, everyone || !jobs.isEmpty() || !users.isEmpty() ? users : List.of(session.me()))
-                .with(Filter.ACCOUNT, accounts)
-                .with(Filter.PARTITION, partitions)
-                .with(Filter.QOS, qos)
-                .with(Filter.NAME, names)
-                .with(Filter.NODE, nodes)
-                .between(
-                        since == null && !jobs.isEmpty()
-                                ? null
-                                : Long.valueOf(When.past(requireNonNullElse(since, "today"), now)),
-                        until == null || until.equalsIgnoreCase("now") ? null : Long.valueOf(When.past(until, now)));
-        query = jobsOnly ? query : query.with(JobQuery.Flag.STEPS);
-        return JobFacts.inStates(duplicates ? query.with(JobQuery.Flag.DUPLICATES) : query, states);
+    private boolean unmeasuredIsZero() {
+        String value = shell.variable(UNMEASURED).orElse("blank");
+        if (!List.of("blank", "zero").contains(value)) {
+            throw new BadInputException(UNMEASURED + ": \"" + value + "\" is neither blank nor zero");
+        }
+        return value.equals("zero");
+    }
+
+    private void describe(JobSelection.Found found) {
+        Spelling spelling = Spelling.of(shell);
+        TimeWindow window = found.window();
+        shell.err()
+                .println("sacct: Jobs in the time window from "
+                        + (window.since() == 0 ? "Epoch 0" : spelling.heading(window.since())) + " to "
+                        + spelling.heading(
+                                requireNonNullElse(window.until(), found.list().now())));
+    }
+
+    /** Every viewer may read history, so it holds neither. This is the answer of a Slurm that does not store them. */
+    private void printUnstored(Line job) {
+        String label = job.row().label();
+        if (layout.hasHeader()) {
+            shell.out()
+                    .println(
+                            script
+                                    ? "Batch Script for " + label
+                                    : "Environment used for " + label + " (must be batch to display)");
+            shell.out().println("-".repeat(80));
+        }
+        shell.out().println("NONE");
     }
 }

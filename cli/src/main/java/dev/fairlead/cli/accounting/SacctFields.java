@@ -1,135 +1,108 @@
 package dev.fairlead.cli.accounting;
 
-import dev.fairlead.api.live.StepRow;
+import static java.util.stream.Collectors.joining;
+
 import dev.fairlead.cli.print.Field;
-import dev.fairlead.cli.print.Spelling;
-import dev.fairlead.request.HostList;
-import dev.fairlead.request.Tres;
-import java.util.HashMap;
+import dev.fairlead.cli.print.RuledLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Every field of sacct. Their order is that of {@code -o ALL}, and the start of a name stands for the first field that
- * has it, so a new field goes last.
- */
+/** Every field of sacct and sstat. One that nothing here gives a value prints what Slurm prints when it is unset. */
 final class SacctFields {
-    /** The fields of use that come before UID. */
-    private static final List<String> FIRST_OF_USE = List.of(
-            "TotalCPU",
-            "MaxRSS",
-            "MaxVMSize",
-            "AveRSS",
-            "AveCPU",
-            "UserCPU",
-            "SystemCPU",
-            "MaxDiskRead",
-            "MaxDiskWrite",
-            "ConsumedEnergy");
+    /** Those of --long. */
+    static final String LONG = """
+        JobID JobIDRaw JobName Partition MaxVMSize MaxVMSizeNode MaxVMSizeTask AveVMSize MaxRSS MaxRSSNode MaxRSSTask
+        AveRSS MaxPages MaxPagesNode MaxPagesTask AvePages MinCPU MinCPUNode MinCPUTask AveCPU NTasks AllocCPUS
+        Elapsed State ExitCode AveCPUFreq ReqCPUFreqMin ReqCPUFreqMax ReqCPUFreqGov ReqMem ConsumedEnergy MaxDiskRead
+        MaxDiskReadNode MaxDiskReadTask AveDiskRead MaxDiskWrite MaxDiskWriteNode MaxDiskWriteTask AveDiskWrite
+        ReqTRES AllocTRES TRESUsageInAve TRESUsageInMax TRESUsageInMaxNode TRESUsageInMaxTask TRESUsageInMin
+        TRESUsageInMinNode TRESUsageInMinTask TRESUsageInTot TRESUsageOutMax TRESUsageOutMaxNode TRESUsageOutMaxTask
+        TRESUsageOutAve TRESUsageOutTot""";
+
+    /** With their widths, in Slurm's order, since the start of a name stands for the first field that has it. */
+    private static final String WIDTHS = """
+        Account:10 AdminComment:15 AllocCPUS:10 AllocNodes:10 AllocTRES:10 AssocID:7 AveCPU:10 AveCPUFreq:10
+        AveDiskRead:14 AveDiskWrite:14 AvePages:10 AveRSS:10 AveVMSize:10 BlockID:16 Cluster:10 Comment:14
+        Constraints:19 ConsumedEnergy:14 ConsumedEnergyRaw:17 Container:19 CPUTime:10 CPUTimeRAW:10 DBIndex:-21
+        DerivedExitCode:15 Elapsed:10 ElapsedRaw:10 Eligible:19 End:19 ExitCode:8 Extra:14 FailedNode:8 Flags:19 GID:6
+        Group:9 JobID:-12 JobIDRaw:-12 JobName:10 Layout:9 Licenses:10 MaxDiskRead:12 MaxDiskReadNode:15
+        MaxDiskReadTask:15 MaxDiskWrite:12 MaxDiskWriteNode:16 MaxDiskWriteTask:16 MaxPages:8 MaxPagesNode:12
+        MaxPagesTask:14 MaxRSS:10 MaxRSSNode:10 MaxRSSTask:10 MaxVMSize:10 MaxVMSizeNode:14 MaxVMSizeTask:14
+        McsLabel:12 MinCPU:10 MinCPUNode:10 MinCPUTask:10 NCPUS:10 NNodes:8 NodeList:15 NTasks:8 Partition:10
+        Planned:10 PlannedCPU:10 PlannedCPURAW:13 Priority:10 QOS:10 QOSRAW:6 QOSREQ:10 Reason:22 ReqCPUFreq:10
+        ReqCPUFreqGov:13 ReqCPUFreqMax:13 ReqCPUFreqMin:13 ReqCPUS:8 ReqMem:10 ReqNodes:8 ReqTRES:10 Reservation:20
+        ReservationId:8 Restarts:8 SLUID:14 Start:19 State:10 StdErr:20 StdIn:20 StdOut:20 Submit:19 SubmitLine:20
+        Suspended:10 SystemComment:15 SystemCPU:10 Timelimit:10 TimelimitRaw:10 TotalCPU:10 TRESUsageInAve:14
+        TRESUsageInMax:14 TRESUsageInMaxNode:18 TRESUsageInMaxTask:18 TRESUsageInMin:14 TRESUsageInMinNode:18
+        TRESUsageInMinTask:18 TRESUsageInTot:14 TRESUsageOutAve:15 TRESUsageOutMax:15 TRESUsageOutMaxNode:19
+        TRESUsageOutMaxTask:19 TRESUsageOutMin:15 TRESUsageOutMinNode:19 TRESUsageOutMinTask:19 TRESUsageOutTot:15
+        UID:6 User:9 UserCPU:10 WCKey:10 WCKeyID:10 WorkDir:20 Namespace:12 Workload:20 Message:-60""";
+
+    /** {@code -o ALL} begins with these, in places that scripts may count on. */
+    private static final String FIRST_OF_ALL = """
+        JobID JobIDRaw JobName User Partition Account QOS Cluster State Reason ExitCode DerivedExitCode Submit
+        Eligible Start End Elapsed ElapsedRaw Timelimit TimelimitRaw CPUTime CPUTimeRAW NodeList NNodes AllocNodes
+        AllocCPUS NCPUS NTasks ReqCPUS ReqNodes ReqMem ReqTRES AllocTRES Priority Restarts Comment Constraints
+        Reservation WorkDir Namespace Workload Message TotalCPU MaxRSS MaxVMSize AveRSS AveCPU UserCPU SystemCPU
+        MaxDiskRead MaxDiskWrite ConsumedEnergy UID GID Group WCKey""";
+
+    private record Unset(String ofJob, String ofStep) {}
+
+    /** Any other is blank. */
+    private static final Map<String, Unset> UNSET = Map.ofEntries(
+            Map.entry("AssocID", new Unset("0", "0")),
+            Map.entry("AveCPUFreq", new Unset("", "0")),
+            Map.entry("DBIndex", new Unset("0", "0")),
+            Map.entry("Layout", new Unset("", "Unknown")),
+            Map.entry("QOSRAW", new Unset("0", "")),
+            Map.entry("ReqCPUFreq", new Unset("Unknown", "0")),
+            Map.entry("ReqCPUFreqGov", new Unset("Unknown", "0")),
+            Map.entry("ReqCPUFreqMax", new Unset("Unknown", "0")),
+            Map.entry("ReqCPUFreqMin", new Unset("Unknown", "0")),
+            Map.entry("Suspended", new Unset("00:00:00", "00:00:00")),
+            Map.entry("WCKeyID", new Unset("0", "")));
+
+    /** @param unmeasuredIsZero whether a CPU time that was not measured is zero, and not blank */
+    record Style(SizeUnits units, boolean expandsPatterns, boolean unmeasuredIsZero) {}
 
     private SacctFields() {}
 
-    static List<Field<Line>> in(SizeUnits units) {
-        List<Field<Line>> ofUse = UsageFields.in(units).toList();
-        return Stream.of(
-                        ofAllocation(units),
-                        FIRST_OF_USE.stream().map(name -> Field.of(name, 10, Field.named(name, ofUse).value())),
-                        Stream.of("UID", "GID", "Group", "WCKey").map(name -> Field.<Line>of(name, 10, _ -> null)),
-                        ofUse.stream().filter(field -> !FIRST_OF_USE.contains(field.name())))
-                .flatMap(fields -> fields)
+    static List<Field<Line>> in(Style style) {
+        Map<String, Function<Line, @Nullable Object>> values = AllocationFields.in(style);
+        values.putAll(UsageFields.in(style));
+        return words(WIDTHS)
+                .map(entry -> entry.split(":", 2))
+                .map(entry -> Field.of(
+                        entry[0], Integer.parseInt(entry[1]), values.getOrDefault(entry[0], unset(entry[0]))))
                 .toList();
     }
 
-    private static Stream<Field<Line>> ofAllocation(SizeUnits units) {
-        return Stream.of(
-                Field.of("JobID", -12, it -> it.row().label() + it.suffix()),
-                Field.of("JobIDRaw", -12, it -> it.row().rawId() + it.suffix()),
-                Field.of("JobName", 10, it -> either(it, StepRow::name, it.row().name())),
-                Field.of("User", 9, it -> it.ofJob(it.row().owner())),
-                Field.of("Partition", 10, it -> it.ofJob(it.row().partition())),
-                Field.of("Account", 10, it -> it.row().account()),
-                Field.of("QOS", 10, it -> it.ofJob(it.row().qos())),
-                Field.of("Cluster", 10, _ -> "fairlead"),
-                Field.of("State", 10, Line::state),
-                Field.of("Reason", 22, it -> it.ofJob(it.row().reason())),
-                Field.of("ExitCode", 8, Line::exitCode),
-                Field.of("DerivedExitCode", 15, it -> it.ofJob(it.derivedExitCode())),
-                Field.of("Submit", 19, Line::submit),
-                Field.of("Eligible", 19, Line::eligible),
-                Field.of("Start", 19, Line::start),
-                Field.of("End", 19, Line::end),
-                Field.of("Elapsed", 10, it -> Spelling.span(it.elapsed(), "")),
-                Field.of("ElapsedRaw", 10, Line::elapsed),
-                Field.of("Timelimit", 10, it -> it.ofJob(Spelling.span(it.row().timeLimit(), "UNLIMITED"))),
-                Field.of("TimelimitRaw", 12, it -> it.ofJob(minutes(it.row().timeLimit()))),
-                Field.of("CPUTime", 10, it -> Spelling.span(it.cpuSeconds(), "")),
-                Field.of("CPUTimeRAW", 10, Line::cpuSeconds),
-                Field.of("NodeList", 15, Line::nodeList),
-                Field.of("NNodes", 8, it -> either(it, StepRow::nodes, it.row().nodes())),
-                Field.of(
-                        "AllocNodes",
-                        10,
-                        it -> either(
-                                it, StepRow::nodes, it.job().detail().shares().size())),
-                Field.of("AllocCPUS", 10, Line::cpus),
-                Field.of("NCPUS", 10, Line::cpus),
-                Field.of("NTasks", 8, it -> either(it, StepRow::tasks, null)),
-                Field.of("ReqCPUS", 8, it -> either(it, StepRow::cpus, requested(it, Tres.CPU))),
-                Field.of("ReqNodes", 8, it -> either(it, StepRow::nodes, requested(it, Tres.NODE))),
-                Field.of("ReqMem", 10, it -> it.ofJob(units.requested(it.row().memoryMiB()))),
-                Field.of("ReqTRES", 10, it -> it.ofJob(tres(it.job().detail().requested(), units))),
-                Field.of("AllocTRES", 10, it -> tres(allocated(it), units)),
-                Field.of("Priority", 10, it -> it.ofJob(it.row().priority())),
-                Field.of("Restarts", 8, it -> it.ofJob(it.job().detail().restarts())),
-                Field.of("Comment", 14, it -> it.ofJob(it.job().option("comment"))),
-                Field.of("Constraints", 19, it -> it.ofJob(it.job().option("constraint"))),
-                Field.of("Reservation", 20, it -> it.ofJob(it.job().option("reservation"))),
-                Field.of("WorkDir", 20, it -> it.ofJob(it.job().option("chdir"))),
-                Field.of("Namespace", 12, it -> it.row().namespace()),
-                Field.of("Workload", 20, it -> it.row().workload()),
-                Field.of("Message", -60, it -> it.ofJob(it.job().detail().message())));
+    static List<Field<Line>> choose(String format, List<Field<Line>> fields) {
+        String all = Stream.concat(words(FIRST_OF_ALL), fields.stream().map(Field::name))
+                .distinct()
+                .collect(joining(","));
+        return RuledLayout.choose(format.replaceAll("(?i)(?<![^,\\s])all(?![^,\\s])", all), fields);
     }
 
-    private static @Nullable Object either(
-            Line line, Function<StepRow, @Nullable Object> ofStep, @Nullable Object ofJob) {
-        StepRow step = line.step();
-        return step == null ? ofJob : ofStep.apply(step);
+    /** The lines of --helpformat. */
+    static List<String> list(List<Field<Line>> fields) {
+        return fields.stream()
+                .map(field -> String.format("%-19s", field.name()))
+                .gather(Gatherers.windowFixed(4))
+                .map(names -> String.join(" ", names))
+                .toList();
     }
 
-    private static String minutes(@Nullable Long seconds) {
-        return seconds == null ? "UNLIMITED" : Long.toString(Math.ceilDiv(seconds, 60));
+    private static Function<Line, @Nullable Object> unset(String name) {
+        Unset text = UNSET.get(name);
+        return line -> text == null ? null : line.step() == null ? text.ofJob : text.ofStep;
     }
 
-    /** Rounded up. */
-    private static long requested(Line line, String name) {
-        return Math.ceilDiv(Math.round(line.job().detail().requested().getOrDefault(name, 0.0) * 1000), 1000);
-    }
-
-    /** Steps share the memory of the job's pods, so a step has all of it on its nodes. */
-    private static Map<String, Double> allocated(Line line) {
-        StepRow step = line.step();
-        if (step == null) {
-            return line.job().detail().allocated();
-        }
-        List<String> nodes = HostList.expand(step.nodeList());
-        Map<String, Double> amounts = new HashMap<>(Map.of(Tres.NODE, (double) step.nodes()));
-        line.job().detail().shares().stream()
-                .filter(share -> nodes.contains(share.node()))
-                .forEach(share -> amounts.merge(Tres.MEMORY, (double) share.memoryMiB(), Double::sum));
-        if (step.cpus() != null) {
-            amounts.put(Tres.CPU, (double) step.cpus());
-        }
-        // Shards count as their fraction of a card.
-        if (step.gpus() != null && step.gpus() > 0) {
-            amounts.put(Tres.GPU, Math.min(step.gpus(), line.row().gpus()));
-        }
-        return amounts;
-    }
-
-    private static String tres(Map<String, Double> amounts, SizeUnits units) {
-        return Spelling.sortedTres(amounts, mib -> units.requested(Math.round(mib)));
+    private static Stream<String> words(String text) {
+        return Stream.of(text.split("\\s+", -1));
     }
 }

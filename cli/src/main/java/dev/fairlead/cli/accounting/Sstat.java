@@ -79,13 +79,13 @@ public final class Sstat implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Field<Line>> all = SacctFields.in(units);
+        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, false, false));
         if (listFields) {
-            all.stream().map(Field::name).sorted().forEach(shell.out()::println);
+            SacctFields.list(all).forEach(shell.out()::println);
             return 0;
         }
         String usual = layout.isParsable() ? PARSABLE : USUAL;
-        List<Field<Line>> fields = RuledLayout.choose(formats.isEmpty() ? usual : String.join(",", formats), all);
+        List<Field<Line>> fields = SacctFields.choose(formats.isEmpty() ? usual : String.join(",", formats), all);
         List<StepSelection> wanted = StepSelection.parse(
                 Stream.concat(jobs.stream(), moreJobs.stream()).toList());
         if (wanted.isEmpty()) {
@@ -99,7 +99,7 @@ public final class Sstat implements Callable<Integer> {
                                         JobQuery.Filter.JOB,
                                         wanted.stream().map(StepSelection::job).toList())
                                 .with(JobQuery.Flag.STEPS));
-        Spelling spelling = new Spelling(shell.clock().getZone());
+        Spelling spelling = Spelling.of(shell);
         List<Line> lines = new ArrayList<>();
         List<String> missing = new ArrayList<>();
         for (StepSelection selection : wanted) {
@@ -122,7 +122,8 @@ public final class Sstat implements Callable<Integer> {
     }
 
     private Stream<Line> running(JobFacts job, StepSelection selection) {
-        List<Line> steps = Line.stepsOf(job)
+        List<Line> steps = Line.of(job)
+                .steps()
                 .filter(line -> line.runs() && selection.includes(line))
                 .toList();
         if (steps.isEmpty()) {

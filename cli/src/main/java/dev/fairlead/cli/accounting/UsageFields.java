@@ -1,53 +1,49 @@
 package dev.fairlead.cli.accounting;
 
 import dev.fairlead.api.live.Measurements;
-import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.Spelling;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of sacct and sstat that say what was used. What was not measured is blank. */
 final class UsageFields {
-    /** Slurm measures these too, and scripts ask for them. */
-    private static final List<String> NEVER_MEASURED = List.of("""
-        MaxVMSize MaxVMSizeNode MaxVMSizeTask AveVMSize MaxRSSTask MaxPages MaxPagesNode MaxPagesTask AvePages MinCPU
-        MinCPUNode MinCPUTask AveCPUFreq ReqCPUFreq ReqCPUFreqMin ReqCPUFreqMax ReqCPUFreqGov ConsumedEnergy
-        ConsumedEnergyRaw MaxDiskRead MaxDiskReadNode MaxDiskReadTask AveDiskRead MaxDiskWrite MaxDiskWriteNode
-        MaxDiskWriteTask AveDiskWrite TRESUsageInMaxNode TRESUsageInMaxTask TRESUsageInMin TRESUsageInMinNode
-        TRESUsageInMinTask TRESUsageOutAve TRESUsageOutMax TRESUsageOutMaxNode TRESUsageOutMaxTask TRESUsageOutMin
-        TRESUsageOutMinNode TRESUsageOutMinTask TRESUsageOutTot""".split("\\s+", -1));
-
     private final SizeUnits units;
+    private final boolean unmeasuredIsZero;
 
-    private UsageFields(SizeUnits units) {
-        this.units = units;
+    private UsageFields(SacctFields.Style style) {
+        this.units = style.units();
+        this.unmeasuredIsZero = style.unmeasuredIsZero();
     }
 
-    static Stream<Field<Line>> in(SizeUnits units) {
-        UsageFields fields = new UsageFields(units);
-        return Stream.concat(
-                Stream.<Field<Line>>of(
-                        Field.of("TotalCPU", 10, it -> cpuTime(it.used().cpuMillis())),
-                        Field.of("MaxRSS", 10, it -> units.used(it.used().maxRssBytes())),
-                        Field.of("MaxRSSNode", 10, it -> it.used().maxRssNode()),
-                        Field.of("AveRSS", 10, it -> units.used(each(memory(it.used()), it.parts()))),
-                        Field.of("AveCPU", 10, it -> seconds(each(it.used().cpuMillis(), it.parts()))),
-                        Field.of("UserCPU", 10, it -> cpuTime(userMillis(it.used()))),
-                        Field.of("SystemCPU", 10, it -> cpuTime(it.used().systemCpuMillis())),
-                        Field.of("TRESUsageInTot", 14, it -> fields.tres(it.used(), memory(it.used()), 1)),
-                        Field.of("TRESUsageInAve", 14, it -> fields.tres(it.used(), memory(it.used()), it.parts())),
-                        // Of several tasks, only the memory is measured for each.
-                        Field.of(
-                                "TRESUsageInMax",
-                                14,
-                                it -> fields.tres(
-                                        it.parts() == 1 ? it.used() : Measurements.NONE,
-                                        it.used().maxRssBytes(),
-                                        1))),
-                NEVER_MEASURED.stream().map(name -> Field.<Line>of(name, Math.max(10, name.length()), _ -> null)));
+    static Map<String, Function<Line, @Nullable Object>> in(SacctFields.Style style) {
+        return new UsageFields(style).byName();
+    }
+
+    private Map<String, Function<Line, @Nullable Object>> byName() {
+        Map<String, Function<Line, @Nullable Object>> fields = new HashMap<>();
+        fields.put("TotalCPU", it -> cpuTime(it, it.used().cpuMillis()));
+        fields.put("UserCPU", it -> cpuTime(it, userMillis(it.used())));
+        fields.put("SystemCPU", it -> cpuTime(it, it.used().systemCpuMillis()));
+        fields.put("AveCPU", it -> seconds(each(it.used().cpuMillis(), it.parts())));
+        fields.put("MaxRSS", it -> units.used(it.used().maxRssBytes()));
+        fields.put("MaxRSSNode", it -> it.used().maxRssNode());
+        fields.put("AveRSS", it -> units.used(each(memory(it.used()), it.parts())));
+        fields.put("TRESUsageInTot", it -> tres(it.used(), memory(it.used()), 1));
+        fields.put("TRESUsageInAve", it -> tres(it.used(), memory(it.used()), it.parts()));
+        // Of several tasks, only the memory is measured for each.
+        fields.put(
+                "TRESUsageInMax",
+                it -> tres(it.parts() == 1 ? it.used() : Measurements.NONE, it.used().maxRssBytes(), 1));
+        return fields;
+    }
+
+    /** A job that never started is known to have used none. */
+    private @Nullable String cpuTime(Line line, @Nullable Long millis) {
+        return millis == null && (unmeasuredIsZero || !line.job().hasStarted()) ? seconds(0L) : cpuTime(millis);
     }
 
     /** As Slurm has it: {@code 01:02.345} below an hour, and whole seconds from there on. */

@@ -1,4 +1,4 @@
-/** The commands that show and steer the cluster and its accounts: sinfo, scontrol, sshare, sacctmgr and sreport. */
+/** The commands that show and steer the cluster and its accounts: sinfo, scontrol, sshare and sacctmgr. */
 @NullMarked
 package dev.fairlead.cli.site;
 

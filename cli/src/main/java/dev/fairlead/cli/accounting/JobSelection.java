@@ -1,0 +1,184 @@
+package dev.fairlead.cli.accounting;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.fairlead.api.live.JobDetail;
+import dev.fairlead.api.live.JobList;
+import dev.fairlead.api.live.JobQuery;
+import dev.fairlead.api.live.JobQuery.Filter;
+import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.SlurmState;
+import dev.fairlead.array.TaskSet;
+import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.print.Spelling;
+import dev.fairlead.cli.queue.JobFacts;
+import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.translation.live.EligibleTimes;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The mixin that says which jobs sacct shows: whose, when and in which states. */
+final class JobSelection {
+    private static final String EVERYONE = "-1";
+
+    /** By how much this machine's clock may be ahead of the operator's, whose present is the one that counts. */
+    private static final long CLOCK_SKEW = 300;
+
+    /** What was found. */
+    record Found(JobList list, List<Line> jobs, TimeWindow window) {}
+
+    @Option(
+            names = {"-j", "--jobs"},
+            paramLabel = "IDS",
+            description = "These jobs, whoever's and whenever. JOB.STEP is just that step.")
+    private List<String> jobs = new ArrayList<>();
+
+    @Option(
+            names = {"-u", "--user", "--uid"},
+            split = ",",
+            paramLabel = "USER",
+            description = "Those of these users.")
+    private List<String> users = new ArrayList<>();
+
+    @Option(
+            names = {"-s", "--state"},
+            split = ",",
+            paramLabel = "STATE",
+            description = "Those that were in these states between -S and -E, or else at -S, or else now.")
+    private List<String> states = new ArrayList<>();
+
+    @Option(
+            names = {"-S", "--starttime"},
+            paramLabel = "TIME",
+            description = "Not those that had ended before, such as 2030-01-31 or now-2days.")
+    private @Nullable String since;
+
+    @Option(
+            names = {"-E", "--endtime"},
+            paramLabel = "TIME",
+            description = "Not those that became eligible after.")
+    private @Nullable String until;
+
+    @Option(
+            names = {"-D", "--duplicates"},
+            description = "Every attempt, and not only the latest.")
+    private boolean duplicates;
+
+    @Mixin
+    private JobFilters filters = new JobFilters();
+
+    private boolean everyone;
+
+    /** As in Slurm, the later of this and -u prevails. */
+    @Option(
+            names = {"-a", "--allusers"},
+            description = "Everyone's jobs.")
+    void everyone(boolean given) {
+        everyone = given;
+        if (given) {
+            users.clear();
+        }
+    }
+
+    List<StepSelection> named() {
+        return StepSelection.parse(jobs);
+    }
+
+    Predicate<Line> steps() {
+        return filters.ofSteps();
+    }
+
+    /** A listing by time leaves out what was never eligible, as Slurm's does, unless it is to be complete. */
+    Found find(ClusterSession session, Shell shell, boolean withSteps, boolean complete) {
+        Optional<Set<SlurmState>> wanted = wantedStates();
+        Predicate<JobFacts> allowed = filters.ofJobs();
+        TimeWindow asked =
+                TimeWindow.of(since, until, !jobs.isEmpty(), wanted.isPresent(), ZonedDateTime.now(shell.clock()));
+        boolean isPresent = wanted.isPresent() && since == null && jobs.isEmpty() && asked.until() == null;
+        JobQuery query = filters.narrow(JobQuery.ALL)
+                .with(Filter.JOB, JobFacts.ids(jobs))
+                .with(Filter.USER, owners(session))
+                .with(JobQuery.Flag.DUPLICATES)
+                .between(asked.since() - (isPresent ? CLOCK_SKEW : 0), asked.until());
+        JobList list = session.jobs(LiveApi.HISTORY, withSteps ? query.with(JobQuery.Flag.STEPS) : query);
+        refuseNumbers(list);
+        TimeWindow window = isPresent ? new TimeWindow(list.now(), null) : asked;
+        EligibleTimes eligible = new EligibleTimes(list.jobs());
+        Spelling spelling = Spelling.of(shell);
+        boolean evenIfNeverEligible = complete || !jobs.isEmpty() || !states.isEmpty();
+        List<Line> found = list.jobs().stream()
+                .map(row -> new Line(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
+                .filter(line -> allowed.test(line.job()))
+                .filter(line -> wanted.map(some -> some.stream().anyMatch(state -> window.sawIn(state, line)))
+                        .orElseGet(() -> evenIfNeverEligible || window.meets(line)))
+                .toList();
+        List<Line> shown = duplicates ? found : latestOfEach(found);
+        return new Found(new JobList(list.now(), shown.stream().map(Line::row).toList(), list.warnings()), shown, window);
+    }
+
+    /** Empty if any will do. A state that only Slurm has adds nothing to the set. */
+    private Optional<Set<SlurmState>> wantedStates() {
+        Set<String> names = JobFacts.inStates(JobQuery.ALL, states).values(Filter.STATE);
+        return states.isEmpty() || states.stream().anyMatch("all"::equalsIgnoreCase)
+                ? Optional.empty()
+                : Optional.of(Stream.of(SlurmState.values())
+                        .filter(state -> names.contains(state.name()))
+                        .collect(toSet()));
+    }
+
+    private List<String> owners(ClusterSession session) {
+        if (users.contains(EVERYONE)) {
+            return List.of();
+        }
+        return everyone || !jobs.isEmpty() || !users.isEmpty() || filters.namesNodes() ? users : List.of(session.me());
+    }
+
+    /** Slurm would take a number for a uid. Here it can only be a user's name, as that of a cloud's account may be. */
+    private void refuseNumbers(JobList list) {
+        for (String user : users) {
+            if (user.matches("\\d{1,10}")
+                    && list.jobs().stream().noneMatch(row -> row.owner().equals(user))) {
+                throw new BadInputException("--user: history knows users by name and not by uid, as " + user + " is");
+            }
+        }
+    }
+
+    /** Of each job or task the latest attempt that matched, unless it has waited or ended otherwise since. */
+    private static List<Line> latestOfEach(List<Line> lines) {
+        Map<String, TaskSet> unstarted = new HashMap<>();
+        Map<String, Integer> latest = new HashMap<>();
+        for (Line line : lines) {
+            JobDetail detail = line.job().detail();
+            if (detail.attempt() == 0) {
+                unstarted.merge(detail.uid(), tasksOf(line), TaskSet::plus);
+            } else {
+                latest.merge(detail.uid() + "_" + line.row().tasks(), detail.attempt(), Math::max);
+            }
+        }
+        return lines.stream()
+                .filter(line -> {
+                    JobDetail detail = line.job().detail();
+                    TaskSet since = unstarted.getOrDefault(detail.uid(), TaskSet.NONE);
+                    return detail.attempt() == 0
+                            || (latest.getOrDefault(detail.uid() + "_" + line.row().tasks(), 0) == detail.attempt()
+                                    && since.and(tasksOf(line)).isEmpty());
+                })
+                .toList();
+    }
+
+    private static TaskSet tasksOf(Line line) {
+        return TaskSet.parse(requireNonNullElse(line.row().tasks(), "0"));
+    }
+}
