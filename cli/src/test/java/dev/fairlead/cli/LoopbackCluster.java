@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -98,6 +99,12 @@ final class LoopbackCluster implements BeforeEachCallback, AfterEachCallback {
                 "",
                 Clock.fixed(Scene.NOW, ZoneOffset.UTC),
                 command.split(" ", -1));
+    }
+
+    Run runWith(Map<String, String> variables, List<String> words) {
+        Map<String, String> all = new HashMap<>(variables);
+        all.putAll(Map.of("KUBECONFIG", kubeconfig.toString(), "FAIRLEAD_LIVE_TIMEOUT", "600"));
+        return Run.of(all, "", Clock.fixed(Scene.NOW, ZoneOffset.UTC), words.toArray(String[]::new));
     }
 
     /** What a command prints, which must succeed without a warning, less the spaces at the ends of lines. */

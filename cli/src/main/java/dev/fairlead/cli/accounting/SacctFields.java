@@ -85,7 +85,7 @@ final class SacctFields {
         String all = Stream.concat(words(FIRST_OF_ALL), fields.stream().map(Field::name))
                 .distinct()
                 .collect(joining(","));
-        return RuledLayout.choose(format.replaceAll("(?i)(?<![^,\\s])all(?![^,\\s])", all), fields);
+        return RuledLayout.choose(format.replaceAll("(?i)(?<![^,\\s])al{0,2}(?![^,\\s])", all), fields);
     }
 
     /** The lines of --helpformat. */

@@ -6,12 +6,11 @@ import dev.fairlead.api.live.Utilization;
 import dev.fairlead.api.live.Utilization.Row;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.print.Field;
-import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The report of how each account's time divides among jobs of different sizes, in CPUs or in GPUs. */
+/** The report of how each account's time divides among jobs of different numbers of CPUs. */
 final class JobSizes {
     private record Entry(String account, List<Row> rows) {}
 
@@ -25,8 +24,8 @@ final class JobSizes {
         this.request = request;
         this.options = request.options();
         this.resource = request.resources().getFirst();
-        if (request.resources().size() > 1 || !List.of(Tres.CPU, Tres.GPU).contains(resource)) {
-            throw new BadInputException("-T: jobs are sized by one of cpu and gres/gpu");
+        if (request.resources().size() > 1) {
+            throw new BadInputException("-T: this report is of one TRES at a time");
         }
     }
 
@@ -41,17 +40,18 @@ final class JobSizes {
                     13,
                     entry -> spelled(
                             entry.rows.stream()
-                                    .filter(row -> size(row) >= range.least && size(row) <= range.most)
+                                    .filter(row -> row.cpus() >= range.least && row.cpus() <= range.most)
                                     .toList(),
-                            total)));
+                            entry)));
         }
-        sizes.add(Field.of("Total Count", 11, entry -> spelled(entry.rows, total)));
+        sizes.add(Field.of("Total Count", 11, entry -> spelled(entry.rows, entry)));
         sizes.add(Field.of("% of cluster", 12, entry -> TimeStyle.percent(amount(entry.rows), total)));
+        String units = options.has("PrintJobCount")
+                ? "Units are in number of jobs ran"
+                : "Time reported in " + request.style().title;
         return new Table<>(
                 "Job Sizes",
-                options.has("PrintJobCount")
-                        ? "Units are in number of jobs ran"
-                        : "Time reported in " + request.style().title,
+                request.namedResources().isEmpty() ? units : "TRES type is " + resource + "\n" + units,
                 List.of(Table.cluster(), Field.of("Account", 9, Entry::account)),
                 "Cluster,Account",
                 sizes,
@@ -82,14 +82,13 @@ final class JobSizes {
     }
 
     private List<Range> ranges(List<Row> rows) {
-        String unit = resource.equals(Tres.CPU) ? " CPUs" : " TRES";
         List<String> given = options.has("Grouping") ? options.list("Grouping") : List.of("50", "250", "500", "1000");
         if (given.stream().anyMatch("individual"::equalsIgnoreCase)) {
             return rows.stream()
-                    .map(this::size)
+                    .map(Row::cpus)
                     .distinct()
                     .sorted()
-                    .map(size -> new Range(size + unit, size, size))
+                    .map(size -> new Range(size + " CPUs", size, size))
                     .toList();
         }
         List<Range> ranges = new ArrayList<>();
@@ -99,22 +98,18 @@ final class JobSizes {
             if (next <= least) {
                 throw new BadInputException("Grouping: the sizes must rise, as in 4,16,64");
             }
-            ranges.add(new Range(least + "-" + (next - 1) + unit, least, next - 1));
+            ranges.add(new Range(least + "-" + (next - 1) + " CPUs", least, next - 1));
             least = next;
         }
-        ranges.add(new Range(">= " + least + unit, least, Integer.MAX_VALUE));
+        ranges.add(new Range(">= " + least + " CPUs", least, Integer.MAX_VALUE));
         return ranges;
-    }
-
-    private int size(Row row) {
-        return resource.equals(Tres.CPU) ? row.cpus() : row.gpus();
     }
 
     private double amount(List<Row> rows) {
         return options.has("PrintJobCount") ? rows.stream().mapToDouble(Row::runs).sum() : Table.secondsOf(rows, resource);
     }
 
-    private Object spelled(List<Row> rows, double total) {
-        return options.has("PrintJobCount") ? Long.valueOf(Math.round(amount(rows))) : request.style().of(amount(rows), total);
+    private Object spelled(List<Row> rows, Entry among) {
+        return options.has("PrintJobCount") ? Long.valueOf(Math.round(amount(rows))) : request.style().of(amount(rows), amount(among.rows));
     }
 }

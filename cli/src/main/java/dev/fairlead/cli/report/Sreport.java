@@ -38,7 +38,7 @@ import picocli.CommandLine.Spec;
             "  sreport cluster Utilization -T cpu,gres/gpu -t percent",
             "  sreport cluster AccountUtilizationByUser start=2030-01-01 end=now -T gres/gpu -t hours",
             "  sreport user TopUsage start=now-7days TopCount=20",
-            "  sreport job SizesByAccount FlatView grouping=2,8 -T gres/gpu"
+            "  sreport job SizesByAccount FlatView grouping=8,64"
         })
 public final class Sreport implements Callable<Integer> {
     private static final String OTHER_OPTIONS = """
@@ -130,7 +130,7 @@ public final class Sreport implements Callable<Integer> {
     private static Utilization usage(ClusterSession session, JobQuery query) {
         UsageReport usage = session.ask(query.on(LiveApi.USAGE), UsageReport.class);
         List<Utilization.Row> rows = usage.rows().stream()
-                .map(row -> new Utilization.Row(row.account(), row.owner(), "", 0, 0, row.runs(), row.seconds()))
+                .map(row -> new Utilization.Row(row.account(), row.owner(), "", 0, row.runs(), row.seconds()))
                 .toList();
         return new Utilization(usage.since(), usage.until(), Map.of(), rows, usage.warnings());
     }
@@ -141,7 +141,7 @@ public final class Sreport implements Callable<Integer> {
                 .filter(name -> !name.isEmpty())
                 .toList();
         for (String name : names) {
-            if (!RESOURCES.contains(name) && !name.matches("all|(gres|license)/.+")) {
+            if (!RESOURCES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {
                 throw new BadInputException("-T: \"" + name + "\" is not a TRES, such as cpu, mem, billing or gres/gpu");
             }
         }

@@ -89,17 +89,20 @@ final class UsageReports {
         }
     }
 
-    /** By their use of the first resource. The accounts that are named count without those below them. */
+    /** By their use of each resource in turn. The accounts that are named count without those below them. */
     private List<Group> ranked(boolean accountsTogether) {
         List<String> named = accounts.named(options.list("Accounts"));
         List<Row> rows = figures.rows().stream()
                 .filter(row -> !options.has("Accounts") || named.contains(row.account()))
                 .toList();
+        Comparator<Group> mostFirst = request.resources().stream()
+                .map(name -> Comparator.<Group>comparingDouble(group -> -Table.secondsOf(group.rows, name)))
+                .reduce(Comparator::thenComparing)
+                .orElseThrow();
         return by(Row::owner, rows)
                 .flatMap(user -> by(row -> accountsTogether ? "" : row.account(), user.getValue())
                         .map(some -> new Group(0, accountsOf(some.getValue()), user.getKey(), "", some.getValue())))
-                .sorted(Comparator.comparingDouble(
-                        group -> -Table.secondsOf(group.rows, request.resources().getFirst())))
+                .sorted(mostFirst)
                 .toList();
     }
 

@@ -10,7 +10,8 @@ import java.util.Map;
  * @param rows what the jobs used, in no order
  * @param warnings as in a {@link JobList}
  */
-public record Utilization(long since, long until, Map<String, Resource> resources, List<Row> rows, List<String> warnings) {
+public record Utilization(
+        long since, long until, Map<String, Resource> resources, List<Row> rows, List<String> warnings) {
     /**
      * All but the count are in resource-seconds.
      *
@@ -37,11 +38,9 @@ public record Utilization(long since, long until, Map<String, Resource> resource
     }
 
     /**
-     * The attempts of one account, {@linkplain JobRow#owner owner}, QOS and size.
+     * The attempts of one account, {@linkplain JobRow#owner owner}, QOS and number of CPUs.
      *
-     * @param gpus rounded up
      * @param seconds resource-seconds
      */
-    public record Row(
-            String account, String owner, String qos, int cpus, int gpus, long runs, Map<String, Double> seconds) {}
+    public record Row(String account, String owner, String qos, int cpus, long runs, Map<String, Double> seconds) {}
 }

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 
 /** Adds up what attempts held within a query's times. It keeps the sums alone, so it takes any number of rows. */
 public final class UsageSums {
-    private record Key(String account, String owner, String qos, int cpus, int gpus) {}
+    private record Key(String account, String owner, String qos, int cpus) {}
 
     private record Sum(long runs, Tres seconds) {
         Sum plus(Sum other) {
@@ -46,7 +46,7 @@ public final class UsageSums {
         // A run of no length counts, but not one that only touches an edge.
         if (seconds > 0 || (seconds == 0 && start == end)) {
             sums.merge(
-                    new Key(row.account(), row.owner(), row.qos(), row.cpus(), (int) Math.ceil(row.gpus())),
+                    new Key(row.account(), row.owner(), row.qos(), row.cpus()),
                     new Sum(1, Tres.of(requireNonNull(row.detail()).allocated()).times((double) seconds)),
                     Sum::plus);
         }
@@ -65,7 +65,7 @@ public final class UsageSums {
     List<Utilization.Row> rows() {
         List<Utilization.Row> rows = new ArrayList<>();
         sums.forEach((key, sum) -> rows.add(new Utilization.Row(
-                key.account, key.owner, key.qos, key.cpus, key.gpus, sum.runs, sum.seconds.asMap())));
+                key.account, key.owner, key.qos, key.cpus, sum.runs, sum.seconds.asMap())));
         return rows;
     }
 
