@@ -98,9 +98,14 @@ final class AllocationFields {
     }
 
     private static @Nullable String file(JobFacts job, String option, SacctFields.Style style) {
+        return style.expandsPatterns() ? job.file(option) : pattern(job, option);
+    }
+
+    /** The option's value as a whole path. */
+    static @Nullable String pattern(JobFacts job, String option) {
         String pattern = job.option(option);
-        if (pattern == null || style.expandsPatterns()) {
-            return job.file(option);
+        if (pattern == null) {
+            return null;
         }
         return pattern.startsWith("/") || job.option("chdir") == null ? pattern : job.option("chdir") + "/" + pattern;
     }
@@ -121,7 +126,7 @@ final class AllocationFields {
     }
 
     /** Steps share the memory of the job's pods, so a step has all of it on its nodes. */
-    private static Map<String, Double> allocated(Line line) {
+    static Map<String, Double> allocated(Line line) {
         StepRow step = line.step();
         if (step == null) {
             return line.job().detail().allocated();

@@ -3,10 +3,10 @@ package dev.fairlead.cli.accounting;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.cli.input.BadInputException;
-import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
+import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.shell.Shell;
@@ -138,14 +138,15 @@ public final class Sacct implements Callable<Integer> {
         if ((script || environment) && named.isEmpty()) {
             throw new BadInputException("--batch-script and --env-vars need jobs, as in -j 42");
         }
-        JobSelection.Found found = selection.find(cluster.open(), shell, !jobsOnly, layout.wantsJson());
+        SlurmJson json = layout.wantsJson() ? layout.json().form("sacct", shell) : null;
+        JobSelection.Found found = selection.find(cluster.open(), shell, !jobsOnly, json != null && !json.isExact());
         if (verbose) {
             describe(found);
         }
         if (script || environment) {
             found.jobs().forEach(this::printUnstored);
-        } else if (layout.wantsJson()) {
-            Documents.printJson(found.list(), shell.out());
+        } else if (json != null) {
+            new HistoryJson(json, !jobsOnly).print(found.list(), found.jobs());
         } else {
             Predicate<Line> stepIsShown = selection.steps();
             layout.print(

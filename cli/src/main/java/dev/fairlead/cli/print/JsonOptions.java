@@ -79,6 +79,7 @@ public final class JsonOptions {
     /** As with getopt, the word after a space is no value: {@code scontrol --json show job}. */
     static final class OnlyAttached implements IParameterPreprocessor {
         @Override
+        @SuppressWarnings("JdkObsolete") // picocli's interface has a Stack.
         public boolean preprocess(Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
             if (" ".equals(info.get("separator"))) {
                 words.push("");

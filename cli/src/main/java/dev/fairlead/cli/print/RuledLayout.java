@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The layout of sacct, sshare, sacctmgr and sreport, as a mixin with their common options. */
@@ -38,11 +39,15 @@ public final class RuledLayout {
             description = "In place of |. With a comma or semicolon, fields are quoted as in CSV.")
     private String delimiter = "|";
 
-    @Option(names = "--json", description = "Print JSON.")
-    private boolean json;
+    @Mixin
+    private JsonOptions json = new JsonOptions();
+
+    public JsonOptions json() {
+        return json;
+    }
 
     public boolean wantsJson() {
-        return json;
+        return json.isWanted();
     }
 
     public boolean isParsable() {
@@ -50,7 +55,7 @@ public final class RuledLayout {
     }
 
     public boolean hasHeader() {
-        return !noHeader && !json;
+        return !noHeader && !wantsJson();
     }
 
     /** The fields that a format such as {@code JobID,JobName%30} names, with their widths. */
@@ -76,18 +81,17 @@ public final class RuledLayout {
                 .toList();
     }
 
+    /** By the fields' names. */
+    public static <R> Map<String, @Nullable Object> valuesOf(List<Field<R>> fields, R row) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        fields.forEach(field -> object.put(field.name(), field.value().apply(row)));
+        return object;
+    }
+
     public <R> void print(List<Field<R>> fields, List<R> rows, PrintStream out) {
-        if (json) {
-            Documents.printJson(
-                    rows.stream()
-                            .map(row -> {
-                                Map<String, @Nullable Object> object = new LinkedHashMap<>();
-                                fields.forEach(field ->
-                                        object.put(field.name(), field.value().apply(row)));
-                                return object;
-                            })
-                            .toList(),
-                    out);
+        if (wantsJson()) {
+            json.requirePlainJson();
+            Documents.printJson(rows.stream().map(row -> valuesOf(fields, row)).toList(), out);
             return;
         }
         if (!noHeader) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.cli.input.Json;
+import dev.fairlead.step.PosixSignal;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -41,9 +42,41 @@ public final class SlurmObject {
         return this;
     }
 
+    /** Slurm counts time limits in minutes. */
+    public SlurmObject setMinutes(String path, @Nullable Long seconds) {
+        return seconds == null ? this : set(path, Math.ceilDiv(seconds, 60));
+    }
+
+    /** Takes {@code CODE:SIGNAL}, or nothing if it is not known. */
+    public SlurmObject setExit(String path, String text) {
+        if (text.isEmpty()) {
+            return set(path + ".status", "PENDING");
+        }
+        String[] parts = text.split(":", -1);
+        int signal = Integer.parseInt(parts[1]);
+        if (signal == 0) {
+            return set(path + ".status", parts[0].equals("0") ? "SUCCESS" : "ERROR")
+                    .set(path + ".return_code", parts[0]);
+        }
+        return set(path + ".status", "SIGNALED")
+                .set(path + ".signal.id", signal)
+                .set(path + ".signal.name", PosixSignal.behind(128 + signal).map(String::valueOf).orElse(parts[1]));
+    }
+
+    /** Whether this version of the form has the key. */
+    public boolean has(String path) {
+        return !tree.at("/" + path.replace('.', '/')).isMissingNode();
+    }
+
     /** Takes those of {@link SlurmJson#rows} without making them. */
     public SlurmObject setRows(String key, List<JsonNode> rows) {
         tree.putPOJO(key, rows);
+        return this;
+    }
+
+    /** Adds a part that has no template. */
+    public SlurmObject put(String key, JsonNode value) {
+        tree.set(key, value);
         return this;
     }
 

@@ -9,9 +9,10 @@ import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
-import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.print.PercentLayout;
+import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
@@ -138,8 +139,8 @@ public final class Squeue implements Callable<Integer> {
             description = "Print the time above the header.")
     private boolean verbose;
 
-    @Option(names = "--json", description = "Print JSON.")
-    private boolean json;
+    @Mixin
+    private JsonOptions json = new JsonOptions();
 
     /** No partition is hidden, and there is no federation. */
     @Option(
@@ -165,7 +166,7 @@ public final class Squeue implements Callable<Integer> {
         Spelling spelling = Spelling.of(shell);
         return iteration.run(shell, () -> {
             session.forgetLiveTimeout();
-            return steps == null || json
+            return steps == null || (json.isWanted() && !form().isExact())
                     ? printJobs(session, logins, fields, lookups, spelling)
                     : printSteps(session, logins, StepLine.fields(fields.all(), logins), spelling);
         });
@@ -177,8 +178,7 @@ public final class Squeue implements Callable<Integer> {
         String keys = requireNonNullElse(sort, start ? "S" : "P,t,-p");
         Comparator<QueueLine> order = QueueOrder.of(keys, fields.all());
         JobQuery query = filter.ofJobs(session, logins, start ? List.of("PD") : List.of());
-        boolean detail =
-                json || QueueOrder.needsDetail(keys) || layout.fields().stream().anyMatch(fields::needsDetail);
+        boolean detail = json.isWanted() || QueueOrder.needsDetail(keys) || layout.fields().stream().anyMatch(fields::needsDetail);
         JobList list = session.jobs(LiveApi.JOBS, detail ? query.with(JobQuery.Flag.DETAIL) : query);
         if (list.jobs().isEmpty() && namesNoJob(session, query)) {
             return 1;
@@ -187,9 +187,8 @@ public final class Squeue implements Callable<Integer> {
                 .map(row -> new JobFacts(row, list.now(), spelling))
                 .filter(filter.rest(session))
                 .toList();
-        if (json) {
-            Documents.printJson(
-                    new JobList(list.now(), jobs.stream().map(JobFacts::row).toList(), list.warnings()), shell.out());
+        if (json.isWanted()) {
+            new JobJson(form(), logins).print(list, jobs, onlyState);
             return 0;
         }
         if (layout.fields().stream().anyMatch(fields::needsSteps)) {
@@ -225,8 +224,16 @@ public final class Squeue implements Callable<Integer> {
                 .filter(filter.onNodes().and(line -> named.isEmpty() || line.isAmong(named)))
                 .sorted(order)
                 .toList();
-        print(layout, lines, spelling.heading(list.now()));
+        if (json.isWanted()) {
+            new RunningSteps(list.now(), lines).print(form());
+        } else {
+            print(layout, lines, spelling.heading(list.now()));
+        }
         return 0;
+    }
+
+    private SlurmJson form() {
+        return json.form("squeue", shell);
     }
 
     /** For an empty answer. It complains of a node that does not exist, and of a single id that is no job's. */

@@ -4,15 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.live.Diagnostics;
 import dev.fairlead.api.live.LiveApi;
-import dev.fairlead.cli.input.Json;
-import dev.fairlead.cli.print.Documents;
+import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.print.OtherOptions;
+import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.shell.Shell;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -116,16 +115,8 @@ public final class Sdiag implements Callable<Integer> {
     @Mixin
     private ClusterOptions cluster;
 
-    @Option(
-            names = "--json",
-            arity = "0..1",
-            fallbackValue = "",
-            paramLabel = "VERSION",
-            description = "Print JSON, with Slurm's keys.")
-    private @Nullable String json;
-
-    @Option(names = "--yaml", arity = "0..1", fallbackValue = "", paramLabel = "VERSION", description = "Print YAML.")
-    private @Nullable String yaml;
+    @Mixin
+    private JsonOptions json = new JsonOptions();
 
     @Option(names = "--usage", usageHelp = true, hidden = true)
     @SuppressWarnings("UnusedVariable")
@@ -143,13 +134,10 @@ public final class Sdiag implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        ObjectNode document = Json.object();
         ObjectNode statistics = Statistics.of(cluster.open().ask(LiveApi.DIAGNOSTICS, Diagnostics.class));
-        document.set("statistics", statistics);
-        if (json != null) {
-            Documents.printJson(document, shell.out());
-        } else if (yaml != null) {
-            shell.out().print(Documents.yaml(document));
+        if (json.isWanted()) {
+            SlurmJson form = json.form("sdiag", shell);
+            form.print(form.answer().put("statistics", statistics));
         } else {
             shell.out().print(FIGURE.matcher(TEXT).replaceAll(name -> spelled(statistics.at("/" + name.group(1).replace('.', '/')))));
         }

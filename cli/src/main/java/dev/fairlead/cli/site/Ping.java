@@ -38,25 +38,22 @@ record Ping(ClusterSession session, Shell shell, JsonOptions options) {
                                 .problem()));
     }
 
-    static String line(String daemon, boolean up) {
-        return daemon + "(primary) at " + SlurmJson.CLUSTER + " is " + (up ? "UP" : "DOWN");
-    }
-
     private int report(String command, String daemon, String kind, Supplier<Optional<String>> probe) {
         long began = System.nanoTime();
         Optional<String> problem = problemOf(probe);
         long micros = TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - began);
+        String state = problem.isEmpty() ? "UP" : "DOWN";
         problem.ifPresent(shell::warn);
         if (options.isWanted()) {
             SlurmJson json = options.form(command, shell);
             SlurmObject ping = json.object(kind)
                     .set("hostname", SlurmJson.CLUSTER)
-                    .set("pinged", problem.isEmpty() ? "UP" : "DOWN")
+                    .set("pinged", state)
                     .set("responding", problem.isEmpty())
                     .set("latency", micros);
             json.print(json.answer().setRows("pings", json.rows(List.of(ping), each -> each)));
         } else {
-            shell.out().println(line(daemon, problem.isEmpty()));
+            shell.out().println(daemon + "(primary) at " + SlurmJson.CLUSTER + " is " + state);
         }
         return problem.isEmpty() ? 0 : 1;
     }

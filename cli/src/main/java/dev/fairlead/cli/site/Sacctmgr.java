@@ -1,5 +1,7 @@
 package dev.fairlead.cli.site;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.session.ClusterOptions;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,8 +48,7 @@ public final class Sacctmgr implements Callable<Integer> {
     private final Shell shell;
 
     @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec spec;
+    private @Nullable CommandSpec spec;
 
     @Mixin
     private ClusterOptions cluster;
@@ -101,7 +103,7 @@ public final class Sacctmgr implements Callable<Integer> {
                 return new Ping(cluster.open(), shell, layout.json()).database();
             }
             case "version" -> shell.out().println(SlurmVersion.LINE);
-            case "help" -> spec.commandLine().usage(shell.out());
+            case "help" -> requireNonNull(spec).commandLine().usage(shell.out());
             case "show", "list" -> show(entityOf(words), given);
             default -> explainChange(verb, entityOf(words), words);
         }

@@ -36,7 +36,6 @@ record SacctmgrJson(SlurmJson json) {
                 .set("account", row.account())
                 .set("cluster", SlurmJson.CLUSTER)
                 .set("default.qos", row.nearest(Terms::defaultQos))
-                .set("id", row.id())
                 .set("is_default", row.isAccount() ? row.depth() > 0 : row.isDefault())
                 .set("lineage", row.lineage())
                 .set("parent_account", row.parent())
@@ -51,6 +50,7 @@ record SacctmgrJson(SlurmJson json) {
                         "shares_raw",
                         row.terms().getFirst().shares() instanceof Shares.Own own ? own.count() : Integer.MAX_VALUE)
                 .set("user", row.user());
+        object.set("id", object.has("id.account") ? reference(row) : row.id());
         LimitColumn.ALL.forEach(column -> object.set("max." + column.inAssociation(), limit(column, row.limits())));
         return object;
     }

@@ -2,35 +2,30 @@ package dev.fairlead.cli.site;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairlead.api.live.ClusterView;
-import dev.fairlead.api.live.JobList;
-import dev.fairlead.api.live.JobQuery;
-import dev.fairlead.api.live.JobQuery.Filter;
-import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.input.TextFile;
-import dev.fairlead.cli.print.Documents;
-import dev.fairlead.cli.print.Spelling;
+import dev.fairlead.cli.print.JsonOptions;
+import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
-import dev.fairlead.policy.Policy;
 import dev.fairlead.request.HostList;
+import dev.fairlead.step.SlurmVersion;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "scontrol",
@@ -43,7 +38,41 @@ import picocli.CommandLine.Parameters;
             "  scontrol update NodeName=gpu07 State=DRAIN Reason='new fans'"
         })
 public final class Scontrol implements Callable<Integer> {
+    /** The start of a word stands for the first here that begins so. */
+    private static final String COMMANDS =
+            "show update hold uhold release requeue requeuehold ping top write wait_job version help";
+
+    private static final String ENTITIES = "job jobid node nodename partition partitionname reservation"
+            + " reservationname config hostname hostlist hostlistsorted step license topology federation burstbuffer";
+    private static final Map<String, String> REFUSED_COMMANDS = Map.of(
+            "create delete", "nodes, partitions and reservations are made and removed by their manifests",
+            "reconfigure", "the operator follows the manifests by itself",
+            "reboot cancel_reboot power", "Fairlead does not manage machines; drain the node first",
+            "shutdown takeover setdebug setdebugflags schedloglevel", "the operator is a Deployment that the chart sets",
+            "suspend resume", "a job cannot be suspended; scancel -s STOP and -s CONT stop and continue its processes",
+            "completing", "use squeue -t CG",
+            "listjobs liststeps listpids pidinfo", "use squeue -w NODE, squeue -s and sstat",
+            "getaddrs", "use kubectl get nodes -o wide",
+            "token", "there is no slurmrestd, and the commands use your kubeconfig",
+            "errnumstr fsdampeningfactor notify", "Fairlead has nothing like it");
+    private static final Map<String, String> REFUSED_ENTITIES = Map.of(
+            "assoc_mgr", "use sacctmgr show assoc and sshare -l",
+            "aliases daemons frontend slurmd", "there is no slurmd; use scontrol show node",
+            "bbstat dwstat", "there are no burst buffers");
+    /** No partition is hidden, no node is yet to come, and there is no federation. */
+    private static final String OTHER_OPTIONS = """
+        -a --all
+        --hide
+        -F --future
+        --local
+        --federation
+        --sibling
+        -v --verbose
+        -u --uid=: act as another with a context of your kubeconfig that impersonates them
+        """;
+
     private final Shell shell;
+    private @Nullable CommandSpec command;
 
     @Mixin
     private ClusterOptions cluster;
@@ -51,7 +80,9 @@ public final class Scontrol implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORD",
             description =
-                    "show job|node|partition|reservation|config|hostnames|hostlist [NAME]; hold, uhold, release or requeue IDS; update KEY=VALUE...")
+                    "show job|step|node|partition|reservation|licenses|config|hostnames|hostlist [NAME]; hold, uhold,"
+                            + " release, requeue or top IDS; update KEY=VALUE...; write batch_script ID [FILE];"
+                            + " wait_job ID; ping")
     private List<String> arguments = new ArrayList<>();
 
     @Option(
@@ -64,148 +95,92 @@ public final class Scontrol implements Callable<Integer> {
             description = "A line for each record.")
     private boolean oneLine;
 
-    @Option(names = "--json", description = "Print JSON.")
-    private boolean json;
+    @Mixin
+    private JsonOptions json = new JsonOptions();
 
     @Option(
-            names = {"-a", "--all", "-Q", "--quiet"},
-            hidden = true)
-    @SuppressWarnings("UnusedVariable")
-    private boolean withoutEffect;
+            names = {"-Q", "--quiet"},
+            description = "Do not say that nothing was found.")
+    private boolean quiet;
 
     Scontrol(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
     }
 
+    @Spec
+    void addOtherOptions(CommandSpec spec) {
+        command = spec;
+        OtherOptions.add(spec, OTHER_OPTIONS);
+    }
+
     @Override
     public Integer call() {
         Arguments words = Arguments.of(arguments);
-        String verb =
-                words.choice(0, "a command", "show", "update", "hold", "uhold", "release", "requeue", "requeuehold");
-        if (verb.equals("show")) {
-            return show(Arguments.of(arguments.stream()
-                    .flatMap(word -> Stream.of(word.split("=", 2)))
-                    .toList()));
-        }
-        Updates updates = new Updates(cluster.open(), shell);
-        if (verb.equals("update")) {
-            updates.update(words);
-        } else {
-            List<String> ids =
-                    JobFacts.ids(Stream.concat(words.after(0).stream(), words.setting("JobId", "Job").stream())
-                            .toList());
-            for (String request : verb.equals("requeuehold")
-                    ? List.of("adminhold", "requeue")
-                    : List.of(verb.equals("hold") ? "adminhold" : verb)) {
-                updates.request(request, ids);
-            }
-        }
-        return 0;
-    }
-
-    private int show(Arguments words) {
-        String what = words.choice(
-                1,
-                "something to show",
-                "job",
-                "jobid",
-                "node",
-                "nodename",
-                "partition",
-                "partitionname",
-                "reservation",
-                "config",
-                "hostname",
-                "hostlist",
-                "hostlistsorted");
-        String name = String.join(",", words.after(1));
-        if (what.startsWith("host")) {
-            return hosts(
-                    what,
-                    name.isEmpty() && what.equals("hostname")
-                            ? shell.variable("SLURM_JOB_NODELIST").orElse("")
-                            : name);
-        }
+        String verb = words.choice(0, "a command", REFUSED_COMMANDS, COMMANDS.split(" ", -1));
         ClusterSession session = cluster.open();
-        Spelling spelling = new Spelling(shell.clock().getZone());
-        ShowRecords records = new ShowRecords(spelling, detailed);
-        if (what.equals("config")) {
-            Map<String, Object> config = ShowRecords.config(session.rules().policy());
-            if (json) {
-                Documents.printJson(config, shell.out());
-            } else {
-                config.forEach((key, value) -> shell.out().printf("%-23s = %s%n", key, value));
+        JobCommands jobs = new JobCommands(session, shell);
+        switch (verb) {
+            case "show" -> {
+                return show(session);
             }
-            return 0;
-        }
-        if (what.startsWith("job")) {
-            JobList list = session.jobs(
-                    LiveApi.JOBS,
-                    JobQuery.ALL
-                            .with(Filter.JOB, JobFacts.ids(List.of(name)))
-                            .inAnyState()
-                            .with(JobQuery.Flag.DETAIL));
-            if (list.jobs().isEmpty() && !name.isEmpty()) {
-                shell.err().println("slurm_load_jobs error: Invalid job id specified");
-                return 1;
+            case "ping" -> {
+                return new Ping(session, shell, json).controller();
             }
-            return print(list.jobs(), row -> records.job(new JobFacts(row, list.now(), spelling)), "", "Job");
-        }
-        ClusterView view = session.ask(LiveApi.CLUSTER, ClusterView.class);
-        if (what.startsWith("node")) {
-            Set<String> named = Set.copyOf(HostList.expand(name));
-            return print(
-                    view.nodes().stream()
-                            .filter(row -> named.isEmpty() || named.contains(row.name()))
-                            .toList(),
-                    records::node,
-                    name,
-                    "Node");
-        } else if (what.equals("reservation")) {
-            return print(
-                    view.reservations().stream()
-                            .filter(row -> name.isEmpty() || name.equals(row.name()))
-                            .toList(),
-                    row -> records.reservation(row, view.now()),
-                    name,
-                    "Reservation");
-        }
-        Policy policy = session.rules().policy();
-        return print(
-                view.partitions().stream()
-                        .filter(row -> (name.isEmpty() || name.equals(row.name()))
-                                && policy.partitions().containsKey(row.name()))
-                        .sorted(Comparator.comparing(row -> !row.isDefault()))
-                        .toList(),
-                row -> records.partition(row, requireNonNull(policy.partitions().get(row.name())), policy),
-                name,
-                "Partition");
-    }
-
-    private <R> int print(List<R> rows, Function<R, ShowRecord> record, String name, String kind) {
-        if (rows.isEmpty() && !(json && name.isEmpty())) {
-            shell.out()
-                    .println(
-                            name.isEmpty()
-                                    ? "No " + kind.toLowerCase(Locale.ROOT) + "s in the system"
-                                    : kind + " " + Printable.of(name) + " not found");
-            return name.isEmpty() ? 0 : 1;
-        }
-        if (json) {
-            Documents.printJson(rows, shell.out());
-        } else {
-            rows.forEach(row -> shell.out().print(record.apply(row).text(oneLine)));
+            case "wait_job" -> {
+                return jobs.await(words.after(0));
+            }
+            case "update" -> new Updates(session, shell).update(words);
+            case "top" -> new TopCommand(session, shell).run(JobFacts.ids(words.after(0)));
+            case "write" -> {
+                words.choice(1, "something to write", Map.of("config", "use fairlead backup"), "batch_script");
+                jobs.writeScript(arguments.subList(2, arguments.size()));
+            }
+            case "version" -> shell.out().println(SlurmVersion.LINE);
+            case "help" -> requireNonNull(command).commandLine().usage(shell.out());
+            case "hold" -> jobs.request(words, "adminhold");
+            case "requeuehold" -> jobs.request(words, "adminhold", "requeue");
+            default -> jobs.request(words, verb);
         }
         return 0;
+    }
+
+    private int show(ClusterSession session) {
+        Arguments words = Arguments.of(
+                arguments.stream().flatMap(word -> Stream.of(word.split("=", 2))).toList());
+        String what = words.choice(1, "something to show", REFUSED_ENTITIES, ENTITIES.split(" ", -1));
+        String name = String.join(",", words.after(1));
+        ScontrolShow show = new ScontrolShow(session, shell, json, detailed, oneLine, quiet);
+        return switch (what) {
+            case "job", "jobid" -> show.jobs(name);
+            case "node", "nodename" -> show.nodes(name);
+            case "partition", "partitionname" -> show.partitions(name);
+            case "reservation", "reservationname" -> show.reservations(name);
+            case "step" -> show.steps(name);
+            case "license" -> show.licenses(name);
+            case "config" -> show.config();
+            case "hostname" ->
+                hosts(what, name.isEmpty() ? shell.variable("SLURM_JOB_NODELIST").orElse("") : name);
+            case "hostlist", "hostlistsorted" ->
+                hosts(what, name.equals("-") ? input() : name.startsWith("/") ? TextFile.read(TextFile.path(name)) : name);
+            // Slurm too shows nothing of a topology, a federation or a burst buffer where there is none.
+            default -> 0;
+        };
+    }
+
+    private String input() {
+        try {
+            return TextFile.decode(shell.in().readAllBytes()).replace("\uFEFF", "").replace('\r', '\n');
+        } catch (IOException failure) {
+            throw new BadInputException("cannot read the standard input: " + TextFile.causeOf(failure));
+        }
     }
 
     private int hosts(String what, String list) {
         if (list.isEmpty()) {
             throw new BadInputException("host list is empty");
         }
-        List<String> names = HostList.expand(
-                list.startsWith("/") && !what.equals("hostname") ? TextFile.read(TextFile.path(list)) : list);
+        List<String> names = HostList.expand(list);
         List<String> lines = what.equals("hostname")
                 ? names
                 : List.of(HostList.compress(what.equals("hostlist") ? names : HostList.sorted(names)));

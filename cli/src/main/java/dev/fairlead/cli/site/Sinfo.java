@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.live.ClusterView;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.NodeRow;
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.cli.input.CommaList;
-import dev.fairlead.cli.print.Documents;
+import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.print.PercentLayout;
+import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
@@ -126,8 +128,8 @@ public final class Sinfo implements Callable<Integer> {
             description = "Leave out the header.")
     private boolean noHeader;
 
-    @Option(names = "--json", description = "Print JSON.")
-    private boolean json;
+    @Mixin
+    private JsonOptions json = new JsonOptions();
 
     @Option(
             names = {"-e", "--exact"},
@@ -171,7 +173,12 @@ public final class Sinfo implements Callable<Integer> {
         return iteration.run(shell, () -> {
             session.forgetLiveTimeout();
             ClusterView view = session.ask(LiveApi.CLUSTER, ClusterView.class);
-            print(view, SiteNode.of(view, spelling).stream().filter(isWanted).toList(), fields, layout, spelling);
+            List<SiteNode> wanted = SiteNode.of(view, spelling).stream().filter(isWanted).toList();
+            if (json.isWanted()) {
+                printJson(view, wanted, fields, session);
+            } else {
+                print(view, wanted, fields, layout, spelling);
+            }
             return 0;
         });
     }
@@ -182,16 +189,7 @@ public final class Sinfo implements Callable<Integer> {
             SinfoFields fields,
             PercentLayout<NodeGroup> layout,
             Spelling spelling) {
-        List<PartitionRow> chosen = view.partitions().stream()
-                .filter(each -> partitions == null || CommaList.of(partitions).contains(each.name()))
-                .sorted(Comparator.comparing(each -> !each.isDefault()))
-                .toList();
-        if (json) {
-            Documents.printJson(
-                    new ClusterView(view.now(), wanted.stream().map(SiteNode::row).toList(), chosen, view.reservations()),
-                    shell.out());
-            return;
-        }
+        List<PartitionRow> chosen = chosen(view);
         Comparator<NodeGroup> order = fields.order(requireNonNullElse(sort, byNode ? "N" : "#P,-t"), chosen);
         if (!noHeader) {
             if (longForm || verbose || iteration.repeats()) {
@@ -211,6 +209,29 @@ public final class Sinfo implements Callable<Integer> {
                         SinfoFields.separating(layout.fields(), exact),
                         SinfoFields.namesPartitions(layout.fields()));
         layout.print(lines.stream().sorted(order).toList(), !noHeader, shell.out());
+    }
+
+    private void printJson(ClusterView view, List<SiteNode> wanted, SinfoFields fields, ClusterSession session) {
+        SlurmJson form = json.form("sinfo", shell);
+        if (reservations && form.isExact()) {
+            new ScontrolShow(session, shell, json, false, false, false).reservations("");
+            return;
+        }
+        List<PartitionRow> chosen = chosen(view);
+        List<NodeRow> rows = wanted.stream().map(SiteNode::row).toList();
+        new SiteJson(form)
+                .printGroups(
+                        new ClusterView(view.now(), rows, chosen, view.reservations()),
+                        wanted,
+                        fields.order("#P,-t", chosen),
+                        session.rules().policy());
+    }
+
+    private List<PartitionRow> chosen(ClusterView view) {
+        return view.partitions().stream()
+                .filter(each -> partitions == null || CommaList.of(partitions).contains(each.name()))
+                .sorted(Comparator.comparing(each -> !each.isDefault()))
+                .toList();
     }
 
     private Predicate<SiteNode> filter() {

@@ -7,7 +7,6 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.ShareRow;
 import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.cli.input.CommaList;
-import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.print.Spelling;
@@ -134,7 +133,7 @@ public final class Sshare implements Callable<Integer> {
                 .filter(row -> memberOf(row).isEmpty() ? !membersOnly : all || shown.contains(memberOf(row)))
                 .toList();
         if (layout.wantsJson()) {
-            Documents.printJson(new ShareTree(tree.now(), rows), shell.out());
+            new ShareJson(layout.json().form("sshare", shell)).print(tree, rows);
             return 0;
         }
         Map<ShareRow, Integer> indents = indents(tree.rows(), rows);
@@ -166,7 +165,7 @@ public final class Sshare implements Callable<Integer> {
         return indents;
     }
 
-    private static String memberOf(ShareRow row) {
+    static String memberOf(ShareRow row) {
         return row.namespace() != null ? "ns:" + row.namespace() : requireNonNullElse(row.user(), "");
     }
 
