@@ -32,6 +32,6 @@ public final class ShowRecord {
         return lines.stream()
                 .filter(line -> line.length() > 0)
                 .map(StringJoiner::toString)
-                .collect(oneLine ? joining(" ", "", "\n") : joining("\n   ", "", "\n\n"));
+                .collect(joining(oneLine ? " " : "\n   ", "", oneLine ? "\n" : "\n\n"));
     }
 }

@@ -46,7 +46,7 @@ final class ConfigTable {
         config.put("MaxArraySize", TaskSet.MAX_INDEX + 1);
         config.put("MinJobAge", NewJob.USUAL_LIFE.toSeconds() + " sec");
         config.put("SchedulerType", policy.backfill().mode() == Backfill.Mode.OFF ? "sched/builtin" : "sched/backfill");
-        config.put("DependencyParameters", rules.killsInvalidDependency() ? "kill_invalid_depend" : "(null)");
+        config.put("DependencyParameters", rules.killsOnInvalidDependency() ? "kill_invalid_depend" : "(null)");
         config.put("Licenses", Spelling.orNull(licenses(policy.licenses())));
         policy.defaultPartition().ifPresent(partition -> {
             Memory usual = partition.resources().defaultMemory();
