@@ -68,8 +68,8 @@ class JobCommandsTest {
         assertThat(cluster.output("squeue -j 4,18 -o %i|%V|%S|%e|%M|%L|%b|%m|%Q"))
                 .isEqualTo("""
             JOBID|SUBMIT_TIME|START_TIME|END_TIME|TIME|TIME_LEFT|TRES_PER_NODE|MIN_MEMORY|PRIORITY
-            18|2030-01-02T11:59:00|2030-01-03T23:55:00|2030-01-04T00:55:00|0:00|1:00:00|gres:gpu:a100:1|1G|3532
-            4|2030-01-02T11:50:00|2030-01-02T11:55:00|2030-01-03T23:55:00|5:00|1-11:55:00|gres:gpu:a100:4|100G|3623
+            18|2030-01-02T11:59:00|2030-01-03T23:55:00|2030-01-04T00:55:00|0:00|1:00:00|gres/gpu:a100:1|1G|3532
+            4|2030-01-02T11:50:00|2030-01-02T11:55:00|2030-01-03T23:55:00|5:00|1-11:55:00|gres/gpu:a100:4|100G|3623
             """);
     }
 

@@ -106,7 +106,7 @@ final class Scene {
                 Grants.allocation(attempt),
                 Resources.ONE_POD,
                 Instant.parse(attempt.startTime),
-                new TimeLimit(attempt.timeLimitSeconds),
+                attempt.timeLimitSeconds == null ? TimeLimit.UNLIMITED : new TimeLimit(attempt.timeLimitSeconds),
                 Duration.ZERO,
                 null);
     }

@@ -26,7 +26,7 @@ class SiteCommandsTest {
         -t drain     | gpu04
         -t DRNG      | gpu04
         -t drained   | ''
-        -t alloc,mix | gpu[01-03]
+        -t alloc,mix | gpu[01-04]
         -t d         | cpu02,gpu04
         -t idle      | cpu01
         -t resv      | ''

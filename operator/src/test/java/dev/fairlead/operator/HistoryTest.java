@@ -142,7 +142,7 @@ class HistoryTest {
 
         assertThat(rows(ALL)).isEqualTo(expected);
         assertThat(rows(ALL.with(Filter.JOB, "1_[2-3]"))).containsExactly("1_2 COMPLETED", "1_3 CANCELLED");
-        assertThat(rows(ALL.with(Filter.JOB, "2"))).as("a task's own number").containsExactly("1_1 COMPLETED");
+        assertThat(rows(ALL.with(Filter.JOB, "3"))).as("a task's own number").containsExactly("1_1 COMPLETED");
     }
 
     @Test

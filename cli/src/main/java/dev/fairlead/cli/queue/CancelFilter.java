@@ -119,7 +119,9 @@ final class CancelFilter {
             throw new BadInputException("a step cannot be cancelled alone; end its srun, or name the job");
         }
         // An empty variable in a script must not leave only a wider filter, such as --me.
-        if (!jobs.isEmpty() && JobFacts.ids(jobs).isEmpty()) {
+        if (CommaList.of(reservations).contains("")) {
+            throw new BadInputException("--reservation: \"" + reservations + "\" lacks a name");
+        } else if (!jobs.isEmpty() && JobFacts.ids(jobs).isEmpty()) {
             throw new BadInputException("Invalid job id \"" + jobs.getFirst() + "\"");
         }
         JobQuery query = JobFacts.inStates(

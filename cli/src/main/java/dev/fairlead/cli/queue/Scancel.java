@@ -136,11 +136,7 @@ public final class Scancel implements Callable<Integer> {
                 .stream()
                 .collect(groupingBy(JobRow::id, LinkedHashMap::new, toList()));
         byJob.forEach((id, ofJob) -> {
-            if (verbose) {
-                shell.err()
-                        .println("scancel: " + (cancels ? "Terminating" : "Signal " + given.number() + " to") + " job "
-                                + id);
-            }
+            announce(given, id.toString());
             new JobRequests(session)
                     .send(verb, ofJob, !interactive && filter.takesAllTasksOf(id))
                     .ifPresent(cause -> complaints.add("Kill job error on job id " + id + ": " + cause));
@@ -148,6 +144,7 @@ public final class Scancel implements Callable<Integer> {
         // To cancel what has gone already is no failure, but a signal that reaches no job is one.
         if (!quiet && (verbose || !cancels)) {
             for (String id : filter.idsNotAmong(rows)) {
+                announce(given, id);
                 String complaint = "Kill job error on job id " + id + ": Invalid job id specified";
                 if (cancels) {
                     shell.err().println("scancel: error: " + complaint);
@@ -160,6 +157,13 @@ public final class Scancel implements Callable<Integer> {
             throw new BadInputException(complaints);
         }
         return 0;
+    }
+
+    private void announce(PosixSignal given, String id) {
+        if (verbose) {
+            String action = given.equals(PosixSignal.KILL) ? "Terminating" : "Signal " + given.number() + " to";
+            shell.err().println("scancel: " + action + " job " + id);
+        }
     }
 
     private List<JobRow> confirmed(List<JobRow> rows) {

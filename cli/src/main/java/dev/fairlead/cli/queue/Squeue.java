@@ -204,6 +204,7 @@ public final class Squeue implements Callable<Integer> {
     }
 
     private int printSteps(ClusterSession session, Logins logins, List<Field<StepLine>> fields, Spelling spelling) {
+        format = "%all".equals(format) ? "%b|%i|%j|%l|%u|%A|%M|%N|%P|%S|%U|" : format;
         PercentLayout<StepLine> layout = layout("%.15i %.8j %.9P %.8u %.9M %N", fields);
         Comparator<StepLine> order = StepLine.order(requireNonNullElse(sort, "P,i"), fields);
         List<String> named = CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();

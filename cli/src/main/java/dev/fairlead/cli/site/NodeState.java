@@ -60,10 +60,13 @@ enum NodeState {
 
     private static Predicate<SiteNode> named(String given) {
         String word = given.toLowerCase(Locale.ROOT);
+        if (word.equals("all")) {
+            return _ -> true;
+        }
         return FILTERS.entrySet().stream()
                 .filter(each -> !word.isEmpty() && each.getKey().startsWith(word))
                 .map(Map.Entry::getValue)
-                .findFirst()
+                .reduce(Predicate::or)
                 .orElseThrow(() -> new BadInputException("Invalid node state specified: " + given
                         + "; a node is idle, mix, alloc, resv, maint, drng, drain or down"));
     }
@@ -71,13 +74,11 @@ enum NodeState {
     /** As in Slurm, a node that is drained or reserved is idle too, and one that is mixed is allocated too. */
     private static Map<String, Predicate<SiteNode>> filters() {
         Map<String, Predicate<SiteNode>> filters = new LinkedHashMap<>();
-        filters.put("all", _ -> true);
         filters.put("allocated", node -> node.facts().isBusy());
         filters.put("idle", node -> node.use() == IDLE);
         filters.put("mixed", node -> node.use() == MIXED);
         filters.put("down", node -> node.use() == DOWN);
         filters.put("no_respond", node -> node.use() == DOWN);
-        filters.put("drain", SiteNode::isDrainedOrDraining);
         filters.put("drained", node -> node.state() == DRAINED);
         filters.put("draining", node -> node.state() == DRAINING);
         filters.put("drng", node -> node.state() == DRAINING);

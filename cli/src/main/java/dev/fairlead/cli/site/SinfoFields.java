@@ -96,7 +96,7 @@ final class SinfoFields {
         return List.of(
                 partition('P', "Partition", "PARTITION", it -> it.name() + (it.isDefault() ? "*" : "")),
                 partition('R', "PartitionName", "PARTITION", PartitionRow::name),
-                partition('a', "Available", "AVAIL", SinfoFields::availability),
+                partition('a', "Available", "AVAIL", it -> it.state().toLowerCase(Locale.ROOT)),
                 partition('l', "Time", "TIMELIMIT", it -> Spelling.shortSpan(it.maxTime(), "infinite")),
                 partition('L', "DefaultTime", "DEFAULTTIME", it -> Spelling.shortSpan(it.defaultTime(), "n/a")),
                 partition('s', "Size", "JOB_SIZE", SinfoFields::jobSize),
@@ -154,10 +154,6 @@ final class SinfoFields {
 
     private static String layout(NodeGroup group) {
         return group.nodes().isEmpty() ? "0:0:0" : "1:" + group.atLeast(SinfoFields::cpus) + ":1";
-    }
-
-    private static String availability(PartitionRow partition) {
-        return partition.state().toLowerCase(Locale.ROOT).replace("inactive", "inact");
     }
 
     private static String jobSize(PartitionRow partition) {

@@ -68,15 +68,17 @@ public final class Sshare implements Callable<Integer> {
 
     @Option(
             names = {"-u", "--users"},
+            split = ",",
             paramLabel = "USER",
             description = "These members.")
-    private @Nullable String users;
+    private List<String> users = new ArrayList<>();
 
     @Option(
             names = {"-A", "--accounts"},
+            split = ",",
             paramLabel = "ACCOUNT",
             description = "Only these accounts.")
-    private @Nullable String accounts;
+    private List<String> accounts = new ArrayList<>();
 
     @Option(
             names = {"-U", "--Users"},
@@ -127,11 +129,13 @@ public final class Sshare implements Callable<Integer> {
         }
         ClusterSession session = cluster.open();
         ShareTree tree = session.ask(LiveApi.SHARES, ShareTree.class);
-        List<String> shown = users == null && !all ? List.of(session.myShortName()) : CommaList.of(users);
-        List<String> inAccounts = CommaList.withLowerCase(accounts);
+        List<String> shown = users.isEmpty() && !all ? List.of(session.myShortName()) : users;
+        List<String> inAccounts = accounts.stream()
+                .flatMap(name -> CommaList.withLowerCase(name).stream())
+                .toList();
         List<ShareRow> rows = tree.rows().stream()
                 .filter(row -> inAccounts.isEmpty() || inAccounts.contains(row.account()))
-                .filter(row -> memberOf(row).isEmpty() ? !membersOnly : all || shown.contains(memberOf(row)))
+                .filter(row -> memberOf(row).isEmpty() ? !membersOnly : shown.isEmpty() || shown.contains(memberOf(row)))
                 .toList();
         if (layout.wantsJson()) {
             Documents.printJson(new ShareTree(tree.now(), rows), shell.out());
