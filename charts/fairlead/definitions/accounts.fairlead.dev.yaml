@@ -650,6 +650,9 @@ spec:
                     normShares:
                       description: Its part of the shares of its siblings and itself.
                       type: string
+                    partition:
+                      description: The partition, if the entry is for one alone.
+                      type: string
                     rawUsage:
                       description: Its usage in billing-seconds, after decay.
                       type: integer

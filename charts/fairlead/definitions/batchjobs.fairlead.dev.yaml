@@ -4058,6 +4058,10 @@ spec:
                       description: Whether it was cancelled after its outcome was
                         settled, which rules out a requeue.
                       type: boolean
+                    chargedByPartition:
+                      description: Whether it is charged to an entry of the account
+                        that is for its partition alone.
+                      type: boolean
                     chargedUser:
                       description: The user whose share of the account it is charged
                         to; unset if it is the namespace's.
@@ -4082,6 +4086,10 @@ spec:
                       description: When its containers had stopped and its epilogs
                         fell due.
                       type: string
+                    exclusiveUser:
+                      description: Whether it shares its nodes only with jobs of the
+                        same owner.
+                      type: boolean
                     exitCode:
                       description: The exit code of the container that ended it, or
                         else of its first.
@@ -4094,6 +4102,9 @@ spec:
                       description: 'How long it has between TERM and KILL: its pods''
                         grace, and a preemption''s on top.'
                       type: integer
+                    licenses:
+                      description: The licences that it holds.
+                      type: string
                     message:
                       description: The same in a sentence.
                       type: string
@@ -4493,8 +4504,14 @@ spec:
                     description: Once a dependency has been updated, the tasks whose
                       dependency has been met.
                     type: string
-                  groups:
-                    description: The job's tasks, grouped by their changes. A job
+                  replaced:
+                    additionalProperties:
+                      type: string
+                    description: What the spec said when a field was updated that
+                      can also be edited there. A later edit wins.
+                    type: object
+                  variants:
+                    description: The job's tasks, divided by their changes. A job
                       that is no array has the single task 0.
                     items:
                       properties:
@@ -4508,20 +4525,14 @@ spec:
                           description: The same in a sentence.
                           type: string
                         reason:
-                          description: What keeps these tasks out of the queue, in
-                            Slurm's word, if there are other groups.
+                          description: What keeps them out of the queue, in Slurm's
+                            word, if there are other variants.
                           type: string
                         tasks:
                           description: The tasks, as ranges of indexes.
                           type: string
                       type: object
                     type: array
-                  replaced:
-                    additionalProperties:
-                      type: string
-                    description: What the spec said when a field was updated that
-                      can also be edited there. A later edit wins.
-                    type: object
                 type: object
               user:
                 description: Whose job it is, by the short name of their Identity;
