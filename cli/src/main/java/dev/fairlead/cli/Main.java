@@ -30,6 +30,12 @@ public final class Main {
     /** Returns the exit code. */
     public static int run(Shell shell, String... arguments) {
         List<String> words = commandFirst(arguments);
+        if (!words.isEmpty() && MissingCommands.ADVICE.containsKey(words.getFirst())) {
+            shell.err()
+                    .println(words.getFirst() + ": error: this cluster runs Fairlead, which has no " + words.getFirst()
+                            + "; " + MissingCommands.ADVICE.get(words.getFirst()));
+            return 1;
+        }
         Optional<Commands.Entry> named = Commands.ALL.stream()
                 .filter(entry -> !words.isEmpty() && entry.name().equals(words.getFirst()))
                 .findFirst();
@@ -104,7 +110,8 @@ public final class Main {
     private static List<String> linesOf(Exception failure) {
         return switch (failure) {
             case BadInputException bad -> bad.lines();
-            case KubeException _, IllegalArgumentException _, NoSuchElementException _, ParameterException _ ->
+            case KubeException refused -> refused.sentence().lines().toList();
+            case IllegalArgumentException _, NoSuchElementException _, ParameterException _ ->
                 String.valueOf(failure.getMessage()).lines().toList();
             default -> List.of("a fault in Fairlead itself: " + failure, "FAIRLEAD_DEBUG=1 shows where it is");
         };
