@@ -154,7 +154,7 @@ public final class Lifecycle {
                     ? Objects.requireNonNullElse(status.eligibleTime, draft.now.toString())
                     : null;
             if (waitStatus.eligibility() == WaitStatus.Eligibility.INVALID) {
-                EndReason reason = EndReason.parse(waitStatus.reason().word());
+                EndReason reason = EndReason.ofInvalidJob(waitStatus.reason());
                 draft.apply(draft.tasks().waiting(), new EndCause(Event.FAILED, reason, waitStatus.message()));
             } else if (job.hasVariants()) {
                 waitStatus.tasks().obstacles().forEach(this::cancelIfDependencyFailed);
