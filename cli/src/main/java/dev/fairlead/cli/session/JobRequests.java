@@ -70,7 +70,7 @@ public record JobRequests(ClusterSession session) {
         } catch (KubeException refused) {
             return refused.isNotFound()
                     ? Optional.empty()
-                    : Optional.of(refused.isForbidden() ? "Access/permission denied" : refused.getMessage());
+                    : Optional.of(refused.isForbidden() ? "Access/permission denied" : refused.sentence());
         }
     }
 

@@ -45,6 +45,7 @@ public record Moment(
         Ledger ledger = new Ledger(Usage.NONE);
         rules.importedUsage()
                 .forEach((association, seconds) -> ledger.bringIn(rules.policy(), association, seconds, now));
+        ledger.bringIn(rules.policy(), rules.importedBudgets(), now);
         Usage usage = ledger.usage(rules.policy(), now);
         Snapshot snapshot = new Snapshot(
                 now,
@@ -56,6 +57,14 @@ public record Moment(
                 List.of(),
                 List.of());
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
+    }
+
+    /** What one task comes to. That is costly if an update has made it differ from others. */
+    JobReading readingOf(BatchJob job, int task) {
+        if (job.getStatus().updates == null || job.getStatus().updates.variants.size() == 1) {
+            return reader.apply(job);
+        }
+        return typed.apply(job).variantOf(task).readUnder(rules);
     }
 
     long now() {
