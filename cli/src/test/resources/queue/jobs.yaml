@@ -197,7 +197,8 @@ BatchJob:
       reason: Dependency
   - metadata: {name: held, namespace: lab, uid: '9', resourceVersion: '1', creationTimestamp: 2030-01-02T11:58:57Z}
     spec: {user: dave, script: '#!/bin/sh', workingDirectory: /home/dave, output: slurm-%j.out,
-           hold: true, partition: cpu, nodeList: cpu02, minCpus: 3, timeLimit: 90}
+           hold: true, partition: cpu, nodeList: cpu02, minCpus: 3, timeLimit: 90, licenses: 'matlab:2', prefer: amd,
+           exclusiveUser: true}
     status:
       id: 9
       user: dave

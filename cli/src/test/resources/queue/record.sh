@@ -27,7 +27,7 @@ scontrol update NodeName=gpu03 State=DRAIN Reason=fan-replacement
 submit dave -J waiting --gpus-per-node=a100:2 --wrap=true
 submit alice -J evaluate -d afterok:4 --nice=5 -N2-3 -n4 --ntasks-per-node=2 --gpus-per-task=1 -x gpu04 \
   --mem-per-cpu=1536 --time-min=10 --deadline=now+30days --no-requeue --exclusive -e err-%j -i in.txt --wrap=true
-submit dave -J held -H -p cpu -w cpu02 --mincpus=3 -t 90 --wrap=true
+submit dave -J held -H -p cpu -w cpu02 --mincpus=3 -t 90 -L matlab:2 --prefer=amd --exclusive=user --wrap=true
 submit alice -J either -p debug,cpu -w cpu01 -c16 -t 20 --wrap=true
 submit carol -J later -p cpu --reservation=course --begin=now+1day -t 10 --wrap=true
 submit dave -J scattered -H -a 1,3,4,8,11,15,16,22,27,31,38,44,45,52,59,63,70,77,81,88,92,97,103,111,120 --wrap=true

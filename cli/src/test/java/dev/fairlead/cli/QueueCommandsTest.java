@@ -151,6 +151,20 @@ class QueueCommandsTest {
         assertThat(scene.run(command + " --from " + SITE).out()).isEqualToNormalizingWhitespace(printed);
     }
 
+    @Test
+    void sshareNamesThePartitionOfAnEntryThatIsForOneAlone() throws IOException {
+        Path account = Files.writeString(folder.resolve("account.yaml"), """
+            apiVersion: fairlead.dev/v1alpha1
+            kind: Account
+            metadata: {name: optics}
+            spec: {users: [{name: erin, partition: debug}]}
+            """);
+
+        Run run = scene.run("sshare -m -nP -U -u erin --from " + SITE + " --from " + account);
+
+        assertThat(run.out()).startsWith("optics|erin|debug|");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"squeue", "sinfo"})
     void aReportIsRepeatedUntilNothingReadsIt(String command) {

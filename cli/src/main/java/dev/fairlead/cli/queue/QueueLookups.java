@@ -10,6 +10,7 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.MeasuredUsage;
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.api.live.PriorityList;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.session.ClusterSession;
 import java.util.HashMap;
@@ -47,10 +48,16 @@ final class QueueLookups {
 
     private static long priorityIn(String partition, JobRow row, Map<Long, List<PriorityList.Row>> priorities) {
         return priorities.getOrDefault(row.id(), List.of()).stream()
-                .filter(each -> each.partition().equals(partition) && row.nodeList() == null && row.priority() > 0)
+                .filter(each -> each.partition().equals(partition) && shareTasks(each.job(), row))
                 .mapToLong(PriorityList.Row::priority)
                 .findFirst()
                 .orElse(row.priority());
+    }
+
+    private static boolean shareTasks(JobRow one, JobRow other) {
+        return one.tasks() == null
+                || other.tasks() == null
+                || !TaskSet.parse(one.tasks()).and(TaskSet.parse(other.tasks())).isEmpty();
     }
 
     /** Only history knows steps. */

@@ -139,15 +139,14 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
     /** Which terms have been met is not known here, so a dependency of several is shown as it was written. */
     private static String dependency(QueueLine line) {
         String terms = line.option("dependency");
-        if (terms == null || line.job().hasStarted() || line.job().detail().eligible() != null) {
-            return NULL;
-        } else if (!terms.matches("\\w+(:[^:,?]+)?")) {
-            return terms;
-        }
         Reason reason = new Reason(line.row().reason());
-        return terms
-                + (reason.equals(Reason.DEPENDENCY)
-                        ? "(unfulfilled)"
-                        : reason.equals(Reason.DEPENDENCY_NEVER_SATISFIED) ? "(failed)" : "");
+        String mark = reason.equals(Reason.DEPENDENCY)
+                ? "(unfulfilled)"
+                : reason.equals(Reason.DEPENDENCY_NEVER_SATISFIED) ? "(failed)" : "";
+        boolean met = line.job().hasStarted() || (mark.isEmpty() && line.job().detail().eligible() != null);
+        if (terms == null || met) {
+            return NULL;
+        }
+        return terms.matches("\\w+(:[^:,?]+)?") ? terms + mark : terms;
     }
 }

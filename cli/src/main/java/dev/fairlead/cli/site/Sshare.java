@@ -39,7 +39,7 @@ public final class Sshare implements Callable<Integer> {
     private static final List<Field<ShareRow>> FIELDS = List.of(
             Field.of("Account", -20, ShareRow::account),
             Field.of("User", 10, Sshare::memberOf),
-            Field.of("Partition", 12, _ -> null),
+            Field.of("Partition", 12, ShareRow::partition),
             Field.of("RawShares", 10, row -> row.depth() == 0 ? null : row.shares()),
             Field.of("NormShares", 11, row -> Spelling.fraction(row.normShares())),
             Field.of("RawUsage", 11, row -> (long) row.rawUsage()),
