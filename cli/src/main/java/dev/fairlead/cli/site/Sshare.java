@@ -38,7 +38,7 @@ public final class Sshare implements Callable<Integer> {
     private static final List<Field<ShareRow>> FIELDS = List.of(
             Field.of("Account", -20, ShareRow::account),
             Field.of("User", 10, Sshare::memberOf),
-            Field.of("Partition", 12, _ -> null),
+            Field.of("Partition", 12, ShareRow::partition),
             Field.of("RawShares", 10, row -> row.depth() == 0 ? null : row.shares()),
             Field.of("NormShares", 11, row -> Spelling.fraction(row.normShares())),
             Field.of("RawUsage", 11, row -> (long) row.rawUsage()),
@@ -67,15 +67,17 @@ public final class Sshare implements Callable<Integer> {
 
     @Option(
             names = {"-u", "--users"},
+            split = ",",
             paramLabel = "USER",
             description = "These members.")
-    private @Nullable String users;
+    private List<String> users = new ArrayList<>();
 
     @Option(
             names = {"-A", "--accounts"},
+            split = ",",
             paramLabel = "ACCOUNT",
             description = "Only these accounts.")
-    private @Nullable String accounts;
+    private List<String> accounts = new ArrayList<>();
 
     @Option(
             names = {"-U", "--Users"},
@@ -126,11 +128,13 @@ public final class Sshare implements Callable<Integer> {
         }
         ClusterSession session = cluster.open();
         ShareTree tree = session.ask(LiveApi.SHARES, ShareTree.class);
-        List<String> shown = users == null && !all ? List.of(session.myShortName()) : CommaList.of(users);
-        List<String> inAccounts = CommaList.withLowerCase(accounts);
+        List<String> shown = users.isEmpty() && !all ? List.of(session.myShortName()) : users;
+        List<String> inAccounts = accounts.stream()
+                .flatMap(name -> CommaList.withLowerCase(name).stream())
+                .toList();
         List<ShareRow> rows = tree.rows().stream()
                 .filter(row -> inAccounts.isEmpty() || inAccounts.contains(row.account()))
-                .filter(row -> memberOf(row).isEmpty() ? !membersOnly : all || shown.contains(memberOf(row)))
+                .filter(row -> memberOf(row).isEmpty() ? !membersOnly : shown.isEmpty() || shown.contains(memberOf(row)))
                 .toList();
         if (layout.wantsJson()) {
             new ShareJson(layout.json().form("sshare", shell)).print(tree, rows);
