@@ -34,12 +34,12 @@ class JobCommandsTest {
         squeue -h -o %i -j 1                   | ''
         sacct -nXo JobID -j 19,20              | 19 20
         sacct -nXo JobID -u dave               | 17
-        sacct -nXo JobID -u dave -s PD         | 17 20
-        sacct -naXo JobID -s F,CA              | 2 3
+        sacct -nXo JobID -u dave -s PD         | 17
+        sacct -naXo JobID -s F,CA -S 0:00 -E now | 2 3
         sacct -naXo JobID -r cpu -A physics    | 2 6
         sacct -naXo JobID -N gpu03             | 1 7_0 7_1
         sacct -naXo JobID -S 09:30 -E 11:52    | 3 4
-        sacct -naXo JobID -S now-3hours -s CD,F | 2
+        sacct -naXo JobID -S now-3hours -E now -s CD,F | 2
         sacct -nXo JobID -j 7_[1-3] --array    | 7_1 7_2 7_3
         sprio -h -o %i -S -y                   | 17 6 18
         sprio -h -o %i -p gpu -u alice,bob     | 18

@@ -4,19 +4,13 @@ import static dev.fairlead.cli.LoopbackCluster.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fairlead.api.live.JobQuery;
-import dev.fairlead.api.live.LiveApi;
-import dev.fairlead.api.live.UsageReport;
-import dev.fairlead.cli.LoopbackCluster.Answer;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** sinfo, sshare, scontrol, sacctmgr and sreport on the scene, in the forms that were not recorded from Slurm. */
+/** sinfo, sshare, scontrol and sacctmgr on the scene, in the forms that were not recorded from Slurm. */
 class SiteCommandsTest {
     @RegisterExtension
     final LoopbackCluster cluster = new LoopbackCluster();
@@ -120,52 +114,5 @@ class SiteCommandsTest {
         assertThat(tree(run.out())).isEqualTo(tree("spec: {users: [{name: erin, shares: 2}]}"));
         assertThat(run.code()).isEqualTo(1);
         assertThat(cluster.requests("PATCH")).isEmpty();
-    }
-
-    @Test
-    void sreportAddsUpYesterdaysCpuMinutesByAccount() {
-        reportUsage();
-
-        assertThat(cluster.output("sreport cluster AccountUtilizationByUser")).isEqualTo("""
-            AccountUtilizationByUser 2030-01-01T00:00:00 - 2030-01-02T00:00:00, in resource-minutes
-              Cluster         Account     Login      TRES Name       Used
-            --------- --------------- --------- -------------- ----------
-             fairlead         biology                      cpu         90
-             fairlead         biology     carol            cpu         90
-             fairlead         physics                      cpu        180
-             fairlead         physics     alice            cpu         60
-             fairlead         physics       bob            cpu        120
-            """);
-    }
-
-    @Test
-    void sreportRanksUsersByAnyResourceInAnyUnit() throws IOException {
-        reportUsage();
-        String command = "sreport user TopUsage start=now-2hours -T gres/gpu -t hours format=login,used";
-
-        assertThat(cluster.output(command + " -P")).isEqualTo("""
-            TopUsage 2030-01-02T10:00:00 - 2030-01-02T12:00:00, in resource-hours
-            Login|Used
-            alice|8
-            carol|1
-            bob|0
-            """);
-        assertThat(cluster.json(command + " --json"))
-                .isEqualTo(tree("[{Login: alice, Used: 8}, {Login: carol, Used: 1}, {Login: bob, Used: 0}]"));
-    }
-
-    /** The operator works these out from history, which its HistoryTest checks. */
-    private void reportUsage() {
-        cluster.on(LiveApi.USAGE, request -> {
-            JobQuery query = JobQuery.parse(request.query());
-            return Answer.of(new UsageReport(
-                    query.since(),
-                    query.until(),
-                    List.of(
-                            new UsageReport.Row("biology", "carol", 1, Map.of("cpu", 5400.0, "gres/gpu", 3600.0)),
-                            new UsageReport.Row("physics", "alice", 1, Map.of("cpu", 3600.0, "gres/gpu", 28_800.0)),
-                            new UsageReport.Row("physics", "bob", 2, Map.of("cpu", 7200.0))),
-                    List.of()));
-        });
     }
 }

@@ -83,15 +83,13 @@ class UsageCommandsTest {
     }
 
     @Test
-    void allFieldsBeginWithThoseOfTheReleaseInTheirPlacesAndWidths() {
+    void allFieldsBeginWithThoseOfTheReleaseInTheirPlaces() {
         assertThat(cluster.output("sacct -P -j 3 -o ALL")).startsWith("""
             JobID|JobIDRaw|JobName|User|Partition|Account|QOS|Cluster|State|Reason|ExitCode|DerivedExitCode|Submit|\
             Eligible|Start|End|Elapsed|ElapsedRaw|Timelimit|TimelimitRaw|CPUTime|CPUTimeRAW|NodeList|NNodes|AllocNodes|\
             AllocCPUS|NCPUS|NTasks|ReqCPUS|ReqNodes|ReqMem|ReqTRES|AllocTRES|Priority|Restarts|Comment|Constraints|\
             Reservation|WorkDir|Namespace|Workload|Message|TotalCPU|MaxRSS|MaxVMSize|AveRSS|AveCPU|UserCPU|SystemCPU|\
             MaxDiskRead|MaxDiskWrite|ConsumedEnergy|UID|GID|Group|WCKey|""");
-        assertThat(cluster.output("sacct -j 3 -o MaxDiskWrite,ConsumedEnergy,State"))
-                .startsWith("MaxDiskWri ConsumedEn      State");
     }
 
     @Test

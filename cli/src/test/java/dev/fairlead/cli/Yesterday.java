@@ -83,7 +83,7 @@ final class Yesterday {
         return sums.finish(Scene.NOW, whole, List.of());
     }
 
-    private static List<JobRow> everyAttempt(JobQuery query) {
+    static List<JobRow> everyAttempt(JobQuery query) {
         return new QueueRows(MOMENT)
                 .since(query)
                 .flatMap(job -> Stream.concat(job.current().stream(), job.startedAttempts().stream()))

@@ -7,6 +7,7 @@ import dev.fairlead.api.live.JobDetail;
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobQuery.Filter;
+import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
@@ -14,6 +15,7 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.Logins;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.translation.live.EligibleTimes;
 import java.time.ZonedDateTime;
@@ -49,8 +51,15 @@ final class JobSelection {
             names = {"-u", "--user", "--uid"},
             split = ",",
             paramLabel = "USER",
-            description = "Those of these users.")
+            description = "Those of these users, by name or uid.")
     private List<String> users = new ArrayList<>();
+
+    @Option(
+            names = {"-g", "--gid", "--group"},
+            split = ",",
+            paramLabel = "GROUP",
+            description = "Only those whose owners have one of these as their first group.")
+    private List<String> groups = new ArrayList<>();
 
     @Option(
             names = {"-s", "--state"},
@@ -101,7 +110,7 @@ final class JobSelection {
     }
 
     /** A listing by time leaves out what was never eligible, as Slurm's does, unless it is to be complete. */
-    Found find(ClusterSession session, Shell shell, boolean withSteps, boolean complete) {
+    Found find(ClusterSession session, Logins logins, Shell shell, boolean withSteps, boolean complete) {
         Optional<Set<SlurmState>> wanted = wantedStates();
         Predicate<JobFacts> allowed = filters.ofJobs();
         TimeWindow asked =
@@ -109,18 +118,18 @@ final class JobSelection {
         boolean isPresent = wanted.isPresent() && since == null && jobs.isEmpty() && asked.until() == null;
         JobQuery query = filters.narrow(JobQuery.ALL)
                 .with(Filter.JOB, JobFacts.ids(jobs))
-                .with(Filter.USER, owners(session))
+                .with(Filter.USER, logins.withNames(owners(session)))
                 .with(JobQuery.Flag.DUPLICATES)
                 .between(asked.since() - (isPresent ? CLOCK_SKEW : 0), asked.until());
         JobList list = session.jobs(LiveApi.HISTORY, withSteps ? query.with(JobQuery.Flag.STEPS) : query);
-        refuseNumbers(list);
+        requireLogins(list, logins);
         TimeWindow window = isPresent ? new TimeWindow(list.now(), null) : asked;
         EligibleTimes eligible = new EligibleTimes(list.jobs());
         Spelling spelling = Spelling.of(shell);
         boolean evenIfNeverEligible = complete || !jobs.isEmpty() || !states.isEmpty();
         List<Line> found = list.jobs().stream()
                 .map(row -> new Line(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
-                .filter(line -> allowed.test(line.job()))
+                .filter(line -> allowed.test(line.job()) && isInGroups(line.row(), logins))
                 .filter(line -> wanted.map(some -> some.stream().anyMatch(state -> window.sawIn(state, line)))
                         .orElseGet(() -> evenIfNeverEligible || window.meets(line)))
                 .toList();
@@ -145,14 +154,24 @@ final class JobSelection {
         return everyone || !jobs.isEmpty() || !users.isEmpty() || filters.namesNodes() ? users : List.of(session.me());
     }
 
-    /** Slurm would take a number for a uid. Here it can only be a user's name, as that of a cloud's account may be. */
-    private void refuseNumbers(JobList list) {
+    /** Uids and groups come from Identities. Where none tells them, an empty answer would mislead. */
+    private void requireLogins(JobList list, Logins logins) {
         for (String user : users) {
             if (user.matches("\\d{1,10}")
+                    && logins.withNames(List.of(user)).size() == 1
                     && list.jobs().stream().noneMatch(row -> row.owner().equals(user))) {
-                throw new BadInputException("--user: history knows users by name and not by uid, as " + user + " is");
+                throw new BadInputException("--user: no Identity that you may read has the uid " + user);
             }
         }
+        if (!groups.isEmpty()
+                && !list.jobs().isEmpty()
+                && list.jobs().stream().allMatch(row -> logins.uidIfKnown(row.owner()).isEmpty())) {
+            throw new BadInputException("--group: no Identity that you may read gives the owners of these jobs a group");
+        }
+    }
+
+    private boolean isInGroups(JobRow row, Logins logins) {
+        return groups.isEmpty() || groups.contains(logins.gid(row.user())) || groups.contains(logins.group(row.user()));
     }
 
     /** Of each job or task the latest attempt that matched, unless it has waited or ended otherwise since. */

@@ -9,6 +9,8 @@ import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
+import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.Logins;
 import dev.fairlead.cli.shell.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +41,6 @@ public final class Sacct implements Callable<Integer> {
         --use-local-uid
         --whole-hetjob[=]
         -x --associations=: associations have no numbers; give --accounts and --user
-        -g --gid --group=: history does not keep a job's group
         -W --wckeys=: history does not keep wckeys
         -c --completion: there is no log of completions beside history
         -f --file=: there is no log of completions beside history
@@ -112,10 +113,6 @@ public final class Sacct implements Callable<Integer> {
     @Option(names = "--env-vars", hidden = true)
     private boolean environment;
 
-    @Option(names = "--usage", usageHelp = true, hidden = true)
-    @SuppressWarnings("UnusedVariable")
-    private boolean usage;
-
     Sacct(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
@@ -128,7 +125,9 @@ public final class Sacct implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()));
+        ClusterSession session = cluster.open();
+        Logins logins = new Logins(session);
+        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()), logins);
         if (listFields) {
             SacctFields.list(all).forEach(shell.out()::println);
             return 0;
@@ -138,7 +137,7 @@ public final class Sacct implements Callable<Integer> {
         if ((script || environment) && named.isEmpty()) {
             throw new BadInputException("--batch-script and --env-vars need jobs, as in -j 42");
         }
-        JobSelection.Found found = selection.find(cluster.open(), shell, !jobsOnly, layout.wantsJson());
+        JobSelection.Found found = selection.find(session, logins, shell, !jobsOnly, layout.wantsJson());
         if (verbose) {
             describe(found);
         }
@@ -169,8 +168,11 @@ public final class Sacct implements Callable<Integer> {
                 .filter(line -> !namesSteps || named.stream().anyMatch(each -> each.includes(line)));
     }
 
-    /** As in Slurm, the options add up. */
+    /** As in Slurm, --brief adds to the others. */
     private String format() {
+        if (longForm && !formats.isEmpty()) {
+            throw new BadInputException("Options -o(--format) and -l(--long) are mutually exclusive.");
+        }
         List<String> all = new ArrayList<>(formats);
         if (brief) {
             all.add("JobID,State,ExitCode");

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.RuledLayout;
+import dev.fairlead.cli.session.Logins;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,9 +73,12 @@ final class SacctFields {
 
     private SacctFields() {}
 
-    static List<Field<Line>> in(Style style) {
+    static List<Field<Line>> in(Style style, Logins logins) {
         Map<String, Function<Line, @Nullable Object>> values = AllocationFields.in(style);
         values.putAll(UsageFields.in(style));
+        values.put("UID", it -> ofOwner(it, logins, logins::uid));
+        values.put("GID", it -> ofOwner(it, logins, logins::gid));
+        values.put("Group", it -> ofOwner(it, logins, logins::group));
         return words(WIDTHS)
                 .map(entry -> entry.split(":", 2))
                 .map(entry -> Field.of(
@@ -95,6 +100,11 @@ final class SacctFields {
                 .gather(Gatherers.windowFixed(4))
                 .map(names -> String.join(" ", names))
                 .toList();
+    }
+
+    private static @Nullable Object ofOwner(Line line, Logins logins, UnaryOperator<String> part) {
+        String user = line.row().user();
+        return user == null || logins.uidIfKnown(user).isEmpty() ? null : line.ofJob(part.apply(user));
     }
 
     private static Function<Line, @Nullable Object> unset(String name) {

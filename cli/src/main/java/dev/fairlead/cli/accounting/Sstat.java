@@ -9,6 +9,8 @@ import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
+import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.Logins;
 import dev.fairlead.cli.shell.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +81,8 @@ public final class Sstat implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, false, false));
+        ClusterSession session = cluster.open();
+        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, false, false), new Logins(session));
         if (listFields) {
             SacctFields.list(all).forEach(shell.out()::println);
             return 0;
@@ -91,8 +94,7 @@ public final class Sstat implements Callable<Integer> {
         if (wanted.isEmpty()) {
             throw new BadInputException("name a running job, as in sstat -a 42");
         }
-        JobList list = cluster.open()
-                .jobs(
+        JobList list = session.jobs(
                         LiveApi.HISTORY,
                         JobQuery.ALL
                                 .with(

@@ -82,13 +82,15 @@ final class JobSizes {
     }
 
     private List<Range> ranges(List<Row> rows) {
+        // Slurm's headers say TRES once one is named, though the sizes are still in CPUs.
+        String unit = request.namedResources().isEmpty() ? " CPUs" : " TRES";
         List<String> given = options.has("Grouping") ? options.list("Grouping") : List.of("50", "250", "500", "1000");
         if (given.stream().anyMatch("individual"::equalsIgnoreCase)) {
             return rows.stream()
                     .map(Row::cpus)
                     .distinct()
                     .sorted()
-                    .map(size -> new Range(size + " CPUs", size, size))
+                    .map(size -> new Range(size + unit, size, size))
                     .toList();
         }
         List<Range> ranges = new ArrayList<>();
@@ -98,10 +100,10 @@ final class JobSizes {
             if (next <= least) {
                 throw new BadInputException("Grouping: the sizes must rise, as in 4,16,64");
             }
-            ranges.add(new Range(least + "-" + (next - 1) + " CPUs", least, next - 1));
+            ranges.add(new Range(least + "-" + (next - 1) + unit, least, next - 1));
             least = next;
         }
-        ranges.add(new Range(">= " + least + " CPUs", least, Integer.MAX_VALUE));
+        ranges.add(new Range(">= " + least + unit, least, Integer.MAX_VALUE));
         return ranges;
     }
 

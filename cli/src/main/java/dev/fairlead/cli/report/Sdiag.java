@@ -127,10 +127,6 @@ public final class Sdiag implements Callable<Integer> {
     @Option(names = "--yaml", arity = "0..1", fallbackValue = "", paramLabel = "VERSION", description = "Print YAML.")
     private @Nullable String yaml;
 
-    @Option(names = "--usage", usageHelp = true, hidden = true)
-    @SuppressWarnings("UnusedVariable")
-    private boolean usage;
-
     Sdiag(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
