@@ -118,10 +118,6 @@ public final class Sdiag implements Callable<Integer> {
     @Mixin
     private JsonOptions json = new JsonOptions();
 
-    @Option(names = "--usage", usageHelp = true, hidden = true)
-    @SuppressWarnings("UnusedVariable")
-    private boolean usage;
-
     Sdiag(Shell shell) {
         this.shell = shell;
         this.cluster = new ClusterOptions(shell);
