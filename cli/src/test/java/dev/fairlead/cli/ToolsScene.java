@@ -17,7 +17,7 @@ final class ToolsScene {
         ReservationRow fans = new ReservationRow(
                 "fans", view.now() + 3600, view.now() + 3 * 3600, "cpu01", List.of("alice"), List.of(), true);
         cluster.on(
-                LiveApi.CLUSTER,
+                LiveApi.CLUSTER + "$",
                 _ -> Answer.of(new ClusterView(view.now(), view.nodes(), view.partitions(), List.of(fans))));
     }
 }

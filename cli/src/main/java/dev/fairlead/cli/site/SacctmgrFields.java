@@ -25,6 +25,10 @@ final class SacctmgrFields {
     /** Slurm 24.11's version of its protocol. */
     static final int RPC_VERSION = 10_752;
 
+    /** In Slurm's order. */
+    private static final String FLAGS = "DenyOnLimit EnforceUsageThreshold NoReserve PartitionMaxNodes"
+            + " PartitionMinNodes OverPartQOS PartitionTimeLimit RequiresReservation NoDecay Relative";
+
     private SacctmgrFields() {}
 
     /** In a plain list of users, as in one of accounts, the fields of an association are blank. */
@@ -181,10 +185,9 @@ final class SacctmgrFields {
     }
 
     private static String flagsOf(Qos qos) {
-        return Stream.concat(
-                        qos.flags().stream().map(QosFlag::word),
-                        Stream.of("NoDecay").filter(_ -> qos.noDecay()))
-                .sorted()
+        List<String> words = qos.flags().stream().map(QosFlag::word).toList();
+        return Stream.of(FLAGS.split(" ", -1))
+                .filter(word -> word.equals("NoDecay") ? qos.noDecay() : words.contains(word))
                 .collect(joining(","));
     }
 
