@@ -108,7 +108,7 @@ BatchJob:
       qos: normal
       partition: cpu
       state: Cancelled
-      endTime: 2030-01-02T11:58:57Z
+      endTime: 2030-01-02T11:58:59Z
   - metadata: {name: train-large-model, namespace: lab, uid: '4', resourceVersion: '1', creationTimestamp: 2030-01-02T11:58:57Z}
     spec: {user: alice, script: '#!/bin/sh', workingDirectory: /home/alice, output: slurm-%j.out,
            nodes: 2, gres: ['gpu:a100:4'], cpusPerTask: 16, memory: 100Gi, timeLimit: 36h, constraint: ib,

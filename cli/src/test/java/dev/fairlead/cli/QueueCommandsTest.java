@@ -118,7 +118,7 @@ class QueueCommandsTest {
                 + " -O 'StartTime: ,EndTime: ,EligibleTime: ,Deadline: ,PendingTime: ,DerivedEC:'");
 
         assertThat(run.out()).isEqualTo("""
-            02.11:58:57 02.11:58:57 N/A N/A 0 0:0
+            02.11:58:59 02.11:58:59 N/A N/A 2 0:0
             02.11:58:59 03.23:58:59 02.11:58:57 N/A 2 1:0
             N/A N/A N/A 01.11:58:57 63 0:0
             03.11:58:57 03.12:08:57 03.11:58:57 N/A 63 0:0

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** squeue, sinfo, sprio, sshare and scancel against what Slurm 24.11 answered, with the differences that are marked. */
 class QueueRecordingTest {
-    private static final Pattern MARKED = Pattern.compile("(?m)^[<>] ");
+    private static final Pattern MARKED = Pattern.compile("(?m)^[<>]( |$)");
 
     @RegisterExtension
     final LoopbackCluster cluster = new LoopbackCluster();
@@ -26,7 +26,7 @@ class QueueRecordingTest {
     void theCommandsPrintWhatSlurmsDid(@TempDir Path folder) throws IOException {
         QueueScene scene = new QueueScene(cluster, folder);
         List<String> expected = entries().stream()
-                .map(entry -> timeless(entry.replaceAll("(?m)^[#<] .*\n|^> ", "")))
+                .map(entry -> timeless(entry.replaceAll("(?m)^[#<]( .*)?\n|^> ", "")))
                 .toList();
 
         List<String> printed = expected.parallelStream()

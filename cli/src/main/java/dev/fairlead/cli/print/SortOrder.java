@@ -4,11 +4,13 @@ import dev.fairlead.cli.input.BadInputException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Reads the value of {@code --sort}, such as {@code P,-m}. */
 public final class SortOrder {
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
     private static final Comparator<String> NUMBERS_BY_SIZE = Comparator.comparingDouble(
-                    (String text) -> text.matches("-?\\d+(\\.\\d+)?") ? Double.parseDouble(text) : 0)
+                    (String text) -> NUMBER.matcher(text).matches() ? Double.parseDouble(text) : 0)
             .thenComparing(Comparator.naturalOrder());
 
     private SortOrder() {}

@@ -14,7 +14,6 @@ import dev.fairlead.request.HostList;
 import dev.fairlead.translation.live.RowFilter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -100,8 +99,12 @@ final class CancelFilter {
 
     /** Whether nothing can set the tasks of this array apart. Otherwise only those that were seen to match are meant. */
     boolean takesAllTasksOf(long job) {
-        boolean mayDiffer = Stream.of(states, nodes, partitions, qos, names, reservations)
-                .anyMatch(given -> given != null);
+        boolean mayDiffer = states != null
+                || nodes != null
+                || partitions != null
+                || qos != null
+                || names != null
+                || reservations != null;
         return !mayDiffer && (jobs.isEmpty() || JobFacts.ids(jobs).contains(Long.toString(job)));
     }
 

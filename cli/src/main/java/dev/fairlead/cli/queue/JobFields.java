@@ -78,7 +78,7 @@ final class JobFields {
                 of('D', "NumNodes", "NODES", JobRow::nodes),
                 of('C', "NumCPUs", "CPUS", JobRow::cpus),
                 Field.of('Q', "PriorityLong", "PRIORITY", QueueLine::priority),
-                Field.of('p', "Priority", "PRIORITY", it -> normalised(it.priority())),
+                Field.of('p', "Priority", "PRIORITY", it -> normalised((double) it.priority())),
                 Field.of('M', "TimeUsed", "TIME", it -> Spelling.shortSpan(it.job().elapsed(), "")),
                 of('l', "TimeLimit", "TIME_LIMIT", row -> Spelling.shortSpan(row.timeLimit(), "UNLIMITED")),
                 Field.of('L', "TimeLeft", "TIME_LEFT", it -> Spelling.shortSpan(it.timeLeft(), "UNLIMITED")),

@@ -29,6 +29,8 @@ final class QueueOrder {
         return switch (key) {
             case "cluster" -> (_, _) -> 0;
             case "i", "F", "K" -> unknownLast(it -> it.row().id()).thenComparingInt(QueueLine::firstTask);
+            case "P" -> Comparator.comparing(QueueLine::partition);
+            case "t" -> Comparator.comparing(it -> it.row().state().code());
             case "A" -> unknownLast(it -> it.row().rawId());
             case "p", "Q" -> Comparator.comparingInt(QueueLine::tier).thenComparingLong(QueueLine::priority);
             case "S" -> unknownLast(QueueLine::start);
@@ -40,7 +42,7 @@ final class QueueOrder {
             case "m" -> Comparator.comparingDouble(QueueLine::leastMemory);
             case "d" -> Comparator.comparingDouble(RequestFields::scratchMiB);
             case "B" -> Comparator.comparing(it -> requireNonNullElse(it.job().firstNode(), ""));
-            case "N" -> Comparator.comparing(it -> it.job().firstNode(), Comparator.nullsLast(QueueOrder::compareHosts));
+            case "N" -> (one, other) -> compareHosts(one.job().firstNode(), other.job().firstNode());
             default -> SortOrder.byField(key, fields);
         };
     }
@@ -49,7 +51,10 @@ final class QueueOrder {
         return Comparator.comparingLong(it -> requireNonNullElse(number.apply(it), Long.MAX_VALUE));
     }
 
-    private static int compareHosts(String one, String other) {
+    private static int compareHosts(@Nullable String one, @Nullable String other) {
+        if (one == null || other == null) {
+            return Boolean.compare(one == null, other == null);
+        }
         return one.equals(other) ? 0 : HostList.sorted(List.of(one, other)).getFirst().equals(one) ? -1 : 1;
     }
 }

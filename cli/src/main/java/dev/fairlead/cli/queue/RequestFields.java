@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.Reason;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,13 +97,10 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
     }
 
     private static String perTask(QueueLine line) {
-        String cpus = line.option("cpus-per-task");
-        String gpus = line.option("gpus-per-task");
-        String all = Stream.of(
-                        cpus == null ? null : "cpu=" + cpus,
-                        gpus == null ? null : ("gres/gpu:" + gpus).replaceFirst(":(\\d+)$", "=$1"))
-                .filter(Objects::nonNull)
-                .collect(joining(","));
+        Stream<String> cpus = Stream.ofNullable(line.option("cpus-per-task")).map(count -> "cpu=" + count);
+        Stream<String> gpus = CommaList.of(line.option("gpus-per-task")).stream()
+                .map(each -> ("gres/gpu:" + each).replaceFirst(":(\\d+)$", "=$1"));
+        String all = Stream.concat(cpus, gpus).collect(joining(","));
         return all.isEmpty() ? NONE : all;
     }
 

@@ -77,9 +77,8 @@ final class SinfoFields {
             case "#P" -> Comparator.comparingInt(it -> partitions.indexOf(it.partition()));
             case "P" -> Comparator.comparing(it -> it.partition().name());
             case "t", "T" ->
-                Comparator.comparing(
-                        it -> it.nodes().isEmpty() ? null : it.nodes().getFirst().state(),
-                        Comparator.nullsFirst(Comparator.<NodeState>naturalOrder()));
+                Comparator.comparing((NodeGroup it) -> !it.nodes().isEmpty())
+                        .thenComparing(it -> it.nodes().isEmpty() ? NodeState.DOWN : it.nodes().getFirst().state());
             case "N", "n", "o" ->
                 Comparator.comparingLong(it -> it.nodes().isEmpty() ? Long.MAX_VALUE : it.least(SiteNode::place));
             case "c", "Y", "z" -> Comparator.comparingLong(it -> it.least(SinfoFields::cpus));
