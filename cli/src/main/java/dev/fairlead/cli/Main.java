@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.shell.SelfParsing;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.step.SlurmVersion;
@@ -30,6 +31,12 @@ public final class Main {
     /** Returns the exit code. */
     public static int run(Shell shell, String... arguments) {
         List<String> words = commandFirst(arguments);
+        if (!words.isEmpty() && MissingCommands.ADVICE.containsKey(words.getFirst())) {
+            shell.err()
+                    .println(words.getFirst() + ": error: this cluster runs Fairlead, which has no " + words.getFirst()
+                            + "; " + MissingCommands.ADVICE.get(words.getFirst()));
+            return 1;
+        }
         Optional<Commands.Entry> named = Commands.ALL.stream()
                 .filter(entry -> !words.isEmpty() && entry.name().equals(words.getFirst()))
                 .findFirst();
@@ -65,6 +72,8 @@ public final class Main {
         // picocli's search for abbreviations throws on a word that has no letter, such as - for standard input.
         line.setAbbreviatedOptionsAllowed(
                 arguments.stream().noneMatch(word -> word.matches("\\W*") && !word.equals("--")));
+        line.setExecutionStrategy(
+                parsed -> JsonOptions.listVersions(parsed, shell) ? 0 : new CommandLine.RunLast().execute(parsed));
         line.setExecutionExceptionHandler((failure, _, _) -> report(failure, shell, prefix));
         line.setParameterExceptionHandler((wrong, _) -> {
             err.println(prefix + Printable.of(String.valueOf(wrong.getMessage())));
@@ -104,7 +113,8 @@ public final class Main {
     private static List<String> linesOf(Exception failure) {
         return switch (failure) {
             case BadInputException bad -> bad.lines();
-            case KubeException _, IllegalArgumentException _, NoSuchElementException _, ParameterException _ ->
+            case KubeException refused -> refused.sentence().lines().toList();
+            case IllegalArgumentException _, NoSuchElementException _, ParameterException _ ->
                 String.valueOf(failure.getMessage()).lines().toList();
             default -> List.of("a fault in Fairlead itself: " + failure, "FAIRLEAD_DEBUG=1 shows where it is");
         };

@@ -59,6 +59,13 @@ public final class Ledger {
         add(byAssociation, association, Tres.of(Tres.BILLING, billingSeconds));
     }
 
+    /** Likewise for any resources, of associations and of QOS. */
+    public void bringIn(Policy policy, Usage elsewhere, Instant now) {
+        advance(policy, now);
+        elsewhere.byAssociation().forEach((association, used) -> add(byAssociation, association, used));
+        elsewhere.byQos().forEach((qos, used) -> add(byQos, qos, used));
+    }
+
     private void enter(Policy policy, Payer payer, Price price, Tres held, Instant from, Instant to, int sign) {
         if (!to.isAfter(from)) {
             return;
@@ -66,12 +73,22 @@ public final class Ledger {
         if (rate(policy) * seconds(base, to) > MOST_GROWTH || resetsBy(policy, to)) {
             advance(policy, to);
         }
-        Tres perSecond = price.addedTo(held).times(sign * price.usageFactor());
+        Tres counted = countsWall(policy, price) ? held.plus(Tres.of(Usage.WALL, 1)) : held;
+        Tres perSecond = price.addedTo(counted).times(sign * price.usageFactor());
         Tres fading = perSecond.times(worth(policy, from, to));
         add(byAssociation, payer.association(), fading);
         for (String qos : price.qos()) {
             add(byQos, qos, decays(policy, qos) ? fading : perSecond.times(seconds(from, to)));
         }
+    }
+
+    private static boolean countsWall(Policy policy, Price price) {
+        for (String qos : price.qos()) {
+            if (policy.qos().getOrDefault(qos, Qos.NORMAL).limits().grpWall() != null) {
+                return true;
+            }
+        }
+        return policy.accounts().limitsWall();
     }
 
     private static boolean decays(Policy policy, String qos) {

@@ -134,6 +134,7 @@ public final class SchedulingLoop {
         if (policy == null || policy.version() != version) {
             policy = PolicyVersion.of(version, cache.policyObjects());
             accountant.bringIn(policy.rules().policy(), policy.rules().importedUsage(), now);
+            accountant.bringIn(policy.rules().policy(), policy.rules().importedBudgets(), now);
             queue.reconsiderAll();
             fullPasses.demand();
         }
@@ -217,7 +218,7 @@ public final class SchedulingLoop {
                 pending.propose(
                         job.job().uid(),
                         new Proposal(
-                                job.job().generation(),
+                                job.job().revision(),
                                 queue.propose(job, start, result().rules().policy(), now)));
                 meters.started(start, queue.waiting().get(start.job()), now);
                 urgent.add(job.job());
