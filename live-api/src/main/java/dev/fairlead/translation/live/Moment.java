@@ -59,20 +59,20 @@ public record Moment(
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
     }
 
-    /** Of all jobs, whether eligible or not. */
-    public long waitingTasks() {
-        return jobs.stream()
-                .map(typed)
-                .mapToLong(job -> job.tasks().waiting().size())
-                .sum();
-    }
-
     /** What one task comes to. That is costly if an update has made it differ from others. */
     JobReading readingOf(BatchJob job, int task) {
         if (job.getStatus().updates == null || job.getStatus().updates.variants.size() == 1) {
             return reader.apply(job);
         }
         return typed.apply(job).variantOf(task).readUnder(rules);
+    }
+
+    /** Of all jobs, whether eligible or not. */
+    public long waitingTasks() {
+        return jobs.stream()
+                .map(typed)
+                .mapToLong(job -> job.tasks().waiting().size())
+                .sum();
     }
 
     long now() {
