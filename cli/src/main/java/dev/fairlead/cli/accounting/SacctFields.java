@@ -6,6 +6,7 @@ import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.session.Logins;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -68,7 +69,11 @@ final class SacctFields {
             Map.entry("Suspended", new Unset("00:00:00", "00:00:00")),
             Map.entry("WCKeyID", new Unset("0", "")));
 
-    /** @param unmeasuredIsZero whether a CPU time that was not measured is zero, and not blank */
+    /**
+     * How values are spelled.
+     *
+     * @param unmeasuredIsZero whether a CPU time that was not measured is zero, and not blank
+     */
     record Style(SizeUnits units, boolean expandsPatterns, boolean unmeasuredIsZero) {}
 
     private SacctFields() {}
@@ -96,7 +101,7 @@ final class SacctFields {
     /** The lines of --helpformat. */
     static List<String> list(List<Field<Line>> fields) {
         return fields.stream()
-                .map(field -> String.format("%-19s", field.name()))
+                .map(field -> String.format(Locale.ROOT, "%-19s", field.name()))
                 .gather(Gatherers.windowFixed(4))
                 .map(names -> String.join(" ", names))
                 .toList();

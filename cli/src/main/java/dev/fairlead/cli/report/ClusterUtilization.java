@@ -26,7 +26,7 @@ final class ClusterUtilization {
 
     private ClusterUtilization() {}
 
-    static Table<?> of(Utilization figures, ReportRequest request) {
+    static ReportTable<?> of(Utilization figures, ReportRequest request) {
         if (request.resources().contains(Tres.NODE)) {
             throw new BadInputException("jobs share nodes, so this report has no TRES node; use cpu");
         }
@@ -34,7 +34,7 @@ final class ClusterUtilization {
                 .map(name -> new Entry(name, figures.resources().getOrDefault(name, Resource.NONE)))
                 .toList();
         List<Field<Entry>> fields = new ArrayList<>(List.of(
-                Table.cluster(),
+                ReportTable.cluster(),
                 new Field<>(' ', "TresCount", "TRES Count", 10, it -> Math.round(it.resource.count())),
                 new Field<>(' ', "TresName", "TRES Name", 14, Entry::name)));
         for (Amount amount : AMOUNTS) {
@@ -47,7 +47,7 @@ final class ClusterUtilization {
                             it -> it.resource.reported()));
         }
         String resource = request.namedResources().isEmpty() ? "" : "TresName,";
-        return new Table<>(
+        return new ReportTable<>(
                 "Cluster Utilization",
                 request.units(),
                 fields,

@@ -29,7 +29,7 @@ final class JobSizes {
         }
     }
 
-    Table<?> of(Utilization figures, Accounts accounts) {
+    ReportTable<?> of(Utilization figures, AccountHierarchy accounts) {
         List<Entry> rows = entries(figures.rows(), accounts);
         List<Row> shown = rows.stream().flatMap(entry -> entry.rows.stream()).distinct().toList();
         double total = amount(shown);
@@ -49,16 +49,16 @@ final class JobSizes {
         String units = options.has("PrintJobCount")
                 ? "Units are in number of jobs ran"
                 : "Time reported in " + request.style().title;
-        return new Table<>(
+        return new ReportTable<>(
                 "Job Sizes",
                 request.namedResources().isEmpty() ? units : "TRES type is " + resource + "\n" + units,
-                List.of(Table.cluster(), Field.of("Account", 9, Entry::account)),
+                List.of(ReportTable.cluster(), Field.of("Account", 9, Entry::account)),
                 "Cluster,Account",
                 sizes,
                 rows);
     }
 
-    private List<Entry> entries(List<Row> rows, Accounts accounts) {
+    private List<Entry> entries(List<Row> rows, AccountHierarchy accounts) {
         List<String> named = accounts.named(options.list("Accounts"));
         Map<String, List<Row>> byAccount;
         List<String> shown;
@@ -108,7 +108,7 @@ final class JobSizes {
     }
 
     private double amount(List<Row> rows) {
-        return options.has("PrintJobCount") ? rows.stream().mapToDouble(Row::runs).sum() : Table.secondsOf(rows, resource);
+        return options.has("PrintJobCount") ? rows.stream().mapToDouble(Row::runs).sum() : ReportTable.secondsOf(rows, resource);
     }
 
     private Object spelled(List<Row> rows, Entry among) {

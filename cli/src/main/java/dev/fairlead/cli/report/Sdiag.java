@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -130,7 +129,7 @@ public final class Sdiag implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        ObjectNode statistics = Statistics.of(cluster.open().ask(LiveApi.DIAGNOSTICS, Diagnostics.class));
+        ObjectNode statistics = SdiagFigures.of(cluster.open().ask(LiveApi.DIAGNOSTICS, Diagnostics.class));
         if (json.isWanted()) {
             SlurmJson form = json.form("sdiag", shell);
             form.print(form.answer().put("statistics", statistics));

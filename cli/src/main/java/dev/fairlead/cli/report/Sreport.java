@@ -111,9 +111,9 @@ public final class Sreport implements Callable<Integer> {
         figures.warnings().forEach(shell::warn);
         ReportRequest request =
                 new ReportRequest(options, named.contains("all") ? allOf(figures) : named, style, layout.wantsJson());
-        Supplier<Accounts> accounts = () -> new Accounts(session.ask(LiveApi.SHARES, ShareTree.class), figures.rows());
+        Supplier<AccountHierarchy> accounts = () -> new AccountHierarchy(session.ask(LiveApi.SHARES, ShareTree.class), figures.rows());
         Supplier<UsageReports> usage = () -> new UsageReports(figures, accounts.get(), request);
-        Table<?> table =
+        ReportTable<?> table =
                 switch (report) {
                     case UTILIZATION -> ClusterUtilization.of(figures, request);
                     case ACCOUNT_BY_USER -> usage.get().accountsByUser();

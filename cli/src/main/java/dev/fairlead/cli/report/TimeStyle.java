@@ -30,7 +30,7 @@ enum TimeStyle {
 
     static TimeStyle named(String given) {
         List<String> words = Stream.of(values()).map(each -> each.word).toList();
-        return values()[words.indexOf(Report.choose(given, "a unit", words))];
+        return List.of(values()).get(words.indexOf(Report.choose(given, "a unit", words)));
     }
 
     /** A number, unless it has a percentage. */

@@ -24,11 +24,11 @@ final class UsageReports {
     private record Entry(Group group, String resource, double seconds) {}
 
     private final Utilization figures;
-    private final Accounts accounts;
+    private final AccountHierarchy accounts;
     private final ReportRequest request;
     private final ReportOptions options;
 
-    UsageReports(Utilization figures, Accounts accounts, ReportRequest request) {
+    UsageReports(Utilization figures, AccountHierarchy accounts, ReportRequest request) {
         this.figures = figures;
         this.accounts = accounts;
         this.request = request;
@@ -36,7 +36,7 @@ final class UsageReports {
     }
 
     /** Each account with all below it, and then its users. With users named, only their lines. */
-    Table<?> accountsByUser() {
+    ReportTable<?> accountsByUser() {
         List<Group> groups = downTheTree((account, depth, subtree) -> {
             List<Row> own = subtree.stream().filter(row -> row.account().equals(account)).toList();
             return Stream.concat(
@@ -49,17 +49,17 @@ final class UsageReports {
         return table("Cluster/Account/User Utilization", "Cluster,Account,Login,Proper", groups);
     }
 
-    Table<?> accountsByQos() {
+    ReportTable<?> accountsByQos() {
         List<Group> groups = downTheTree((account, depth, subtree) ->
                 by(Row::qos, subtree).map(some -> new Group(depth, account, "", some.getKey(), some.getValue())));
         return table("Cluster/Account/QOS Utilization", "Cluster,Account,QOS", groups);
     }
 
-    Table<?> usersByAccount() {
+    ReportTable<?> usersByAccount() {
         return table("Cluster/User/Account Utilization", "Cluster,Login,Proper,Account", ranked(false));
     }
 
-    Table<?> topUsers() {
+    ReportTable<?> topUsers() {
         int count = ReportOptions.count("TopCount", options.last("TopCount").orElse("10"));
         List<Group> top = ranked(options.has("Group")).stream().limit(count).toList();
         return table("Top " + count + " Users", "Cluster,Login,Proper,Account", top);
@@ -96,7 +96,7 @@ final class UsageReports {
                 .filter(row -> !options.has("Accounts") || named.contains(row.account()))
                 .toList();
         Comparator<Group> mostFirst = request.resources().stream()
-                .map(name -> Comparator.<Group>comparingDouble(group -> -Table.secondsOf(group.rows, name)))
+                .map(name -> Comparator.<Group>comparingDouble(group -> -ReportTable.secondsOf(group.rows, name)))
                 .reduce(Comparator::thenComparing)
                 .orElseThrow();
         return by(Row::owner, rows)
@@ -106,14 +106,14 @@ final class UsageReports {
                 .toList();
     }
 
-    private Table<Entry> table(String title, String first, List<Group> groups) {
+    private ReportTable<Entry> table(String title, String first, List<Group> groups) {
         List<Entry> rows = groups.stream()
                 .flatMap(group ->
-                        request.resources().stream().map(name -> new Entry(group, name, Table.secondsOf(group.rows, name))))
+                        request.resources().stream().map(name -> new Entry(group, name, ReportTable.secondsOf(group.rows, name))))
                 .toList();
         boolean tree = options.has("Tree");
         List<Field<Entry>> fields = List.of(
-                Table.cluster(),
+                ReportTable.cluster(),
                 Field.of("Account", tree ? -20 : 15, it -> " ".repeat(tree ? it.group.depth : 0) + it.group.account),
                 Field.of("Login", 9, it -> it.group.user),
                 new Field<>(' ', "Proper", "Proper Name", 15, _ -> ""),
@@ -127,7 +127,7 @@ final class UsageReports {
         // In JSON every entry says of which resource it is.
         boolean withResource = request.json() || !request.namedResources().isEmpty();
         String usual = first + (withResource ? ",TresName,Used" : ",Used,Energy");
-        return new Table<>(title, request.units(), fields, usual, List.of(), rows);
+        return new ReportTable<>(title, request.units(), fields, usual, List.of(), rows);
     }
 
     private static String accountsOf(List<Row> rows) {

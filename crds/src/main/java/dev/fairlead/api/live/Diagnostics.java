@@ -31,6 +31,8 @@ public record Diagnostics(
     }
 
     /**
+     * The runs of one kind of scheduling.
+     *
      * @param lastTime when the last began, in seconds since 1970; 0 before the first
      * @param lastQueue how many jobs waited in the last, and {@code totalQueue} in all of them together
      */

@@ -11,13 +11,13 @@ import java.util.stream.Stream;
  * The operator's diagnostics under the keys of Slurm's {@code sdiag --json}. The quick pass is the main scheduler and
  * the plan is backfill, and the depth of each is its whole queue.
  */
-final class Statistics {
+final class SdiagFigures {
     /** Nothing here corresponds to these, so they are zero. */
     private static final String UNSET = """
         agent_queue_size agent_count agent_thread_count gettimeofday_latency server_thread_count
         bf_backfilled_het_jobs bf_table_size bf_table_size_sum bf_table_size_mean""";
 
-    private Statistics() {}
+    private SdiagFigures() {}
 
     static ObjectNode of(Diagnostics figures) {
         ObjectNode all = Json.object().put("parts_packed", 1);

@@ -7,18 +7,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The tree of accounts as it is now. One that has been deleted since it was charged hangs from the root. */
-final class Accounts {
+final class AccountHierarchy {
     static final String ROOT = "root";
 
     private final Map<String, String> parents = new TreeMap<>();
     private final Map<String, List<String>> children = new HashMap<>();
 
-    Accounts(ShareTree tree, List<Utilization.Row> charged) {
+    AccountHierarchy(ShareTree tree, List<Utilization.Row> charged) {
         List<String> path = new ArrayList<>();
         for (ShareRow row : tree.rows()) {
             if (row.user() == null && row.namespace() == null) {
@@ -53,7 +52,11 @@ final class Accounts {
 
     /** The account and all above it. */
     List<String> lineage(String account) {
-        return Stream.iterate(account, Objects::nonNull, parents::get).toList();
+        List<String> lineage = new ArrayList<>();
+        for (String each = account; each != null; each = parents.get(each)) {
+            lineage.add(each);
+        }
+        return lineage;
     }
 
     /** For each account, the rows charged to it or to one below it. */
