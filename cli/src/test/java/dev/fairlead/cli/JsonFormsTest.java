@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,9 @@ class JsonFormsTest {
         squeue -j 4 --json=latest        | /now                          | ''
         sacct -j 2 --json                | /jobs/0/state                 | "FAILED"
         sacct -j 2 --json                | /jobs/0/exit_code/status      | ["ERROR"]
+        sacct -j 2 --json                | /jobs/0/exit_code/return_code/number | 3
+        squeue -j 18 --json=latest       | /jobs/0/priority/number       | 3532
+        sshare -U --json                 | /shares/shares/0/fairshare/factor/number | 0.25
         sacct -Xj 2 --json=latest        | /jobs/0/steps                 | []
         sinfo -p cpu --json              | /sinfo/0/nodes/nodes          | ["cpu01"]
         sinfo -p cpu --json              | /nodes/0/name                 | "cpu01"
@@ -74,6 +78,17 @@ class JsonFormsTest {
                 .map(key -> recorded.path(key).asLong() - NOW)
                 .containsExactly(-600L, -300L);
         assertThat(recorded.path("elapsed").asLong()).isEqualTo(300);
+    }
+
+    @Test
+    void aUidAndAGroupComeFromTheOwnersIdentity() throws IOException {
+        JsonNode identities =
+                tree("items: [{metadata: {name: alice}, spec: {uid: 2001, groups: [{name: users, gid: 100}]}}]");
+        cluster.on("/identities", _ -> Answer.of(identities));
+
+        cluster.assertJsonHas(
+                "scontrol show job 4 --json", tree("[{user_id: 2001, group_id: 100, group_name: users}]"));
+        assertThat(cluster.output("scontrol show job 4")).contains("UserId=alice(2001) GroupId=users(100)");
     }
 
     @Test
@@ -144,8 +159,7 @@ class JsonFormsTest {
     }
 
     private static Run run(Map<String, String> variables, String command, String... options) {
-        return Run.of(variables, "", Clock.systemUTC(), String.join(" ", command, SITE, String.join(" ", options))
-                .strip()
-                .split(" ", -1));
+        String[] words = Stream.concat(Stream.of(command, SITE), Stream.of(options)).toArray(String[]::new);
+        return Run.of(variables, "", Clock.systemUTC(), words);
     }
 }

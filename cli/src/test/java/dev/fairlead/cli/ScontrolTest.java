@@ -14,8 +14,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,7 +153,7 @@ class ScontrolTest {
     }
 
     @Test
-    void licencesInUseAreCountedOverTheJobsThatHoldThem() throws IOException {
+    void licencesInUseAreCountedOverTheJobsThatHoldThem() {
         cluster.on(
                 "/schedulingpolicies",
                 _ -> Answer.of("""
@@ -167,17 +169,23 @@ class ScontrolTest {
 
     /** Jobs 1, 2 and so on wait with these priorities, each with a nice of 5. */
     private void queueWith(String priorities) throws IOException {
-        UpdatableJobs jobs = new UpdatableJobs(cluster);
+        Map<String, JobRow> jobs = new HashMap<>();
         List<PriorityList.Row> rows = new ArrayList<>();
         for (String priority : priorities.split(" ", -1)) {
-            int id = rows.size() + 1;
-            jobs.waiting(id, "nice: 5");
-            JobRow row = Json.mapper()
-                    .treeToValue(cluster.json("squeue --json -j " + id), JobList.class)
-                    .jobs()
-                    .getFirst();
-            rows.add(new PriorityList.Row(row, "main", Long.parseLong(priority), 5, null));
+            String id = Integer.toString(rows.size() + 1);
+            jobs.put(id, Json.mapper().readValue("""
+                {"id": %1$s, "object": "j%1$s", "namespace": "lab", "user": "alice", "account": "physics",
+                 "partition": "gpu", "qos": "normal", "state": "PENDING"}""".formatted(id), JobRow.class));
+            rows.add(new PriorityList.Row(jobs.get(id), "gpu", Long.parseLong(priority), 5, null));
         }
         cluster.on(LiveApi.PRIORITIES, _ -> Answer.of(new PriorityList(null, rows)));
+        cluster.on(LiveApi.JOBS, request -> {
+            Set<String> ids = JobQuery.parse(request.query()).values(JobQuery.Filter.JOB);
+            return Answer.of(new JobList(0, ids.stream().map(jobs::get).toList(), List.of()));
+        });
+        cluster.on("/batchjobs/", _ -> {
+            String request = LoopbackCluster.requestIn(cluster.requests("PATCH").getLast());
+            return Answer.of(Map.of("status", Map.of("request", Map.of("value", request, "accepted", true))));
+        });
     }
 }

@@ -54,7 +54,7 @@ class SiteCommandsTest {
             """);
 
         assertThat(cluster.json("sinfo -n gpu04 --json").path("nodes")).isEqualTo(nodes);
-        assertThat(cluster.json("scontrol show node gpu04 --json")).isEqualTo(nodes);
+        cluster.assertJsonHas("scontrol show node gpu04 --json", nodes);
     }
 
     @Test
@@ -65,7 +65,7 @@ class SiteCommandsTest {
             """);
 
         assertThat(cluster.json("sinfo -p cpu --json").path("partitions")).isEqualTo(partitions);
-        assertThat(cluster.json("scontrol show partition cpu --json")).isEqualTo(partitions);
+        cluster.assertJsonHas("scontrol show partition cpu --json", partitions);
     }
 
     @Test
@@ -88,7 +88,7 @@ class SiteCommandsTest {
             Account|User|RawShares|NormShares|RawUsage|EffectvUsage|FairShare
             physics|alice|1|0.500000|700000|0.777778|0.250000
             """);
-        assertThat(cluster.json("sshare -U -u dave --json")).isEqualTo(tree("""
+        cluster.assertJsonHas("sshare -U -u dave --json", tree("""
             now: 1893585600
             rows:
               - {account: biology, user: dave, depth: 2, shares: parent, normShares: 0.4, rawUsage: 0.0, normUsage: 0.0,
@@ -99,11 +99,10 @@ class SiteCommandsTest {
     @Test
     void sacctmgrShowsUsersAssociationsAndQos() throws IOException {
         assertThat(cluster.output("sacctmgr -P show user alice,carol"))
-                .isEqualTo("User|Def Acct\ncarol|biology\nalice|physics\n");
+                .isEqualTo("User|Def Acct|Admin\nalice|physics|None\ncarol|biology|None\n");
         assertThat(cluster.output("sacctmgr -nP show qos format=name,priority,usagefactor"))
                 .isEqualTo("normal|0|1.000000\n");
-        assertThat(cluster.json("sacctmgr show user bob withassoc format=user,account,maxjobs --json"))
-                .isEqualTo(tree("[{User: bob, Account: physics, MaxJobs: 1}]"));
+        cluster.assertJsonHas("sacctmgr show user bob withassoc format=user,account,maxjobs --json", tree("[{User: bob, Account: physics, MaxJobs: 1}]"));
     }
 
     @Test

@@ -71,7 +71,7 @@ class StandInCommandsTest {
         assertThat(cluster.run("scontrol -d show job 1").out())
                 .contains("Workload=JobSet/runs PodSets=head:1,workers:2", "BatchFlag=0", "cpu=2.5,", "gres/gpu=2")
                 .containsOnlyOnce(" Nodes=n1")
-                .contains("Nodes=n1 CPUs=3 Mem=2560 GRES=gpu:l4:2(IDX:0,1)");
+                .contains("Nodes=n1 CPUs=3 CPU_IDs=0-2 Mem=2560 GRES=gpu:l4:2(IDX:0-1)");
         assertThat(cluster.run("why 2").out()).startsWith("Job 2 (waits, for JobSet/waits) is PENDING");
     }
 

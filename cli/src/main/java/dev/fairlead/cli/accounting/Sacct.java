@@ -138,7 +138,8 @@ public final class Sacct implements Callable<Integer> {
             throw new BadInputException("--batch-script and --env-vars need jobs, as in -j 42");
         }
         SlurmJson json = layout.wantsJson() ? layout.json().form("sacct", shell) : null;
-        JobSelection.Found found = selection.find(session, logins, shell, !jobsOnly, json != null && !json.isExact());
+        JobSelection.Found found =
+                selection.find(session, logins, shell, !jobsOnly, json != null && !json.isExact());
         if (verbose) {
             describe(found);
         }

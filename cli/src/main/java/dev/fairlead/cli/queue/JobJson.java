@@ -74,7 +74,7 @@ public record JobJson(SlurmJson json, Logins logins) {
         String timeMin = job.option("time-min");
         SlurmObject object = json.object("job")
                 .set("account", row.account())
-                .set("accrue_time", detail.eligible())
+                .set("accrue_time", job.hasStarted() ? request.eligible() : detail.eligible())
                 .set("association_id", SlurmIds.association(row.account(), row.owner(), null))
                 .set("batch_flag", job.option("batch") != null)
                 .set("batch_host", job.firstNode())
