@@ -9,7 +9,6 @@ import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Workstation;
-import dev.fairlead.request.TimeLimit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
