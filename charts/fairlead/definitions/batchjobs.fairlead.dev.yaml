@@ -4504,8 +4504,14 @@ spec:
                     description: Once a dependency has been updated, the tasks whose
                       dependency has been met.
                     type: string
-                  groups:
-                    description: The job's tasks, grouped by their changes. A job
+                  replaced:
+                    additionalProperties:
+                      type: string
+                    description: What the spec said when a field was updated that
+                      can also be edited there. A later edit wins.
+                    type: object
+                  variants:
+                    description: The job's tasks, divided by their changes. A job
                       that is no array has the single task 0.
                     items:
                       properties:
@@ -4519,20 +4525,14 @@ spec:
                           description: The same in a sentence.
                           type: string
                         reason:
-                          description: What keeps these tasks out of the queue, in
-                            Slurm's word, if there are other groups.
+                          description: What keeps them out of the queue, in Slurm's
+                            word, if there are other variants.
                           type: string
                         tasks:
                           description: The tasks, as ranges of indexes.
                           type: string
                       type: object
                     type: array
-                  replaced:
-                    additionalProperties:
-                      type: string
-                    description: What the spec said when a field was updated that
-                      can also be edited there. A later edit wins.
-                    type: object
                 type: object
               user:
                 description: Whose job it is, by the short name of their Identity;

@@ -61,7 +61,8 @@ record StepGpus(int perNode, int perTask, int total, Optional<GpuBinding> bound)
     }
 
     private static int perNode(SbatchOptions options, Request asked) {
-        List<Gres> cards = asked.gres().stream()
+        // Of two counts for one type, Slurm gives a step the later and a job the larger.
+        List<Gres> cards = Gres.onceEach(asked.gres(), (_, later) -> later).stream()
                 .filter(gres -> gres.name().equals(CardMode.WHOLE.gres()))
                 .toList();
         if (!cards.isEmpty() || options.get("gres").orElse("").equalsIgnoreCase("none")) {
@@ -110,7 +111,6 @@ record StepGpus(int perNode, int perTask, int total, Optional<GpuBinding> bound)
         }
     }
 
-    /** Slurm gives a job the larger of two counts for one type and a step the later, so neither is assumed. */
     private static int sum(List<Gres> gpus) {
         if (gpus.stream().map(gres -> String.valueOf(gres.type())).distinct().count() < gpus.size()) {
             throw new InvalidRequestException("gpu is asked for twice");

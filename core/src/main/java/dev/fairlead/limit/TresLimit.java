@@ -82,10 +82,11 @@ enum TresLimit {
             case Tres.BILLING -> "Billing";
             default -> resource.startsWith(Tres.LICENSE) ? "License" : "GRES";
         };
+        boolean isBare = kind == PER_ACCOUNT || kind == RUN_MINUTES_PER_ACCOUNT || kind == RUN_MINUTES_PER_USER;
         boolean endsInLimit = switch (resource) {
-            case Tres.CPU -> kind != PER_NODE && kind != PER_ACCOUNT;
-            case Tres.MEMORY -> kind == GROUP;
-            case Tres.NODE -> !isInMinutes() && kind != PER_ACCOUNT;
+            case Tres.CPU -> kind != PER_NODE;
+                    case Tres.MEMORY -> kind == GROUP;
+            case Tres.NODE -> !isInMinutes();
             default -> false;
         };
         String middle = switch (kind) {
@@ -100,7 +101,6 @@ enum TresLimit {
             case GROUP -> "Grp" + what;
             case RUN_MINUTES -> "Grp" + what + "RunMinutes";
         };
-        boolean isBare = kind == PER_ACCOUNT || kind == RUN_MINUTES_PER_ACCOUNT || kind == RUN_MINUTES_PER_USER;
-        return (isBare ? "" : isQos ? "QOS" : "Assoc") + middle + (endsInLimit ? "Limit" : "");
+        return isBare ? middle : (isQos ? "QOS" : "Assoc") + middle + (endsInLimit ? "Limit" : "");
     }
 }

@@ -1,8 +1,11 @@
 package dev.fairlead.request;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -72,5 +75,17 @@ public record Gres(String name, @Nullable String type, long count) {
         String amount =
                 power == 0 ? Long.toString(count) : (count >> (10 * power)) + "KMGT".substring(power - 1, power);
         return name + (type == null ? "" : ":" + type) + ":" + amount;
+    }
+
+    /** Each name and type once, in the order of their first mention, with the counts of a repeated one combined. */
+    public static List<Gres> onceEach(List<Gres> all, BinaryOperator<Long> combine) {
+        if (all.size() < 2) {
+            return all;
+        }
+        Map<Gres, Long> counts = new LinkedHashMap<>();
+        all.forEach(gres -> counts.merge(new Gres(gres.name, gres.type, 0), gres.count, combine));
+        return counts.entrySet().stream()
+                .map(each -> new Gres(each.getKey().name, each.getKey().type, each.getValue()))
+                .toList();
     }
 }

@@ -13,7 +13,7 @@ record GresRequest(Cards perJob, Cards perNode, Cards perTask, long vram, List<G
         List<Gres> cardsPerNode = new ArrayList<>();
         List<Gres> custom = new ArrayList<>();
         long vram = 0;
-        for (Gres gres : wanted(request.gres())) {
+        for (Gres gres : wanted(Gres.onceEach(request.gres(), Math::max))) {
             if (CardMode.ofGres(gres.name()).isPresent()) {
                 cardsPerNode.add(gres);
             } else if (gres.name().equals(Gres.VRAM)) {
@@ -26,7 +26,6 @@ record GresRequest(Cards perJob, Cards perNode, Cards perTask, long vram, List<G
         if (!cardsPerNode.equals(wanted(request.gpusPerNode()))) {
             cardsPerNode.addAll(wanted(request.gpusPerNode()));
         }
-        requireEachOnce(custom);
         Cards perJob = cards(Cards.Per.JOB, wanted(request.gpus()));
         Cards perNode = cards(Cards.Per.NODE, cardsPerNode);
         Cards perTask = cards(Cards.Per.TASK, wanted(request.gpusPerTask()));

@@ -22,7 +22,7 @@ class RequestTest {
             --mem=999999999999T               ; --mem: more than 1 PiB
             --mem=1 --mem-per-gpu=1           ; --mem: cannot be combined with --mem-per-gpu
             --gres=gpu:2:a100                 ; --gres: "gpu:2:a100" is not name[:type][:count]
-            --gres=gpu:1,gpu:2                ; gpu is asked for twice
+            --gres=gpu:1 --gpus-per-node=2    ; gpu is asked for twice
             --gres=gpu:999999999999T          ; is too large a count
             --gres=shard:1 --gpus=1           ; whole GPUs, shards or MPS, never two
             --gpus=a100:4 --gpus-per-task=t4:1; one and the same type
@@ -148,5 +148,14 @@ class RequestTest {
 
     private static Demand demand(String options, ResourceRules rules) {
         return SbatchOptions.parse(options).request().resolve(rules);
+    }
+
+    @Test
+    void ofTwoCountsForOneTypeAJobGetsTheLarger() {
+        for (String gres : List.of("gpu:1,gpu:2", "gpu:2,gpu:1")) {
+            Demand demand = SbatchOptions.parse("--gres=" + gres).request().resolve(ResourceRules.DEFAULT);
+
+            assertThat(demand.cards().count()).isEqualTo(2);
+        }
     }
 }

@@ -92,7 +92,7 @@ final class JobSpec {
         count(RequestOption.CPUS_PER_GPU, request.cpusPerGpu());
         count(RequestOption.MIN_CPUS, request.minCpus());
         Optional.ofNullable(request.memory()).ifPresent(this::memory);
-        request.gres().stream()
+        Gres.onceEach(request.gres(), Math::max).stream()
                 .filter(gres -> gres.count() > 0)
                 .forEach(gres -> spec.withArrayProperty("gres").add(gres.toString()));
         gpus(RequestOption.GPUS, request.gpus());
