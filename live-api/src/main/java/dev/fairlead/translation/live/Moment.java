@@ -67,6 +67,14 @@ public record Moment(
         return typed.apply(job).variantOf(task).readUnder(rules);
     }
 
+    /** Of all jobs, whether eligible or not. */
+    public long waitingTasks() {
+        return jobs.stream()
+                .map(typed)
+                .mapToLong(job -> job.tasks().waiting().size())
+                .sum();
+    }
+
     long now() {
         return snapshot.now().getEpochSecond();
     }
