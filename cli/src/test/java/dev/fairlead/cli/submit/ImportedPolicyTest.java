@@ -87,6 +87,16 @@ class ImportedPolicyTest {
     }
 
     @Test
+    void soDoesABudgetOfRunTime() throws IOException {
+        write("qos.txt", "Name|GrpWall\nnormal|01:40:00");
+        assertThat(imported().err()).contains("QOS normal: the budget GrpWall starts afresh");
+        write("budgets.txt", "QOS=normal(1)\n    GrpSubmitJobs=N(0) GrpWall=100(60.42)");
+
+        assertThat(trial("-t 39")).contains("to start at");
+        assertThat(trial("-t 41")).contains("(QOSGrpWallLimit)");
+    }
+
+    @Test
     void aBudgetOfBillingIsNotSpentTwice() throws IOException {
         write("accounts.cfg", "Account - 'optics':GrpTRESMins=billing=100\nParent - 'optics'\nUser - 'ada'");
         write("usage.txt", "Account|User|RawUsage|GrpTRESRaw\noptics||3600|billing=60\noptics|ada|3600|billing=60");

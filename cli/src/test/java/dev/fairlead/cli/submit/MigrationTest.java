@@ -46,6 +46,20 @@ class MigrationTest {
     private static final Path SITES = Path.of("src/test/resources/sites");
     private static final String ARROW = " => ";
 
+    /** The reason that means the same as each sentence with which Slurm refuses. */
+    private static final Map<String, String> REASONS = Map.ofEntries(
+            Map.entry("Invalid account or account/partition combination specified", "InvalidAccount"),
+            Map.entry("Invalid qos specification", "InvalidQOS"),
+            Map.entry("invalid partition specified: nowhere", "PartitionConfig"),
+            Map.entry("Required partition not available (inactive or drain)", "PartitionInactive"),
+            Map.entry("Requested time limit is invalid (missing or exceeds some limit)", "PartitionTimeLimit"),
+            Map.entry("Node count specification invalid", "PartitionNodeLimit"),
+            Map.entry("Memory required by task is not available", "MaxMemPerLimit"),
+            Map.entry("CPU count per node can not be satisfied", "BadConstraints"),
+            Map.entry("Memory specification can not be satisfied", "BadConstraints"),
+            Map.entry("Invalid feature specification", "BadConstraints"),
+            Map.entry("Invalid license specification", "BadConstraints"));
+
     @TempDir
     Path scratch;
 
@@ -104,9 +118,12 @@ class MigrationTest {
         }
     }
 
-    /** Where Slurm refuses with a sentence and not with a reason's word, any refusal agrees. */
+    /** Under priority/basic Slurm counts priorities down, while here all are equal and the older job goes first. */
     private static boolean agree(String slurms, String ours) {
-        return slurms.matches("refused \\S+ .*") ? ours.startsWith("refused ") : slurms.equals(ours);
+        String reason = REASONS.get(slurms.replaceFirst("^refused ", ""));
+        return reason != null
+                ? ours.equals("refused " + reason)
+                : slurms.replaceFirst(" 42949\\d{5} ", " 1 ").equals(ours);
     }
 
     /** In the form of the recording. */
@@ -125,7 +142,7 @@ class MigrationTest {
         long priority = Sizes.of(now.nodes(), now.policy())
                 .multifactor(now.policy(), now.fairShare())
                 .priority(job.payer(), job.routes().getFirst(), job.nice(), Duration.ZERO);
-        Tres held = now.policy().billingOf(start.partition()).addedTo(Tres.of(start.allocated()).plus(job.routes().getFirst().jobWide().licenses()));
+        Tres held = now.policy().billingOf(start.partition()).addedTo(Tres.of(start.allocated()));
         return String.join(
                 " ",
                 "runs",

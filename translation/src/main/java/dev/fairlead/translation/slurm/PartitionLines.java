@@ -197,8 +197,9 @@ final class PartitionLines {
         spec.defaultMemoryPerCpu = new IntOrString(Quantities.ofMiB(Math.max(1, perCpu)));
         omissions.note(
                 place,
-                "there is no DefMemPerCPU, so Slurm gives a job that names no memory all that it may have of a node's;"
-                        + " here it gets, and is billed for, defaultMemoryPerCpu, an even share within the maximum");
+                "there is no DefMemPerCPU, so in Slurm a job that names no memory asks for all of a node's, which a"
+                        + " maximum may refuse; here it gets, and is billed for, defaultMemoryPerCpu, an even share"
+                        + " within the maximum");
     }
 
     /** Of a quantity that this import has written; without one there is no bound. */

@@ -1,9 +1,15 @@
 package dev.fairlead.translation.slurm;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.fairlead.api.LimitsSpec;
 import dev.fairlead.api.NodeProfileSpec;
+import dev.fairlead.api.Partition;
+import dev.fairlead.api.SchedulingPolicySpec;
 import dev.fairlead.array.TaskSet;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -122,6 +128,19 @@ final class SiteDifferences {
                 size != TaskSet.MAX_INDEX + 1,
                 "MaxArraySize",
                 "is " + size + " in Slurm; here an array's indexes go up to " + TaskSet.MAX_INDEX);
+    }
+
+    void ofRequests(Collection<NodeProfileSpec> nodes, List<Partition> partitions, SchedulingPolicySpec policy) {
+        SchedulingPolicySpec.Priority weights = requireNonNullElseGet(policy.priority, SchedulingPolicySpec.Priority::new);
+        if (nodes.stream().anyMatch(node -> !node.features.isEmpty())) {
+            omissions.note(
+                    "Features", "Slurm refuses --prefer of a feature that no node has; here the job runs without it");
+        }
+        if ((weights.tres != null || requireNonNullElse(weights.jobSize, 0L) > 0)
+                && partitions.stream().anyMatch(partition -> partition.getSpec().maxMemoryPerCpu != null)) {
+            omissions.note(
+                    "Priority", "the CPUs that MaxMemPerCPU adds to a job count in its priority, unlike in Slurm");
+        }
     }
 
     private Set<String> words(String key, String otherwise) {

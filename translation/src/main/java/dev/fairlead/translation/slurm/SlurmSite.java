@@ -3,6 +3,7 @@ package dev.fairlead.translation.slurm;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.fairlead.api.Partition;
+import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.request.InvalidRequestException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -59,7 +60,9 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         SiteDifferences differences = new SiteDifferences(settings, omissions);
         differences.ofLimits(accounts, nodes.byNode().values());
         if (!conf.isEmpty()) {
-            objects.add(SettingLines.policy(settings, omissions));
+            SchedulingPolicy policy = SettingLines.policy(settings, omissions);
+            objects.add(policy);
+            differences.ofRequests(nodes.byNode().values(), partitions, policy.getSpec());
             differences.ofEnforcement(accounts);
             differences.ofAllocation(ofKind("nodename", conf).toList());
         }

@@ -41,7 +41,8 @@ final class SpentBudgets {
             throw InvalidRequestException.notA("a number of minutes", inMinutes, "90.5")
                     .at(place);
         }
-        wallSeconds.put(spec, Math.round(Double.parseDouble(inMinutes) * 60));
+        // Slurm holds only whole minutes against the budget.
+        wallSeconds.put(spec, (long) Double.parseDouble(inMinutes) * 60);
     }
 
     /** Fills in the specs, and names each budget for which no file says what is spent. */
