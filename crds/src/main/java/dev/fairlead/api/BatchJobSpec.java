@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
 @ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
+@ValidationRule(value = JobSyntax.PREFER, message = JobSyntax.PREFER_HINT, fieldPath = ".prefer")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
 public final class BatchJobSpec implements Cloneable {
     public enum OpenMode {

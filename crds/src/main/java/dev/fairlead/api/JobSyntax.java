@@ -52,10 +52,12 @@ final class JobSyntax {
             + " || has(self.tasksPerNode) || has(self.tasksPerGpu) || has(self.cpusPerTask) || has(self.cpusPerGpu)"
             + " || has(self.minCpus) || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)"
             + " || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)"
-            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude)"
-            + " || has(self.prefer))";
+            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude))";
     static final String COMPONENTS_HINT = "a job with components is no array, and asks for resources only within"
             + " them, such as components: [{cpusPerTask: 4}, {nodes: 2, gpusPerNode: 8}]";
+
+    static final String PREFER = "!has(self.prefer) || !has(self.components)";
+    static final String PREFER_HINT = "cannot go with components; give each of them a constraint";
 
     static final String SIGNAL =
             "self.matches(r'^(?i)(B:)?([1-9]|[1-5]\\d|6[0-4]|(SIG)?(HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR1|SEGV|USR2"

@@ -82,6 +82,17 @@ class CompatibilityTest {
     }
 
     @Test
+    void aPatternMayWidenButNotNarrow() {
+        String narrow = "self.matches(r'^gres/\\d{1,9}$')";
+        String wide = "self.matches(r'^(gres|license)/\\d+$')";
+
+        assertThat(isSameOrWider(narrow, wide)).isTrue();
+        assertThat(isSameOrWider(wide, narrow)).isFalse();
+        assertThat(isSameOrWider(narrow, wide.replace("gres", "cpu"))).isFalse();
+        assertThat(isSameOrWider("!" + narrow, "!" + wide)).isFalse();
+    }
+
+    @Test
     void aRuleMayGainABranchForANewField() throws IOException {
         assertThat(breaks(
                         parse("K.a {\"rules\":[\"p\"]}"), parse("K.a {\"rules\":[\"has(self.b) ? q : p\"]}\nK.a.b {}")))
@@ -172,10 +183,21 @@ class CompatibilityTest {
                                                 .toList()
                                                 .containsAll(old.valueStream().toList()));
                     case "rules" ->
-                        old.valueStream().toList().containsAll(now.valueStream().toList());
+                        now.valueStream().allMatch(rule -> old.valueStream()
+                                .anyMatch(before -> isSameOrWider(before.asText(), rule.asText())));
                     case "required", "pattern", "format" -> now.isMissingNode();
                     default -> false;
                 };
+    }
+
+    /** A rule that is one pattern takes all that it did if a word gains an alternative, or digits lose their bound. */
+    private static boolean isSameOrWider(String old, String now) {
+        if (old.equals(now) || !old.matches("(self|\\(self \\+ ','\\))\\.matches\\(r'[^']*'\\)")) {
+            return old.equals(now);
+        }
+        String unbounded = old.replaceAll("\\\\d\\{1,\\d+}", "\\\\d+");
+        String firstAlternatives = now.replaceAll("\\(([a-z]+)\\|[a-z]+\\)/", "$1/");
+        return Stream.of(old, unbounded).anyMatch(rule -> rule.equals(now) || rule.equals(firstAlternatives));
     }
 
     private static Map<String, JsonNode> parse(String text) throws IOException {

@@ -39,6 +39,26 @@ class OptionsForStepsTest {
     }
 
     @Test
+    void licencesPreferredFeaturesAndNodesOfOneOwnerAreFields() throws IOException {
+        JsonNode spec = spec(convert("#SBATCH -L matlab,ansys=2,matlab --prefer=fast --exclusive=user"));
+
+        assertThat(spec.path("licenses").asText()).isEqualTo("ansys:2,matlab:2");
+        assertThat(spec.path("prefer").asText()).isEqualTo("fast");
+        assertThat(spec.path("exclusiveUser").asBoolean()).isTrue();
+        assertThat(spec.has("exclusive")).isFalse();
+    }
+
+    @Test
+    void aHeterogeneousJobHasThemAsAWholeButPrefersNothing() throws IOException {
+        JsonNode spec = spec(convert("#SBATCH -L matlab\n#SBATCH hetjob\n#SBATCH -c2 --exclusive=user"));
+
+        assertThat(spec.path("licenses").asText()).isEqualTo("matlab:1");
+        assertThat(spec.path("exclusiveUser").asBoolean()).isTrue();
+        assertThat(convert("#SBATCH -c1\n#SBATCH hetjob\n#SBATCH --prefer=fast").err())
+                .contains("input:4: --prefer: a heterogeneous job cannot prefer features");
+    }
+
+    @Test
     void killOnInvalidDependencyIsAField() throws IOException {
         assertThat(spec(convert("#SBATCH -d afterok:1 --kill-on-invalid-dep=yes"))
                         .path("killOnInvalidDependency")

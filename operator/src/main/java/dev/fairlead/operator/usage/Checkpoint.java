@@ -64,6 +64,10 @@ public record Checkpoint(
             Stream.of(account, kind, member).forEach(Objects::requireNonNull);
             requireAmounts(used);
         }
+
+        Entry(String account, Member.Kind kind, String member, Map<String, Double> used) {
+            this(account, kind, member, used, null);
+        }
     }
 
     private static void requireAmounts(Map<String, Double> used) {
