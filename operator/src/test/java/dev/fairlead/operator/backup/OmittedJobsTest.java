@@ -43,7 +43,7 @@ class OmittedJobsTest {
                 known.equals("running") ? Set.of("job1/1", "other/1") : Set.of("other/1"),
                 known.equals("settled") ? Map.of("job1/1", at(120).getEpochSecond()) : Map.of(),
                 at(100).toEpochMilli(),
-                List.of(new Checkpoint.Entry("guests", Member.Kind.NAMESPACE, "lab", Map.of("cpu", 1000.0))),
+                List.of(new Checkpoint.Entry("guests", Member.Kind.NAMESPACE, "lab", Map.of("cpu", 1000.0), null)),
                 Map.of(),
                 Map.of());
 
