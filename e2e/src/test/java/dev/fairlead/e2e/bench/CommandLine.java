@@ -2,6 +2,7 @@ package dev.fairlead.e2e.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fairlead.e2e.harness.Checkout;
 import dev.fairlead.e2e.harness.Command;
 import dev.fairlead.e2e.harness.Workstation;
 import java.util.function.BiConsumer;
@@ -23,6 +24,8 @@ public final class CommandLine {
 
         time.accept("squeue_s", "squeue");
         time.accept("kubectl_get_s", kubectl + " get batchjobs");
+        time.accept("scontrol_s", "scontrol show partition");
+        time.accept("scontrol_from_s", "scontrol show partition --from=" + Checkout.file("examples/slurm-site"));
         time.accept("sbatch_s", "sbatch -p simulated --gres=gpu:1 --wrap=true");
         time.accept(
                 "kubectl_create_s",
