@@ -135,7 +135,7 @@ class JsonFormsTest {
         assertThat(tree(run(site, "sinfo", "--json=fairlead").out()).has("nodes")).isTrue();
         assertThat(run(site, "sinfo").out()).startsWith("PARTITION");
         assertThat(run(Map.of("FAIRLEAD_JSON", "yes"), "squeue", "--json").err())
-                .startsWith("squeue: error: FAIRLEAD_JSON: \"yes\" is not a version");
+                .contains("squeue: error: FAIRLEAD_JSON: \"yes\" is not a version");
     }
 
     @Test

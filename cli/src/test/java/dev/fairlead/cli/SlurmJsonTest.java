@@ -2,6 +2,7 @@ package dev.fairlead.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.cli.input.Json;
 import java.io.IOException;
@@ -46,7 +47,10 @@ class SlurmJsonTest {
         Map<String, String> differences = new TreeMap<>();
         for (int at = 0; at < recording.size(); at += 2) {
             String command = recording.get(at).substring("$ ".length());
-            JsonNode slurms = Json.mapper().readTree(recording.get(at + 1));
+            JsonNode slurms = Json.mapper()
+                    .reader()
+                    .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                    .readTree(recording.get(at + 1));
             compare(command, "", slurms, cluster.json(command), differences);
         }
 
