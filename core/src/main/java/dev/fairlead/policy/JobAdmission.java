@@ -130,7 +130,8 @@ final class JobAdmission {
                 if (name.equals(partition.qos())) {
                     throw new Refused(
                             "InvalidQOS",
-                            "QOS " + name + " is relative to partition " + partition.name() + ", so no job has it.");
+                            "QOS " + name + " is relative to partition " + partition.name()
+                                    + ", so no job may name it.");
                 }
             }
         }

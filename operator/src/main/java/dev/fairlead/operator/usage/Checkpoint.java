@@ -65,7 +65,7 @@ public record Checkpoint(
             requireAmounts(used);
         }
 
-        Entry(String account, Member.Kind kind, String member, Map<String, Double> used) {
+        public Entry(String account, Member.Kind kind, String member, Map<String, Double> used) {
             this(account, kind, member, used, null);
         }
     }
