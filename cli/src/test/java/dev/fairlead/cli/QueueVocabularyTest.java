@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.cli.queue.Scancel;
 import dev.fairlead.cli.queue.Sprio;
 import dev.fairlead.cli.queue.Squeue;
-import dev.fairlead.cli.shell.OptionVariables.Variable;
+import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.cli.site.Sinfo;
 import java.io.IOException;

@@ -12,8 +12,8 @@ import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobRequests;
-import dev.fairlead.cli.shell.OptionVariables;
-import dev.fairlead.cli.shell.OptionVariables.Variable;
+import dev.fairlead.cli.shell.EnvironmentDefaults;
+import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.step.PosixSignal;
 import java.util.ArrayList;
@@ -116,7 +116,7 @@ public final class Scancel implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        OptionVariables.apply(VARIABLES, requireNonNull(command), shell);
+        EnvironmentDefaults.apply(VARIABLES, requireNonNull(command), shell);
         if (wckey != null || sibling != null) {
             throw new BadInputException(
                     wckey != null

@@ -14,8 +14,8 @@ import dev.fairlead.cli.queue.PriorityFields.Entry;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.Logins;
-import dev.fairlead.cli.shell.OptionVariables;
-import dev.fairlead.cli.shell.OptionVariables.Variable;
+import dev.fairlead.cli.shell.EnvironmentDefaults;
+import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
 import dev.fairlead.cli.shell.OptionalValue;
 import dev.fairlead.cli.shell.Shell;
 import java.util.List;
@@ -118,7 +118,7 @@ public final class Sprio implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        OptionVariables.apply(VARIABLES, requireNonNull(command), shell);
+        EnvironmentDefaults.apply(VARIABLES, requireNonNull(command), shell);
         ClusterSession session = cluster.open();
         List<String> chosen = CommaList.of(partitions);
         JobQuery query = JobQuery.ALL

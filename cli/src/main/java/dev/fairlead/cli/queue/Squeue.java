@@ -17,9 +17,9 @@ import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.Logins;
+import dev.fairlead.cli.shell.EnvironmentDefaults;
+import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
 import dev.fairlead.cli.shell.Iteration;
-import dev.fairlead.cli.shell.OptionVariables;
-import dev.fairlead.cli.shell.OptionVariables.Variable;
 import dev.fairlead.cli.shell.OptionalValue;
 import dev.fairlead.cli.shell.Shell;
 import java.util.Comparator;
@@ -157,7 +157,7 @@ public final class Squeue implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        OptionVariables.apply(VARIABLES, requireNonNull(command), shell);
+        EnvironmentDefaults.apply(VARIABLES, requireNonNull(command), shell);
         ClusterSession session = cluster.open();
         Logins logins = new Logins(session);
         QueueLookups lookups = new QueueLookups(session);

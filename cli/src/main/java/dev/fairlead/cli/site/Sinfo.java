@@ -14,9 +14,9 @@ import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.shell.EnvironmentDefaults;
+import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
 import dev.fairlead.cli.shell.Iteration;
-import dev.fairlead.cli.shell.OptionVariables;
-import dev.fairlead.cli.shell.OptionVariables.Variable;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.HostList;
 import java.util.Comparator;
@@ -160,7 +160,7 @@ public final class Sinfo implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        OptionVariables.apply(VARIABLES, requireNonNull(command), shell);
+        EnvironmentDefaults.apply(VARIABLES, requireNonNull(command), shell);
         ClusterSession session = cluster.open();
         SinfoFields fields = new SinfoFields(session);
         PercentLayout<NodeGroup> layout = namedFormat != null && !namedFormat.equalsIgnoreCase("all")

@@ -8,9 +8,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The environment variables that stand for a command's options, where the command line does not give those. */
-public final class OptionVariables {
+public final class EnvironmentDefaults {
 
     /**
+     * A variable and the option that it stands for.
+     *
      * @param unless other options that override it, whether the command line or an earlier variable gives them
      * @param spelledOut whether it must say true or false; otherwise any value turns a flag on
      */
@@ -24,7 +26,7 @@ public final class OptionVariables {
         }
     }
 
-    private OptionVariables() {}
+    private EnvironmentDefaults() {}
 
     public static void apply(List<Variable> variables, CommandSpec command, Shell shell) {
         Set<OptionSpec> given = new HashSet<>(command.commandLine().getParseResult().matchedOptions());
