@@ -145,6 +145,13 @@ class ImportedPolicyTest {
     }
 
     @Test
+    void anAssociationThatOnlySshareHasIsNamed() throws IOException {
+        write("usage.txt", "Account|User|RawUsage\noptics|ada|900\noptics|Ada|5");
+
+        assertThat(imported().err()).contains("usage.txt:3: the dump lacks this association");
+    }
+
+    @Test
     void anOlderHeaderOfSshareIsRead() throws IOException {
         write("usage.txt", "Account|User|Raw Shares|Raw Usage\noptics|ada|1|900");
 

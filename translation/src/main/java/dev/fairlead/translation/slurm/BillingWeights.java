@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class BillingWeights {
     private BillingWeights() {}
 
-    /** @param nodes those of the partition; none if they are not known */
+    /** The nodes are those of the partition; there are none if they are not known. */
     static @Nullable String of(Line line, List<NodeProfileSpec> nodes, Omissions omissions) {
         String given = line.take(text -> SlurmValues.tres(text, line.place(), omissions), "TRESBillingWeights")
                 .orElse(null);

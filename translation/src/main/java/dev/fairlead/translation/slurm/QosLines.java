@@ -42,7 +42,7 @@ final class QosLines {
                 if (requireNonNullElse(spec.usageFactor, 1.0) != 1
                         && !Line.lower(line.take("Flags").orElse("")).contains("usagefactorsafe")) {
                     omissions.note(
-                            line.place(),
+                            line.placeOf("UsageFactor"),
                             "a job's time limit is held against a budget with its UsageFactor, as if the QOS had the flag"
                                     + " UsageFactorSafe");
                 }

@@ -19,6 +19,7 @@ final class ShareLines {
     private final SiteAccounts site;
     private final SpentBudgets spent;
     private final Omissions omissions;
+    private final boolean hasDump;
     private final List<String> lineage = new ArrayList<>();
 
     /** Each with all that is below it. */
@@ -28,6 +29,7 @@ final class ShareLines {
         this.site = site;
         this.spent = spent;
         this.omissions = omissions;
+        this.hasDump = !site.accounts().isEmpty();
     }
 
     void read(SourceFile file) {
@@ -73,6 +75,9 @@ final class ShareLines {
         lineage.subList(Math.min(lineage.size(), row.indent("Account")), lineage.size())
                 .clear();
         if (!site.accounts().containsKey(name)) {
+            if (!name.equals(ROOT)) {
+                noteAddition(row);
+            }
             site.define(name, lineage.isEmpty() ? ROOT : lineage.getLast(), terms);
         }
         lineage.add(name);
@@ -92,6 +97,15 @@ final class ShareLines {
                                 + " associations; use sshare -a -m -P");
             }
         }
-        return known.orElseGet(() -> site.enrol(user, account, partition, terms));
+        return known.orElseGet(() -> {
+            noteAddition(row);
+            return site.enrol(user, account, partition, terms);
+        });
+    }
+
+    private void noteAddition(Table.Row row) {
+        if (hasDump) {
+            omissions.note(row.place(), "the dump lacks this association, so it is added with a share and no limits");
+        }
     }
 }

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names what Slurm does otherwise because of how a site has set, or has not set, a switch that Fairlead lacks. A report
@@ -164,8 +165,13 @@ final class SiteDifferences {
     /** Whether a limit on what jobs hold together, or on a single job, has this text. */
     private static boolean mention(SiteAccounts site, String text) {
         return limitsOf(site)
-                .flatMap(limits -> Stream.of(limits.grpTres, limits.maxTresPerUser, limits.maxTresPerJob))
-                .anyMatch(list -> list != null && list.contains(text));
+                .anyMatch(limits -> has(limits.grpTres, text)
+                        || has(limits.maxTresPerUser, text)
+                        || has(limits.maxTresPerJob, text));
+    }
+
+    private static boolean has(@Nullable String list, String text) {
+        return list != null && list.contains(text);
     }
 
     private static Stream<LimitsSpec> limitsOf(SiteAccounts site) {
