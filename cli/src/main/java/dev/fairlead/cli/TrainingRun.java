@@ -1,6 +1,7 @@
 package dev.fairlead.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -114,7 +115,7 @@ final class TrainingRun {
                         pem("PRIVATE KEY", keys.getKey("key", PASSWORD).getEncoded())));
         for (Map.Entry<String, String> each : SITE_FILES.entrySet()) {
             Path path = file.resolveSibling(each.getKey());
-            Files.createDirectories(path.getParent());
+            Files.createDirectories(requireNonNull(path.getParent()));
             Files.writeString(path, each.getValue());
         }
         Shell own = Shell.ofProcess();

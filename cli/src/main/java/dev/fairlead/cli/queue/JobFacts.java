@@ -83,15 +83,6 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
         return all.isEmpty() ? null : all;
     }
 
-    /** What it asks for on a node, or else for a CPU. */
-    public String leastMemory() {
-        String perNode = option("mem");
-        return Spelling.memory(
-                perNode != null
-                        ? Double.parseDouble(perNode)
-                        : (double) Math.floorDiv(row.memoryMiB(), Math.max(1, row.cpus())));
-    }
-
     /** The file that --output or --error names, with its patterns filled in. */
     public @Nullable String file(String option) {
         String pattern = option(option);

@@ -10,7 +10,6 @@ import dev.fairlead.cli.print.SlurmObject;
 import dev.fairlead.policy.Shares;
 import dev.fairlead.request.Tres;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,7 +19,7 @@ record ShareJson(SlurmJson json) {
 
     /** The whole tree tells who the parents of the shown rows are. */
     void print(ShareTree tree, List<ShareRow> shown) {
-        Map<ShareRow, String> parents = new IdentityHashMap<>();
+        Map<ShareRow, String> parents = new HashMap<>();
         Map<Integer, String> accountAt = new HashMap<>();
         for (ShareRow row : tree.rows()) {
             parents.put(row, accountAt.getOrDefault(row.depth() - 1, ""));
