@@ -139,6 +139,21 @@ class JsonFormsTest {
     }
 
     @Test
+    void aSiteThatFilesDescribeAnswersToolsToo() throws IOException {
+        assertThat(tree(run(Map.of(), "squeue", "--json").out()).fieldNames())
+                .toIterable()
+                .contains("now", "jobs", "warnings", "meta", "errors");
+        assertThat(tree(run(Map.of(), "sinfo", "--json").out())
+                        .at("/sinfo/0/partition/name")
+                        .asText())
+                .isEqualTo("gpu");
+        assertThat(run(Map.of(), "scontrol", "ping").out()).isEqualTo("Slurmctld(primary) at fairlead is UP\n");
+        assertThat(run(Map.of(), "sacctmgr", "-P", "show", "assoc", "format=User,GrpCPU,GrpMem,GrpSubmit")
+                        .out())
+                .startsWith("User|GrpCPUs|GrpMem|GrpSubmit\n|||\n");
+    }
+
+    @Test
     void yamlIsSlurmsFormToo() throws IOException {
         assertThat(tree(cluster.output("squeue --yaml"))).isEqualTo(cluster.json("squeue --json=v0.0.42"));
     }

@@ -14,8 +14,8 @@ import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.cli.site.SacctmgrQuery.Condition;
 import dev.fairlead.cli.site.SacctmgrQuery.Flag;
-import dev.fairlead.cli.site.SacctmgrQuery.Key;
 import dev.fairlead.policy.Qos;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.Tres;
@@ -53,7 +53,7 @@ record SacctmgrListing(ClusterSession session, Shell shell, RuledLayout layout, 
     private record Table<R>(List<Field<R>> fields, String usual, String besides, String key, List<R> rows) {}
 
     void associations(List<String> words) {
-        SacctmgrQuery query = new SacctmgrQuery(words, Key.ACCOUNTS);
+        SacctmgrQuery query = new SacctmgrQuery(words, Condition.ACCOUNTS);
         String usual = query.has(Flag.WOLIMITS) ? "Cluster,Account,User,Partition" : ASSOCIATION;
         List<AssociationRow> rows = query.associations(session.rules());
         print(
@@ -64,7 +64,7 @@ record SacctmgrListing(ClusterSession session, Shell shell, RuledLayout layout, 
 
     /** Lists the users, or else the accounts. */
     void owners(List<String> words, boolean users) {
-        SacctmgrQuery query = new SacctmgrQuery(words, users ? Key.USERS : Key.ACCOUNTS);
+        SacctmgrQuery query = new SacctmgrQuery(words, users ? Condition.USERS : Condition.ACCOUNTS);
         boolean every = withAssociations || query.has(Flag.WITHASSOCIATIONS);
         Function<AssociationRow, String> name = users ? AssociationRow::user : AssociationRow::account;
         Map<String, List<AssociationRow>> byName = query.associations(session.rules()).stream()
@@ -97,18 +97,18 @@ record SacctmgrListing(ClusterSession session, Shell shell, RuledLayout layout, 
     }
 
     void qos(List<String> words) {
-        SacctmgrQuery query = new SacctmgrQuery(words, Key.QOSLEVEL);
-        query.allowOnly(Key.QOSLEVEL, Key.IDS);
+        SacctmgrQuery query = new SacctmgrQuery(words, Condition.QOSLEVEL);
+        query.allowOnly(Condition.QOSLEVEL, Condition.IDS);
         List<Qos> rows = session.rules().policy().qos().values().stream()
-                .filter(qos -> query.admits(Key.QOSLEVEL, List.of(qos.name()))
-                        && query.admits(Key.IDS, List.of(SlurmIds.qos(qos.name()))))
+                .filter(qos -> query.admits(Condition.QOSLEVEL, List.of(qos.name()))
+                        && query.admits(Condition.IDS, List.of(SlurmIds.qos(qos.name()))))
                 .sorted(Comparator.comparing(qos -> !qos.name().equals(Qos.NORMAL.name())))
                 .toList();
         print(query, new Table<>(SacctmgrFields.ofQos(), QOS, "MaxJobs,MaxSubmit", "qos", rows), SacctmgrJson::qos);
     }
 
     void cluster(List<String> words) {
-        SacctmgrQuery query = new SacctmgrQuery(words, Key.CLUSTERS);
+        SacctmgrQuery query = new SacctmgrQuery(words, Condition.CLUSTERS);
         query.allowOnly();
         List<NodeRow> nodes = nodes();
         Tres size = sizeOf(nodes);
@@ -122,7 +122,7 @@ record SacctmgrListing(ClusterSession session, Shell shell, RuledLayout layout, 
     }
 
     void tres(List<String> words) {
-        SacctmgrQuery query = new SacctmgrQuery(words, Key.NAMES);
+        SacctmgrQuery query = new SacctmgrQuery(words, Condition.NAMES);
         query.allowOnly();
         Tres counted = sizeOf(nodes()).plus(session.rules().policy().licenses());
         List<String> names = Stream.concat(SlurmIds.FIXED_TRES.stream(), counted.asMap().keySet().stream())

@@ -32,7 +32,7 @@ final class SacctmgrQuery {
     }
 
     /** A key may be cut short. Any cluster's name means this one, as with {@code --clusters}. */
-    enum Key {
+    enum Condition {
         ACCOUNTS,
         ACCT,
         CLUSTERS,
@@ -48,10 +48,10 @@ final class SacctmgrQuery {
     }
 
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
-    private final Map<Key, List<String>> values = new EnumMap<>(Key.class);
+    private final Map<Condition, List<String>> values = new EnumMap<>(Condition.class);
 
     /** A word that is neither a flag nor a condition is a value of the key {@code ofNames}. */
-    SacctmgrQuery(List<String> words, Key ofNames) {
+    SacctmgrQuery(List<String> words, Condition ofNames) {
         for (String word : words) {
             String[] pair = word.split("=", 2);
             Optional<Flag> flag = beginningWith(word, Flag.values())
@@ -60,12 +60,12 @@ final class SacctmgrQuery {
                 flags.add(flag.get());
                 continue;
             }
-            Key key = pair.length == 1
-                    ? Key.NAMES
-                    : beginningWith(pair[0], Key.values())
+            Condition key = pair.length == 1
+                    ? Condition.NAMES
+                    : beginningWith(pair[0], Condition.values())
                             .orElseThrow(() -> new BadInputException("Unknown condition: " + word));
             values.computeIfAbsent(
-                            key == Key.NAMES ? ofNames : key == Key.ACCT ? Key.ACCOUNTS : key, _ -> new ArrayList<>())
+                            key == Condition.NAMES ? ofNames : key == Condition.ACCT ? Condition.ACCOUNTS : key, _ -> new ArrayList<>())
                     .addAll(List.of(pair[pair.length - 1].split(",", -1)));
         }
     }
@@ -75,40 +75,40 @@ final class SacctmgrQuery {
     }
 
     Optional<String> format() {
-        return Optional.ofNullable(values.get(Key.FORMAT)).map(fields -> String.join(",", fields));
+        return Optional.ofNullable(values.get(Condition.FORMAT)).map(fields -> String.join(",", fields));
     }
 
     /** Refuses the conditions other than these, which would choose nothing. */
-    void allowOnly(Key... keys) {
-        for (Key key : values.keySet()) {
-            if (key != Key.FORMAT && key != Key.CLUSTERS && !List.of(keys).contains(key)) {
+    void allowOnly(Condition... keys) {
+        for (Condition key : values.keySet()) {
+            if (key != Condition.FORMAT && key != Condition.CLUSTERS && !List.of(keys).contains(key)) {
                 throw new BadInputException("Unknown condition: " + key.name().toLowerCase(Locale.ROOT));
             }
         }
     }
 
     /** Whether the key is not given, or names one of these. */
-    boolean admits(Key key, List<?> found) {
+    boolean admits(Condition key, List<?> found) {
         return !values.containsKey(key)
                 || values.get(key).stream()
                         .anyMatch(wanted -> found.stream().map(String::valueOf).anyMatch(wanted::equalsIgnoreCase));
     }
 
     List<AssociationRow> associations(Rulebook rules) {
-        List<String> users = values.getOrDefault(Key.USERS, List.of()).stream()
+        List<String> users = values.getOrDefault(Condition.USERS, List.of()).stream()
                 .map(rules.people()::shortName)
                 .distinct()
                 .toList();
         boolean ownOnly = has(Flag.WOPLIMITS) || has(Flag.WOPINFO) || has(Flag.WITHRAWQOSLEVEL);
         return AssociationRow.all(rules.policy().accounts(), users).stream()
                 .filter(row -> users.isEmpty() || users.stream().anyMatch(row.user()::equalsIgnoreCase))
-                .filter(row -> admits(Key.ACCOUNTS, has(Flag.WITHSUBACCOUNTS) ? row.path() : List.of(row.account()))
-                        && admits(Key.PARTITIONS, List.of(Objects.toString(row.partition(), "")))
-                        && admits(Key.PARENT, List.of(row.parent()))
-                        && admits(Key.QOSLEVEL, row.qos())
-                        && admits(Key.DEFAULTQOS, List.of(Objects.toString(row.nearest(Terms::defaultQos), "")))
-                        && admits(Key.DEFAULTACCOUNT, List.of(row.defaultAccount()))
-                        && admits(Key.IDS, List.of(row.id()))
+                .filter(row -> admits(Condition.ACCOUNTS, has(Flag.WITHSUBACCOUNTS) ? row.path() : List.of(row.account()))
+                        && admits(Condition.PARTITIONS, List.of(Objects.toString(row.partition(), "")))
+                        && admits(Condition.PARENT, List.of(row.parent()))
+                        && admits(Condition.QOSLEVEL, row.qos())
+                        && admits(Condition.DEFAULTQOS, List.of(Objects.toString(row.nearest(Terms::defaultQos), "")))
+                        && admits(Condition.DEFAULTACCOUNT, List.of(row.defaultAccount()))
+                        && admits(Condition.IDS, List.of(row.id()))
                         && (!has(Flag.ONLYDEFAULTS) || row.isDefault()))
                 .map(row -> ownOnly ? row.uninherited() : row)
                 .toList();
