@@ -70,10 +70,21 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+              importedTresMinutes:
+                description: The resource-minutes that it spent of grpTresMins before
+                  Fairlead, such as cpu=600,gres/gpu=60; on an Account, those of its
+                  former users. They are added once, and if a value changes, the difference
+                  is.
+                maxLength: 4096
+                type: string
               importedUsage:
                 description: Usage from before Fairlead, as sshare's RawUsage; on
                   an Account, that of its former users. It is added once, and then
                   decays. If the value changes, the difference is added.
+                minimum: 0.0
+                type: integer
+              importedWallSeconds:
+                description: Likewise the seconds that it spent of grpWall.
                 minimum: 0.0
                 type: integer
               limits:
@@ -86,6 +97,13 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  grpSubmitJobs:
+                    description: How many of its jobs may be running or queued. Further
+                      ones wait outside the queue.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 2147483647, such as 10
+                      rule: self >= 0 && self <= 2147483647
                   grpTres:
                     description: What all its running jobs may hold together, such
                       as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu as
@@ -93,9 +111,9 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresMins:
                     description: 'A budget in resource-minutes: gres/gpu=6000 is 100
                       GPU-hours. A job starts only if its whole time limit fits in
@@ -103,18 +121,27 @@ spec:
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresRunMins:
                     description: The resource-minutes that its running jobs may have
                       left to run.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                  grpWall:
+                    description: A budget of run time, such as 100-0. A job starts
+                      only if its whole time limit fits in what is left.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   maxJobs:
                     description: How many jobs one user may have running.
                     type: integer
@@ -128,30 +155,39 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  maxTresMinsPerJob:
+                    description: The most that one job may hold, times its time limit
+                      in minutes.
+                    maxLength: 128
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerJob:
                     description: What one job may hold.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerNode:
                     description: What one job may hold on one node.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerUser:
                     description: What the running jobs of one user may hold.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
-                    - message: must be amounts of cpu, mem, node, billing or gres/NAME,
-                        such as cpu=64,mem=512G,gres/gpu=8
-                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                    - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                        or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                      rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxWall:
                     description: The longest time limit of a job, such as 2-0 or 48h.
                     maxLength: 32
@@ -179,10 +215,21 @@ spec:
                       - message: must be a name of letters, digits and _.+@-, such
                           as vision_lab
                         rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+                    importedTresMinutes:
+                      description: The resource-minutes that it spent of grpTresMins
+                        before Fairlead, such as cpu=600,gres/gpu=60; on an Account,
+                        those of its former users. They are added once, and if a value
+                        changes, the difference is.
+                      maxLength: 4096
+                      type: string
                     importedUsage:
                       description: Usage from before Fairlead, as sshare's RawUsage;
                         on an Account, that of its former users. It is added once,
                         and then decays. If the value changes, the difference is added.
+                      minimum: 0.0
+                      type: integer
+                    importedWallSeconds:
+                      description: Likewise the seconds that it spent of grpWall.
                       minimum: 0.0
                       type: integer
                     limits:
@@ -195,6 +242,13 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        grpSubmitJobs:
+                          description: How many of its jobs may be running or queued.
+                            Further ones wait outside the queue.
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 2147483647, such as 10
+                            rule: self >= 0 && self <= 2147483647
                         grpTres:
                           description: What all its running jobs may hold together,
                             such as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu
@@ -202,9 +256,9 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresMins:
                           description: 'A budget in resource-minutes: gres/gpu=6000
                             is 100 GPU-hours. A job starts only if its whole time
@@ -212,18 +266,27 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresRunMins:
                           description: The resource-minutes that its running jobs
                             may have left to run.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                        grpWall:
+                          description: A budget of run time, such as 100-0. A job
+                            starts only if its whole time limit fits in what is left.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                              7d or 90s
+                            rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                         maxJobs:
                           description: How many jobs one user may have running.
                           type: integer
@@ -237,30 +300,39 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        maxTresMinsPerJob:
+                          description: The most that one job may hold, times its time
+                            limit in minutes.
+                          maxLength: 128
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerJob:
                           description: What one job may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerNode:
                           description: What one job may hold on one node.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerUser:
                           description: What the running jobs of one user may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxWall:
                           description: The longest time limit of a job, such as 2-0
                             or 48h.
@@ -273,6 +345,13 @@ spec:
                       type: object
                     name:
                       description: Its name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    partition:
+                      description: 'The one Partition that this entry is for. It has
+                        shares, usage, limits and QOS of its own, and there it takes
+                        the place of their entry that names none. Default: every partition.'
                       maxLength: 253
                       minLength: 1
                       type: string
@@ -368,10 +447,21 @@ spec:
                       - message: must be a name of letters, digits and _.+@-, such
                           as vision_lab
                         rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
+                    importedTresMinutes:
+                      description: The resource-minutes that it spent of grpTresMins
+                        before Fairlead, such as cpu=600,gres/gpu=60; on an Account,
+                        those of its former users. They are added once, and if a value
+                        changes, the difference is.
+                      maxLength: 4096
+                      type: string
                     importedUsage:
                       description: Usage from before Fairlead, as sshare's RawUsage;
                         on an Account, that of its former users. It is added once,
                         and then decays. If the value changes, the difference is added.
+                      minimum: 0.0
+                      type: integer
+                    importedWallSeconds:
+                      description: Likewise the seconds that it spent of grpWall.
                       minimum: 0.0
                       type: integer
                     limits:
@@ -384,6 +474,13 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        grpSubmitJobs:
+                          description: How many of its jobs may be running or queued.
+                            Further ones wait outside the queue.
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 2147483647, such as 10
+                            rule: self >= 0 && self <= 2147483647
                         grpTres:
                           description: What all its running jobs may hold together,
                             such as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu
@@ -391,9 +488,9 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresMins:
                           description: 'A budget in resource-minutes: gres/gpu=6000
                             is 100 GPU-hours. A job starts only if its whole time
@@ -401,18 +498,27 @@ spec:
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresRunMins:
                           description: The resource-minutes that its running jobs
                             may have left to run.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+                        grpWall:
+                          description: A budget of run time, such as 100-0. A job
+                            starts only if its whole time limit fits in what is left.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                              7d or 90s
+                            rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                         maxJobs:
                           description: How many jobs one user may have running.
                           type: integer
@@ -426,30 +532,39 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        maxTresMinsPerJob:
+                          description: The most that one job may hold, times its time
+                            limit in minutes.
+                          maxLength: 128
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerJob:
                           description: What one job may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerNode:
                           description: What one job may hold on one node.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerUser:
                           description: What the running jobs of one user may hold.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
-                          - message: must be amounts of cpu, mem, node, billing or
-                              gres/NAME, such as cpu=64,mem=512G,gres/gpu=8
-                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|gres/[\w.:+-]+)=\d{1,15}(\.\d{1,9})?([kmgt]i?)?,)+$')
+                          - message: must be amounts of cpu, mem, node, billing, gres/NAME
+                              or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
+                            rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxWall:
                           description: The longest time limit of a job, such as 2-0
                             or 48h.
@@ -462,6 +577,13 @@ spec:
                       type: object
                     name:
                       description: Its name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    partition:
+                      description: 'The one Partition that this entry is for. It has
+                        shares, usage, limits and QOS of its own, and there it takes
+                        the place of their entry that names none. Default: every partition.'
                       maxLength: 253
                       minLength: 1
                       type: string
@@ -560,6 +682,9 @@ spec:
                       type: string
                     normShares:
                       description: Its part of the shares of its siblings and itself.
+                      type: string
+                    partition:
+                      description: The partition, if the entry is for one alone.
                       type: string
                     rawUsage:
                       description: Its usage in billing-seconds, after decay.

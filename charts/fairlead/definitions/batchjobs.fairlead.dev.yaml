@@ -288,6 +288,9 @@ spec:
                 description: Take all CPUs and GPUs of each node, and share it with
                   no other job.
                 type: boolean
+              exclusiveUser:
+                description: Share its nodes only with jobs of the same owner (--exclusive=user).
+                type: boolean
               gpus:
                 anyOf:
                 - type: integer
@@ -361,8 +364,16 @@ spec:
                 type: string
               killOnInvalidDependency:
                 description: 'Cancel the job once its dependency can no longer be
-                  met (--kill-on-invalid-dep). Default: it waits.'
+                  met (--kill-on-invalid-dep). Default: as the SchedulingPolicy says.'
                 type: boolean
+              licenses:
+                description: Licences of the SchedulingPolicy that the job holds while
+                  it runs, such as matlab:2.
+                maxLength: 1024
+                type: string
+                x-kubernetes-validations:
+                - message: must be name[:count], joined by commas, such as matlab:2,ansys
+                  rule: (self + ',').matches(r'^(\w[\w.@+-]*(:\d{1,9})?,)+$')
               mailType:
                 description: 'When to send mail, if the cluster has a mail server.
                   An array sends one mail of each type, unless ArrayTasks is among
@@ -490,6 +501,11 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a name, or names joined by commas, such as gpu,debug
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*(,[\pL\pN_][\pL\pN_.+@-]*)*$')
+              prefer:
+                description: Node features that take the place of constraint if the
+                  job can start on such nodes at once.
+                maxLength: 1024
+                type: string
               qos:
                 description: 'The Qos to run under. Default: that of the user or Account.'
                 maxLength: 253
@@ -3756,6 +3772,9 @@ spec:
                 || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)
                 || has(self.exclusive) || has(self.constraint) || has(self.nodeList)
                 || has(self.exclude))'
+            - fieldPath: .prefer
+              message: cannot go with components; give each of them a constraint
+              rule: '!has(self.prefer) || !has(self.components)'
             - messageExpression: '!((has(self.account) ? has(oldSelf.account) && self.account
                 == oldSelf.account : !has(oldSelf.account))) ? ''spec.account cannot
                 be changed; submit the job again under a new name'' : !((has(self.array)
@@ -3799,9 +3818,12 @@ spec:
                 be changed; submit the job again under a new name'' : !((has(self.exclusive)
                 ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive :
                 !has(oldSelf.exclusive))) ? ''spec.exclusive cannot be changed; submit
-                the job again under a new name'' : !((has(self.gpus) ? has(oldSelf.gpus)
-                && self.gpus == oldSelf.gpus : !has(oldSelf.gpus))) ? ''spec.gpus
-                cannot be changed; submit the job again under a new name'' : !((has(self.gpusPerNode)
+                the job again under a new name'' : !((has(self.exclusiveUser) ? has(oldSelf.exclusiveUser)
+                && self.exclusiveUser == oldSelf.exclusiveUser : !has(oldSelf.exclusiveUser)))
+                ? ''spec.exclusiveUser cannot be changed; submit the job again under
+                a new name'' : !((has(self.gpus) ? has(oldSelf.gpus) && self.gpus
+                == oldSelf.gpus : !has(oldSelf.gpus))) ? ''spec.gpus cannot be changed;
+                submit the job again under a new name'' : !((has(self.gpusPerNode)
                 ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode
                 : !has(oldSelf.gpusPerNode))) ? ''spec.gpusPerNode cannot be changed;
                 submit the job again under a new name'' : !((has(self.gpusPerTask)
@@ -3825,17 +3847,20 @@ spec:
                 ? has(oldSelf.killOnInvalidDependency) && self.killOnInvalidDependency
                 == oldSelf.killOnInvalidDependency : !has(oldSelf.killOnInvalidDependency)))
                 ? ''spec.killOnInvalidDependency cannot be changed; submit the job
-                again under a new name'' : !((has(self.mailType) ? has(oldSelf.mailType)
-                && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))) ?
-                ''spec.mailType cannot be changed; submit the job again under a new
-                name'' : !((has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser
-                == oldSelf.mailUser : !has(oldSelf.mailUser))) ? ''spec.mailUser cannot
-                be changed; submit the job again under a new name'' : !((has(self.maxRestarts)
-                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
-                : !has(oldSelf.maxRestarts))) ? ''spec.maxRestarts cannot be changed;
-                submit the job again under a new name'' : !((has(self.memory) ? has(oldSelf.memory)
-                && self.memory == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory
-                cannot be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
+                again under a new name'' : !((has(self.licenses) ? has(oldSelf.licenses)
+                && self.licenses == oldSelf.licenses : !has(oldSelf.licenses))) ?
+                ''spec.licenses cannot be changed; submit the job again under a new
+                name'' : !((has(self.mailType) ? has(oldSelf.mailType) && self.mailType
+                == oldSelf.mailType : !has(oldSelf.mailType))) ? ''spec.mailType cannot
+                be changed; submit the job again under a new name'' : !((has(self.mailUser)
+                ? has(oldSelf.mailUser) && self.mailUser == oldSelf.mailUser : !has(oldSelf.mailUser)))
+                ? ''spec.mailUser cannot be changed; submit the job again under a
+                new name'' : !((has(self.maxRestarts) ? has(oldSelf.maxRestarts) &&
+                self.maxRestarts == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)))
+                ? ''spec.maxRestarts cannot be changed; submit the job again under
+                a new name'' : !((has(self.memory) ? has(oldSelf.memory) && self.memory
+                == oldSelf.memory : !has(oldSelf.memory))) ? ''spec.memory cannot
+                be changed; submit the job again under a new name'' : !((has(self.memoryPerCpu)
                 ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
                 : !has(oldSelf.memoryPerCpu))) ? ''spec.memoryPerCpu cannot be changed;
                 submit the job again under a new name'' : !((has(self.memoryPerGpu)
@@ -3861,12 +3886,14 @@ spec:
                 be changed; submit the job again under a new name'' : !((has(self.parentPod)
                 ? has(oldSelf.parentPod) && self.parentPod == oldSelf.parentPod :
                 !has(oldSelf.parentPod))) ? ''spec.parentPod cannot be changed; submit
-                the job again under a new name'' : !((has(self.reservation) ? has(oldSelf.reservation)
-                && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)))
-                ? ''spec.reservation cannot be changed; submit the job again under
-                a new name'' : !((has(self.script) ? has(oldSelf.script) && self.script
-                == oldSelf.script : !has(oldSelf.script))) ? ''spec.script cannot
-                be changed; submit the job again under a new name'' : !((has(self.scriptArguments)
+                the job again under a new name'' : !((has(self.prefer) ? has(oldSelf.prefer)
+                && self.prefer == oldSelf.prefer : !has(oldSelf.prefer))) ? ''spec.prefer
+                cannot be changed; submit the job again under a new name'' : !((has(self.reservation)
+                ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation
+                : !has(oldSelf.reservation))) ? ''spec.reservation cannot be changed;
+                submit the job again under a new name'' : !((has(self.script) ? has(oldSelf.script)
+                && self.script == oldSelf.script : !has(oldSelf.script))) ? ''spec.script
+                cannot be changed; submit the job again under a new name'' : !((has(self.scriptArguments)
                 ? has(oldSelf.scriptArguments) && self.scriptArguments == oldSelf.scriptArguments
                 : !has(oldSelf.scriptArguments))) ? ''spec.scriptArguments cannot
                 be changed; submit the job again under a new name'' : !((has(self.signal)
@@ -3931,61 +3958,65 @@ spec:
                 : !has(oldSelf.error)) && (has(self.exclude) ? has(oldSelf.exclude)
                 && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive)
                 ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive :
-                !has(oldSelf.exclusive)) && (has(self.gpus) ? has(oldSelf.gpus) &&
-                self.gpus == oldSelf.gpus : !has(oldSelf.gpus)) && (has(self.gpusPerNode)
-                ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode
-                : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask)
-                && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask))
-                && (has(self.gres) ? has(oldSelf.gres) && self.gres == oldSelf.gres
-                : !has(oldSelf.gres)) && (has(self.hold) ? has(oldSelf.hold) && self.hold
-                == oldSelf.hold : !has(oldSelf.hold)) && (has(self.image) ? has(oldSelf.image)
-                && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.input)
+                !has(oldSelf.exclusive)) && (has(self.exclusiveUser) ? has(oldSelf.exclusiveUser)
+                && self.exclusiveUser == oldSelf.exclusiveUser : !has(oldSelf.exclusiveUser))
+                && (has(self.gpus) ? has(oldSelf.gpus) && self.gpus == oldSelf.gpus
+                : !has(oldSelf.gpus)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode)
+                && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode))
+                && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask
+                == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.gres)
+                ? has(oldSelf.gres) && self.gres == oldSelf.gres : !has(oldSelf.gres))
+                && (has(self.hold) ? has(oldSelf.hold) && self.hold == oldSelf.hold
+                : !has(oldSelf.hold)) && (has(self.image) ? has(oldSelf.image) &&
+                self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.input)
                 ? has(oldSelf.input) && self.input == oldSelf.input : !has(oldSelf.input))
                 && (has(self.interactive) ? has(oldSelf.interactive) && self.interactive
                 == oldSelf.interactive : !has(oldSelf.interactive)) && (has(self.jobName)
                 ? has(oldSelf.jobName) && self.jobName == oldSelf.jobName : !has(oldSelf.jobName))
                 && (has(self.killOnInvalidDependency) ? has(oldSelf.killOnInvalidDependency)
                 && self.killOnInvalidDependency == oldSelf.killOnInvalidDependency
-                : !has(oldSelf.killOnInvalidDependency)) && (has(self.mailType) ?
-                has(oldSelf.mailType) && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))
-                && (has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser ==
-                oldSelf.mailUser : !has(oldSelf.mailUser)) && (has(self.maxRestarts)
-                ? has(oldSelf.maxRestarts) && self.maxRestarts == oldSelf.maxRestarts
-                : !has(oldSelf.maxRestarts)) && (has(self.memory) ? has(oldSelf.memory)
-                && self.memory == oldSelf.memory : !has(oldSelf.memory)) && (has(self.memoryPerCpu)
-                ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu
-                : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu)
-                && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu))
-                && (has(self.minCpus) ? has(oldSelf.minCpus) && self.minCpus == oldSelf.minCpus
-                : !has(oldSelf.minCpus)) && (has(self.nice) ? has(oldSelf.nice) &&
-                self.nice == oldSelf.nice : !has(oldSelf.nice)) && (has(self.noRequeue)
-                ? has(oldSelf.noRequeue) && self.noRequeue == oldSelf.noRequeue :
-                !has(oldSelf.noRequeue)) && (has(self.nodeList) ? has(oldSelf.nodeList)
-                && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList)) &&
-                (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes
+                : !has(oldSelf.killOnInvalidDependency)) && (has(self.licenses) ?
+                has(oldSelf.licenses) && self.licenses == oldSelf.licenses : !has(oldSelf.licenses))
+                && (has(self.mailType) ? has(oldSelf.mailType) && self.mailType ==
+                oldSelf.mailType : !has(oldSelf.mailType)) && (has(self.mailUser)
+                ? has(oldSelf.mailUser) && self.mailUser == oldSelf.mailUser : !has(oldSelf.mailUser))
+                && (has(self.maxRestarts) ? has(oldSelf.maxRestarts) && self.maxRestarts
+                == oldSelf.maxRestarts : !has(oldSelf.maxRestarts)) && (has(self.memory)
+                ? has(oldSelf.memory) && self.memory == oldSelf.memory : !has(oldSelf.memory))
+                && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu
+                == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu)
+                ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu
+                : !has(oldSelf.memoryPerGpu)) && (has(self.minCpus) ? has(oldSelf.minCpus)
+                && self.minCpus == oldSelf.minCpus : !has(oldSelf.minCpus)) && (has(self.nice)
+                ? has(oldSelf.nice) && self.nice == oldSelf.nice : !has(oldSelf.nice))
+                && (has(self.noRequeue) ? has(oldSelf.noRequeue) && self.noRequeue
+                == oldSelf.noRequeue : !has(oldSelf.noRequeue)) && (has(self.nodeList)
+                ? has(oldSelf.nodeList) && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList))
+                && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes
                 : !has(oldSelf.nodes)) && (has(self.openMode) ? has(oldSelf.openMode)
                 && self.openMode == oldSelf.openMode : !has(oldSelf.openMode)) &&
                 (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output
                 : !has(oldSelf.output)) && (has(self.parentPod) ? has(oldSelf.parentPod)
                 && self.parentPod == oldSelf.parentPod : !has(oldSelf.parentPod))
-                && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation
-                == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.script)
-                ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script))
-                && (has(self.scriptArguments) ? has(oldSelf.scriptArguments) && self.scriptArguments
-                == oldSelf.scriptArguments : !has(oldSelf.scriptArguments)) && (has(self.signal)
-                ? has(oldSelf.signal) && self.signal == oldSelf.signal : !has(oldSelf.signal))
-                && (has(self.stdin) ? has(oldSelf.stdin) && self.stdin == oldSelf.stdin
-                : !has(oldSelf.stdin)) && (has(self.submitDirectory) ? has(oldSelf.submitDirectory)
-                && self.submitDirectory == oldSelf.submitDirectory : !has(oldSelf.submitDirectory))
-                && (has(self.submitHost) ? has(oldSelf.submitHost) && self.submitHost
-                == oldSelf.submitHost : !has(oldSelf.submitHost)) && (has(self.tasks)
-                ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))
-                && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu
-                == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu)) && (has(self.tasksPerNode)
-                ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode
-                : !has(oldSelf.tasksPerNode)) && (has(self.template) ? has(oldSelf.template)
-                && self.template == oldSelf.template : !has(oldSelf.template)) &&
-                (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
+                && (has(self.prefer) ? has(oldSelf.prefer) && self.prefer == oldSelf.prefer
+                : !has(oldSelf.prefer)) && (has(self.reservation) ? has(oldSelf.reservation)
+                && self.reservation == oldSelf.reservation : !has(oldSelf.reservation))
+                && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script
+                : !has(oldSelf.script)) && (has(self.scriptArguments) ? has(oldSelf.scriptArguments)
+                && self.scriptArguments == oldSelf.scriptArguments : !has(oldSelf.scriptArguments))
+                && (has(self.signal) ? has(oldSelf.signal) && self.signal == oldSelf.signal
+                : !has(oldSelf.signal)) && (has(self.stdin) ? has(oldSelf.stdin) &&
+                self.stdin == oldSelf.stdin : !has(oldSelf.stdin)) && (has(self.submitDirectory)
+                ? has(oldSelf.submitDirectory) && self.submitDirectory == oldSelf.submitDirectory
+                : !has(oldSelf.submitDirectory)) && (has(self.submitHost) ? has(oldSelf.submitHost)
+                && self.submitHost == oldSelf.submitHost : !has(oldSelf.submitHost))
+                && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks
+                : !has(oldSelf.tasks)) && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu)
+                && self.tasksPerGpu == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu))
+                && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode
+                == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) && (has(self.template)
+                ? has(oldSelf.template) && self.template == oldSelf.template : !has(oldSelf.template))
+                && (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
                 : !has(oldSelf.timeMin)) && (has(self.tmp) ? has(oldSelf.tmp) && self.tmp
                 == oldSelf.tmp : !has(oldSelf.tmp)) && (has(self.ttlSecondsAfterFinished)
                 ? has(oldSelf.ttlSecondsAfterFinished) && self.ttlSecondsAfterFinished
@@ -4030,6 +4061,10 @@ spec:
                       description: Whether it was cancelled after its outcome was
                         settled, which rules out a requeue.
                       type: boolean
+                    chargedByPartition:
+                      description: Whether it is charged to an entry of the account
+                        that is for its partition alone.
+                      type: boolean
                     chargedUser:
                       description: The user whose share of the account it is charged
                         to; unset if it is the namespace's.
@@ -4054,6 +4089,10 @@ spec:
                       description: When its containers had stopped and its epilogs
                         fell due.
                       type: string
+                    exclusiveUser:
+                      description: Whether it shares its nodes only with jobs of the
+                        same owner.
+                      type: boolean
                     exitCode:
                       description: The exit code of the container that ended it, or
                         else of its first.
@@ -4066,6 +4105,9 @@ spec:
                       description: 'How long it has between TERM and KILL: its pods''
                         grace, and a preemption''s on top.'
                       type: integer
+                    licenses:
+                      description: The licences that it holds.
+                      type: string
                     message:
                       description: The same in a sentence.
                       type: string
@@ -4298,6 +4340,10 @@ spec:
               exitCode:
                 description: Its exit code; for an array, the highest so far.
                 type: integer
+              firstTaskId:
+                description: The number of an array's first task, which the others
+                  follow. If unset, it is id.
+                type: integer
               gpus:
                 description: The cards that it has, or last had, in Slurm's notation.
                 type: string
@@ -4451,6 +4497,46 @@ spec:
               timeLimit:
                 description: Its time limit, with the default filled in.
                 type: string
+              updates:
+                description: What scontrol update has changed.
+                properties:
+                  count:
+                    description: How many updates have been carried out.
+                    type: integer
+                  dependencyMet:
+                    description: Once a dependency has been updated, the tasks whose
+                      dependency has been met.
+                    type: string
+                  replaced:
+                    additionalProperties:
+                      type: string
+                    description: What the spec said when a field was updated that
+                      can also be edited there. A later edit wins.
+                    type: object
+                  variants:
+                    description: The job's tasks, divided by their changes. A job
+                      that is no array has the single task 0.
+                    items:
+                      properties:
+                        fields:
+                          additionalProperties:
+                            type: string
+                          description: The new values, by the names of the spec's
+                            fields. An empty one unsets its field.
+                          type: object
+                        message:
+                          description: The same in a sentence.
+                          type: string
+                        reason:
+                          description: What keeps them out of the queue, in Slurm's
+                            word, if there are other variants.
+                          type: string
+                        tasks:
+                          description: The tasks, as ranges of indexes.
+                          type: string
+                      type: object
+                    type: array
+                type: object
               user:
                 description: Whose job it is, by the short name of their Identity;
                   unset if it belongs to its namespace.

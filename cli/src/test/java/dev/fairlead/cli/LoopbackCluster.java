@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -30,6 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -100,6 +103,12 @@ final class LoopbackCluster implements BeforeEachCallback, AfterEachCallback {
                 command.split(" ", -1));
     }
 
+    Run runWith(Map<String, String> variables, List<String> words) {
+        Map<String, String> all = new HashMap<>(variables);
+        all.putAll(Map.of("KUBECONFIG", kubeconfig.toString(), "FAIRLEAD_LIVE_TIMEOUT", "600"));
+        return Run.of(all, "", Clock.fixed(Scene.NOW, ZoneOffset.UTC), words.toArray(String[]::new));
+    }
+
     /** What a command prints, which must succeed without a warning, less the spaces at the ends of lines. */
     String output(String command) {
         Run run = run(command);
@@ -111,6 +120,22 @@ final class LoopbackCluster implements BeforeEachCallback, AfterEachCallback {
     /** The JSON that a command prints. */
     JsonNode json(String command) throws IOException {
         return Json.mapper().readTree(output(command));
+    }
+
+    /** Asserts what the command's JSON has, whatever other keys stand beside those. */
+    void assertJsonHas(String command, JsonNode expected) throws IOException {
+        JsonNode printed = json(command);
+        keepKeysOf(expected, printed);
+        assertThat(printed).isEqualTo(expected);
+    }
+
+    private static void keepKeysOf(JsonNode expected, JsonNode printed) {
+        if (printed instanceof ObjectNode object) {
+            object.retain(expected.propertyStream().map(Map.Entry::getKey).toList());
+            object.forEachEntry((key, value) -> keepKeysOf(expected.path(key), value));
+        } else {
+            IntStream.range(0, printed.size()).forEach(at -> keepKeysOf(expected.path(at), printed.get(at)));
+        }
     }
 
     /** Expected JSON, written as YAML to spare the quotes. */

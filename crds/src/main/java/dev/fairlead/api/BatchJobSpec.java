@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.ONLY_WITH_SCRIPT, message = JobSyntax.ONLY_WITH_SCRIPT_HINT)
 @ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
+@ValidationRule(value = JobSyntax.PREFER, message = JobSyntax.PREFER_HINT, fieldPath = ".prefer")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
-public final class BatchJobSpec {
+public final class BatchJobSpec implements Cloneable {
     public enum OpenMode {
         @JsonProperty("Append")
         APPEND,
@@ -145,9 +146,17 @@ public final class BatchJobSpec {
     @JsonPropertyDescription("Take all CPUs and GPUs of each node, and share it with no other job.")
     public @Nullable Boolean exclusive;
 
+    @JsonPropertyDescription("Share its nodes only with jobs of the same owner (--exclusive=user).")
+    public @Nullable Boolean exclusiveUser;
+
     @JsonPropertyDescription("Node features that the job needs, such as ib&(a100|h100).")
     @Size(max = 1024)
     public @Nullable String constraint;
+
+    @JsonPropertyDescription(
+            "Node features that take the place of constraint if the job can start on such nodes at once.")
+    @Size(max = 1024)
+    public @Nullable String prefer;
 
     @JsonPropertyDescription("Nodes that the job must have, as a host list such as gpu[01-02].")
     @Size(max = 4096)
@@ -161,6 +170,11 @@ public final class BatchJobSpec {
             + " start and end together, each on nodes of its own. The script runs on the first node of the first.")
     @Size(min = 2, max = JobComponent.MOST)
     public List<JobComponent> components = List.of();
+
+    @JsonPropertyDescription("Licences of the SchedulingPolicy that the job holds while it runs, such as matlab:2.")
+    @Size(max = 1024)
+    @ValidationRule(value = Syntax.LICENSES, message = Syntax.LICENSES_HINT)
+    public @Nullable String licenses;
 
     @JsonPropertyDescription(
             "Run the job once for each index, such as 0-99, 1,3,5 or 0-999:10. A suffix such as %4 limits"
@@ -176,7 +190,8 @@ public final class BatchJobSpec {
     public @Nullable String dependency;
 
     @JsonPropertyDescription(
-            "Cancel the job once its dependency can no longer be met (--kill-on-invalid-dep). Default: it waits.")
+            "Cancel the job once its dependency can no longer be met (--kill-on-invalid-dep). Default: as the"
+                    + " SchedulingPolicy says.")
     public @Nullable Boolean killOnInvalidDependency;
 
     @JsonPropertyDescription("Do not start before this time: 2030-01-31T18:00:00Z, or now+2h, counted from submission.")
@@ -315,4 +330,13 @@ public final class BatchJobSpec {
     @JsonPropertyDescription("In place of a script or command: the pods of another controller that this job stands in"
             + " for. Only the operator writes it.")
     public @Nullable WorkloadSpec workload;
+
+    /** A copy that shares the values of the fields. */
+    public BatchJobSpec copy() {
+        try {
+            return (BatchJobSpec) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
 }

@@ -6,9 +6,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("Where the job stands. Only the operator writes it.")
-public final class BatchJobStatus extends ReconciledStatus {
+public final class BatchJobStatus extends ReconciledStatus implements Cloneable {
     @JsonPropertyDescription("The job's number, unique in the cluster.")
     public @Nullable Long id;
+
+    @JsonPropertyDescription("The number of an array's first task, which the others follow. If unset, it is id.")
+    public @Nullable Long firstTaskId;
 
     @JsonPropertyDescription("Set by fairlead restore: what the job was in the cluster that it comes from.")
     public @Nullable JobOrigin origin;
@@ -91,4 +94,16 @@ public final class BatchJobStatus extends ReconciledStatus {
 
     @JsonPropertyDescription("What became of the request in the annotation fairlead.dev/request.")
     public @Nullable RequestReceipt request;
+
+    @JsonPropertyDescription("What scontrol update has changed.")
+    public @Nullable JobUpdates updates;
+
+    /** A copy that shares the values of the fields. */
+    public BatchJobStatus copy() {
+        try {
+            return (BatchJobStatus) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
 }

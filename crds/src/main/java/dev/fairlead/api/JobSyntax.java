@@ -56,6 +56,9 @@ final class JobSyntax {
     static final String COMPONENTS_HINT = "a job with components is no array, and asks for resources only within"
             + " them, such as components: [{cpusPerTask: 4}, {nodes: 2, gpusPerNode: 8}]";
 
+    static final String PREFER = "!has(self.prefer) || !has(self.components)";
+    static final String PREFER_HINT = "cannot go with components; give each of them a constraint";
+
     static final String SIGNAL =
             "self.matches(r'^(?i)(B:)?([1-9]|[1-5]\\d|6[0-4]|(SIG)?(HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR1|SEGV|USR2"
                     + "|PIPE|ALRM|TERM|CHLD|CONT|STOP|TSTP|TTIN|TTOU|URG|XCPU|WINCH))(@\\d{1,5})?$')";

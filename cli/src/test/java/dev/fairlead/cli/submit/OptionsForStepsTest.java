@@ -39,13 +39,35 @@ class OptionsForStepsTest {
     }
 
     @Test
+    void licencesPreferredFeaturesAndNodesOfOneOwnerAreFields() throws IOException {
+        JsonNode spec = spec(convert("#SBATCH -L matlab,ansys=2,matlab --prefer=fast --exclusive=user"));
+
+        assertThat(spec.path("licenses").asText()).isEqualTo("ansys:2,matlab:2");
+        assertThat(spec.path("prefer").asText()).isEqualTo("fast");
+        assertThat(spec.path("exclusiveUser").asBoolean()).isTrue();
+        assertThat(spec.has("exclusive")).isFalse();
+    }
+
+    @Test
+    void aHeterogeneousJobHasThemAsAWholeButPrefersNothing() throws IOException {
+        JsonNode spec = spec(convert("#SBATCH -L matlab\n#SBATCH hetjob\n#SBATCH -c2 --exclusive=user"));
+
+        assertThat(spec.path("licenses").asText()).isEqualTo("matlab:1");
+        assertThat(spec.path("exclusiveUser").asBoolean()).isTrue();
+        assertThat(convert("#SBATCH -c1\n#SBATCH hetjob\n#SBATCH --prefer=fast").err())
+                .contains("input:4: --prefer: a heterogeneous job cannot prefer features");
+    }
+
+    @Test
     void killOnInvalidDependencyIsAField() throws IOException {
         assertThat(spec(convert("#SBATCH -d afterok:1 --kill-on-invalid-dep=yes"))
                         .path("killOnInvalidDependency")
                         .asBoolean())
                 .isTrue();
-        assertThat(spec(convert("#SBATCH --kill-on-invalid-dep=no")).has("killOnInvalidDependency"))
-                .isFalse();
+        assertThat(spec(convert("#SBATCH --kill-on-invalid-dep=no"))
+                        .path("killOnInvalidDependency")
+                        .asText())
+                .isEqualTo("false");
     }
 
     @ParameterizedTest
@@ -95,7 +117,8 @@ class OptionsForStepsTest {
             ;#SBATCH --gpu-bind=bogus                                    | input:3: --gpu-bind: "bogus" is not a binding
             ;#SBATCH --kill-on-invalid-dep=maybe                         | input:3: --kill-on-invalid-dep: "maybe" is not
             ;#SBATCH --exclusive=bogus                                   | input:3: --exclusive: "bogus" is not
-            ;#SBATCH --exclusive=user                                    | input:3: --exclusive=user is not supported
+            ;#SBATCH --exclusive=topo                                    | input:3: --exclusive=topo is not supported
+            ;#SBATCH --licenses=matlab:x                                 | input:3: --licenses: "matlab:x" is not a licence
             """)
     void whatCannotBeHonouredIsRefusedWithItsLine(String lines, String message) {
         Run run = convert(lines.replace(';', '\n'));

@@ -22,8 +22,11 @@ import dev.fairlead.request.Memory;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Decision;
+import dev.fairlead.schedule.Reason;
+import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.translation.JobReading;
+import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.util.ArrayList;
@@ -68,17 +71,23 @@ final class Explainer {
                 .min(JobRows.mostTellingFirst())
                 .orElseThrow(() ->
                         new NotFoundException("there is no job " + String.join("", query.values(JobQuery.Filter.JOB))));
-        BatchJob job = byNumber.get(row.id());
+        BatchJob whole = byNumber.get(row.id());
+        int task = QueueRows.firstTask(row);
+        Job variant = whole == null ? null : moment.typed().apply(whole).variantOf(task);
         WaitingJob waiting = moment.snapshot().waiting().stream()
                 .filter(each -> each.id().number() == row.id())
+                .filter(each -> variant != null
+                        && variant.variantTasks().contains(each.id().task().orElse(0)))
                 .min(Comparator.comparing(WaitingJob::id))
                 .orElse(null);
-        if (job == null
+        if (whole == null
+                || variant == null
                 || waiting == null
                 || row.state() != SlurmState.PENDING
-                || !(moment.reader().apply(job) instanceof JobReading.Accepted read)) {
+                || !(moment.readingOf(whole, task) instanceof JobReading.Accepted read)) {
             return new Explanation(moment.now(), row, null, List.of(), 0, List.of(), List.of(), List.of());
         }
+        BatchJob job = variant.resource();
 
         Set<String> partitions =
                 read.routes().stream().map(route -> route.partition().name()).collect(toSet());
@@ -103,7 +112,7 @@ final class Explainer {
                         .limit(MOST_SHOWN)
                         .flatMap(number -> rival(byNumber.get(number), job, read))
                         .toList(),
-                inTheWay(row),
+                new Reason(row.reason()).equals(Reason.LICENSES) ? licenseHolders(waiting) : inTheWay(row),
                 alternatives(job, waiting));
     }
 
@@ -176,6 +185,19 @@ final class Explainer {
                         ? "no usage"
                         : String.format(Locale.ROOT, "Level FS %.3f", levelFs.getAsDouble());
         return (level < line.size() ? "account " + line.get(level) : member.member()) + " has " + figure;
+    }
+
+    private List<JobRow> licenseHolders(WaitingJob job) {
+        Set<String> wanted = job.routes().getFirst().jobWide().licenses().asMap().keySet();
+        return moment.snapshot().running().stream()
+                .filter(other ->
+                        wanted.stream().anyMatch(other.allocation().licenses()::has))
+                .sorted(Comparator.comparing(RunningJob::id))
+                .limit(MOST_SHOWN)
+                .flatMap(other ->
+                        rows.matching(JobQuery.ALL.with(JobQuery.Filter.JOB, other.id().toString())).stream())
+                .filter(other -> other.nodeList() != null)
+                .toList();
     }
 
     private List<JobRow> inTheWay(JobRow row) {

@@ -8,6 +8,9 @@ import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PersonRow;
+import dev.fairlead.api.live.Trial;
+import dev.fairlead.array.JobArray;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.translation.Moments;
 import dev.fairlead.translation.StrictJson;
@@ -19,7 +22,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the routes that need no history. Any thread may call it. */
+/** Answers the routes as far as that takes no history. Any thread may call it. */
 public final class LiveView {
     private final Trials trials = new Trials();
     private final Function<BatchJobSpec, List<String>> warnings;
@@ -44,6 +47,9 @@ public final class LiveView {
             case LiveApi.JOBS ->
                 new JobList(moment.now(), new QueueRows(moment).matching(jobQuery(query, moment)), List.of());
             case LiveApi.CLUSTER -> ClusterRows.of(moment.snapshot());
+            case LiveApi.USAGE -> Reports.usage(jobQuery(query, moment), moment);
+            case LiveApi.UTILIZATION -> Reports.utilization(jobQuery(query, moment), moment);
+            case LiveApi.DIAGNOSTICS -> Reports.diagnostics(moment);
             case LiveApi.SHARES -> new ShareRows(moment.snapshot()).tree();
             case LiveApi.PRIORITIES -> new QueueRows(moment).priorities(jobQuery(query, moment));
             case LiveApi.WHY -> new Explainer(moment, trials).explain(jobQuery(query, moment));
@@ -55,6 +61,11 @@ public final class LiveView {
             case LiveApi.PERSON -> new PersonRow(moment.rules().people().shortName(parameter("user", query)));
             default -> throw new NotFoundException("there is no route " + path);
         };
+    }
+
+    /** Whether these tasks would be admitted, were they submitted now as this job. */
+    public Trial tryOut(BatchJob job, TaskSet tasks, Moment moment) {
+        return trials.admit(job, tasks, moment);
     }
 
     /** The query, in which users may go by any of their names. */
@@ -74,6 +85,10 @@ public final class LiveView {
         BatchJob job = readInput(() -> StrictJson.read(text, BatchJob.class));
         if (job == null || job.getSpec() == null) {
             throw new BadQueryException("manifest: it needs a spec");
+        }
+        var array = job.getSpec().array;
+        if (array != null) {
+            var _ = readInput(() -> JobArray.parse(String.valueOf(array.getValue())));
         }
         requireTime("spec.begin", job.getSpec().begin, moment.snapshot().now());
         requireTime("spec.deadline", job.getSpec().deadline, moment.snapshot().now());
