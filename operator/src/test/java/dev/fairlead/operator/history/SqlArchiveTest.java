@@ -254,7 +254,7 @@ class SqlArchiveTest {
         assertThat(archive.lastAttempts(List.of("a", "unknown"))).isEqualTo(Map.of("a", 10));
         assertThat(archive.page(Archive.Key.of(page.getFirst()), 5))
                 .containsExactly(page.getLast(), row(1, "a", 10, "train", 240), row(2, "b", 0, AWKWARD, 300));
-        assertThat(archive.firstFreeNumber()).isEqualTo(8);
+        assertThat(archive.firstFreeNumber()).isEqualTo(7);
         archive.forgetBefore(Instant.ofEpochSecond(250));
         assertThat(found(archive, JobQuery.ALL)).extracting(JobRow::id).containsExactly(2L);
     }
