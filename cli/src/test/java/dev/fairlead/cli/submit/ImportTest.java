@@ -168,7 +168,7 @@ class ImportTest {
         assertThat(Run.of("sinfo", "--from=" + SITE, "-hr", "-S", "-R", "-o", "%R")
                         .out())
                 .isEqualTo("gpu\ndebug\ncpu\n");
-        assertThat(Run.of("sinfo", "--from=" + SITE, "-hd").out()).isEmpty();
+        assertThat(Run.of("sinfo", "--from=" + SITE, "-hdN").out()).isEmpty();
         assertThat(Run.of("sinfo", "--from=" + SITE, "-t", "bogus").err())
                 .contains("Invalid node state specified: bogus");
     }
