@@ -71,21 +71,22 @@ class JobUsageTest {
         });
     }
 
+    /** Without an agent, the quarter of a second after the last sample can be lost, so it runs for twenty times as long. */
     private void aCommandOnACard() {
         Job job = cluster.submit(
                 "command",
                 "gres: [gpu:a100:1], cpusPerTask: 1, memory: 1Gi, %s, command: [sh, -c, '%s']"
-                        .formatted(CARDS, burn(2, 128)));
+                        .formatted(CARDS, burn(5, 128)));
         String id = job.awaitState("Completed").status("id");
 
         eventually(() -> {
             Map<String, Line> lines = sacct(id);
             assertThat(lines).containsOnlyKeys(id);
-            lines.get(id).hasUsed(2, 128);
+            lines.get(id).hasUsed(5, 128);
             assertThat(lines.get(id).tres).contains("gres/gpumem=" + (10L << 30), "gres/gpuutil=80");
             assertThat(alice.run("seff " + id))
                     .contains(
-                            "CPU Utilized: 00:00:02",
+                            "CPU Utilized: 00:00:05",
                             " on node2: utilization 80.00%, memory 10.00 GB (25.00% of 40.00 GB)",
                             "Suggested request: --cpus-per-task=1 --mem=256M --gpus-per-node=1");
         });
