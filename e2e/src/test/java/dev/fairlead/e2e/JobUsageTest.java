@@ -96,17 +96,19 @@ class JobUsageTest {
         Job job = alice.sbatch("-N2 --mem=1G", """
             #!/bin/sh
             srun -J burn sh -c '%s; exit 3'
-            srun sleep 600""".formatted(burn(1, 64)));
+            srun sleep 600""".formatted(burn(2, 128)));
         String id = job.awaitState("Running").status("id");
 
         eventually(() -> assertThat(alice.run("sstat -anP -o JobID,NTasks,AllocCPUS,NodeList,MaxRSS " + id))
                 .matches("%s\\.batch\\|1\\|1\\|node\\d\\|\\d.*\n%1$s\\.1\\|2\\|2\\|node\\[1-2]\\|\\d.*".formatted(id)));
-        Map<String, Line> lines = sacct(id);
 
-        assertThat(lines).containsOnlyKeys(id, id + ".batch", id + ".0", id + ".1");
-        assertThat(lines.get(id + ".0").outcome).isEqualTo("FAILED 3:0");
-        assertThat(lines.get(id + ".1").outcome).isEqualTo("RUNNING 0:0");
-        lines.get(id + ".0").hasUsed(2, 64);
+        eventually(() -> {
+            Map<String, Line> lines = sacct(id);
+            assertThat(lines).containsOnlyKeys(id, id + ".batch", id + ".0", id + ".1");
+            assertThat(lines.get(id + ".0").outcome).isEqualTo("FAILED 3:0");
+            assertThat(lines.get(id + ".1").outcome).isEqualTo("RUNNING 0:0");
+            lines.get(id + ".0").hasUsed(4, 128);
+        });
     }
 
     @Slow
