@@ -45,8 +45,8 @@ final class TrainingRun {
             "sshare -a --from=slurm",
             "sinfo --from=slurm",
             "sinfo --from=manifests");
-    private static final Map<String, String> SITE_FILES =
-            Map.of("slurm/slurm.conf", """
+    private static final Map<String, String> SITE_FILES = Map.of(
+            "slurm/slurm.conf", """
         PriorityType=priority/multifactor
         PriorityWeightFairshare=1
         DefMemPerCPU=1024

@@ -126,19 +126,24 @@ class AccountingCommandsTest {
         Diagnostics.Cycles passes = Diagnostics.Cycles.NONE.plus(now, 300, 4).plus(now, 100, 2);
         Diagnostics.Cycles plans = Diagnostics.Cycles.NONE.plus(now, 900, 7);
         Diagnostics.Counts jobs = new Diagnostics.Counts(13, 7, 1, 5, 3, 0);
-        cluster.on(LiveApi.DIAGNOSTICS, _ -> Answer.of(new Diagnostics(now, now - 120, 5, 2, 6, jobs, passes, plans, 1)));
-        String slurms = TextFile.read(Yesterday.FILES.resolve("sdiag.txt")).replaceAll("(?m)^.* count:\\d.*ave_time.*\n", "");
+        cluster.on(
+                LiveApi.DIAGNOSTICS, _ -> Answer.of(new Diagnostics(now, now - 120, 5, 2, 6, jobs, passes, plans, 1)));
+        String slurms =
+                TextFile.read(Yesterday.FILES.resolve("sdiag.txt")).replaceAll("(?m)^.* count:\\d.*ave_time.*\n", "");
 
         String text = cluster.output("sdiag");
 
         assertThat(withoutFigures(text)).isEqualTo(withoutFigures(slurms));
         assertThat(text)
-                .contains("Data since      Wed Jan 02 11:58:00 2030 (" + (now - 120) + ")\n", "DBD Agent queue size: 6\n")
+                .contains(
+                        "Data since      Wed Jan 02 11:58:00 2030 (" + (now - 120) + ")\n", "DBD Agent queue size: 6\n")
                 .contains("Jobs submitted: 13\nJobs started:   7\nJobs completed: 5\nJobs canceled:  3\n")
                 .contains("Last cycle:   100\n\tMax cycle:    300\n\tTotal cycles: 2\n\tMean cycle:   200\n")
                 .contains("Cycles per minute: 1\n", "Mean cycle: 900\n", "Depth Mean: 7\n", "(bf_max_time): 1\n");
-        JsonNode recorded = Json.mapper().readTree(Yesterday.FILES.resolve("sdiag.json").toFile());
-        assertThat(zeroed(cluster.json("sdiag --json").get("statistics"))).isEqualTo(zeroed(recorded.get("statistics")));
+        JsonNode recorded =
+                Json.mapper().readTree(Yesterday.FILES.resolve("sdiag.json").toFile());
+        assertThat(zeroed(cluster.json("sdiag --json").get("statistics")))
+                .isEqualTo(zeroed(recorded.get("statistics")));
     }
 
     private static String withoutFigures(String text) {

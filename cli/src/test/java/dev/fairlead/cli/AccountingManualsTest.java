@@ -22,11 +22,13 @@ class AccountingManualsTest {
 
     @Test
     void everyOptionIsKnownAndTheRefusedOnesAreListed() {
-        Map<String, CommandLine> commands = new Parsers(Shell.ofProcess()).ofAll().getSubcommands();
+        Map<String, CommandLine> commands =
+                new Parsers(Shell.ofProcess()).ofAll().getSubcommands();
 
         assertThat(entries("option")).isNotEmpty().allSatisfy(entry -> {
             // The start of a name will do, as --cluster for --clusters.
-            Map<String, OptionSpec> options = commands.get(entry[0]).getCommandSpec().optionsMap();
+            Map<String, OptionSpec> options =
+                    commands.get(entry[0]).getCommandSpec().optionsMap();
             OptionSpec option = options.getOrDefault(entry[2], options.get(entry[2] + "s"));
             assertThat(option).as(entry[0] + " " + entry[2]).isNotNull();
             if (option.parameterConsumer() != null) {
@@ -47,7 +49,8 @@ class AccountingManualsTest {
     void everyStateIsTaken() {
         String states = entries("state").stream().map(entry -> entry[2]).collect(joining(","));
 
-        assertThat(Yesterday.run(cluster, "sacct -anXP -o JobID -s " + states)).isEqualTo(new Run(0, "6\n7\n11_[1-3]\n", ""));
+        assertThat(Yesterday.run(cluster, "sacct -anXP -o JobID -s " + states))
+                .isEqualTo(new Run(0, "6\n7\n11_[1-3]\n", ""));
     }
 
     @Test

@@ -16,9 +16,11 @@ class AccountingRecordingTest {
     final LoopbackCluster cluster = new LoopbackCluster();
 
     static Stream<Arguments> recording() throws IOException {
-        String ours = Files.readString(Yesterday.FILES.resolve("answers.txt"))
-                .replaceAll("(?m)^(#|-(?!--)).*\n|^\\+", "");
-        return Stream.of(ours.split("(?m)^\\$ ", -1)).skip(1).map(entry -> Arguments.of((Object[]) entry.split("\n", 2)));
+        String ours =
+                Files.readString(Yesterday.FILES.resolve("answers.txt")).replaceAll("(?m)^(#|-(?!--)).*\n|^\\+", "");
+        return Stream.of(ours.split("(?m)^\\$ ", -1))
+                .skip(1)
+                .map(entry -> Arguments.of((Object[]) entry.split("\n", 2)));
     }
 
     @ParameterizedTest(name = "{0}")

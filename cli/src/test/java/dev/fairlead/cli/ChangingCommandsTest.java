@@ -131,7 +131,8 @@ class ChangingCommandsTest {
     void timeIsAddedByTheOperator() {
         cluster.output("scontrol update jobid=18 timelimit=+30");
 
-        assertThat(cluster.requests("PATCH")).extracting(patch -> LoopbackCluster.requestIn(patch).replaceFirst(" #.*", ""))
+        assertThat(cluster.requests("PATCH"))
+                .extracting(patch -> LoopbackCluster.requestIn(patch).replaceFirst(" #.*", ""))
                 .containsExactly("extend timeLimit=%2B30");
     }
 

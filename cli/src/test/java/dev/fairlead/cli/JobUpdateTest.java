@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.LoopbackCluster.Request;
-import dev.fairlead.request.TimeLimit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** scontrol update of jobs, and the limit on submissions, against what Slurm 24.11 answers. */
 class JobUpdateTest {
-    private static final String WAITING = "timeLimit: 20, dependency: 'afterok:1', nice: 10, comment: old, jobName: old";
+    private static final String WAITING =
+            "timeLimit: 20, dependency: 'afterok:1', nice: 10, comment: old, jobName: old";
 
     @RegisterExtension
     final LoopbackCluster cluster = new LoopbackCluster();
@@ -45,7 +45,8 @@ class JobUpdateTest {
                     .filter(pair -> !shown.isEmpty() && !shows(shown, pair))
                     .toList();
             boolean agrees = run.code() == Integer.parseInt(cells.get(2)) && missing.isEmpty();
-            if (agrees != cells.get(4).isEmpty() || (run.code() != 0 && !run.err().matches("scontrol: error: .*\n"))) {
+            if (agrees != cells.get(4).isEmpty()
+                    || (run.code() != 0 && !run.err().matches("scontrol: error: .*\n"))) {
                 surprises.add(line + " gave " + run.code() + " " + run.err() + " without " + missing);
             }
         }
@@ -66,7 +67,8 @@ class JobUpdateTest {
     @Test
     void eachKeyOfTheManualIsTakenOrRefusedByName() throws IOException {
         for (String key : linesOf("manual-keys.txt")) {
-            assertThat(cluster.run("scontrol update JobId=5 Comment=c " + key + "=1").err())
+            assertThat(cluster.run("scontrol update JobId=5 Comment=c " + key + "=1")
+                            .err())
                     .as(key)
                     .matches("scontrol: error: (Invalid job id .*|" + key + "( cannot be changed)?: .*)\n");
         }

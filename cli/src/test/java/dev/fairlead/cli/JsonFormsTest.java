@@ -132,7 +132,8 @@ class JsonFormsTest {
         JsonNode exact = tree(run(site, "sinfo", "--json").out());
         assertThat(exact.fieldNames()).toIterable().containsExactly("sinfo", "meta", "errors", "warnings");
         assertThat(exact.at("/meta/plugin/data_parser").asText()).isEqualTo("data_parser/v0.0.41");
-        assertThat(tree(run(site, "sinfo", "--json=fairlead").out()).has("nodes")).isTrue();
+        assertThat(tree(run(site, "sinfo", "--json=fairlead").out()).has("nodes"))
+                .isTrue();
         assertThat(run(site, "sinfo").out()).startsWith("PARTITION");
         assertThat(run(Map.of("FAIRLEAD_JSON", "yes"), "squeue", "--json").err())
                 .contains("squeue: error: FAIRLEAD_JSON: \"yes\" is not a version");
@@ -174,7 +175,8 @@ class JsonFormsTest {
     }
 
     private static Run run(Map<String, String> variables, String command, String... options) {
-        String[] words = Stream.concat(Stream.of(command, SITE), Stream.of(options)).toArray(String[]::new);
+        String[] words =
+                Stream.concat(Stream.of(command, SITE), Stream.of(options)).toArray(String[]::new);
         return Run.of(variables, "", Clock.systemUTC(), words);
     }
 }

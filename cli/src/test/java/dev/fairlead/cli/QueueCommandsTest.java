@@ -41,7 +41,11 @@ class QueueCommandsTest {
 
     @Test
     void theNumberThatSqueuePrintsForTheFirstRunningTaskCancelsThatTaskAlone() {
-        String number = scene.run("squeue -h -n sweep -t R -S i -o %A").out().lines().findFirst().orElseThrow();
+        String number = scene.run("squeue -h -n sweep -t R -S i -o %A")
+                .out()
+                .lines()
+                .findFirst()
+                .orElseThrow();
 
         assertThat(scene.run("scancel " + number).code()).isZero();
 
@@ -127,7 +131,8 @@ class QueueCommandsTest {
 
     @Test
     void openOnDemandsSeparatorsReachItUnchanged() {
-        assertThat(scene.run("squeue -M owens -j4 -O JobID:\u001f,StateCompact:\u001f,").out())
+        assertThat(scene.run("squeue -M owens -j4 -O JobID:\u001f,StateCompact:\u001f,")
+                        .out())
                 .isEqualTo("CLUSTER: owens\nJOBID\u001fST\u001f\n4\u001fR\u001f\n");
         assertThat(scene.run("squeue -h -j4 -o \u001e%A\u001f%t").out()).isEqualTo("\u001e4\u001fR\n");
     }
@@ -185,7 +190,8 @@ class QueueCommandsTest {
                 new PrintStream(new ByteArrayOutputStream(), true, UTF_8),
                 Clock.fixed(Scene.NOW, ZoneOffset.UTC));
 
-        assertThat(Main.run(shell, command, "-i1", "-o%P", "-pnone", "--from", SITE)).isZero();
+        assertThat(Main.run(shell, command, "-i1", "-o%P", "-pnone", "--from", SITE))
+                .isZero();
 
         assertThat(printed.toString(UTF_8)).isEqualTo("Wed Jan 02 12:00:00 2030\nPARTITION\n\n".repeat(2));
     }

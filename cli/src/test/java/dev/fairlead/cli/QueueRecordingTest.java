@@ -35,14 +35,16 @@ class QueueRecordingTest {
                 .toList();
 
         Files.writeString(Files.createDirectories(Path.of("target")).resolve("commands.txt"), String.join("", printed));
-        assertThat(printed).hasSizeGreaterThan(200).zipSatisfy(expected, (ours, theirs) -> assertThat(ours)
-                .isEqualTo(theirs));
+        assertThat(printed)
+                .hasSizeGreaterThan(200)
+                .zipSatisfy(expected, (ours, theirs) -> assertThat(ours).isEqualTo(theirs));
     }
 
     @Test
     void aCommandHasAReasonIfAndOnlyIfItDiffers() throws IOException {
         assertThat(entries())
-                .allMatch(entry -> entry.contains("\n# ") == MARKED.matcher(entry).find());
+                .allMatch(
+                        entry -> entry.contains("\n# ") == MARKED.matcher(entry).find());
     }
 
     private static List<String> entries() throws IOException {

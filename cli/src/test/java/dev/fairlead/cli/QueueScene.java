@@ -110,7 +110,8 @@ final class QueueScene {
             return Answer.of(new LiveView().answer(route, request.query(), MOMENT));
         }
         JobQuery query = JobQuery.parse(request.query()).with(JobQuery.Flag.DETAIL);
-        JobList list = (JobList) new LiveView().answer(LiveApi.JOBS, query.on("").substring(1), MOMENT);
+        JobList list =
+                (JobList) new LiveView().answer(LiveApi.JOBS, query.on("").substring(1), MOMENT);
         return Answer.of(new JobList(
                 list.now(), list.jobs().stream().map(QueueScene::withSteps).toList(), List.of()));
     }

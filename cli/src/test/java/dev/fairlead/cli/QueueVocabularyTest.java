@@ -96,7 +96,8 @@ class QueueVocabularyTest {
 
         assertThat(sorted.err()).isEmpty();
         assertThat(sorted.out().lines())
-                .containsExactlyInAnyOrderElementsOf(scene.run(command).out().lines().toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        scene.run(command).out().lines().toList());
     }
 
     private static List<String> words(String command, String kind) throws IOException {

@@ -66,7 +66,8 @@ class ScontrolTest {
         assertThat(cluster.output("scontrol write batch_script 4 -")).isEqualTo(script);
         assertThat(cluster.run("scontrol write batch_script 5 -").err()).contains("Access/permission denied");
         assertThat(cluster.run("scontrol write batch_script 7_1 -").err()).contains("job 7_1 has no script");
-        assertThat(cluster.run("scontrol write batch_script 4 " + file.resolve("x")).err())
+        assertThat(cluster.run("scontrol write batch_script 4 " + file.resolve("x"))
+                        .err())
                 .contains("cannot write");
     }
 
@@ -126,7 +127,8 @@ class ScontrolTest {
         cluster.output("scontrol requeue Incomplete 1,4");
 
         assertThat(cluster.requests("PATCH"))
-                .map(patch -> patch.name() + " " + LoopbackCluster.requestIn(patch).replaceFirst(" #.*", ""))
+                .map(patch ->
+                        patch.name() + " " + LoopbackCluster.requestIn(patch).replaceFirst(" #.*", ""))
                 .containsExactly("evaluate uhold", "train requeue");
     }
 
@@ -148,16 +150,21 @@ class ScontrolTest {
     void timesFollowSlurmsVariable() {
         Map<String, String> variables = Map.of("SLURM_TIME_FORMAT", "%Y");
 
-        assertThat(Run.of(variables, "", Clock.systemUTC(), "scontrol", "--from=../examples/slurm-site", "show", "config")
+        assertThat(Run.of(
+                                variables,
+                                "",
+                                Clock.systemUTC(),
+                                "scontrol",
+                                "--from=../examples/slurm-site",
+                                "show",
+                                "config")
                         .out())
                 .containsPattern("^Configuration data as of \\d{4}\n");
     }
 
     @Test
     void licencesInUseAreCountedOverTheJobsThatHoldThem() {
-        cluster.on(
-                "/schedulingpolicies",
-                _ -> Answer.of("""
+        cluster.on("/schedulingpolicies", _ -> Answer.of("""
                     {"items": [{"metadata": {"name": "default"}, "spec": {"licenses": "matlab:4"}}]}"""));
         String job = """
             {"id": 1, "state": "RUNNING", "detail": {"allocated": {"license/matlab": %d}}}""";

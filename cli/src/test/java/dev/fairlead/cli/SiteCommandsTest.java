@@ -102,7 +102,9 @@ class SiteCommandsTest {
                 .isEqualTo("User|Def Acct|Admin\nalice|physics|None\ncarol|biology|None\n");
         assertThat(cluster.output("sacctmgr -nP show qos format=name,priority,usagefactor"))
                 .isEqualTo("normal|0|1.000000\n");
-        cluster.assertJsonHas("sacctmgr show user bob withassoc format=user,account,maxjobs --json", tree("[{User: bob, Account: physics, MaxJobs: 1}]"));
+        cluster.assertJsonHas(
+                "sacctmgr show user bob withassoc format=user,account,maxjobs --json",
+                tree("[{User: bob, Account: physics, MaxJobs: 1}]"));
     }
 
     @Test

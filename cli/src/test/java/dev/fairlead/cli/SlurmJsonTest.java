@@ -62,15 +62,16 @@ class SlurmJsonTest {
         assertThat(differences.entrySet()).as("the others").isEmpty();
     }
 
-    private static void compare(String command, String path, JsonNode slurms, JsonNode ours, Map<String, String> found) {
+    private static void compare(
+            String command, String path, JsonNode slurms, JsonNode ours, Map<String, String> found) {
         assertThat(kindOf(ours)).as("%s: the type of %s", command, path).isEqualTo(kindOf(slurms));
         if (slurms.isObject() && !slurms.has("infinite")) {
             assertThat(ours.fieldNames())
                     .toIterable()
                     .as("%s: the keys of %s", command, path)
                     .containsExactlyInAnyOrderElementsOf(slurms::fieldNames);
-            slurms.forEachEntry(
-                    (key, value) -> compare(command, path + (path.isEmpty() ? "" : ".") + key, value, ours.get(key), found));
+            slurms.forEachEntry((key, value) ->
+                    compare(command, path + (path.isEmpty() ? "" : ".") + key, value, ours.get(key), found));
         } else if (slurms.path(0).isObject() || ours.path(0).isObject()) {
             Map<String, JsonNode> theirs = byIdentity(slurms);
             Map<String, JsonNode> own = byIdentity(ours);
@@ -87,7 +88,9 @@ class SlurmJsonTest {
     private static String kindOf(JsonNode value) {
         return value.has("infinite")
                 ? "wrapped " + kindOf(value.get("number"))
-                : value.isFloatingPointNumber() ? "fraction" : value.getNodeType().name();
+                : value.isFloatingPointNumber()
+                        ? "fraction"
+                        : value.getNodeType().name();
     }
 
     private static Map<String, JsonNode> byIdentity(JsonNode list) {

@@ -22,7 +22,8 @@ class ToolsVocabularyTest {
         List<String> refused = new ArrayList<>();
         words().forEach((command, words) -> {
             for (String word : command.equals(PROGRAMS) ? List.<String>of() : words) {
-                String said = Run.of((command + " " + word + " --from=src/test/resources/tools/site.yaml").split(" ", -1))
+                String said = Run.of(
+                                (command + " " + word + " --from=src/test/resources/tools/site.yaml").split(" ", -1))
                         .err();
                 if (said.contains(" is not supported: ") || said.contains("Unknown condition: " + word)) {
                     refused.add(word);

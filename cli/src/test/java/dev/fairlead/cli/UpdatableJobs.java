@@ -38,7 +38,8 @@ final class UpdatableJobs {
     private final LiveView view = new LiveView();
 
     UpdatableJobs(LoopbackCluster cluster) {
-        cluster.on(PROXY, asked -> Answer.of(view.answer(asked.path().substring(PROXY.length()), asked.query(), now())));
+        cluster.on(
+                PROXY, asked -> Answer.of(view.answer(asked.path().substring(PROXY.length()), asked.query(), now())));
         cluster.on("GET .*/batchjobs/", asked -> Answer.of(jobs.get(asked.name())));
         cluster.on("PATCH .*/batchjobs/", this::update);
     }

@@ -44,8 +44,7 @@ final class Yesterday {
     /** Runs a line of shell words as alice, with any variables before the command. */
     static Run run(LoopbackCluster cluster, String line) {
         cluster.on("/proxy/v1/", Yesterday::answer);
-        List<String> words =
-                new ArrayList<>(List.of(line.replace("'", "").split(" ", -1)));
+        List<String> words = new ArrayList<>(List.of(line.replace("'", "").split(" ", -1)));
         Map<String, String> variables = new HashMap<>();
         while (words.getFirst().contains("=")) {
             String[] variable = words.removeFirst().split("=", 2);
@@ -59,8 +58,7 @@ final class Yesterday {
         JobQuery query = JobQuery.parse(request.query());
         return Answer.of(
                 switch (route) {
-                    case LiveApi.HISTORY ->
-                        new JobList(Scene.NOW.getEpochSecond(), everyAttempt(query), List.of());
+                    case LiveApi.HISTORY -> new JobList(Scene.NOW.getEpochSecond(), everyAttempt(query), List.of());
                     case LiveApi.USAGE -> {
                         UsageSums sums = new UsageSums(query, Scene.NOW);
                         everyAttempt(query).forEach(sums::add);

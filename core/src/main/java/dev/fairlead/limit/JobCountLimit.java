@@ -35,36 +35,32 @@ enum JobCountLimit {
     }
 
     int taken(Holder holder) {
-        Tally tally =
-                switch (this) {
-                    case GROUP, GROUP_SUBMITTED -> holder.all();
-                    case PER_ACCOUNT, SUBMITTED_PER_ACCOUNT -> holder.account();
-                    case PER_USER, SUBMITTED_PER_USER -> holder.user();
-                };
+        Tally tally = switch (this) {
+            case GROUP, GROUP_SUBMITTED -> holder.all();
+            case PER_ACCOUNT, SUBMITTED_PER_ACCOUNT -> holder.account();
+            case PER_USER, SUBMITTED_PER_USER -> holder.user();
+        };
         return tally.running + (countsWaiting() ? tally.submitted : 0);
     }
 
     Refusal refusal(Holder holder, int most) {
-        String reason =
-                switch (this) {
-                    case GROUP -> holder.prefix() + "GrpJobsLimit";
-                    case PER_ACCOUNT -> "MaxJobsPerAccount";
-                    case PER_USER -> holder.isQos() ? "QOSMaxJobsPerUserLimit" : "AssocMaxJobsLimit";
-                    case GROUP_SUBMITTED -> holder.prefix() + "GrpSubmitJobsLimit";
-                    case SUBMITTED_PER_ACCOUNT -> "MaxSubmitJobsPerAccount";
-                    case SUBMITTED_PER_USER ->
-                        holder.isQos() ? "QOSMaxSubmitJobPerUserLimit" : "AssocMaxSubmitJobLimit";
-                };
-        String allowed =
-                switch (this) {
-                    case GROUP -> most + " running jobs in all (GrpJobs), and has them.";
-                    case PER_ACCOUNT -> "one account " + most + " running jobs (MaxJobsPerAccount), and it has them.";
-                    case PER_USER -> "one user " + most + " running jobs (MaxJobs), and they are running.";
-                    case GROUP_SUBMITTED -> most + " jobs in all, running or waiting (GrpSubmitJobs);";
-                    case SUBMITTED_PER_ACCOUNT ->
-                        "one account " + most + " jobs, running or waiting (MaxSubmitJobsPerAccount);";
-                    case SUBMITTED_PER_USER -> "one user " + most + " jobs, running or waiting (MaxSubmitJobs);";
-                };
+        String reason = switch (this) {
+            case GROUP -> holder.prefix() + "GrpJobsLimit";
+            case PER_ACCOUNT -> "MaxJobsPerAccount";
+            case PER_USER -> holder.isQos() ? "QOSMaxJobsPerUserLimit" : "AssocMaxJobsLimit";
+            case GROUP_SUBMITTED -> holder.prefix() + "GrpSubmitJobsLimit";
+            case SUBMITTED_PER_ACCOUNT -> "MaxSubmitJobsPerAccount";
+            case SUBMITTED_PER_USER -> holder.isQos() ? "QOSMaxSubmitJobPerUserLimit" : "AssocMaxSubmitJobLimit";
+        };
+        String allowed = switch (this) {
+            case GROUP -> most + " running jobs in all (GrpJobs), and has them.";
+            case PER_ACCOUNT -> "one account " + most + " running jobs (MaxJobsPerAccount), and it has them.";
+            case PER_USER -> "one user " + most + " running jobs (MaxJobs), and they are running.";
+            case GROUP_SUBMITTED -> most + " jobs in all, running or waiting (GrpSubmitJobs);";
+            case SUBMITTED_PER_ACCOUNT ->
+                "one account " + most + " jobs, running or waiting (MaxSubmitJobsPerAccount);";
+            case SUBMITTED_PER_USER -> "one user " + most + " jobs, running or waiting (MaxSubmitJobs);";
+        };
         String outlook = countsWaiting() ? " this one joins the queue when earlier ones end." : "";
         return new Refusal(reason, holder.name() + " allows " + allowed + outlook);
     }

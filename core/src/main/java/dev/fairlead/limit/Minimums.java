@@ -40,7 +40,8 @@ final class Minimums {
         demand.gres().forEach(gres -> custom.gres(gres.name(), gres.type(), gres.count() * demand.minNodes()));
         Tres asked = billing.addedTo(route.least().total().plus(custom.build()));
         for (Minimum each : minimums) {
-            boolean takesAll = each.resource.equals(Tres.MEMORY) && demand.memory().per() == Memory.Per.ALL;
+            boolean takesAll =
+                    each.resource.equals(Tres.MEMORY) && demand.memory().per() == Memory.Per.ALL;
             if (!takesAll && asked.get(each.resource) < each.least) {
                 return Optional.of(new Refusal(
                         reason(each.resource),

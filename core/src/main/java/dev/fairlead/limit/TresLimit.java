@@ -85,7 +85,7 @@ enum TresLimit {
         boolean isBare = kind == PER_ACCOUNT || kind == RUN_MINUTES_PER_ACCOUNT || kind == RUN_MINUTES_PER_USER;
         boolean endsInLimit = switch (resource) {
             case Tres.CPU -> kind != PER_NODE;
-                    case Tres.MEMORY -> kind == GROUP;
+            case Tres.MEMORY -> kind == GROUP;
             case Tres.NODE -> !isInMinutes();
             default -> false;
         };
@@ -94,10 +94,10 @@ enum TresLimit {
             case PER_NODE -> "Max" + what + "PerNode";
             case PER_USER -> "Max" + what + "PerUser";
             case MINUTES_PER_JOB -> "Max" + what + "MinutesPerJob";
-                    case PER_ACCOUNT -> "Max" + what + "PerAccount";
-                    case RUN_MINUTES_PER_ACCOUNT -> "Max" + what + "RunMinsPerAccount";
-                    case RUN_MINUTES_PER_USER -> "Max" + what + "RunMinsPerUser";
-                    case BUDGET -> "Grp" + what + "Minutes";
+            case PER_ACCOUNT -> "Max" + what + "PerAccount";
+            case RUN_MINUTES_PER_ACCOUNT -> "Max" + what + "RunMinsPerAccount";
+            case RUN_MINUTES_PER_USER -> "Max" + what + "RunMinsPerUser";
+            case BUDGET -> "Grp" + what + "Minutes";
             case GROUP -> "Grp" + what;
             case RUN_MINUTES -> "Grp" + what + "RunMinutes";
         };

@@ -18,7 +18,11 @@ public record Account(String name, String parent, Terms terms, boolean open, Lis
      *
      * @param partition null unless the terms are for that partition alone
      */
-    public record Membership(Member member, Terms terms, boolean preferred, @Nullable String partition) {
+    public record Membership(
+            Member member,
+            Terms terms,
+            boolean preferred,
+            @Nullable String partition) {
         public Membership(Member member, Terms terms, boolean preferred) {
             this(member, terms, preferred, null);
         }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partition null unless it is for that partition alone
  */
-public record Association(String account, Member member, @Nullable String partition) {
+public record Association(
+        String account, Member member, @Nullable String partition) {
     public Association(String account, Member member) {
         this(account, member, null);
     }

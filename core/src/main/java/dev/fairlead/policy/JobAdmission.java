@@ -123,7 +123,8 @@ final class JobAdmission {
         if (!allowed.contains(name)) {
             throw new Refused(
                     "InvalidQOS",
-                    "QOS " + name + " is not open to " + association + ", which may use " + String.join(", ", allowed) + ".");
+                    "QOS " + name + " is not open to " + association + ", which may use " + String.join(", ", allowed)
+                            + ".");
         }
         if (policy.qos().getOrDefault(name, Qos.NORMAL).has(QosFlag.RELATIVE)) {
             for (Partition partition : policy.partitions().values()) {

@@ -46,7 +46,19 @@ public record Qos(
             Preemption.@Nullable Mode preemptMode,
             Duration graceTime,
             @Nullable Duration exemptTime) {
-        this(name, priority, usageFactor, noDecay, limits, preempts, preemptMode, graceTime, exemptTime, Set.of(), 1, 0);
+        this(
+                name,
+                priority,
+                usageFactor,
+                noDecay,
+                limits,
+                preempts,
+                preemptMode,
+                graceTime,
+                exemptTime,
+                Set.of(),
+                1,
+                0);
     }
 
     public boolean has(QosFlag flag) {

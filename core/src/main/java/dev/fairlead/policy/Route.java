@@ -76,8 +76,8 @@ public record Route(
 
     /** For a route that has none yet. */
     Route withJobWide(JobWideRequest asked) {
-        var wide = JobWideRequest.of(
-                asked.licenses(), asked.prefer(), asked.exclusiveUser() || partition.exclusiveUser());
+        var wide =
+                JobWideRequest.of(asked.licenses(), asked.prefer(), asked.exclusiveUser() || partition.exclusiveUser());
         if (wide.equals(jobWide)) {
             return this;
         }

@@ -8,9 +8,8 @@ import java.util.regex.Pattern;
 
 /** Reads Slurm's lists of resources, such as {@code cpu=64,mem=512G,gres/gpu=8}. Suffixes are powers of 1024. */
 public final class TresText {
-    private static final Pattern ENTRY =
-            Pattern.compile("(cpu|mem|node|billing|(?:gres|license)/[\\w.:@+-]+)"
-                    + "=(\\d{1,15}(?:\\.\\d{1,9})?)(?:([kmgt])i?)?");
+    private static final Pattern ENTRY = Pattern.compile(
+            "(cpu|mem|node|billing|(?:gres|license)/[\\w.:@+-]+)" + "=(\\d{1,15}(?:\\.\\d{1,9})?)(?:([kmgt])i?)?");
 
     private TresText() {}
 

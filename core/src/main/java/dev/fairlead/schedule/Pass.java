@@ -252,7 +252,8 @@ final class Pass {
         if (!calendar.licenses().areFree(choice.request(), calendar.now())) {
             return new Cause(
                     Reason.LICENSES,
-                    "It waits for the licences " + Licenses.format(choice.request().licenses())
+                    "It waits for the licences "
+                            + Licenses.format(choice.request().licenses())
                             + ", which running jobs hold or jobs ahead of it will need.");
         }
         HostSet nodes = choice.request().job().nodes();

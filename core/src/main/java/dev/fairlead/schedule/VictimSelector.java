@@ -31,7 +31,9 @@ final class VictimSelector {
 
     /** @param payer whose limits were in the way; null for an attempt that would fail for anyone */
     private record Attempt(
-            Standing standing, Object shape, long duration,
+            Standing standing,
+            Object shape,
+            long duration,
             @Nullable Payer payer) {}
 
     private final PassInput input;

@@ -57,7 +57,8 @@ class JobWideRequestsPropertiesTest {
 
         promised.forEach((job, start) -> assertThat(job.startedAt).as("%s", job).isEqualTo(start));
         Statistics.collect(cluster.history().stream()
-                .anyMatch(each -> each instanceof Decision.Wait wait && wait.reason().equals(Reason.LICENSES)));
+                .anyMatch(each ->
+                        each instanceof Decision.Wait wait && wait.reason().equals(Reason.LICENSES)));
         Statistics.coverage(waited -> waited.check(true).percentage(share -> share > 30));
     }
 

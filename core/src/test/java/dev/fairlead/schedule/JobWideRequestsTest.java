@@ -65,7 +65,8 @@ class JobWideRequestsTest {
 
     @Test
     void licencesThatDoNotExistAreRefused() {
-        assertThat(cluster.submit("-L nastran")).isRefused("BadConstraints", "The SchedulingPolicy has no licence nastran.");
+        assertThat(cluster.submit("-L nastran"))
+                .isRefused("BadConstraints", "The SchedulingPolicy has no licence nastran.");
         assertThat(cluster.submit("-L matlab:4"))
                 .isRefused("BadConstraints", "The SchedulingPolicy has 3 of licence matlab; the job asks for 4.");
     }

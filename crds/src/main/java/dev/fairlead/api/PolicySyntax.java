@@ -27,6 +27,7 @@ final class PolicySyntax {
     /** The price of a rule grows with its pattern, and at this length an Account's list of users just allows it. */
     static final String TRES = "(self + ',').matches("
             + "r'^(?i)((cpu|mem|node|billing|(gres|license)/[\\w.:+-]+)=\\d+(\\.\\d+)?([kmgt]i?)?,)+$')";
+
     static final String TRES_HINT =
             "must be amounts of cpu, mem, node, billing, gres/NAME or license/NAME, such as cpu=64,mem=512G,gres/gpu=8";
 

@@ -83,8 +83,7 @@ public final class QosSpec {
     @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
     public @Nullable Integer maxSubmitJobsPerAccount;
 
-    @JsonPropertyDescription(
-            "Multiplies the limits on resources that users and accounts set for its jobs. Default: 1.")
+    @JsonPropertyDescription("Multiplies the limits on resources that users and accounts set for its jobs. Default: 1.")
     @ValidationRule(value = "self > 0.0 && self <= 1000000.0", message = "must be above 0 and at most 1000000")
     public @Nullable Double limitFactor;
 

@@ -183,8 +183,9 @@ class CompatibilityTest {
                                                 .toList()
                                                 .containsAll(old.valueStream().toList()));
                     case "rules" ->
-                        now.valueStream().allMatch(rule -> old.valueStream()
-                                .anyMatch(before -> isSameOrWider(before.asText(), rule.asText())));
+                        now.valueStream()
+                                .allMatch(rule -> old.valueStream()
+                                        .anyMatch(before -> isSameOrWider(before.asText(), rule.asText())));
                     case "required", "pattern", "format" -> now.isMissingNode();
                     default -> false;
                 };

@@ -43,7 +43,9 @@ class JobUpdateTest {
                     alice.run("scontrol update JobId=%s_2 Dependency= MinMemoryNode=200".formatted(id));
                     array.await("start task 2", status -> status.has("attempts"));
                     assertThat(array.status().at("/attempts/0/task").asInt()).isEqualTo(2);
-                    assertThat(array.status().at("/attempts/0/nodes/0/memoryMiB").asInt())
+                    assertThat(array.status()
+                                    .at("/attempts/0/nodes/0/memoryMiB")
+                                    .asInt())
                             .isEqualTo(200);
                 });
 

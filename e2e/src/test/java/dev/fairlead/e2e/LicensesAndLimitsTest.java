@@ -33,7 +33,8 @@ class LicensesAndLimitsTest {
                 "Account",
                 "lab",
                 "qos: [normal, large], users: [{name: ben}, {name: ann, partition: side, limits: {maxJobs: 1}}]");
-        Job first = cluster.submit("first", "user: ann, account: lab, partition: side, nodeList: node1, exclusiveUser: true")
+        Job first = cluster.submit(
+                        "first", "user: ann, account: lab, partition: side, nodeList: node1, exclusiveUser: true")
                 .awaitState("Running");
 
         cluster.submit("second", "user: ann, partition: side").awaitReason("AssocMaxJobsLimit");

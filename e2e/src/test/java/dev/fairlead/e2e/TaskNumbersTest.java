@@ -31,9 +31,9 @@ class TaskNumbersTest {
 
         user.run("scancel " + (id + 1));
 
-        sweep.await("go on to its second task", status -> status.at("/array/tasks/Running")
-                .asText()
-                .equals("2"));
+        sweep.await(
+                "go on to its second task",
+                status -> status.at("/array/tasks/Running").asText().equals("2"));
         assertThat(sweep.status().at("/array/tasks/Cancelled").asText()).isEqualTo("1");
     }
 

@@ -45,7 +45,9 @@ class ToolsTest {
         eventually(() -> assertThat(alice.run("squeue --me -h -S -p -o %i").lines())
                 .containsExactly(second.status("id"), first.status("id")));
         assertThat(alice.run("sacctmgr ping")).endsWith("is UP");
-        assertThat(Api.parse(alice.run("sinfo --json")).at("/sinfo/0/partition/name").asText())
+        assertThat(Api.parse(alice.run("sinfo --json"))
+                        .at("/sinfo/0/partition/name")
+                        .asText())
                 .isEqualTo("default");
     }
 }

@@ -19,7 +19,12 @@ class ReportsTest {
     void utilizationFollowsTheNodesAsTheyWereAndOutlivesTheOperator() {
         cluster.submit("job", "gres: [gpu:1], ttlSecondsAfterFinished: 1", 20);
         long began = now();
-        cluster.after(59).change(Node.class, "n2", node -> node.setSpec(new NodeSpecBuilder().withUnschedulable().build()));
+        cluster.after(59)
+                .change(
+                        Node.class,
+                        "n2",
+                        node -> node.setSpec(
+                                new NodeSpecBuilder().withUnschedulable().build()));
         cluster.after(61);
         cluster.restartOperator();
         cluster.objects.delete(cluster.objects.all(Node.class).getLast(), null);
@@ -38,7 +43,9 @@ class ReportsTest {
                 .as("it is gone")
                 .extracting(Utilization.Resource::reported, Utilization.Resource::down)
                 .containsExactly(60.0, 0.0);
-        assertThat(cluster.objects.capacities).as("a row for each change and start").hasSizeLessThan(5);
+        assertThat(cluster.objects.capacities)
+                .as("a row for each change and start")
+                .hasSizeLessThan(5);
     }
 
     @Test

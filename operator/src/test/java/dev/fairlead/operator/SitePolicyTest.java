@@ -61,7 +61,8 @@ class SitePolicyTest {
         assertThat(cluster.summary("second")).isEqualTo("Pending AssocMaxJobsLimit");
         assertThat(cluster.ask(LiveApi.SHARES, ShareTree.class).rows())
                 .filteredOn(row -> "ann".equals(row.user()))
-                .extracting(ShareRow::partition, ShareRow::shares, row -> row.rawUsage() > 60, row -> row.rawUsage() > 0)
+                .extracting(
+                        ShareRow::partition, ShareRow::shares, row -> row.rawUsage() > 60, row -> row.rawUsage() > 0)
                 .containsExactlyInAnyOrder(tuple(null, "1", false, false), tuple("spare", "3", true, true));
     }
 

@@ -16,7 +16,6 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PriorityList;
-import dev.fairlead.request.TimeLimit;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -123,7 +122,9 @@ class UpdateTest {
         update("a", "arrayThrottle=3");
         cluster.restartOperator();
 
-        assertThat(cluster.after(8).ask(JobQuery.ALL.on(LiveApi.JOBS), JobList.class).jobs())
+        assertThat(cluster.after(8)
+                        .ask(JobQuery.ALL.on(LiveApi.JOBS), JobList.class)
+                        .jobs())
                 .extracting(JobRow::tasks, JobRow::reason, JobRow::timeLimit, JobRow::cpus, JobRow::name)
                 .containsExactly(
                         tuple("1", "None", 3600L, 1, "a"),
@@ -142,7 +143,8 @@ class UpdateTest {
         update("a", "2 nice=7");
         cluster.after(6);
 
-        assertThat(cluster.ask(JobQuery.ALL.on(LiveApi.PRIORITIES), PriorityList.class).jobs())
+        assertThat(cluster.ask(JobQuery.ALL.on(LiveApi.PRIORITIES), PriorityList.class)
+                        .jobs())
                 .extracting(row -> row.job().tasks() + " " + row.nice())
                 .containsExactly("1 0", "2 7");
         String why = JobQuery.ALL.with(JobQuery.Filter.JOB, id + "_2").on(LiveApi.WHY);
@@ -164,7 +166,8 @@ class UpdateTest {
         cluster.after(6).request("a", "update cpusPerTask=2 arrayThrottle=0");
 
         assertThat(cluster.status("a").request.accepted).isFalse();
-        assertThat(cluster.status("a").request.message).endsWith("2 of the array's tasks, but not of 1 that are no longer pending.");
+        assertThat(cluster.status("a").request.message)
+                .endsWith("2 of the array's tasks, but not of 1 that are no longer pending.");
         assertThat(cluster.after(6).status("a").attempts)
                 .extracting(attempt -> attempt.nodes.getFirst().cpus)
                 .containsExactly(1, 2, 2);

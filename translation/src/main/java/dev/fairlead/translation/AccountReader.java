@@ -117,8 +117,10 @@ final class AccountReader {
                 .maxTresPerAccount(Fields.tres("maxTresPerAccount", spec.maxTresPerAccount))
                 .maxTresRunMinsPerAccount(Fields.tres("maxTresRunMinsPerAccount", spec.maxTresRunMinsPerAccount))
                 .maxTresRunMinsPerUser(Fields.tres("maxTresRunMinsPerUser", spec.maxTresRunMinsPerUser))
-                .maxJobsPerAccount(Fields.integer("maxJobsPerAccount", spec.maxJobsPerAccount).orElse(null))
-                .maxSubmitJobsPerAccount(Fields.integer("maxSubmitJobsPerAccount", spec.maxSubmitJobsPerAccount).orElse(null))
+                .maxJobsPerAccount(Fields.integer("maxJobsPerAccount", spec.maxJobsPerAccount)
+                        .orElse(null))
+                .maxSubmitJobsPerAccount(Fields.integer("maxSubmitJobsPerAccount", spec.maxSubmitJobsPerAccount)
+                        .orElse(null))
                 .build();
     }
 
@@ -135,9 +137,11 @@ final class AccountReader {
                 .maxTresPerUser(Fields.tres(path + "maxTresPerUser", spec.maxTresPerUser))
                 .maxTresMinsPerJob(Fields.tres(path + "maxTresMinsPerJob", spec.maxTresMinsPerJob))
                 .grpJobs(Fields.integer(path + "grpJobs", spec.grpJobs).orElse(null))
-                .grpSubmitJobs(Fields.integer(path + "grpSubmitJobs", spec.grpSubmitJobs).orElse(null))
+                .grpSubmitJobs(Fields.integer(path + "grpSubmitJobs", spec.grpSubmitJobs)
+                        .orElse(null))
                 .maxJobs(Fields.integer(path + "maxJobs", spec.maxJobs).orElse(null))
-                .maxSubmitJobs(Fields.integer(path + "maxSubmitJobs", spec.maxSubmitJobs).orElse(null))
+                .maxSubmitJobs(Fields.integer(path + "maxSubmitJobs", spec.maxSubmitJobs)
+                        .orElse(null))
                 .grpWall(Fields.limit(path + "grpWall", spec.grpWall).orElse(null))
                 .maxWall(Fields.limit(path + "maxWall", spec.maxWall).orElse(null));
     }

@@ -151,7 +151,9 @@ public final class JobReader {
         Optional<Refusal> denial = Optional.empty();
         if (job.getStatus() == null || job.getStatus().partition == null) {
             for (Route route : admitted.routes()) {
-                boolean denies = policy.qosInForce(admitted.payer(), route.partition().name()).stream()
+                boolean denies = policy
+                        .qosInForce(admitted.payer(), route.partition().name())
+                        .stream()
                         .anyMatch(qos -> qos.has(QosFlag.DENY_ON_LIMIT));
                 denial = denies ? new Limiter(policy, Usage.NONE).check(admitted.payer(), route) : Optional.empty();
                 if (denial.isEmpty()) {

@@ -76,7 +76,8 @@ final class AllocationFields {
                         "Licenses", "licenses",
                         "Reservation", "reservation",
                         "WorkDir", "chdir")
-                .forEach((name, option) -> fields.put(name, it -> it.ofJob(it.job().option(option))));
+                .forEach((name, option) ->
+                        fields.put(name, it -> it.ofJob(it.job().option(option))));
         return fields;
     }
 

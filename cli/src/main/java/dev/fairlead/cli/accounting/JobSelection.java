@@ -134,7 +134,8 @@ final class JobSelection {
                         .orElseGet(() -> evenIfNeverEligible || window.meets(line)))
                 .toList();
         List<Line> shown = duplicates ? found : latestOfEach(found);
-        return new Found(new JobList(list.now(), shown.stream().map(Line::row).toList(), list.warnings()), shown, window);
+        return new Found(
+                new JobList(list.now(), shown.stream().map(Line::row).toList(), list.warnings()), shown, window);
     }
 
     /** Empty if any will do. A state that only Slurm has adds nothing to the set. */
@@ -165,8 +166,10 @@ final class JobSelection {
         }
         if (!groups.isEmpty()
                 && !list.jobs().isEmpty()
-                && list.jobs().stream().allMatch(row -> logins.uidIfKnown(row.owner()).isEmpty())) {
-            throw new BadInputException("--group: no Identity that you may read gives the owners of these jobs a group");
+                && list.jobs().stream()
+                        .allMatch(row -> logins.uidIfKnown(row.owner()).isEmpty())) {
+            throw new BadInputException(
+                    "--group: no Identity that you may read gives the owners of these jobs a group");
         }
     }
 
@@ -191,7 +194,11 @@ final class JobSelection {
                     JobDetail detail = line.job().detail();
                     TaskSet since = unstarted.getOrDefault(detail.uid(), TaskSet.NONE);
                     return detail.attempt() == 0
-                            || (latest.getOrDefault(detail.uid() + "_" + line.row().tasks(), 0) == detail.attempt()
+                            || (latest.getOrDefault(
+                                                    detail.uid() + "_"
+                                                            + line.row().tasks(),
+                                                    0)
+                                            == detail.attempt()
                                     && since.and(tasksOf(line)).isEmpty());
                 })
                 .toList();

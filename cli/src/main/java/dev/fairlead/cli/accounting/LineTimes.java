@@ -19,7 +19,9 @@ record LineTimes(
     static LineTimes of(Line line) {
         JobFacts job = line.job();
         StepRow step = line.step();
-        Long start = step != null ? Long.valueOf(step.start()) : job.hasStarted() ? job.row().start() : null;
+        Long start = step != null
+                ? Long.valueOf(step.start())
+                : job.hasStarted() ? job.row().start() : null;
         Long end = step != null ? step.end() : job.row().end();
         TimeWindow cut = line.cut();
         if (cut != null) {
@@ -37,7 +39,9 @@ record LineTimes(
 
     /** How long it has waited while eligible. */
     long planned() {
-        return eligible == null ? 0 : Math.max(0, requireNonNullElse(start, requireNonNullElse(end, job.now())) - eligible);
+        return eligible == null
+                ? 0
+                : Math.max(0, requireNonNullElse(start, requireNonNullElse(end, job.now())) - eligible);
     }
 
     String submitText() {

@@ -127,7 +127,8 @@ public final class Sacct implements Callable<Integer> {
     public Integer call() {
         ClusterSession session = cluster.open();
         Logins logins = new Logins(session);
-        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()), logins);
+        List<Field<Line>> all =
+                SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()), logins);
         if (listFields) {
             SacctFields.list(all).forEach(shell.out()::println);
             return 0;
@@ -138,8 +139,7 @@ public final class Sacct implements Callable<Integer> {
             throw new BadInputException("--batch-script and --env-vars need jobs, as in -j 42");
         }
         SlurmJson json = layout.wantsJson() ? layout.json().form("sacct", shell) : null;
-        JobSelection.Found found =
-                selection.find(session, logins, shell, !jobsOnly, json != null && !json.isExact());
+        JobSelection.Found found = selection.find(session, logins, shell, !jobsOnly, json != null && !json.isExact());
         if (verbose) {
             describe(found);
         }

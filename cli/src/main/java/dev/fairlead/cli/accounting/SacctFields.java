@@ -86,8 +86,8 @@ final class SacctFields {
         values.put("Group", it -> ofOwner(it, logins, logins::group));
         return words(WIDTHS)
                 .map(entry -> entry.split(":", 2))
-                .map(entry -> Field.of(
-                        entry[0], Integer.parseInt(entry[1]), values.getOrDefault(entry[0], unset(entry[0]))))
+                .map(entry ->
+                        Field.of(entry[0], Integer.parseInt(entry[1]), values.getOrDefault(entry[0], unset(entry[0]))))
                 .toList();
     }
 

@@ -95,12 +95,12 @@ public final class Sstat implements Callable<Integer> {
             throw new BadInputException("name a running job, as in sstat -a 42");
         }
         JobList list = session.jobs(
-                        LiveApi.HISTORY,
-                        JobQuery.ALL
-                                .with(
-                                        JobQuery.Filter.JOB,
-                                        wanted.stream().map(StepSelection::job).toList())
-                                .with(JobQuery.Flag.STEPS));
+                LiveApi.HISTORY,
+                JobQuery.ALL
+                        .with(
+                                JobQuery.Filter.JOB,
+                                wanted.stream().map(StepSelection::job).toList())
+                        .with(JobQuery.Flag.STEPS));
         Spelling spelling = Spelling.of(shell);
         List<Line> lines = new ArrayList<>();
         List<String> missing = new ArrayList<>();

@@ -37,7 +37,10 @@ final class UsageFields {
         // Of several tasks, only the memory is measured for each.
         fields.put(
                 "TRESUsageInMax",
-                it -> tres(it.parts() == 1 ? it.used() : Measurements.NONE, it.used().maxRssBytes(), 1));
+                it -> tres(
+                        it.parts() == 1 ? it.used() : Measurements.NONE,
+                        it.used().maxRssBytes(),
+                        1));
         return fields;
     }
 

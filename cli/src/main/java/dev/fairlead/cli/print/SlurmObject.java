@@ -60,7 +60,9 @@ public final class SlurmObject {
         }
         return set(path + ".status", "SIGNALED")
                 .set(path + ".signal.id", signal)
-                .set(path + ".signal.name", PosixSignal.behind(128 + signal).map(String::valueOf).orElse(parts[1]));
+                .set(
+                        path + ".signal.name",
+                        PosixSignal.behind(128 + signal).map(String::valueOf).orElse(parts[1]));
     }
 
     /** Whether this version of the form has the key. */

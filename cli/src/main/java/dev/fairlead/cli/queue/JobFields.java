@@ -74,12 +74,20 @@ final class JobFields {
                 of('R', "ReasonList", "NODELIST(REASON)", JobFields::nodesOrReason),
                 of('N', "NodeList", "NODELIST", JobRow::nodeList),
                 of('Y', "SchedNodes", "SCHEDNODES", row -> Spelling.orNull(row.plannedNodes())),
-                Field.of('B', "BatchHost", "EXEC_HOST", it -> requireNonNullElse(it.job().firstNode(), "n/a")),
+                Field.of(
+                        'B',
+                        "BatchHost",
+                        "EXEC_HOST",
+                        it -> requireNonNullElse(it.job().firstNode(), "n/a")),
                 of('D', "NumNodes", "NODES", JobRow::nodes),
                 of('C', "NumCPUs", "CPUS", JobRow::cpus),
                 Field.of('Q', "PriorityLong", "PRIORITY", QueueLine::priority),
                 Field.of('p', "Priority", "PRIORITY", it -> normalised((double) it.priority())),
-                Field.of('M', "TimeUsed", "TIME", it -> Spelling.shortSpan(it.job().elapsed(), "")),
+                Field.of(
+                        'M',
+                        "TimeUsed",
+                        "TIME",
+                        it -> Spelling.shortSpan(it.job().elapsed(), "")),
                 of('l', "TimeLimit", "TIME_LIMIT", row -> Spelling.shortSpan(row.timeLimit(), "UNLIMITED")),
                 Field.of('L', "TimeLeft", "TIME_LEFT", it -> Spelling.shortSpan(it.timeLeft(), "UNLIMITED")),
                 time('V', "SubmitTime", "SUBMIT_TIME", it -> it.row().submit()),
@@ -97,7 +105,11 @@ final class JobFields {
                 Field.of('e', "EndTime", "END_TIME", JobFields::end),
                 Field.of(' ', "tres-alloc", "TRES_ALLOC", JobFields::tres),
                 Field.of(' ', "NumTasks", "TASKS", it -> it.job().detail().taskCount()),
-                Field.of(' ', "RestartCnt", "RESTART_COUNT", it -> it.job().detail().restarts()),
+                Field.of(
+                        ' ',
+                        "RestartCnt",
+                        "RESTART_COUNT",
+                        it -> it.job().detail().restarts()),
                 Field.of(' ', "Message", "MESSAGE", it -> it.job().detail().message()),
                 Field.of(' ', "exit_code", "EXIT_CODE", it -> it.job().exitCode()),
                 time(' ', "EligibleTime", "ELIGIBLE_TIME", QueueLine::eligible),
@@ -126,7 +138,9 @@ final class JobFields {
     private String tasks(JobRow row) {
         String all = row.label().replaceAll("^\\d+_\\[?|]$", "");
         // Slurm's bound counts the byte that ends a string in C.
-        return longestTaskList == 0 || all.length() < longestTaskList || !row.label().endsWith("]")
+        return longestTaskList == 0
+                        || all.length() < longestTaskList
+                        || !row.label().endsWith("]")
                 ? all
                 : all.substring(0, Math.max(0, longestTaskList - 1 - ELLIPSIS.length())) + ELLIPSIS;
     }

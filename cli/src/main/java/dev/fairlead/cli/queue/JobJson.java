@@ -114,7 +114,9 @@ public record JobJson(SlurmJson json, Logins logins) {
                 .set("standard_output", job.file("output"))
                 .set("submit_time", row.submit())
                 .setMinutes("time_limit", row.timeLimit())
-                .setMinutes("time_minimum", timeMin == null ? 0L : TimeLimit.parse(timeMin).seconds())
+                .setMinutes(
+                        "time_minimum",
+                        timeMin == null ? 0L : TimeLimit.parse(timeMin).seconds())
                 .set("tres_req_str", Spelling.tres(detail.requested()))
                 .set("tres_alloc_str", Spelling.tres(detail.allocated()))
                 .set("user_name", row.owner())
@@ -142,7 +144,8 @@ public record JobJson(SlurmJson json, Logins logins) {
     }
 
     private static @Nullable List<String> cardsOf(JobDetail detail) {
-        List<String> cards = detail.shares().stream().map(RequestValues::cardsOf).toList();
+        List<String> cards =
+                detail.shares().stream().map(RequestValues::cardsOf).toList();
         return cards.stream().allMatch(String::isEmpty) ? null : cards;
     }
 
@@ -153,7 +156,9 @@ public record JobJson(SlurmJson json, Logins logins) {
                 .toList();
         String exclusive = job.option("exclusive");
         SlurmObject object = json.object("job-resources");
-        return object.set(object.has("nodes.list") ? "nodes.list" : "nodes", job.row().nodeList())
+        return object.set(
+                        object.has("nodes.list") ? "nodes.list" : "nodes",
+                        job.row().nodeList())
                 .set("nodes.count", shares.size())
                 .set("nodes.whole", exclusive != null && !exclusive.equals("user"))
                 .set("nodes.allocation", nodes)

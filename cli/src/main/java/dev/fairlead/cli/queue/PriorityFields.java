@@ -57,7 +57,11 @@ record PriorityFields(Points weights) {
 
     List<Field<Entry>> all() {
         List<Field<Entry>> fields = new ArrayList<>(List.of(
-                Field.of('i', "", "JOBID", it -> it.row == null ? "Weights" : it.row.job().rawId()),
+                Field.of(
+                        'i',
+                        "",
+                        "JOBID",
+                        it -> it.row == null ? "Weights" : it.row.job().rawId()),
                 Field.of('r', "", "PARTITION", it -> it.of(PriorityList.Row::partition)),
                 Field.of('c', "", "CLUSTER", it -> it.of(_ -> "(null)")),
                 Field.of('u', "", "USER", it -> it.of(row -> row.job().owner())),

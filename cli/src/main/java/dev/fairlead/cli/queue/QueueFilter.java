@@ -171,6 +171,9 @@ final class QueueFilter {
     private List<String> hosts() {
         return nodes == null
                 ? List.of()
-                : List.of(nodes.equals("localhost") ? shell.variable("SLURMD_NODENAME").orElse(nodes) : nodes);
+                : List.of(
+                        nodes.equals("localhost")
+                                ? shell.variable("SLURMD_NODENAME").orElse(nodes)
+                                : nodes);
     }
 }

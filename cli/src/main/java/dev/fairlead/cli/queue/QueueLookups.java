@@ -38,12 +38,13 @@ final class QueueLookups {
                         .collect(groupingBy(each -> each.job().id()));
         Map<String, Integer> tiers = session.ask(LiveApi.CLUSTER, ClusterView.class).partitions().stream()
                 .collect(toMap(PartitionRow::name, PartitionRow::priorityTier));
-        return jobs.stream().flatMap(job -> CommaList.of(job.row().partition()).stream()
-                .map(partition -> new QueueLine(
-                        job,
-                        partition,
-                        priorityIn(partition, job.row(), priorities),
-                        tiers.getOrDefault(partition, 0))));
+        return jobs.stream()
+                .flatMap(job -> CommaList.of(job.row().partition()).stream()
+                        .map(partition -> new QueueLine(
+                                job,
+                                partition,
+                                priorityIn(partition, job.row(), priorities),
+                                tiers.getOrDefault(partition, 0))));
     }
 
     private static long priorityIn(String partition, JobRow row, Map<Long, List<PriorityList.Row>> priorities) {

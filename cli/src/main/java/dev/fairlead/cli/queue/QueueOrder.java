@@ -42,7 +42,8 @@ final class QueueOrder {
             case "m" -> Comparator.comparingDouble(QueueLine::leastMemory);
             case "d" -> Comparator.comparingDouble(RequestFields::scratchMiB);
             case "B" -> Comparator.comparing(it -> requireNonNullElse(it.job().firstNode(), ""));
-            case "N" -> (one, other) -> compareHosts(one.job().firstNode(), other.job().firstNode());
+            case "N" ->
+                (one, other) -> compareHosts(one.job().firstNode(), other.job().firstNode());
             default -> SortOrder.byField(key, fields);
         };
     }
@@ -55,6 +56,8 @@ final class QueueOrder {
         if (one == null || other == null) {
             return Boolean.compare(one == null, other == null);
         }
-        return one.equals(other) ? 0 : HostList.sorted(List.of(one, other)).getFirst().equals(one) ? -1 : 1;
+        return one.equals(other)
+                ? 0
+                : HostList.sorted(List.of(one, other)).getFirst().equals(one) ? -1 : 1;
     }
 }

@@ -60,7 +60,8 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
     }
 
     static double scratchMiB(QueueLine line) {
-        return Math.ceil(new Quantity(line.option("tmp", "0")).getNumericalAmount().doubleValue() / (1 << 20));
+        return Math.ceil(
+                new Quantity(line.option("tmp", "0")).getNumericalAmount().doubleValue() / (1 << 20));
     }
 
     private static Field<QueueLine> option(char letter, String name, String header, String option, String unset) {
@@ -140,7 +141,8 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
         String mark = reason.equals(Reason.DEPENDENCY)
                 ? "(unfulfilled)"
                 : reason.equals(Reason.DEPENDENCY_NEVER_SATISFIED) ? "(failed)" : "";
-        boolean met = line.job().hasStarted() || (mark.isEmpty() && line.job().detail().eligible() != null);
+        boolean met = line.job().hasStarted()
+                || (mark.isEmpty() && line.job().detail().eligible() != null);
         if (terms == null || met) {
             return NULL;
         }

@@ -130,11 +130,12 @@ public final class Scancel implements Callable<Integer> {
         List<JobRow> rows = filter.rows(session);
         List<String> complaints = new ArrayList<>();
         // Jobs that wait go first, or they could start in the room of those that run.
-        Map<Long, List<JobRow>> byJob = confirmed(rows.stream()
-                        .sorted(Comparator.comparing(row -> row.state() != SlurmState.PENDING))
-                        .toList())
-                .stream()
-                .collect(groupingBy(JobRow::id, LinkedHashMap::new, toList()));
+        Map<Long, List<JobRow>> byJob =
+                confirmed(rows.stream()
+                                .sorted(Comparator.comparing(row -> row.state() != SlurmState.PENDING))
+                                .toList())
+                        .stream()
+                        .collect(groupingBy(JobRow::id, LinkedHashMap::new, toList()));
         byJob.forEach((id, ofJob) -> {
             announce(given, id.toString());
             new JobRequests(session)

@@ -178,7 +178,9 @@ public final class Squeue implements Callable<Integer> {
         String keys = requireNonNullElse(sort, start ? "S" : "P,t,-p");
         Comparator<QueueLine> order = QueueOrder.of(keys, fields.all());
         JobQuery query = filter.ofJobs(session, logins, start ? List.of("PD") : List.of());
-        boolean detail = json.isWanted() || QueueOrder.needsDetail(keys) || layout.fields().stream().anyMatch(fields::needsDetail);
+        boolean detail = json.isWanted()
+                || QueueOrder.needsDetail(keys)
+                || layout.fields().stream().anyMatch(fields::needsDetail);
         JobList list = session.jobs(LiveApi.JOBS, detail ? query.with(JobQuery.Flag.DETAIL) : query);
         if (list.jobs().isEmpty() && namesNoJob(session, query)) {
             return 1;
@@ -194,7 +196,8 @@ public final class Squeue implements Callable<Integer> {
         if (layout.fields().stream().anyMatch(fields::needsSteps)) {
             lookups.readStepExitCodes(jobs);
         }
-        List<JobFacts> shown = unfold ? jobs.stream().flatMap(JobFacts::unfolded).toList() : jobs;
+        List<JobFacts> shown =
+                unfold ? jobs.stream().flatMap(JobFacts::unfolded).toList() : jobs;
         Stream<QueueLine> lines = byPartition
                 ? lookups.byPartition(shown, query).filter(line -> filter.allowsPartition(line.partition()))
                 : shown.stream().map(QueueLine::of);
@@ -206,7 +209,8 @@ public final class Squeue implements Callable<Integer> {
         format = "%all".equals(format) ? "%b|%i|%j|%l|%u|%A|%M|%N|%P|%S|%U|" : format;
         PercentLayout<StepLine> layout = layout("%.15i %.8j %.9P %.8u %.9M %N", fields);
         Comparator<StepLine> order = StepLine.order(requireNonNullElse(sort, "P,i"), fields);
-        List<String> named = CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();
+        List<String> named =
+                CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();
         JobQuery query = filter.common(session, logins);
         JobList list = session.jobs(
                 LiveApi.HISTORY,
@@ -246,7 +250,8 @@ public final class Squeue implements Callable<Integer> {
         }
         // A task that its array lacks is no mistake.
         String job = ids.iterator().next().split("_", 2)[0];
-        boolean unknown = session.jobs(LiveApi.JOBS, JobQuery.ALL.with(Filter.JOB, job).inAnyState())
+        boolean unknown = session.jobs(
+                        LiveApi.JOBS, JobQuery.ALL.with(Filter.JOB, job).inAnyState())
                 .jobs()
                 .isEmpty();
         if (unknown) {

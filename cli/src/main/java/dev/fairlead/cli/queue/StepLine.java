@@ -21,9 +21,10 @@ record StepLine(JobFacts job, StepRow step) {
     static Stream<StepLine> of(JobFacts job) {
         JobRow row = job.row();
         List<StepRow> told = row.measured().map(MeasuredUsage::steps).orElse(List.of());
-        Stream<StepRow> running = told.stream().filter(step -> step.end() == null && !step.state().hasEnded());
-        boolean lacksScript =
-                job.option("batch") != null && told.stream().noneMatch(step -> step.id().equals(StepRow.BATCH));
+        Stream<StepRow> running =
+                told.stream().filter(step -> step.end() == null && !step.state().hasEnded());
+        boolean lacksScript = job.option("batch") != null
+                && told.stream().noneMatch(step -> step.id().equals(StepRow.BATCH));
         return Stream.concat(running, lacksScript ? Stream.of(script(job)) : Stream.empty())
                 .map(step -> new StepLine(job, step));
     }
@@ -45,8 +46,8 @@ record StepLine(JobFacts job, StepRow step) {
                 Field.of('u', "UserName", "USER", it -> it.job.row().owner()),
                 Field.of('U', "UserID", "UID", it -> logins.uid(it.job.row().user())));
         Stream<Field<StepLine>> inherited = ofJobs.stream()
-                .map(field -> Field.of(
-                        field.letter(), field.name(), field.header(), it -> field.of(QueueLine.of(it.job))));
+                .map(field ->
+                        Field.of(field.letter(), field.name(), field.header(), it -> field.of(QueueLine.of(it.job))));
         return Stream.concat(Stream.concat(own.stream(), UnsetFields.ofSteps().stream()), inherited)
                 .toList();
     }

@@ -31,7 +31,8 @@ final class JobSizes {
 
     ReportTable<?> of(Utilization figures, AccountHierarchy accounts) {
         List<Entry> rows = entries(figures.rows(), accounts);
-        List<Row> shown = rows.stream().flatMap(entry -> entry.rows.stream()).distinct().toList();
+        List<Row> shown =
+                rows.stream().flatMap(entry -> entry.rows.stream()).distinct().toList();
         double total = amount(shown);
         List<Field<Entry>> sizes = new ArrayList<>();
         for (Range range : ranges(shown)) {
@@ -108,10 +109,14 @@ final class JobSizes {
     }
 
     private double amount(List<Row> rows) {
-        return options.has("PrintJobCount") ? rows.stream().mapToDouble(Row::runs).sum() : ReportTable.secondsOf(rows, resource);
+        return options.has("PrintJobCount")
+                ? rows.stream().mapToDouble(Row::runs).sum()
+                : ReportTable.secondsOf(rows, resource);
     }
 
     private Object spelled(List<Row> rows, Entry among) {
-        return options.has("PrintJobCount") ? Long.valueOf(Math.round(amount(rows))) : request.style().of(amount(rows), amount(among.rows));
+        return options.has("PrintJobCount")
+                ? Long.valueOf(Math.round(amount(rows)))
+                : request.style().of(amount(rows), amount(among.rows));
     }
 }

@@ -39,7 +39,8 @@ enum Report {
 
     /** From the first two words, such as {@code cluster utilization}. */
     static Report named(List<String> words) {
-        String kind = choose(words.isEmpty() ? "" : words.getFirst(), "a kind of report", List.of("cluster", "job", "user"));
+        String kind =
+                choose(words.isEmpty() ? "" : words.getFirst(), "a kind of report", List.of("cluster", "job", "user"));
         List<Report> ofKind =
                 Stream.of(values()).filter(each -> each.kinds.contains(kind)).toList();
         List<String> names = ofKind.stream().map(each -> each.word).toList();
@@ -47,7 +48,8 @@ enum Report {
     }
 
     List<String> options() {
-        return List.of(("All_Clusters Clusters End Format Start " + options).strip().split(" ", -1));
+        return List.of(
+                ("All_Clusters Clusters End Format Start " + options).strip().split(" ", -1));
     }
 
     /** In any letter case, and the start of a word will do. */

@@ -27,10 +27,11 @@ record ReportOptions(Map<String, List<String>> given) {
                     .filter(name -> WITHOUT_VALUE.contains(name) == (parts.length == 1))
                     .toList();
             String what = (parts.length == 1 ? "a plain word of " : "a setting of ") + report.word;
-            List<String> values =
-                    given.computeIfAbsent(Report.choose(parts[0], what, fitting), _ -> new ArrayList<>());
+            List<String> values = given.computeIfAbsent(Report.choose(parts[0], what, fitting), _ -> new ArrayList<>());
             if (parts.length == 2) {
-                Stream.of(parts[1].split(",", -1)).filter(each -> !each.isEmpty()).forEach(values::add);
+                Stream.of(parts[1].split(",", -1))
+                        .filter(each -> !each.isEmpty())
+                        .forEach(values::add);
             }
         }
         return new ReportOptions(given);

@@ -14,7 +14,8 @@ import java.util.List;
  * @param usual the fields that it shows unless others are asked for
  * @param always those that follow either
  */
-record ReportTable<R>(String title, String units, List<Field<R>> fields, String usual, List<Field<R>> always, List<R> rows) {
+record ReportTable<R>(
+        String title, String units, List<Field<R>> fields, String usual, List<Field<R>> always, List<R> rows) {
     static <R> Field<R> cluster() {
         return Field.of("Cluster", 9, _ -> "fairlead");
     }

@@ -134,7 +134,10 @@ public final class Sdiag implements Callable<Integer> {
             SlurmJson form = json.form("sdiag", shell);
             form.print(form.answer().put("statistics", statistics));
         } else {
-            shell.out().print(FIGURE.matcher(TEXT).replaceAll(name -> spelled(statistics.at("/" + name.group(1).replace('.', '/')))));
+            shell.out()
+                    .print(FIGURE.matcher(TEXT)
+                            .replaceAll(name ->
+                                    spelled(statistics.at("/" + name.group(1).replace('.', '/')))));
         }
         return 0;
     }

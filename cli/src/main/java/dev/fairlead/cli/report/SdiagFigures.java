@@ -72,7 +72,9 @@ final class SdiagFigures {
                 .forEach(key -> all.put(key, mean(plans.totalQueue(), plans)));
         time(all, "bf_when_last_cycle", plans.lastTime());
         zero(
-                all.putObject("bf_exit").put("end_job_queue", plans.count() - cutShort).put("bf_max_time", cutShort),
+                all.putObject("bf_exit")
+                        .put("end_job_queue", plans.count() - cutShort)
+                        .put("bf_max_time", cutShort),
                 "bf_max_job_start bf_max_job_test bf_node_space_size state_changed");
     }
 

@@ -104,24 +104,24 @@ public final class Sreport implements Callable<Integer> {
                 .with(Filter.NODE, rejoined(options.list("Nodes")));
         ClusterSession session = cluster.open();
         boolean needsOnlyUsage = !style.hasPercent
-                && Set.of(Report.ACCOUNT_BY_USER, Report.USER_BY_ACCOUNT, Report.TOP_USAGE).contains(report);
-        Utilization figures = needsOnlyUsage
-                ? usage(session, query)
-                : session.ask(query.on(LiveApi.UTILIZATION), Utilization.class);
+                && Set.of(Report.ACCOUNT_BY_USER, Report.USER_BY_ACCOUNT, Report.TOP_USAGE)
+                        .contains(report);
+        Utilization figures =
+                needsOnlyUsage ? usage(session, query) : session.ask(query.on(LiveApi.UTILIZATION), Utilization.class);
         figures.warnings().forEach(shell::warn);
         ReportRequest request =
                 new ReportRequest(options, named.contains("all") ? allOf(figures) : named, style, layout.wantsJson());
-        Supplier<AccountHierarchy> accounts = () -> new AccountHierarchy(session.ask(LiveApi.SHARES, ShareTree.class), figures.rows());
+        Supplier<AccountHierarchy> accounts =
+                () -> new AccountHierarchy(session.ask(LiveApi.SHARES, ShareTree.class), figures.rows());
         Supplier<UsageReports> usage = () -> new UsageReports(figures, accounts.get(), request);
-        ReportTable<?> table =
-                switch (report) {
-                    case UTILIZATION -> ClusterUtilization.of(figures, request);
-                    case ACCOUNT_BY_USER -> usage.get().accountsByUser();
-                    case ACCOUNT_BY_QOS -> usage.get().accountsByQos();
-                    case USER_BY_ACCOUNT -> usage.get().usersByAccount();
-                    case TOP_USAGE -> usage.get().topUsers();
-                    case SIZES -> new JobSizes(request).of(figures, accounts.get());
-                };
+        ReportTable<?> table = switch (report) {
+            case UTILIZATION -> ClusterUtilization.of(figures, request);
+            case ACCOUNT_BY_USER -> usage.get().accountsByUser();
+            case ACCOUNT_BY_QOS -> usage.get().accountsByQos();
+            case USER_BY_ACCOUNT -> usage.get().usersByAccount();
+            case TOP_USAGE -> usage.get().topUsers();
+            case SIZES -> new JobSizes(request).of(figures, accounts.get());
+        };
         table.print(options.list("Format"), period(figures, report), layout, shell.out());
         return 0;
     }
@@ -142,7 +142,8 @@ public final class Sreport implements Callable<Integer> {
                 .toList();
         for (String name : names) {
             if (!RESOURCES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {
-                throw new BadInputException("-T: \"" + name + "\" is not a TRES, such as cpu, mem, billing or gres/gpu");
+                throw new BadInputException(
+                        "-T: \"" + name + "\" is not a TRES, such as cpu, mem, billing or gres/gpu");
             }
         }
         return names;

@@ -38,7 +38,9 @@ final class UsageReports {
     /** Each account with all below it, and then its users. With users named, only their lines. */
     ReportTable<?> accountsByUser() {
         List<Group> groups = downTheTree((account, depth, subtree) -> {
-            List<Row> own = subtree.stream().filter(row -> row.account().equals(account)).toList();
+            List<Row> own = subtree.stream()
+                    .filter(row -> row.account().equals(account))
+                    .toList();
             return Stream.concat(
                     options.has("Users") ? Stream.empty() : Stream.of(new Group(depth, account, "", "", subtree)),
                     by(Row::owner, own).map(some -> new Group(depth + 1, account, some.getKey(), "", some.getValue())));
@@ -108,8 +110,8 @@ final class UsageReports {
 
     private ReportTable<Entry> table(String title, String first, List<Group> groups) {
         List<Entry> rows = groups.stream()
-                .flatMap(group ->
-                        request.resources().stream().map(name -> new Entry(group, name, ReportTable.secondsOf(group.rows, name))))
+                .flatMap(group -> request.resources().stream()
+                        .map(name -> new Entry(group, name, ReportTable.secondsOf(group.rows, name))))
                 .toList();
         boolean tree = options.has("Tree");
         List<Field<Entry>> fields = List.of(
@@ -120,9 +122,15 @@ final class UsageReports {
                 Field.of("QOS", 12, it -> it.group.qos),
                 new Field<>(' ', "TresName", "TRES Name", 14, Entry::resource),
                 new Field<>(' ', "TresCount", "TRES Count", 10, _ -> ""),
-                request.style().column("Used", "Used", rows, Entry::seconds, it -> figures.resources()
-                        .getOrDefault(it.resource, Resource.NONE)
-                        .reported()),
+                request.style()
+                        .column(
+                                "Used",
+                                "Used",
+                                rows,
+                                Entry::seconds,
+                                it -> figures.resources()
+                                        .getOrDefault(it.resource, Resource.NONE)
+                                        .reported()),
                 request.style().column("Energy", "Energy", rows, _ -> 0, _ -> 0));
         // In JSON every entry says of which resource it is.
         boolean withResource = request.json() || !request.namedResources().isEmpty();

@@ -47,7 +47,8 @@ final class StatusRows {
         boolean anyState = endedToo || !query.values(JobQuery.Filter.STATE).isEmpty();
         Policy prices = Policy.builder().build();
         List<JobRow> rows = jobs.stream()
-                .flatMap(job -> filter.currentOf(new JobRows(job, JobRows.Outlook.of(Job.of(job).resource()), prices)))
+                .flatMap(job -> filter.currentOf(
+                        new JobRows(job, JobRows.Outlook.of(Job.of(job).resource()), prices)))
                 .filter(row -> anyState || !row.state().hasEnded())
                 .sorted(RowFilter.IN_ORDER)
                 .toList();

@@ -29,7 +29,8 @@ public final class EnvironmentDefaults {
     private EnvironmentDefaults() {}
 
     public static void apply(List<Variable> variables, CommandSpec command, Shell shell) {
-        Set<OptionSpec> given = new HashSet<>(command.commandLine().getParseResult().matchedOptions());
+        Set<OptionSpec> given =
+                new HashSet<>(command.commandLine().getParseResult().matchedOptions());
         for (Variable variable : variables) {
             OptionSpec option = command.findOption(variable.option);
             String value = shell.variable(variable.name).orElse(null);

@@ -84,14 +84,16 @@ record JobCommands(ClusterSession session, Shell shell) {
             rows = known(id);
         }
         boolean ready = rows.stream().anyMatch(row -> row.state() == SlurmState.RUNNING);
-        shell.err().println("scontrol: " + (ready ? "Nodes are ready for job " + id : "Job " + id + " no longer running"));
+        shell.err()
+                .println("scontrol: " + (ready ? "Nodes are ready for job " + id : "Job " + id + " no longer running"));
         return ready ? 0 : 1;
     }
 
     private String scriptOf(String id) {
         JsonNode script;
         try {
-            script = session.kube().get(JobRequests.pathOf(known(id).getFirst())).at("/spec/script");
+            script =
+                    session.kube().get(JobRequests.pathOf(known(id).getFirst())).at("/spec/script");
         } catch (KubeException refused) {
             if (refused.isForbidden()) {
                 throw new BadInputException("job script retrieval failed: Access/permission denied");
@@ -111,12 +113,14 @@ record JobCommands(ClusterSession session, Shell shell) {
     }
 
     private Stream<String> running(String id) {
-        return known(id).stream().filter(row -> row.state() == SlurmState.RUNNING).map(JobRow::label);
+        return known(id).stream()
+                .filter(row -> row.state() == SlurmState.RUNNING)
+                .map(JobRow::label);
     }
 
     private List<JobRow> known(String id) {
-        List<JobRow> rows = rowsOf(
-                JobQuery.ALL.with(Filter.JOB, JobFacts.ids(List.of(id))).inAnyState());
+        List<JobRow> rows =
+                rowsOf(JobQuery.ALL.with(Filter.JOB, JobFacts.ids(List.of(id))).inAnyState());
         if (rows.isEmpty() || JobFacts.ids(List.of(id)).size() != 1) {
             throw new BadInputException("Invalid job id specified for job " + id);
         }

@@ -9,7 +9,6 @@ import dev.fairlead.request.Gres;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Memory;
-import dev.fairlead.request.TimeLimit;
 import dev.fairlead.translation.job.JobField;
 import dev.fairlead.translation.slurm.Names;
 import dev.fairlead.translation.slurm.Quantities;

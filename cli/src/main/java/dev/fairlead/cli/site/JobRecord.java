@@ -80,9 +80,10 @@ final class JobRecord {
                 .line("AllocTRES", Spelling.orNull(Spelling.tres(detail.allocated())))
                 .line("Socks/Node", "*", "NtasksPerN:B:S:C", request.of("NTPerNode") + ":0:*:*", "CoreSpec", "*");
         if (detailed) {
-            detail.shares().forEach(share -> record.line("  Nodes", share.node(), "CPUs", share.cpus())
-                    .also("CPU_IDs", share.cpus() > 1 ? "0-" + (share.cpus() - 1) : "0")
-                    .also("Mem", share.memoryMiB(), "GRES", RequestValues.cardsOf(share)));
+            detail.shares()
+                    .forEach(share -> record.line("  Nodes", share.node(), "CPUs", share.cpus())
+                            .also("CPU_IDs", share.cpus() > 1 ? "0-" + (share.cpus() - 1) : "0")
+                            .also("Mem", share.memoryMiB(), "GRES", RequestValues.cardsOf(share)));
         }
     }
 

@@ -60,7 +60,8 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
         Optional<String> user = take(settings, "UserID");
         if (ids.isPresent()) {
             JobFacts.ids(List.of(ids.get()))
-                    .forEach(id -> chosen.put(id, JobQuery.ALL.with(Filter.JOB, id).inAnyState()));
+                    .forEach(id ->
+                            chosen.put(id, JobQuery.ALL.with(Filter.JOB, id).inAnyState()));
         } else {
             take(settings, "JobName")
                     .or(() -> take(settings, "Name"))
@@ -107,7 +108,8 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
     /** Some tasks of an array may have been given another name. */
     private boolean isAllThatIsLeft(List<JobRow> rows) {
         long id = rows.getFirst().id();
-        List<JobRow> all = rowsOf(JobQuery.ALL.with(Filter.JOB, Long.toString(id))).getOrDefault(id, rows);
+        List<JobRow> all =
+                rowsOf(JobQuery.ALL.with(Filter.JOB, Long.toString(id))).getOrDefault(id, rows);
         return tasksOf(all).minus(tasksOf(rows)).isEmpty();
     }
 

@@ -71,12 +71,13 @@ record NodeGroup(PartitionRow partition, List<SiteNode> nodes) {
     }
 
     String busyAndIdle() {
-        return count(node -> node.facts().isBusy()) + "/" + count(node -> node.row().state() == NodeRow.State.IDLE);
+        return count(node -> node.facts().isBusy()) + "/"
+                + count(node -> node.row().state() == NodeRow.State.IDLE);
     }
 
     String nodesByState() {
-        return busyAndIdle() + "/" + count(node -> node.facts().isOutOfService() && !node.facts().isBusy()) + "/"
-                + nodes.size();
+        return busyAndIdle() + "/"
+                + count(node -> node.facts().isOutOfService() && !node.facts().isBusy()) + "/" + nodes.size();
     }
 
     String cpusByState() {

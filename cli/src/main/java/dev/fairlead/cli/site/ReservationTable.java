@@ -24,7 +24,8 @@ final class ReservationTable {
                 Field.of('e', "", "END_TIME", it -> spelling.time(it.end(), "NONE")),
                 Field.of('d', "", "DURATION", ReservationTable::duration),
                 Field.of('N', "", "NODELIST", ReservationRow::nodeList));
-        PercentLayout.ofLetters("%#n  %.8t  %.#19s  %.#19e  %.#11d  %N", fields).print(view.reservations(), header, out);
+        PercentLayout.ofLetters("%#n  %.8t  %.#19s  %.#19e  %.#11d  %N", fields)
+                .print(view.reservations(), header, out);
     }
 
     private static String duration(ReservationRow row) {

@@ -6,7 +6,6 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.shell.Shell;
-import dev.fairlead.policy.Account;
 import dev.fairlead.step.SlurmVersion;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,8 +79,9 @@ public final class Sacctmgr implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<String> given =
-                arguments.stream().filter(word -> !word.matches("(?i)where|set")).toList();
+        List<String> given = arguments.stream()
+                .filter(word -> !word.matches("(?i)where|set"))
+                .toList();
         Arguments words = Arguments.of(given);
         String verb = words.choice(
                 0,
@@ -111,7 +111,8 @@ public final class Sacctmgr implements Callable<Integer> {
     }
 
     private static String entityOf(Arguments words) {
-        return words.choice(1, "an entity", REFUSED_ENTITIES, "association", "account", "user", "qos", "cluster", "tres");
+        return words.choice(
+                1, "an entity", REFUSED_ENTITIES, "association", "account", "user", "qos", "cluster", "tres");
     }
 
     private void show(String entity, List<String> given) {
@@ -129,13 +130,15 @@ public final class Sacctmgr implements Callable<Integer> {
 
     private void explainChange(String verb, String entity, Arguments words) {
         if (entity.equals("cluster") || entity.equals("tres")) {
-            throw new BadInputException("a " + entity + " cannot be changed; the cluster's limits are on the Account root");
+            throw new BadInputException(
+                    "a " + entity + " cannot be changed; the cluster's limits are on the Account root");
         }
         List<String> names = Stream.concat(
                         words.after(1).stream().flatMap(word -> Stream.of(word.split(",", -1))),
                         words.list("name", "names").stream())
                 .toList();
         shell.out().print(new ManifestChange(verb, entity, names, words).text());
-        throw new BadInputException("nothing was changed: policy is in manifests, and that is the change to make there");
+        throw new BadInputException(
+                "nothing was changed: policy is in manifests, and that is the change to make there");
     }
 }

@@ -96,7 +96,9 @@ record SacctmgrJson(SlurmJson json) {
                 .set("limits.factor", SacctmgrFields.unless(1, qos.limitFactor()))
                 .set("name", qos.name())
                 .set("preempt.list", new TreeSet<>(qos.preempts()))
-                .set("preempt.mode", qos.preemptMode() == null ? null : qos.preemptMode().name())
+                .set(
+                        "preempt.mode",
+                        qos.preemptMode() == null ? null : qos.preemptMode().name())
                 .set(
                         "preempt.exempt_time",
                         qos.exemptTime() == null

@@ -75,7 +75,9 @@ record SacctmgrListing(ClusterSession session, Shell shell, RuledLayout layout, 
         List<AssociationRow> rows = byName.values().stream()
                 .flatMap(own -> every && !nested
                         ? own.stream()
-                        : own.stream().sorted(Comparator.comparing(row -> users && !row.isDefault())).limit(1))
+                        : own.stream()
+                                .sorted(Comparator.comparing(row -> users && !row.isDefault()))
+                                .limit(1))
                 .toList();
         boolean filled = every || layout.wantsJson();
         boolean tree = query.has(Flag.TREE);
@@ -114,7 +116,8 @@ record SacctmgrListing(ClusterSession session, Shell shell, RuledLayout layout, 
         Tres size = sizeOf(nodes);
         String names = HostList.compress(nodes.stream().map(NodeRow::name).toList());
         String usual = "Cluster,ControlHost,ControlPort,RPC" + (query.has(Flag.WOLIMITS) ? "" : OF_CLUSTER);
-        List<AssociationRow> root = query.associations(session.rules()).stream().limit(1).toList();
+        List<AssociationRow> root =
+                query.associations(session.rules()).stream().limit(1).toList();
         print(
                 query,
                 new Table<>(SacctmgrFields.ofCluster(size, names), usual, "", "clusters", root),

@@ -65,7 +65,8 @@ final class SacctmgrQuery {
                     : beginningWith(pair[0], Condition.values())
                             .orElseThrow(() -> new BadInputException("Unknown condition: " + word));
             values.computeIfAbsent(
-                            key == Condition.NAMES ? ofNames : key == Condition.ACCT ? Condition.ACCOUNTS : key, _ -> new ArrayList<>())
+                            key == Condition.NAMES ? ofNames : key == Condition.ACCT ? Condition.ACCOUNTS : key,
+                            _ -> new ArrayList<>())
                     .addAll(List.of(pair[pair.length - 1].split(",", -1)));
         }
     }
@@ -81,7 +82,9 @@ final class SacctmgrQuery {
     /** Refuses the conditions other than these, which would choose nothing. */
     void allowOnly(Condition... keys) {
         for (Condition key : values.keySet()) {
-            if (key != Condition.FORMAT && key != Condition.CLUSTERS && !List.of(keys).contains(key)) {
+            if (key != Condition.FORMAT
+                    && key != Condition.CLUSTERS
+                    && !List.of(keys).contains(key)) {
                 throw new BadInputException("Unknown condition: " + key.name().toLowerCase(Locale.ROOT));
             }
         }
@@ -102,7 +105,8 @@ final class SacctmgrQuery {
         boolean ownOnly = has(Flag.WOPLIMITS) || has(Flag.WOPINFO) || has(Flag.WITHRAWQOSLEVEL);
         return AssociationRow.all(rules.policy().accounts(), users).stream()
                 .filter(row -> users.isEmpty() || users.stream().anyMatch(row.user()::equalsIgnoreCase))
-                .filter(row -> admits(Condition.ACCOUNTS, has(Flag.WITHSUBACCOUNTS) ? row.path() : List.of(row.account()))
+                .filter(row -> admits(
+                                Condition.ACCOUNTS, has(Flag.WITHSUBACCOUNTS) ? row.path() : List.of(row.account()))
                         && admits(Condition.PARTITIONS, List.of(Objects.toString(row.partition(), "")))
                         && admits(Condition.PARENT, List.of(row.parent()))
                         && admits(Condition.QOSLEVEL, row.qos())

@@ -48,7 +48,8 @@ public final class Scontrol implements Callable<Integer> {
             "create delete", "nodes, partitions and reservations are made and removed by their manifests",
             "reconfigure", "the operator follows the manifests by itself",
             "reboot cancel_reboot power", "Fairlead does not manage machines; drain the node first",
-            "shutdown takeover setdebug setdebugflags schedloglevel", "the operator is a Deployment that the chart sets",
+            "shutdown takeover setdebug setdebugflags schedloglevel",
+                    "the operator is a Deployment that the chart sets",
             "suspend resume", "a job cannot be suspended; scancel -s STOP and -s CONT stop and continue its processes",
             "completing", "use squeue -t CG",
             "listjobs liststeps listpids pidinfo", "use squeue -w NODE, squeue -s and sstat",
@@ -146,8 +147,9 @@ public final class Scontrol implements Callable<Integer> {
     }
 
     private int show(ClusterSession session) {
-        Arguments words = Arguments.of(
-                arguments.stream().flatMap(word -> Stream.of(word.split("=", 2))).toList());
+        Arguments words = Arguments.of(arguments.stream()
+                .flatMap(word -> Stream.of(word.split("=", 2)))
+                .toList());
         String what = words.choice(1, "something to show", REFUSED_ENTITIES, ENTITIES.split(" ", -1));
         String name = String.join(",", words.after(1));
         ScontrolShow show = new ScontrolShow(session, shell, json, detailed, oneLine, quiet);
@@ -160,9 +162,13 @@ public final class Scontrol implements Callable<Integer> {
             case "license" -> show.licenses(name);
             case "config" -> show.config();
             case "hostname" ->
-                hosts(what, name.isEmpty() ? shell.variable("SLURM_JOB_NODELIST").orElse("") : name);
+                hosts(
+                        what,
+                        name.isEmpty() ? shell.variable("SLURM_JOB_NODELIST").orElse("") : name);
             case "hostlist", "hostlistsorted" ->
-                hosts(what, name.equals("-") ? input() : name.startsWith("/") ? TextFile.read(TextFile.path(name)) : name);
+                hosts(
+                        what,
+                        name.equals("-") ? input() : name.startsWith("/") ? TextFile.read(TextFile.path(name)) : name);
             // Slurm too shows nothing of a topology, a federation or a burst buffer where there is none.
             default -> 0;
         };
@@ -170,7 +176,9 @@ public final class Scontrol implements Callable<Integer> {
 
     private String input() {
         try {
-            return TextFile.decode(shell.in().readAllBytes()).replace("\uFEFF", "").replace('\r', '\n');
+            return TextFile.decode(shell.in().readAllBytes())
+                    .replace("\uFEFF", "")
+                    .replace('\r', '\n');
         } catch (IOException failure) {
             throw new BadInputException("cannot read the standard input: " + TextFile.causeOf(failure));
         }

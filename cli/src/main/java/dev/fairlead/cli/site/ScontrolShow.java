@@ -146,8 +146,8 @@ record ScontrolShow(
                     .updated(list.now())
                     .setRows("licenses", json.rows(licenses, each -> each.objectIn(json))));
         } else {
-            licenses.forEach(each -> shell.out().println(Printable.of("LicenseName=" + each.name())
-                    + (oneLine ? " " : "\n    ") + each.counts()));
+            licenses.forEach(each -> shell.out()
+                    .println(Printable.of("LicenseName=" + each.name()) + (oneLine ? " " : "\n    ") + each.counts()));
         }
         return 0;
     }

@@ -48,7 +48,8 @@ record ShareJson(SlurmJson json) {
     private SlurmObject of(ShareRow row, String parent, List<String> resources) {
         String member = Sshare.memberOf(row);
         boolean isRoot = row.depth() == 0;
-        String shares = row.shares().equals(Shares.PARENT.toString()) ? Integer.toString(Integer.MAX_VALUE) : row.shares();
+        String shares =
+                row.shares().equals(Shares.PARENT.toString()) ? Integer.toString(Integer.MAX_VALUE) : row.shares();
         return json.object("share")
                 .set("id", SlurmIds.association(row.account(), member, row.partition()))
                 .set("cluster", SlurmJson.CLUSTER)
@@ -65,7 +66,8 @@ record ShareJson(SlurmJson json) {
                 .set(
                         "tres.group_minutes",
                         resources.stream()
-                                .map(name -> amount(name).set("value", row.limitMinutes().get(name)))
+                                .map(name -> amount(name)
+                                        .set("value", row.limitMinutes().get(name)))
                                 .toList())
                 .set(
                         "tres.usage",

@@ -173,7 +173,8 @@ public final class Sinfo implements Callable<Integer> {
         return iteration.run(shell, () -> {
             session.forgetLiveTimeout();
             ClusterView view = session.ask(LiveApi.CLUSTER, ClusterView.class);
-            List<SiteNode> wanted = SiteNode.of(view, spelling).stream().filter(isWanted).toList();
+            List<SiteNode> wanted =
+                    SiteNode.of(view, spelling).stream().filter(isWanted).toList();
             if (json.isWanted()) {
                 printJson(view, wanted, fields, session);
             } else {
@@ -253,8 +254,6 @@ public final class Sinfo implements Callable<Integer> {
         } else if (reasons) {
             return longForm ? "%#20E %12U %19H %6t %N" : "%20E %9u %19H %N";
         }
-        return longForm
-                ? "%#P %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %.11i %N"
-                : "%#P %.5a %.10l %.6D %.6t %N";
+        return longForm ? "%#P %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %.11i %N" : "%#P %.5a %.10l %.6D %.6t %N";
     }
 }

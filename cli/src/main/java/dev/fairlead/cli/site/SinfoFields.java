@@ -78,15 +78,21 @@ final class SinfoFields {
             case "P" -> Comparator.comparing(it -> it.partition().name());
             case "t", "T" ->
                 Comparator.comparing((NodeGroup it) -> !it.nodes().isEmpty())
-                        .thenComparing(it -> it.nodes().isEmpty() ? NodeState.DOWN : it.nodes().getFirst().state());
+                        .thenComparing(it -> it.nodes().isEmpty()
+                                ? NodeState.DOWN
+                                : it.nodes().getFirst().state());
             case "N", "n", "o" ->
                 Comparator.comparingLong(it -> it.nodes().isEmpty() ? Long.MAX_VALUE : it.least(SiteNode::place));
             case "c", "Y", "z" -> Comparator.comparingLong(it -> it.least(SinfoFields::cpus));
-            case "m" -> Comparator.comparingLong(it -> it.least(node -> node.facts().memory()));
+            case "m" ->
+                Comparator.comparingLong(it -> it.least(node -> node.facts().memory()));
             case "e" -> Comparator.comparingLong(it -> it.least(SiteNode::freeMemory));
-            case "w" -> Comparator.comparingLong(it -> it.least(node -> node.row().weight()));
-            case "l" -> Comparator.comparingLong(it -> requireNonNullElse(it.partition().maxTime(), Long.MAX_VALUE));
-            case "L" -> Comparator.comparingLong(it -> requireNonNullElse(it.partition().defaultTime(), 0L));
+            case "w" ->
+                Comparator.comparingLong(it -> it.least(node -> node.row().weight()));
+            case "l" ->
+                Comparator.comparingLong(it -> requireNonNullElse(it.partition().maxTime(), Long.MAX_VALUE));
+            case "L" ->
+                Comparator.comparingLong(it -> requireNonNullElse(it.partition().defaultTime(), 0L));
             default -> SortOrder.byField(key, all);
         });
     }
@@ -121,15 +127,33 @@ final class SinfoFields {
                 node('t', "StateCompact", "STATE", node -> node.word(true), "n/a"),
                 node('T', "StateLong", "STATE", node -> node.word(false), "n/a"),
                 node(' ', "StateComplete", "STATECOMPLETE", SiteNode::completeState, "n/a"),
-                Field.of('m', "Memory", "MEMORY", it -> it.atLeast(node -> node.facts().memory())),
+                Field.of(
+                        'm',
+                        "Memory",
+                        "MEMORY",
+                        it -> it.atLeast(node -> node.facts().memory())),
                 Field.of('e', "FreeMem", "FREE_MEM", it -> it.range(SiteNode::freeMemory)),
                 node(' ', "AllocMem", "ALLOCMEM", node -> node.facts().inUse(Tres.MEMORY), "0"),
-                Field.of('w', "Weight", "WEIGHT", it -> it.atLeast(node -> node.row().weight())),
+                Field.of(
+                        'w',
+                        "Weight",
+                        "WEIGHT",
+                        it -> it.atLeast(node -> node.row().weight())),
                 node('f', "Features", "AVAIL_FEATURES", node -> node.facts().features(), "(null)"),
-                node('b', "Features_Act", "ACTIVE_FEATURES", node -> node.facts().features(), "(null)"),
+                node(
+                        'b',
+                        "Features_Act",
+                        "ACTIVE_FEATURES",
+                        node -> node.facts().features(),
+                        "(null)"),
                 node('G', "Gres", "GRES", node -> node.facts().gres(), "(null)"),
                 node(' ', "GresUsed", "GRES_USED", SinfoFields::gresInUse, "(null)"),
-                node('i', "Reservation", "RESERVATION", node -> requireNonNullElse(node.row().reservation(), ""), ""),
+                node(
+                        'i',
+                        "Reservation",
+                        "RESERVATION",
+                        node -> requireNonNullElse(node.row().reservation(), ""),
+                        ""),
                 node('E', "Reason", "REASON", node -> node.facts().reason(1), "none"),
                 node('u', "User", "USER", node -> node.facts().reason(2), "Unknown"),
                 node('U', "UserLong", "USER", this::userWithUid, "Unknown"),
@@ -177,6 +201,7 @@ final class SinfoFields {
         Partition partition = policy.partitions().get(row.name());
         return policy.preemption().by() == Preemption.By.NOTHING || partition == null
                 ? "OFF"
-                : requireNonNullElse(partition.preemptMode(), policy.preemption().mode());
+                : requireNonNullElse(
+                        partition.preemptMode(), policy.preemption().mode());
     }
 }

@@ -108,7 +108,9 @@ record SiteJson(SlurmJson json) {
         if (most != null) {
             object.set(memoryKey("maximums", most), most.mib());
         }
-        return object.set("accounts.allowed", String.join(",", partition.accounts().allow()))
+        return object.set(
+                        "accounts.allowed",
+                        String.join(",", partition.accounts().allow()))
                 .set("accounts.deny", String.join(",", partition.accounts().deny()))
                 .set("qos.allowed", String.join(",", partition.allowedQos().allow()))
                 .set("qos.deny", String.join(",", partition.allowedQos().deny()))
@@ -158,11 +160,12 @@ record SiteJson(SlurmJson json) {
                     .set(key + "other", each[2])
                     .set(key + "total", each[3]);
         });
-        Stream.of("minimum", "maximum").forEach(end -> object.set("cpus." + end, facts.cpus())
-                .set("cores." + end, facts.cpus())
-                .set("memory." + end, facts.memory())
-                .set("memory.free." + end, first.freeMemory())
-                .set("weight." + end, row.weight()));
+        Stream.of("minimum", "maximum")
+                .forEach(end -> object.set("cpus." + end, facts.cpus())
+                        .set("cores." + end, facts.cpus())
+                        .set("memory." + end, facts.memory())
+                        .set("memory.free." + end, first.freeMemory())
+                        .set("weight." + end, row.weight()));
         return object;
     }
 

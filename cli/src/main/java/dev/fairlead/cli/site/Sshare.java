@@ -134,7 +134,8 @@ public final class Sshare implements Callable<Integer> {
                 .toList();
         List<ShareRow> rows = tree.rows().stream()
                 .filter(row -> inAccounts.isEmpty() || inAccounts.contains(row.account()))
-                .filter(row -> memberOf(row).isEmpty() ? !membersOnly : shown.isEmpty() || shown.contains(memberOf(row)))
+                .filter(row ->
+                        memberOf(row).isEmpty() ? !membersOnly : shown.isEmpty() || shown.contains(memberOf(row)))
                 .toList();
         if (layout.wantsJson()) {
             new ShareJson(layout.json().form("sshare", shell)).print(tree, rows);

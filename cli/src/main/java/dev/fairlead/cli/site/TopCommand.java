@@ -41,8 +41,9 @@ record TopCommand(ClusterSession session, Shell shell) {
         peers.values().stream()
                 .sorted(Comparator.comparingLong(PriorityList.Row::priority).reversed())
                 .forEach(order::add);
-        nices(order, named.size()).forEach((id, nice) -> new JobUpdateCommand(session, shell)
-                .run(Arguments.of(List.of("update", "JobId=" + id, "Nice=" + nice))));
+        nices(order, named.size())
+                .forEach((id, nice) -> new JobUpdateCommand(session, shell)
+                        .run(Arguments.of(List.of("update", "JobId=" + id, "Nice=" + nice))));
     }
 
     /** The new nice of each job that needs one. After the first few, jobs keep their order and their ties. */

@@ -135,8 +135,9 @@ record Delimited(int headerLine, char separator, List<String> header, Map<Column
                     .map(reading -> new Row(line, cells(reading)))
                     .distinct()
                     .toList();
-            List<Row> sound =
-                    rows.size() == 1 ? rows : rows.stream().filter(Row::isWellFormed).toList();
+            List<Row> sound = rows.size() == 1
+                    ? rows
+                    : rows.stream().filter(Row::isWellFormed).toList();
             if (sound.size() == 1) {
                 return sound.getFirst();
             } else if (sound.size() > 1) {

@@ -84,7 +84,9 @@ record Row(int line, Map<Column, String> cells) {
             throw new InvalidRequestException("the job ends before it starts");
         }
         List<String> options = resources();
-        if (options.isEmpty() && cells.containsKey(Column.TRES) && text(Column.OPTIONS).isEmpty()) {
+        if (options.isEmpty()
+                && cells.containsKey(Column.TRES)
+                && text(Column.OPTIONS).isEmpty()) {
             throw new InvalidRequestException("the job ran, but no column says on what; add NCPUS or ReqTRES");
         }
         List.of(Column.ACCOUNT, Column.PARTITION, Column.QOS)

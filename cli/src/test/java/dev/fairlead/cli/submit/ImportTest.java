@@ -129,8 +129,7 @@ class ImportTest {
             User - 'ada':Fairshare=50
             User - 'ada':Partition='gpu':Fairshare=2""");
 
-        assertThat(Run.of("sshare", "-aP", "--from", dump.toString()).out())
-                .contains("ada|50|", "ada|1|", "ada|2|");
+        assertThat(Run.of("sshare", "-aP", "--from", dump.toString()).out()).contains("ada|50|", "ada|1|", "ada|2|");
         assertThat(Run.of("import", dump.toString()).out()).containsPattern("partition: \"?gpu");
     }
 

@@ -63,21 +63,17 @@ class ImportedPolicyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                """
+    @ValueSource(strings = {"""
                 Account|User|RawUsage|GrpTRESRaw
                  optics||0|cpu=99990,energy=5
                   optics|ada|0|cpu=90000
                   optics|ben|0|cpu=990
-                """,
-                """
+                """, """
                 ClusterName=lab Account=optics UserName= Partition= Priority=0 ID=3
                     GrpTRESMins=cpu=100000(99990),fs/disk=N(3)
                 ClusterName=lab Account=optics UserName=ada(2001) Partition= Priority=0 ID=4
                     GrpTRESMins=cpu=N(90000)
-                """
-            })
+                """})
     void aBudgetStaysSpentAlsoByUsersWhoHaveLeft(String usage) throws IOException {
         write("usage.txt", usage);
 

@@ -50,13 +50,15 @@ class ImportedWordsTest {
                 .flatMap(line -> Stream.of(line.split(" ", -1)).skip(1))
                 .filter(word -> !word.equals("Name")) // which the form gives
                 .toList();
-        String without = Json.mapper().writeValueAsString(site(form.replaceFirst(".%s", "")).objects());
+        String without = Json.mapper()
+                .writeValueAsString(site(form.replaceFirst(".%s", "")).objects());
 
         assertThat(words).hasSizeGreaterThan(20).allSatisfy(word -> {
             String value = VALUES.getOrDefault(word, word.contains("TRES") ? "cpu=7" : "7");
             SlurmSite with = site(form.formatted(word + "=" + value));
             boolean named = with.report().stream().anyMatch(note -> note.matches(".*: " + word + "[ =].*"));
-            assertThat(named || !Json.mapper().writeValueAsString(with.objects()).equals(without))
+            assertThat(named
+                            || !Json.mapper().writeValueAsString(with.objects()).equals(without))
                     .as(word)
                     .isTrue();
         });

@@ -83,7 +83,8 @@ class MigrationTest {
         List<String> listed = new ArrayList<>();
         for (String paragraph :
                 Files.readString(SITES.resolve(site).resolve("differences.txt")).split("\n\n", -1)) {
-            List<String> lines = paragraph.lines().filter(line -> !line.startsWith("#")).toList();
+            List<String> lines =
+                    paragraph.lines().filter(line -> !line.startsWith("#")).toList();
             assertThat(imported.err()).contains(lines.getFirst());
             listed.addAll(lines.subList(1, lines.size()));
         }
@@ -129,10 +130,15 @@ class MigrationTest {
     /** In the form of the recording. */
     private String answer(String submission, Moment cluster) {
         Run converted = Run.of(
-                Map.of(), "#!/bin/sh\n#SBATCH --container-image=any --uid=" + submission + "\n", Clock.systemUTC(), "convert", "-ojson", "-");
+                Map.of(),
+                "#!/bin/sh\n#SBATCH --container-image=any --uid=" + submission + "\n",
+                Clock.systemUTC(),
+                "convert",
+                "-ojson",
+                "-");
         assertThat(converted.code()).as(converted.err()).isZero();
-        Trial trial = (Trial)
-                view.answer(LiveApi.FORECAST, "manifest=" + URLEncoder.encode(converted.out(), UTF_8), cluster);
+        Trial trial =
+                (Trial) view.answer(LiveApi.FORECAST, "manifest=" + URLEncoder.encode(converted.out(), UTF_8), cluster);
         Trial.Start start = trial.start();
         if (start == null) {
             return (trial.refused() ? "refused " : "waits ") + trial.reason();

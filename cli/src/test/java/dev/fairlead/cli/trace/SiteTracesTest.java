@@ -38,7 +38,8 @@ class SiteTracesTest {
             4|HOUR||0|0|
             """);
 
-        assertThat(trace.jobs()).containsExactly(job("1", null, "-N1 -c16"), job("2", null, "-N1 -c4 --gpus-per-node=2"));
+        assertThat(trace.jobs())
+                .containsExactly(job("1", null, "-N1 -c16"), job("2", null, "-N1 -c4 --gpus-per-node=2"));
         assertThat(trace.notes()).containsExactly("Jobs left out since they never started or have not ended: 1.");
         assertThat(trace.faults()).singleElement().asString().contains(":5: the job ran, but no column says on what");
     }
@@ -69,7 +70,10 @@ class SiteTracesTest {
         User|Submit|Start|End|NCPUS                 ; a|ann|HOUR|1     ; has 6 fields, and the header 5
         """)
     void aBarThatCouldChangeAJobIsNotGuessedAt(String header, String row, String cause) throws IOException {
-        assertThat(read(header + "\n" + row).faults()).singleElement().asString().contains(cause);
+        assertThat(read(header + "\n" + row).faults())
+                .singleElement()
+                .asString()
+                .contains(cause);
     }
 
     @Test

@@ -37,13 +37,25 @@ public record Diagnostics(
      * @param lastQueue how many jobs waited in the last, and {@code totalQueue} in all of them together
      */
     public record Cycles(
-            long count, long lastTime, long lastMicros, long maxMicros, long totalMicros, long lastQueue, long totalQueue) {
+            long count,
+            long lastTime,
+            long lastMicros,
+            long maxMicros,
+            long totalMicros,
+            long lastQueue,
+            long totalQueue) {
         public static final Cycles NONE = new Cycles(0, 0, 0, 0, 0, 0, 0);
 
         /** These and one more. */
         public Cycles plus(long time, long micros, long queue) {
             return new Cycles(
-                    count + 1, time, micros, Math.max(maxMicros, micros), totalMicros + micros, queue, totalQueue + queue);
+                    count + 1,
+                    time,
+                    micros,
+                    Math.max(maxMicros, micros),
+                    totalMicros + micros,
+                    queue,
+                    totalQueue + queue);
         }
     }
 }

@@ -20,9 +20,8 @@ public final class EligibleTimes {
     private final Map<String, List<JobRow>> requeued;
 
     public EligibleTimes(Collection<JobRow> rows) {
-        requeued = rows.stream()
-                .filter(row -> row.state() == SlurmState.REQUEUED)
-                .collect(groupingBy(EligibleTimes::key));
+        requeued =
+                rows.stream().filter(row -> row.state() == SlurmState.REQUEUED).collect(groupingBy(EligibleTimes::key));
     }
 
     /** Null for a job that still waits for more than the queue, or was cancelled while it did. */

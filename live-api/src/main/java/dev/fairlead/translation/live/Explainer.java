@@ -188,14 +188,16 @@ final class Explainer {
     }
 
     private List<JobRow> licenseHolders(WaitingJob job) {
-        Set<String> wanted = job.routes().getFirst().jobWide().licenses().asMap().keySet();
+        Set<String> wanted =
+                job.routes().getFirst().jobWide().licenses().asMap().keySet();
         return moment.snapshot().running().stream()
-                .filter(other ->
-                        wanted.stream().anyMatch(other.allocation().licenses()::has))
+                .filter(other -> wanted.stream().anyMatch(other.allocation().licenses()::has))
                 .sorted(Comparator.comparing(RunningJob::id))
                 .limit(MOST_SHOWN)
-                .flatMap(other ->
-                        rows.matching(JobQuery.ALL.with(JobQuery.Filter.JOB, other.id().toString())).stream())
+                .flatMap(other -> rows
+                        .matching(JobQuery.ALL.with(
+                                JobQuery.Filter.JOB, other.id().toString()))
+                        .stream())
                 .filter(other -> other.nodeList() != null)
                 .toList();
     }

@@ -34,7 +34,8 @@ final class SubmitLimits {
             }
         }
         return tasks.stream()
-                .mapToObj(_ -> limiter.queue(read.payer(), partitionOf(read))).flatMap(Optional::stream)
+                .mapToObj(_ -> limiter.queue(read.payer(), partitionOf(read)))
+                .flatMap(Optional::stream)
                 .findFirst()
                 .map(refusal -> new Refusal(refusal.reason(), refusal.sentence().split(";", 2)[0] + "."));
     }

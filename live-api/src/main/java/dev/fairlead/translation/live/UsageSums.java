@@ -53,8 +53,7 @@ public final class UsageSums {
     }
 
     public UsageReport report(List<String> warnings) {
-        Map<Key, Sum> byOwner =
-                new TreeMap<>(Comparator.comparing(Key::account).thenComparing(Key::owner));
+        Map<Key, Sum> byOwner = new TreeMap<>(Comparator.comparing(Key::account).thenComparing(Key::owner));
         sums.forEach((key, sum) -> byOwner.merge(key, sum, Sum::plus));
         List<UsageReport.Row> rows = new ArrayList<>();
         byOwner.forEach(
@@ -64,8 +63,8 @@ public final class UsageSums {
 
     List<Utilization.Row> rows() {
         List<Utilization.Row> rows = new ArrayList<>();
-        sums.forEach((key, sum) -> rows.add(new Utilization.Row(
-                key.account, key.owner, key.qos, key.cpus, sum.runs, sum.seconds.asMap())));
+        sums.forEach((key, sum) -> rows.add(
+                new Utilization.Row(key.account, key.owner, key.qos, key.cpus, sum.runs, sum.seconds.asMap())));
         return rows;
     }
 

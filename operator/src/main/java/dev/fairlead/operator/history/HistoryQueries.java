@@ -111,8 +111,12 @@ public final class HistoryQueries {
     private List<String> visitMatching(JobQuery query, Moment moment, Consumer<JobRow> visitor) {
         RowFilter filter = new RowFilter(query);
         List<String> warnings = new ArrayList<>();
-        visit(new QueueRows(moment).since(query).toList(), query, moment, warnings, found -> filter.apply(found)
-                .forEach(visitor));
+        visit(
+                new QueueRows(moment).since(query).toList(),
+                query,
+                moment,
+                warnings,
+                found -> filter.apply(found).forEach(visitor));
         return warnings;
     }
 

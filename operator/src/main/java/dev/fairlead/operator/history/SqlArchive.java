@@ -191,11 +191,10 @@ public final class SqlArchive implements Archive, AutoCloseable {
     @Override
     public void forgetBefore(Instant time) {
         write(connection -> {
-            for (String sql :
-                    List.of(
-                            "DELETE FROM runs WHERE ended < ?",
-                            "DELETE FROM measurements WHERE run_ended < ?",
-                            "DELETE FROM capacities WHERE since < (SELECT MAX(since) FROM capacities WHERE since <= ?)")) {
+            for (String sql : List.of(
+                    "DELETE FROM runs WHERE ended < ?",
+                    "DELETE FROM measurements WHERE run_ended < ?",
+                    "DELETE FROM capacities WHERE since < (SELECT MAX(since) FROM capacities WHERE since <= ?)")) {
                 try (PreparedStatement delete = connection.prepareStatement(sql)) {
                     batch(delete, time.getEpochSecond());
                     delete.executeBatch();

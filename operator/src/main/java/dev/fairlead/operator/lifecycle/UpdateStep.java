@@ -32,10 +32,12 @@ final class UpdateStep {
         draft.isUpdated = true;
         UpdatedFields.repeatIn(draft.status, result.updated().common());
         draft.limit(result.limits());
-        String done = "Updated " + request.fields().keySet().stream().map(JobField::word).collect(joining(", "))
+        String done = "Updated "
+                + request.fields().keySet().stream().map(JobField::word).collect(joining(", "))
                 + (draft.terms.array() == null ? "" : " of " + result.changed().size() + " of the array's tasks");
         if (!result.tooLate().isEmpty()) {
-            throw new PartlyCarriedOut(done + ", but not of " + result.tooLate().size() + " that are no longer pending.");
+            throw new PartlyCarriedOut(
+                    done + ", but not of " + result.tooLate().size() + " that are no longer pending.");
         }
         return done + ".";
     }

@@ -36,7 +36,6 @@ public record WaitStatus(
 
     public record Obstacle(Reason reason, String message) {}
 
-
     public enum Eligibility {
         /** It competes in the queue, and its age accrues. */
         ELIGIBLE,

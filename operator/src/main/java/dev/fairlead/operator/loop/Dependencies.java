@@ -114,7 +114,8 @@ final class Dependencies {
     Optional<Progress> of(QueuedJob job) {
         return cycles.chainFrom(job)
                 .map(chain -> new Readiness(
-                        TaskSet.NONE, job.waiting(), "Its dependencies lead into a cycle: " + chain + ".")).map(never -> new Progress(Map.of(job.job().variantTasks(), never), null))
+                        TaskSet.NONE, job.waiting(), "Its dependencies lead into a cycle: " + chain + "."))
+                .map(never -> new Progress(Map.of(job.job().variantTasks(), never), null))
                 .or(() -> Optional.ofNullable(progress.get(job)));
     }
 

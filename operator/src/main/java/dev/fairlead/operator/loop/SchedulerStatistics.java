@@ -47,12 +47,11 @@ public final class SchedulerStatistics {
             return;
         }
         if (job.end().filter(end -> !end.isBefore(since)).isPresent()) {
-            LongAdder count =
-                    switch (job.state()) {
-                        case CANCELLED -> cancelled;
-                        case NODE_FAIL -> failed;
-                        default -> completed;
-                    };
+            LongAdder count = switch (job.state()) {
+                case CANCELLED -> cancelled;
+                case NODE_FAIL -> failed;
+                default -> completed;
+            };
             count.increment();
         } else if (removed && job.end().isEmpty()) {
             cancelled.increment();
@@ -86,7 +85,12 @@ public final class SchedulerStatistics {
                 moment.snapshot().running().size(),
                 historyBacklog,
                 new Diagnostics.Counts(
-                        submitted.sum(), started.sum(), backfilled.sum(), completed.sum(), cancelled.sum(), failed.sum()),
+                        submitted.sum(),
+                        started.sum(),
+                        backfilled.sum(),
+                        completed.sum(),
+                        cancelled.sum(),
+                        failed.sum()),
                 requireNonNull(passes.get()),
                 requireNonNull(plans.get()),
                 plansCutShort.sum());
@@ -94,7 +98,7 @@ public final class SchedulerStatistics {
 
     private static void add(AtomicReference<Cycles> cycles, Snapshot snapshot, long began) {
         long micros = (System.nanoTime() - began) / 1000;
-        cycles.updateAndGet(before ->
-                before.plus(snapshot.now().getEpochSecond(), micros, snapshot.waiting().size()));
+        cycles.updateAndGet(before -> before.plus(
+                snapshot.now().getEpochSecond(), micros, snapshot.waiting().size()));
     }
 }

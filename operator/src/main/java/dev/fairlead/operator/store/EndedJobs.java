@@ -63,7 +63,9 @@ public final class EndedJobs {
             Predecessor fate = job.asPredecessor();
             return new Entry(
                     job.number().orElseThrow(),
-                    job.tasks().all().size() > 1 ? Long.valueOf(job.taskNumbers().first()) : null,
+                    job.tasks().all().size() > 1
+                            ? Long.valueOf(job.taskNumbers().first())
+                            : null,
                     job.namespace(),
                     job.name(),
                     fate.array(),

@@ -59,7 +59,11 @@ public record Checkpoint(
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Entry(
-            String account, Member.Kind kind, String member, Map<String, Double> used, @Nullable String partition) {
+            String account,
+            Member.Kind kind,
+            String member,
+            Map<String, Double> used,
+            @Nullable String partition) {
         public Entry {
             Stream.of(account, kind, member).forEach(Objects::requireNonNull);
             requireAmounts(used);

@@ -280,7 +280,8 @@ class PodFactoryTest {
     }
 
     private static Pod pod(String name, long id, String spec, String template, List<NodeGrant> nodes, int rank) {
-        BatchJob job = Serialization.unmarshal("""
+        BatchJob job = Serialization.unmarshal(
+                """
                 metadata: {name: %s, namespace: lab, uid: u, creationTimestamp: "2030-01-01T00:00:00Z"}
                 spec: {%s}
                 status: {id: %d, firstTaskId: %s, user: alice, account: physics}

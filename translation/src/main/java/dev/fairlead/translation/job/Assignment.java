@@ -60,7 +60,6 @@ public record Assignment(
                 false);
     }
 
-
     Assignment withAllocation(Allocation other) {
         return new Assignment(
                 time,

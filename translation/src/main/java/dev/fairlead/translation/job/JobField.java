@@ -157,7 +157,8 @@ public enum JobField {
             case ARRAY_THROTTLE -> spec.array = throttled(requireNonNull(spec.array), value);
             case DEADLINE -> spec.deadline = text;
             case NO_REQUEUE -> spec.noRequeue = Boolean.parseBoolean(value);
-            case MAIL_TYPE -> spec.mailType = items.stream().map(FieldValues::mailType).toList();
+            case MAIL_TYPE ->
+                spec.mailType = items.stream().map(FieldValues::mailType).toList();
             case MAIL_USER -> spec.mailUser = text;
         }
     }

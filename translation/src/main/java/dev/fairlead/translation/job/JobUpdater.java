@@ -70,8 +70,9 @@ public final class JobUpdater {
             throw new IllegalArgumentException(
                     named.isEmpty() ? "the array has none of those tasks" : "the job has already finished");
         }
-        Optional<JobField> needsWaiting =
-                request.fields().keySet().stream().filter(JobUpdater::needsWaiting).findFirst();
+        Optional<JobField> needsWaiting = request.fields().keySet().stream()
+                .filter(JobUpdater::needsWaiting)
+                .findFirst();
         TaskSet changed = needsWaiting.isPresent() ? unfinished.and(tasks.waiting()) : unfinished;
         if (changed.isEmpty()) {
             throw new IllegalArgumentException("the job is no longer pending, and "

@@ -27,21 +27,20 @@ public record UpdateChecks(Rulebook rules, BiFunction<BatchJob, TaskSet, Trial> 
             throw new IllegalArgumentException("it names tasks, and the job is not an array");
         }
         for (JobField field : request.fields().keySet()) {
-            String objection =
-                    switch (field.scope()) {
-                        case RESOURCES ->
-                            spec.workload != null
-                                    ? "comes from the pods of " + spec.workload.kind() + " " + spec.workload.name()
-                                    : spec.components.isEmpty() ? null : "cannot change in a heterogeneous job";
-                        case SCRIPT -> job.isScript() ? null : "can change only in a job with a script";
-                        case WHOLE_JOB ->
-                            request.tasks() != null
-                                    ? "belongs to the whole array; name no tasks"
-                                    : field == JobField.ARRAY_THROTTLE && job.terms().array() == null
-                                            ? "is for arrays, and the job is none"
-                                            : null;
-                        case ANY_TASK, WAITING -> null;
-                    };
+            String objection = switch (field.scope()) {
+                case RESOURCES ->
+                    spec.workload != null
+                            ? "comes from the pods of " + spec.workload.kind() + " " + spec.workload.name()
+                            : spec.components.isEmpty() ? null : "cannot change in a heterogeneous job";
+                case SCRIPT -> job.isScript() ? null : "can change only in a job with a script";
+                case WHOLE_JOB ->
+                    request.tasks() != null
+                            ? "belongs to the whole array; name no tasks"
+                            : field == JobField.ARRAY_THROTTLE && job.terms().array() == null
+                                    ? "is for arrays, and the job is none"
+                                    : null;
+                case ANY_TASK, WAITING -> null;
+            };
             if (field == JobField.INPUT && Boolean.TRUE.equals(spec.stdin)) {
                 objection = "cannot be set for a job that reads its input from srun";
             }
@@ -53,7 +52,8 @@ public record UpdateChecks(Rulebook rules, BiFunction<BatchJob, TaskSet, Trial> 
 
     /** Returns the job with these fields, unless it contradicts itself. */
     BatchJob requireConsistent(Job variant, Map<JobField, String> fields) {
-        BatchJob changed = UpdatedFields.applied(fields, variant.resource(), variant.resource().getStatus());
+        BatchJob changed = UpdatedFields.applied(
+                fields, variant.resource(), variant.resource().getStatus());
         if (JobReader.read(changed, rules) instanceof JobReading.Refused refused && refused.lasting()) {
             throw refusal(refused.sentence(), refused.reason().word());
         }
@@ -80,7 +80,8 @@ public record UpdateChecks(Rulebook rules, BiFunction<BatchJob, TaskSet, Trial> 
     }
 
     private static void requireNoDependencyOnItself(Job job, String dependency) {
-        Set<String> own = new HashSet<>(List.of(job.name(), Long.toString(job.number().orElse(0))));
+        Set<String> own =
+                new HashSet<>(List.of(job.name(), Long.toString(job.number().orElse(0))));
         if (Dependency.parse(dependency).terms().stream()
                 .anyMatch(term -> term.task().isEmpty() && own.contains(term.job()))) {
             throw new IllegalArgumentException("a job cannot depend on itself");

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param dependencyMet null until a dependency is updated
  */
 public record UpdatedFields(
-        int count, Map<Map<JobField, String>, TaskSet> tasksByFields, @Nullable TaskSet dependencyMet) {
+        int count,
+        Map<Map<JobField, String>, TaskSet> tasksByFields,
+        @Nullable TaskSet dependencyMet) {
     /** Leaves out the fields that have been edited in the spec since. */
     static UpdatedFields read(JobUpdates stored, BatchJobSpec spec) {
         Map<Map<JobField, String>, TaskSet> tasksByFields = new LinkedHashMap<>();

@@ -78,8 +78,8 @@ public final class SacctmgrTerms {
         spec.preemptExemptTime = line.take(
                         text -> text.matches("\\d{1,8}") ? text + "s" : SlurmValues.span(text), "PreemptExemptTime")
                 .orElse(null);
-        spec.usageThreshold = line.take(SacctmgrTerms::factor, "UsageThreshold", "UsageThres")
-                .orElse(null);
+        spec.usageThreshold =
+                line.take(SacctmgrTerms::factor, "UsageThreshold", "UsageThres").orElse(null);
         spec.limitFactor = line.take(SacctmgrTerms::factor, "LimitFactor")
                 .filter(factor -> factor > 0)
                 .orElse(null);
@@ -125,12 +125,14 @@ public final class SacctmgrTerms {
         limits.grpTres = line.take(tres, "GrpTRES").orElse(null);
         limits.grpTresMins = line.take(tres, "GrpTRESMins").orElse(null);
         limits.grpTresRunMins = line.take(tres, "GrpTRESRunMins").orElse(null);
-        limits.maxTresPerJob = line.take(tres, "MaxTRESPerJob", "MaxTRESPJ", "MaxTRES").orElse(null);
+        limits.maxTresPerJob =
+                line.take(tres, "MaxTRESPerJob", "MaxTRESPJ", "MaxTRES").orElse(null);
         limits.maxTresPerNode = line.take(tres, "MaxTRESPerNode", "MaxTRESPN").orElse(null);
         limits.maxTresPerUser = line.take(tres, "MaxTRESPerUser", "MaxTRESPU").orElse(null);
         limits.grpJobs = line.number("GrpJobs").orElse(null);
         limits.maxJobs = line.number("MaxJobs", "MaxJobsPerUser", "MaxJobsPU").orElse(null);
-        limits.maxSubmitJobs = line.number("MaxSubmitJobs", "MaxSubmitJobsPerUser", "MaxSubmitJobsPU", "MaxSubmit", "MaxSubmitPU")
+        limits.maxSubmitJobs = line.number(
+                        "MaxSubmitJobs", "MaxSubmitJobsPerUser", "MaxSubmitJobsPU", "MaxSubmit", "MaxSubmitPU")
                 .orElse(null);
         limits.grpSubmitJobs = line.number("GrpSubmitJobs", "GrpSubmit").orElse(null);
         limits.maxTresMinsPerJob = line.take(tres, "MaxTRESMinsPerJob", "MaxTRESMinsPJ", "MaxTRESMins")

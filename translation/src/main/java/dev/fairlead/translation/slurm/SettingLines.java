@@ -71,7 +71,8 @@ final class SettingLines {
         String modes = Line.lower(line.take("PreemptMode").orElse(""));
         if (modes.contains("within") || modes.contains("priority")) {
             omissions.note(
-                    line.place(), "PreemptMode=WITHIN and PRIORITY are left out: a job's priority plays no part in preemption");
+                    line.place(),
+                    "PreemptMode=WITHIN and PRIORITY are left out: a job's priority plays no part in preemption");
         }
         if (modes.contains("suspend") || modes.contains("gang")) {
             omissions.note(

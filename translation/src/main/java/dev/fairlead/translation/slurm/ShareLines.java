@@ -37,8 +37,8 @@ final class ShareLines {
                 .forEach(this::read);
         site.children().forEach((account, children) -> {
             account.users.forEach(user -> user.importedUsage = totalOf(user) == 0 ? null : Long.valueOf(totalOf(user)));
-            long rest =
-                    totalOf(account) - children.stream().mapToLong(this::totalOf).sum();
+            long rest = totalOf(account)
+                    - children.stream().mapToLong(this::totalOf).sum();
             // sshare rounds each figure, so a few seconds are no one's.
             account.importedUsage = rest > children.size() ? Long.valueOf(rest) : null;
         });
@@ -89,7 +89,8 @@ final class ShareLines {
         String partition = row.cell("Partition").isEmpty() ? null : row.cell("Partition");
         Optional<AccountSpec.Member> known = site.entry(user, account, partition);
         if (!row.has("Partition")) {
-            known = site.entries(user, account).min(Comparator.comparing(each -> requireNonNullElse(each.partition, "")));
+            known = site.entries(user, account)
+                    .min(Comparator.comparing(each -> requireNonNullElse(each.partition, "")));
             if (site.entries(user, account).count() > 1) {
                 omissions.note(
                         row.place(),

@@ -122,7 +122,8 @@ final class SiteDifferences {
         words.stream()
                 .filter(word -> !word.matches("cr_((cpu|core|socket)(_memory)?|memory)"))
                 .sorted()
-                .forEach(word -> noteIf(true, key, "has " + word + ", which is left out: Fairlead has nothing like it"));
+                .forEach(
+                        word -> noteIf(true, key, "has " + word + ", which is left out: Fairlead has nothing like it"));
 
         int size = settings.number("MaxArraySize").orElse(USUAL_ARRAY_SIZE);
         noteIf(
@@ -132,7 +133,8 @@ final class SiteDifferences {
     }
 
     void ofRequests(Collection<NodeProfileSpec> nodes, List<Partition> partitions, SchedulingPolicySpec policy) {
-        SchedulingPolicySpec.Priority weights = requireNonNullElseGet(policy.priority, SchedulingPolicySpec.Priority::new);
+        SchedulingPolicySpec.Priority weights =
+                requireNonNullElseGet(policy.priority, SchedulingPolicySpec.Priority::new);
         if (nodes.stream().anyMatch(node -> !node.features.isEmpty())) {
             omissions.note(
                     "Features", "Slurm refuses --prefer of a feature that no node has; here the job runs without it");

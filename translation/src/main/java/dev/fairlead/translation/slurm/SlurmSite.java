@@ -55,8 +55,7 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         Names.Unique names = new Names.Unique();
         List<Partition> partitions = partitionLines.partitions(names);
         List<HasMetadata> objects = new ArrayList<>();
-        accounts.makeMissingQos(
-                partitions.stream().flatMap(partition -> Stream.ofNullable(partition.getSpec().qos)));
+        accounts.makeMissingQos(partitions.stream().flatMap(partition -> Stream.ofNullable(partition.getSpec().qos)));
         SiteDifferences differences = new SiteDifferences(settings, omissions);
         differences.ofLimits(accounts, nodes.byNode().values());
         if (!conf.isEmpty()) {
@@ -93,7 +92,8 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         if (shares.isEmpty() && only.apply(SourceFile.Kind.ASSOC_MGR).isEmpty()) {
             only.apply(SourceFile.Kind.ACCOUNT_DUMP)
                     .forEach(dump -> omissions.note(
-                            dump.name(), "no file has usage, so fair share starts afresh; add the output of sshare -a -m -P"));
+                            dump.name(),
+                            "no file has usage, so fair share starts afresh; add the output of sshare -a -m -P"));
         }
         return site;
     }

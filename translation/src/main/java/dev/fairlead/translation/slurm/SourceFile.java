@@ -24,8 +24,9 @@ public record SourceFile(String name, String text) {
     static final Pattern SHARES = Pattern.compile("(?im)^[^#\\n]*\\bRaw\\h?Usage\\b");
 
     /** A header with Name and a column that only a QOS has. */
-    static final Pattern QOS_TABLE = Pattern.compile("(?im)^(?=\\h*+[\\w\"][\\w\"\\h]*+\\|[\\w\"\\h|]*+$)(?=.*\\bName\\b)"
-            + ".*\\b(Priority|Preempt|UsageFactor|GraceTime|Flags|(Max|Min|Grp)(TRES|Wall|Jobs|Submit)\\w*)\\b");
+    static final Pattern QOS_TABLE = Pattern.compile(
+            "(?im)^(?=\\h*+[\\w\"][\\w\"\\h]*+\\|[\\w\"\\h|]*+$)(?=.*\\bName\\b)"
+                    + ".*\\b(Priority|Preempt|UsageFactor|GraceTime|Flags|(Max|Min|Grp)(TRES|Wall|Jobs|Submit)\\w*)\\b");
 
     private static final Pattern ASSOC_MGR =
             Pattern.compile("(?m)^\\h*(ClusterName=\\S*\\h+Account=|QOS=[^\\s(]+\\(\\d+\\))");

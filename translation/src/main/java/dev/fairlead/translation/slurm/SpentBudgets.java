@@ -66,8 +66,8 @@ final class SpentBudgets {
     private void enter(AssociationSpec spec, List<AssociationSpec> children) {
         Tres below = children.stream().map(this::minutesOf).reduce(Tres.NONE, Tres::plus);
         spec.importedTresMinutes = text(minutesOf(spec).plus(below.times(-1)), !withRawUsage.contains(spec));
-        spec.importedWallSeconds =
-                positive(wallOf(spec) - children.stream().mapToLong(this::wallOf).sum());
+        spec.importedWallSeconds = positive(
+                wallOf(spec) - children.stream().mapToLong(this::wallOf).sum());
     }
 
     private void noteIfUnknown(String holder, Object spec, @Nullable LimitsSpec limits, Omissions omissions) {

@@ -79,6 +79,9 @@ final class Table {
     }
 
     private static String unquoted(String cell) {
-        return cell.replaceAll("\\h", " ").strip().replaceFirst("^\"(.*)\"$", "$1").strip();
+        return cell.replaceAll("\\h", " ")
+                .strip()
+                .replaceFirst("^\"(.*)\"$", "$1")
+                .strip();
     }
 }
