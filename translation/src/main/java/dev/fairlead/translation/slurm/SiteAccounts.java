@@ -59,7 +59,7 @@ final class SiteAccounts {
     }
 
     Stream<AccountSpec.Member> entries(String user, String account) {
-        return Stream.ofNullable(accounts.get(account))
+        return Optional.ofNullable(accounts.get(account)).stream()
                 .flatMap(spec -> spec.users.stream())
                 .filter(each -> each.name.equals(user));
     }

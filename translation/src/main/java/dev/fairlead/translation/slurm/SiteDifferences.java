@@ -10,6 +10,7 @@ import dev.fairlead.api.SchedulingPolicySpec;
 import dev.fairlead.array.TaskSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,9 +89,8 @@ final class SiteDifferences {
         if (mention(site, "node=")) {
             omissions.note("Limits", "two jobs on one node count as two nodes, and in Slurm as one");
         }
-        LimitsSpec root = Stream.ofNullable(site.accounts().get(SiteAccounts.ROOT))
-                .flatMap(spec -> Stream.ofNullable(spec.limits))
-                .findFirst()
+        LimitsSpec root = Optional.ofNullable(site.accounts().get(SiteAccounts.ROOT))
+                .map(spec -> spec.limits)
                 .orElseGet(LimitsSpec::new);
         if (isBudget(root)) {
             omissions.note("Account root", "its budget binds here, while Slurm does not enforce one on the root");

@@ -42,7 +42,7 @@ final class SpentBudgets {
                     .at(place);
         }
         // Slurm holds only whole minutes against the budget.
-        wallSeconds.put(spec, (long) Double.parseDouble(inMinutes) * 60);
+        wallSeconds.put(spec, ((long) Double.parseDouble(inMinutes)) * 60);
     }
 
     /** Fills in the specs, and names each budget for which no file says what is spent. */
