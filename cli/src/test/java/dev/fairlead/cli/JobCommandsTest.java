@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.cli.LoopbackCluster.Answer;
+import dev.fairlead.translation.live.LiveView;
 import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,8 @@ class JobCommandsTest {
         sacct -nXo JobID -j 19,20              | 19 20
         sacct -nXo JobID -u dave               | 17
         sacct -nXo JobID -u dave -s PD         | 17
+        sacct -naXo JobID -s F,CA              | 2 3
+        sacct -nXo JobID -u bob -s F,R         | 2 5
         sacct -naXo JobID -s F,CA -S 0:00 -E now | 2 3
         sacct -naXo JobID -r cpu -A physics    | 2 6
         sacct -naXo JobID -N gpu03             | 1 7_0 7_1
@@ -82,6 +86,20 @@ class JobCommandsTest {
             4|2030-01-02T11:55:00|Unknown|00:05:00|05:20:00|None
             18|Unknown|Unknown|00:00:00|00:00:00|Priority
             """);
+    }
+
+    @Test
+    void theOperatorPicksJobsByNameAndAnOlderOneByTheExactName() {
+        assertThat(cluster.output("squeue -h -o %i -n HELD")).isEqualTo("20\n");
+
+        cluster.on(LiveApi.JOBS + "$", request -> request.query().contains("any_case")
+                ? Answer.refusal(400, "there is no parameter any_case")
+                : Answer.of(new LiveView().answer(LiveApi.JOBS, request.query(), Scene.moment(Scene.objects()))));
+        assertThat(cluster.output("squeue -h -o %i -n held")).isEqualTo("20\n");
+        assertThat(cluster.requests("GET"))
+                .filteredOn(request -> request.path().endsWith(LiveApi.JOBS))
+                .extracting(request -> request.query())
+                .containsExactly("name=HELD&any_case=true", "name=held&any_case=true", "name=held");
     }
 
     @Test

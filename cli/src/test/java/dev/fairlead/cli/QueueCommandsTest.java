@@ -130,6 +130,13 @@ class QueueCommandsTest {
     }
 
     @Test
+    void theFileOfOneTaskIsNamedInFullAndThatOfSeveralByItsPattern() {
+        assertThat(scene.run("squeue -h -j13 -S i -O StdOut:").out().lines())
+                .containsExactly(
+                        "/home/carol/slurm-13_0.out", "/home/carol/slurm-13_1.out", "/home/carol/slurm-%A_%a.out");
+    }
+
+    @Test
     void openOnDemandsSeparatorsReachItUnchanged() {
         assertThat(scene.run("squeue -M owens -j4 -O JobID:\u001f,StateCompact:\u001f,")
                         .out())

@@ -55,6 +55,19 @@ class LiveRoutesTest {
     }
 
     @Test
+    void historyFindsATaskThatNeverStartedByItsOwnNumber() {
+        long array = cluster.submit("array", "array: 1-6%1");
+        cluster.after(10).request("array", "cancel 5-6");
+        cluster.after(10);
+
+        List<String> numbers = List.of(Long.toString(array + 3), Long.toString(array + 6));
+        assertThat(rows(LiveApi.HISTORY, JobQuery.ALL.with(JobQuery.Filter.JOB, numbers)))
+                .extracting(JobRow::tasks, JobRow::rawId, JobRow::state)
+                .containsExactly(
+                        tuple("3", array + 3, SlurmState.PENDING), tuple("6", array + 6, SlurmState.CANCELLED));
+    }
+
+    @Test
     void anArrayThatWasStoredWithoutAFirstTaskIdKeepsTheNumbersThatItsTasksHave() {
         long array = cluster.submit("array", "array: 1-4%2");
         cluster.after(10).change(BatchJob.class, "array", job -> job.getStatus().firstTaskId = null);

@@ -1,6 +1,7 @@
 package dev.fairlead.cli.accounting;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.fairlead.api.live.JobDetail;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -65,7 +67,7 @@ final class JobSelection {
             names = {"-s", "--state"},
             split = ",",
             paramLabel = "STATE",
-            description = "Those that were in these states between -S and -E, or else at -S, or else now.")
+            description = "Those that were in these states between -S and -E. Without -E, PD and R count at -S, or else now.")
     private List<String> states = new ArrayList<>();
 
     @Option(
@@ -113,24 +115,32 @@ final class JobSelection {
     Found find(ClusterSession session, Logins logins, Shell shell, boolean withSteps, boolean complete) {
         Optional<Set<SlurmState>> wanted = wantedStates();
         Predicate<JobFacts> allowed = filters.ofJobs();
-        TimeWindow asked =
-                TimeWindow.of(since, until, !jobs.isEmpty(), wanted.isPresent(), ZonedDateTime.now(shell.clock()));
-        boolean isPresent = wanted.isPresent() && since == null && jobs.isEmpty() && asked.until() == null;
+        ZonedDateTime now = ZonedDateTime.now(shell.clock());
+        // Slurm looks at one moment by default, but hardly any job ends just then.
+        boolean atOneMoment = wanted.filter(some -> some.stream().noneMatch(SlurmState::hasEnded))
+                .isPresent();
+        TimeWindow asked = TimeWindow.of(since, until, !jobs.isEmpty(), atOneMoment, now);
+        boolean isPresent = since == null && jobs.isEmpty() && asked.until() == null;
         JobQuery query = filters.narrow(JobQuery.ALL)
                 .with(Filter.JOB, JobFacts.ids(jobs))
                 .with(Filter.USER, logins.withNames(owners(session)))
                 .with(JobQuery.Flag.DUPLICATES)
-                .between(asked.since() - (isPresent ? CLOCK_SKEW : 0), asked.until());
+                .between(asked.since() - (isPresent && atOneMoment ? CLOCK_SKEW : 0), asked.until());
         JobList list = session.jobs(LiveApi.HISTORY, withSteps ? query.with(JobQuery.Flag.STEPS) : query);
         requireLogins(list, logins);
-        TimeWindow window = isPresent ? new TimeWindow(list.now(), null) : asked;
+        Supplier<TimeWindow> moment = () ->
+                isPresent ? new TimeWindow(list.now(), null) : TimeWindow.of(since, until, !jobs.isEmpty(), true, now);
+        TimeWindow window = atOneMoment ? moment.get() : asked;
+        Optional<Map<SlurmState, TimeWindow>> windows = wanted.map(some ->
+                some.stream().collect(toMap(state -> state, state -> state.hasEnded() ? asked : moment.get())));
         EligibleTimes eligible = new EligibleTimes(list.jobs());
         Spelling spelling = Spelling.of(shell);
         boolean evenIfNeverEligible = complete || !jobs.isEmpty() || !states.isEmpty();
         List<Line> found = list.jobs().stream()
                 .map(row -> new Line(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
                 .filter(line -> allowed.test(line.job()) && isInGroups(line.row(), logins))
-                .filter(line -> wanted.map(some -> some.stream().anyMatch(state -> window.sawIn(state, line)))
+                .filter(line -> windows.map(some -> some.entrySet().stream()
+                                .anyMatch(each -> each.getValue().sawIn(each.getKey(), line)))
                         .orElseGet(() -> evenIfNeverEligible || window.meets(line)))
                 .toList();
         List<Line> shown = duplicates ? found : latestOfEach(found);

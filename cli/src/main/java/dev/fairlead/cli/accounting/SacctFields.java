@@ -50,8 +50,8 @@ final class SacctFields {
         JobID JobIDRaw JobName User Partition Account QOS Cluster State Reason ExitCode DerivedExitCode Submit
         Eligible Start End Elapsed ElapsedRaw Timelimit TimelimitRaw CPUTime CPUTimeRAW NodeList NNodes AllocNodes
         AllocCPUS NCPUS NTasks ReqCPUS ReqNodes ReqMem ReqTRES AllocTRES Priority Restarts Comment Constraints
-        Reservation WorkDir Namespace Workload Message TotalCPU MaxRSS MaxVMSize AveRSS AveCPU UserCPU SystemCPU
-        MaxDiskRead MaxDiskWrite ConsumedEnergy UID GID Group WCKey""";
+        Reservation WorkDir Namespace Message TotalCPU MaxRSS MaxVMSize AveRSS AveCPU UserCPU SystemCPU
+        MaxDiskRead MaxDiskWrite ConsumedEnergy UID GID Group WCKey Workload""";
 
     private record Unset(String ofJob, String ofStep) {}
 

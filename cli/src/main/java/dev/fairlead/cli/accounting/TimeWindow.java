@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 record TimeWindow(long since, @Nullable Long until) {
     /**
-     * Slurm's defaults: from midnight, or for named jobs from the beginning, until now. With states it is the moment of
-     * the start, which for jobs that are not named is now.
+     * Slurm's defaults: from midnight, or for named jobs from the beginning, until now. A single moment is that of the
+     * start, which for jobs that are not named is now.
      */
     static TimeWindow of(
-            @Nullable String start, @Nullable String end, boolean namesJobs, boolean namesStates, ZonedDateTime now) {
-        String usual = namesStates ? "now" : "today";
+            @Nullable String start, @Nullable String end, boolean namesJobs, boolean atOneMoment, ZonedDateTime now) {
+        String usual = atOneMoment ? "now" : "today";
         long since = start == null && namesJobs ? 0 : When.past(requireNonNullElse(start, usual), now);
-        if (end == null ? start == null || !namesStates : end.equalsIgnoreCase("now")) {
+        if (end == null ? start == null || !atOneMoment : end.equalsIgnoreCase("now")) {
             return new TimeWindow(since, null);
         }
         long until = end == null ? since : When.past(end, now);

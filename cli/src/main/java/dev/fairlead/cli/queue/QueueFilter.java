@@ -109,6 +109,9 @@ final class QueueFilter {
                 .with(Filter.ACCOUNT, CommaList.withLowerCase(accounts))
                 .with(Filter.QOS, CommaList.withLowerCase(qos))
                 .with(Filter.RESERVATION, CommaList.of(reservation));
+        if (names != null) {
+            query = query.with(Filter.NAME, CommaList.of(names)).with(JobQuery.Flag.ANY_CASE);
+        }
         return JobFacts.inStates(
                 licenses == null ? query : query.with(JobQuery.Flag.DETAIL),
                 states == null ? usualStates : CommaList.of(states));
@@ -125,11 +128,9 @@ final class QueueFilter {
 
     /** What a query cannot say. */
     Predicate<JobFacts> rest(ClusterSession session) {
-        List<String> named = CommaList.of(names);
         List<String> wanted = CommaList.of(licenses);
         Predicate<JobFacts> others = ofOthers(session);
         return job -> others.test(job)
-                && (named.isEmpty() || named.stream().anyMatch(job.row().name()::equalsIgnoreCase))
                 && (wanted.isEmpty()
                         || CommaList.of(job.option("licenses")).stream()
                                 .anyMatch(each -> wanted.contains(each.split(":", 2)[0])));

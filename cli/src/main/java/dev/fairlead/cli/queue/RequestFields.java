@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The fields of squeue that show what a job asks for. They need its detail.
  *
  * @param converts whether MiB may be spelled in a larger unit
- * @param expandsPatterns whether the names of files are filled in
+ * @param expandsPatterns whether the names of files are filled in even for several tasks
  */
 record RequestFields(boolean converts, boolean expandsPatterns) {
     private static final String NULL = "(null)";
@@ -40,7 +40,7 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
                 option('y', "Nice", "NICE", "nice", "0"),
                 option('Z', "WorkDir", "WORK_DIR", "chdir", NULL),
                 Field.of(' ', "StdOut", "STDOUT", it -> file(it, "output", NULL)),
-                Field.of(' ', "StdErr", "STDERR", it -> file(it, "error", NULL)),
+                Field.of(' ', "StdErr", "STDERR", it -> file(it, it.option("error") == null ? "output" : "error", NULL)),
                 Field.of(' ', "StdIn", "STDIN", it -> file(it, "input", "/dev/null")),
                 option('W', "Licenses", "LICENSES", "licenses", NULL),
                 option(' ', "Prefer", "PREFER", "prefer", NULL),
@@ -82,11 +82,12 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
         return mib == 0 ? "0" : converts ? Spelling.memory(mib) : (long) mib + "M";
     }
 
+    /** Several tasks have no one file, so their line has the pattern. */
     private String file(QueueLine line, String option, String unset) {
         String pattern = line.option(option);
         if (pattern == null) {
             return unset;
-        } else if (expandsPatterns) {
+        } else if (expandsPatterns || !line.row().label().endsWith("]")) {
             return requireNonNull(line.job().file(option));
         }
         return pattern.startsWith("/") || line.option("chdir") == null ? pattern : line.option("chdir") + "/" + pattern;

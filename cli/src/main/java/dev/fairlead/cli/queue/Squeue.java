@@ -126,7 +126,7 @@ public final class Squeue implements Callable<Integer> {
     @Option(names = "--noconvert", description = "Spell sizes in M.")
     private boolean noConvert;
 
-    @Option(names = "--expand-patterns", description = "Fill in the names of StdOut, StdErr and StdIn.")
+    @Option(names = "--expand-patterns", description = "Fill in StdOut, StdErr and StdIn even for several tasks.")
     private boolean expandPatterns;
 
     @Option(

@@ -132,11 +132,12 @@ public final class ClusterSession {
             return StatusRows.of(
                     kube(), query, route.equals(LiveApi.HISTORY), shell.clock().instant(), away.getMessage());
         } catch (KubeException refused) {
-            // An operator from before steps were recorded refuses to be asked for them.
-            if (refused.code() != HTTP_BAD_REQUEST || !query.has(JobQuery.Flag.STEPS)) {
+            // An older operator refuses the flags that it does not know.
+            JobQuery older = query.without(JobQuery.Flag.STEPS).without(JobQuery.Flag.ANY_CASE);
+            if (refused.code() != HTTP_BAD_REQUEST || older.equals(query)) {
                 throw refused;
             }
-            return jobsWithoutWarning(route, query.without(JobQuery.Flag.STEPS));
+            return jobsWithoutWarning(route, older);
         }
     }
 

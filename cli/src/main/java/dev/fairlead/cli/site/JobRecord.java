@@ -12,6 +12,7 @@ import dev.fairlead.cli.session.Logins;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
 import java.util.List;
+import java.util.Optional;
 
 /** A job as {@code scontrol show} has it: Slurm's lines, and after them Fairlead's own. */
 final class JobRecord {
@@ -39,10 +40,12 @@ final class JobRecord {
     }
 
     private void addState(Logins logins) {
+        boolean hasUid =
+                Optional.ofNullable(row.user()).flatMap(logins::uidIfKnown).isPresent();
         record.line("JobId", row.rawId())
                 .also("ArrayJobId", row.tasks() == null ? null : Long.valueOf(row.id()))
                 .also("ArrayTaskId", request.tasks(), "ArrayTaskThrottle", row.throttle(), "JobName", row.name())
-                .line("UserId", row.owner() + "(" + logins.uid(row.user()) + ")")
+                .line("UserId", row.owner() + (hasUid ? "(" + logins.uid(row.user()) + ")" : ""))
                 .also("GroupId", logins.group(row.user()) + "(" + logins.gid(row.user()) + ")", "MCS_label", "N/A")
                 .line("Priority", row.priority(), "Nice", request.of("Nice"))
                 .also("Account", row.account(), "QOS", row.qos())

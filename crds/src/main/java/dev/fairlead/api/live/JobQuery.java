@@ -54,7 +54,9 @@ public record JobQuery(
         /** In history: every attempt, and not only the latest of each job or task. */
         DUPLICATES,
         /** In history: with the steps of each attempt. */
-        STEPS
+        STEPS,
+        /** In the queue: {@link Filter#NAME} matches in any letter case. */
+        ANY_CASE
     }
 
     public JobQuery {

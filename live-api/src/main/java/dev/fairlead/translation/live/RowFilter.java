@@ -75,15 +75,19 @@ public final class RowFilter {
 
     /** The job's current rows. A task is found by its own number, even while it shares a row with others. */
     public Stream<JobRow> currentOf(JobRows job) {
+        return cutDown(job.current().stream(), job);
+    }
+
+    /** The same for any rows of the job. */
+    public Stream<JobRow> cutDown(Stream<JobRow> rows, JobRows job) {
         if (wholeJobs.isEmpty()) {
-            return job.current().stream().flatMap(this::apply);
+            return rows.flatMap(this::apply);
         }
         TaskNumbers numbers = job.job().taskNumbers();
         TaskSet numbered = TaskSet.of(wholeJobs.stream()
                 .flatMapToInt(number -> numbers.taskOf(number).stream())
                 .toArray());
-        return job.current().stream()
-                .flatMap(row -> apply(row, numbered))
+        return rows.flatMap(row -> apply(row, numbered))
                 .map(row -> row.tasks() != null && numbered.contains(onlyTaskOf(row.tasks()))
                         ? row.withTasks(row.tasks(), numbers.numberOf(onlyTaskOf(row.tasks())))
                         : row);
@@ -111,7 +115,7 @@ public final class RowFilter {
                 && allows(Filter.NAMESPACE, row.namespace())
                 && allows(Filter.ACCOUNT, row.account())
                 && allows(Filter.QOS, row.qos())
-                && allows(Filter.NAME, row.name())
+                && allowsName(row.name())
                 && allows(Filter.STATE, row.state().name())
                 && allows(
                         Filter.RESERVATION,
@@ -123,6 +127,12 @@ public final class RowFilter {
                                 .anyMatch(nodes::contains))
                 && (query.since() == null || row.end() == null || row.end() >= query.since())
                 && (query.until() == null || row.submit() <= query.until());
+    }
+
+    private boolean allowsName(String name) {
+        return allows(Filter.NAME, name)
+                || (query.has(JobQuery.Flag.ANY_CASE)
+                        && query.values(Filter.NAME).stream().anyMatch(name::equalsIgnoreCase));
     }
 
     private boolean allows(Filter filter, String value) {

@@ -81,9 +81,14 @@ public final class HistoryQueries {
         if (tooManySteps) {
             warnings.add("more than " + MOST_STEPS + " steps match, so those of srun are left out; ask for fewer jobs");
         }
-        List<JobRow> rows = byJob.values().stream()
-                .flatMap(job -> merged(job, query.has(JobQuery.Flag.DUPLICATES)))
-                .flatMap(filter::apply)
+        Map<String, JobRows> byUid = new HashMap<>();
+        inCluster.forEach(job -> byUid.put(job.uid(), job));
+        List<JobRow> rows = byJob.entrySet().stream()
+                .flatMap(each -> {
+                    Stream<JobRow> all = merged(each.getValue(), query.has(JobQuery.Flag.DUPLICATES));
+                    JobRows job = byUid.get(each.getKey());
+                    return job == null ? all.flatMap(filter::apply) : filter.cutDown(all, job);
+                })
                 .map(row -> tooManySteps ? withoutSteps(row) : row)
                 .sorted(RowFilter.IN_ORDER)
                 .toList();
