@@ -93,9 +93,27 @@ class MailTest {
         assertThat(cluster.status("some").array.tasks).isEqualTo(Map.of("Running", "1", "Cancelled", "2"));
         assertThat(server.subjects())
                 .containsExactlyInAnyOrder(
-                        "Job_id=3 Name=one Invalid dependency",
-                        "Array Summary Job_id=4_* Name=all Invalid dependency",
-                        "Array Summary Job_id=6_* Name=some Invalid dependency");
+                        "Job_id=4 Name=one Invalid dependency",
+                        "Array Summary Job_id=5_* Name=all Invalid dependency",
+                        "Array Summary Job_id=8_* Name=some Invalid dependency");
+    }
+
+    @Test
+    void soDoTasksThatAnUpdateHasMadeDiffer() {
+        String killed = "user: alice, mailType: [InvalidDepend], killOnInvalidDependency: true, array: 1-2, ";
+        cluster.submit("first", "", 10);
+        cluster.submit("all", killed + "dependency: 'afternotok:first'");
+        cluster.submit("some", killed + "begin: now+1h");
+        cluster.request("all", "update 2 nice=5");
+        cluster.request("some", "update 2 dependency=afternotok:first");
+
+        cluster.after(30);
+
+        assertThat(cluster.status("all").array.tasks).isEqualTo(Map.of("Cancelled", "1-2"));
+        assertThat(cluster.status("some").array.tasks).containsEntry("Cancelled", "2");
+        assertThat(server.subjects())
+                .extracting(subject -> subject.replaceFirst(".* Name=", ""))
+                .containsExactlyInAnyOrder("all Invalid dependency", "some Invalid dependency");
     }
 
     @Test

@@ -53,11 +53,19 @@ final class JobMails {
         } else {
             change.ofEachTask(before);
         }
-        if (after.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)
-                && !before.reason().equals(after.reason())) {
-            change.add(MailType.INVALID_DEPEND, null, "Invalid dependency", null, change.message());
+        if (invalidDependencyOf(before).isEmpty()) {
+            invalidDependencyOf(after)
+                    .ifPresent(why -> change.add(MailType.INVALID_DEPEND, null, "Invalid dependency", null, why));
         }
         return change.mails;
+    }
+
+    /** Why the dependency of the job, or that which an update gave some of its tasks, can no longer be met. */
+    private static Optional<String> invalidDependencyOf(Job job) {
+        return job.variants().stream()
+                .filter(variant -> variant.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED))
+                .map(variant -> requireNonNullElse(variant.resource().getStatus().message, ""))
+                .findFirst();
     }
 
     /** For the parts of its time limit that it reached after one moment, up to and including another. */
