@@ -62,6 +62,8 @@ class CompatibilityTest {
         K.a {"rules":["p"]}   | K.a {"rules":["p","q"]}     | rules
         K.a {}                | K.a {"rules":["has(self.b)"]};K.a.b {} | rules
         K.a {}                | K.a {"rules":["has(self.b) ? p : q"]};K.a.b {} | rules
+        K.a {"rules":["self.matches(r'a')"]} | K.a {"rules":["self.matches(r'ab')"]} | rules
+        K.a {"rules":["self.matches(r'a')"]} | K.a {"rules":["self.matches(r'a')","self.matches(r'b')"]} | rules
         K.a {"default":1}     | K.a {}                      | default
         K.a {}                | K.a {};K.a.b {"required":true} | required
         """)
@@ -89,6 +91,9 @@ class CompatibilityTest {
         assertThat(isSameOrWider(narrow, wide)).isTrue();
         assertThat(isSameOrWider(wide, narrow)).isFalse();
         assertThat(isSameOrWider(narrow, wide.replace("gres", "cpu"))).isFalse();
+        assertThat(isSameOrWider(narrow, narrow.replace("9", "8"))).isFalse();
+        assertThat(isSameOrWider(wide, wide.replace("license", "cpu"))).isFalse();
+        assertThat(isSameOrWider(narrow, wide + " && size(self) < 9")).isFalse();
         assertThat(isSameOrWider("!" + narrow, "!" + wide)).isFalse();
     }
 
