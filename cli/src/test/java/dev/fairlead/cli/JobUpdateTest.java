@@ -116,6 +116,40 @@ class JobUpdateTest {
                 .startsWith("update " + fields + " #");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        nodes: 2                   | NumCPUs=4            | 4
+        minCpus: 4                 | NumCPUs=2            | 2
+        tasks: 2                   | NumCPUs=4 NumTasks=4 | 4
+        nodes: 2                   | NumCPUs=3            | would take 4 CPUs, and not 3
+        tasks: 2, cpusPerTask: 2   | NumCPUs=2            | would take 4 CPUs, and not 2
+        """)
+    void aNumberOfCpusIsSpreadOverTheNodesOrRefused(String spec, String words, String expected) {
+        jobs.waiting(2, spec);
+
+        Run run = cluster.run("scontrol update JobId=2 " + words);
+
+        if (expected.length() == 1) {
+            assertThat(cluster.output("squeue -h -o %C")).as(run.err()).isEqualTo(expected + "\n");
+        } else {
+            assertThat(run.err()).contains(expected);
+        }
+    }
+
+    @Test
+    void anEndTimeShortensTheTasksThatRunAndNoOthers() {
+        jobs.running(10, "array: 1-2");
+
+        assertThat(cluster.run("scontrol update JobId=10 EndTime=now+9minutes").err())
+                .contains("job 10_2: it is not running");
+        assertThat(cluster.output("squeue -h -o %i|%l").lines())
+                .containsExactlyInAnyOrder("10_1|10:00", "10_2|2:00:00");
+        assertThat(cluster.run("scontrol update JobId=10_1 EndTime=now+1hour").err())
+                .contains("only an administrator may raise");
+        assertThat(cluster.run("scontrol update JobId=10_1 EndTime=2020-01-01").err())
+                .contains("EndTime: 2020-01-01 has passed");
+    }
+
     @Test
     void textStaysText() {
         jobs.waiting(2, WAITING);

@@ -54,6 +54,7 @@ final class JobKeys {
         take("TasksPerNode", JobField.TASKS_PER_NODE);
         take("TimeMin", JobField.TIME_MIN);
         take("WorkDir", JobField.WORKING_DIRECTORY);
+        take("NumCPUs", JobField.CPUS, JobKeys::leastCpus);
         take("Dependency", JobField.DEPENDENCY, text -> text.equals("0") ? "" : text);
         take("ExcNodeList", JobField.EXCLUDE, JobKeys::nodes);
         take("ReqNodeList NodeList", JobField.NODE_LIST, JobKeys::nodes);
@@ -70,8 +71,7 @@ final class JobKeys {
         }
         TAKEN.put("Deadline", new Key(JobField.DEADLINE, JobKeys::time));
 
-        refuse("EndTime", "give the TimeLimit");
-        refuse("NumCPUs", "give NumTasks, CPUsPerTask or MinCPUsNode");
+        refuse("EndTime", "spell it out, and give it with =");
         refuse("Priority SiteFactor", "Nice lowers a job's priority, and scontrol hold holds it");
         refuse("ResetAccrueTime", "a hold and a release begin a job's age anew");
         refuse("AdminComment Extra WCKey", "a job has only a Comment");
@@ -143,6 +143,11 @@ final class JobKeys {
 
     private static String time(String text, ZonedDateTime now) {
         return When.parse(text, now).field();
+    }
+
+    /** A job is given the least of a range. */
+    private static String leastCpus(String text) {
+        return text.replaceFirst("^(\\d+)-\\d+$", "$1");
     }
 
     private static String nodes(String text) {

@@ -8,22 +8,30 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.When;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobRequests;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.TimeLimit;
 import dev.fairlead.translation.job.JobField;
 import dev.fairlead.translation.job.UpdateRequest;
+import dev.fairlead.translation.slurm.Quantities;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** {@code scontrol update} of jobs. It asks the operator, and so leaves their specs as they are. */
 record JobUpdateCommand(ClusterSession session, Shell shell) {
@@ -45,9 +53,14 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
         if (settings.isEmpty()) {
             throw new BadInputException("No changes specified");
         }
-        Map<JobField, String> fields = JobKeys.fieldsOf(settings, ZonedDateTime.now(shell.clock()));
+        ZonedDateTime now = ZonedDateTime.now(shell.clock());
+        Instant end = take(settings, "EndTime").map(text -> endOf(text, now)).orElse(null);
+        Map<JobField, String> fields = JobKeys.fieldsOf(settings, now);
+        if (end != null && fields.containsKey(JobField.TIME_LIMIT)) {
+            throw new BadInputException("give either TimeLimit or EndTime");
+        }
         List<String> complaints = new ArrayList<>();
-        chosen.forEach((id, query) -> update(id, query, fields, complaints));
+        chosen.forEach((id, query) -> update(id, query, fields, end, complaints));
         if (!complaints.isEmpty()) {
             throw new BadInputException(complaints);
         }
@@ -82,13 +95,34 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
         return Optional.ofNullable(settings.remove(key));
     }
 
-    private void update(String id, JobQuery query, Map<JobField, String> fields, List<String> complaints) {
+    private static Instant endOf(String text, ZonedDateTime now) {
+        try {
+            Instant end = When.parse(text, now).from(now.toInstant());
+            if (end.isBefore(now.toInstant())) {
+                throw new InvalidRequestException(text + " has passed");
+            }
+            return end;
+        } catch (InvalidRequestException unreadable) {
+            throw unreadable.at("EndTime");
+        }
+    }
+
+    private void update(
+            String id, JobQuery query, Map<JobField, String> fields, @Nullable Instant end, List<String> complaints) {
         Map<Long, List<JobRow>> byJob = rowsOf(query);
         if (byJob.isEmpty()) {
             complaints.add(
                     id.isEmpty()
                             ? "No jobs with name '" + String.join("", query.values(Filter.NAME)) + "'"
                             : "Invalid job id specified for job " + id);
+        }
+        if (end != null) {
+            byJob.values().stream()
+                    .flatMap(List::stream)
+                    .filter(row -> row.tasks() == null || !row.state().hasEnded())
+                    .forEach(row -> endAt(end, row, fields)
+                            .ifPresent(cause -> complaints.add("job " + row.label() + ": " + cause)));
+            return;
         }
         byJob.forEach((number, rows) -> {
             boolean whole = rows.getFirst().tasks() == null
@@ -98,6 +132,17 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
             send(rows.getFirst(), tasks + UpdateRequest.textOf(fields), fields.containsKey(JobField.TIME_LIMIT))
                     .ifPresent(cause -> complaints.add("job " + (id.isEmpty() ? number : id) + ": " + cause));
         });
+    }
+
+    /** Gives one job or task the time limit that ends it then. Returns the refusal. */
+    private Optional<String> endAt(Instant end, JobRow row, Map<JobField, String> others) {
+        if (row.state() != SlurmState.RUNNING || row.start() == null) {
+            return Optional.of("it is not running, so it has no EndTime to change; give the TimeLimit");
+        }
+        Map<JobField, String> fields = new EnumMap<>(JobField.class);
+        fields.putAll(others);
+        fields.put(JobField.TIME_LIMIT, Quantities.ofTime(new TimeLimit(Math.max(1, end.getEpochSecond() - row.start()))));
+        return send(row, (row.tasks() == null ? "" : row.tasks() + " ") + UpdateRequest.textOf(fields), true);
     }
 
     private Map<Long, List<JobRow>> rowsOf(JobQuery query) {

@@ -35,6 +35,7 @@ final class FieldValues {
             }
             return switch (field) {
                 case TIME_LIMIT -> isRelative(value) ? span(value) : limit(value);
+                case CPUS -> optional(field, value, now);
                 case ACCOUNT, QOS -> name(value);
                 case PARTITION ->
                     Stream.of(value.split(",", -1)).map(FieldValues::name).collect(joining(","));
@@ -70,7 +71,7 @@ final class FieldValues {
         return switch (field) {
             case NICE -> number(value, 0, MOST_NICE);
             case ARRAY_THROTTLE -> number(value, 0, MOST_COUNT);
-            case TASKS, TASKS_PER_NODE, CPUS_PER_TASK, CPUS_PER_GPU, MIN_CPUS -> number(value, 1, MOST_COUNT);
+            case TASKS, TASKS_PER_NODE, CPUS_PER_TASK, CPUS_PER_GPU, MIN_CPUS, CPUS -> number(value, 1, MOST_COUNT);
             case TIME_MIN -> limit(value);
             case RESERVATION -> name(value);
             case BEGIN, DEADLINE -> moment(value, now);

@@ -31,6 +31,8 @@ public enum JobField {
     CPUS_PER_TASK("cpusPerTask", Scope.RESOURCES),
     CPUS_PER_GPU("cpusPerGpu", Scope.RESOURCES),
     MIN_CPUS("minCpus", Scope.RESOURCES),
+    /** In all. A spec has no such field, so it is stored as {@link #MIN_CPUS}. */
+    CPUS("cpus", Scope.RESOURCES),
     MEMORY("memory", Scope.RESOURCES),
     MEMORY_PER_CPU("memoryPerCpu", Scope.RESOURCES),
     MEMORY_PER_GPU("memoryPerGpu", Scope.RESOURCES),
@@ -138,6 +140,7 @@ public enum JobField {
             case CPUS_PER_TASK -> spec.cpusPerTask = count(value);
             case CPUS_PER_GPU -> spec.cpusPerGpu = count(value);
             case MIN_CPUS -> spec.minCpus = count(value);
+            case CPUS -> throw new IllegalStateException("cpus is never stored");
             case MEMORY -> spec.memory = amount;
             case MEMORY_PER_CPU -> spec.memoryPerCpu = amount;
             case MEMORY_PER_GPU -> spec.memoryPerGpu = amount;

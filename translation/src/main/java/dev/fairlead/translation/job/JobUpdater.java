@@ -93,6 +93,7 @@ public final class JobUpdater {
         TaskSet waiting = own.and(changed).and(tasks.waiting());
         if (!waiting.isEmpty()) {
             Map<JobField, String> fields = merged(variant, variant.resource().getStatus().timeLimit);
+            checks.spreadCpus(variant, fields);
             checks.admit(variant, fields, waiting, asked);
             next.merge(fields, waiting, TaskSet::plus);
         }

@@ -5,6 +5,7 @@ import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.live.Trial;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.dependency.Dependency;
+import dev.fairlead.request.Tres;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.JobReading;
 import dev.fairlead.translation.Rulebook;
@@ -77,6 +78,33 @@ public record UpdateChecks(Rulebook rules, BiFunction<BatchJob, TaskSet, Trial> 
                 && read.routes().size() == 1) {
             fields.put(JobField.TIME_LIMIT, read.timeLimit());
         }
+    }
+
+    /** Replaces a number of CPUs in all with the fewest on each node that come to it, unless the job has just so many. */
+    void spreadCpus(Job variant, Map<JobField, String> fields) {
+        String cpus = fields.remove(JobField.CPUS);
+        if (cpus == null) {
+            return;
+        }
+        long wanted = Long.parseLong(cpus);
+        Tres before = leastOf(variant, fields);
+        if ((long) before.get(Tres.CPU) != wanted) {
+            long nodes = (long) before.get(Tres.NODE);
+            fields.put(JobField.MIN_CPUS, Long.toString(Math.ceilDiv(wanted, nodes)));
+            long after = (long) leastOf(variant, fields).get(Tres.CPU);
+            if (after != wanted) {
+                throw new IllegalArgumentException("its nodes and tasks would take " + after + " CPUs, and not " + wanted
+                        + "; change their number, or the CPUs of a task, too");
+            }
+        }
+    }
+
+    private Tres leastOf(Job variant, Map<JobField, String> fields) {
+        return switch (JobReader.read(requireConsistent(variant, fields), rules)) {
+            case JobReading.Accepted read -> read.routes().getFirst().least().total();
+            case JobReading.Refused refused ->
+                throw refusal(refused.sentence(), refused.reason().word());
+        };
     }
 
     private static void requireNoDependencyOnItself(Job job, String dependency) {
