@@ -97,6 +97,11 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  grpJobsAccrue:
+                    description: How many of its waiting jobs may gain priority with
+                      age at one time.
+                    minimum: 0.0
+                    type: integer
                   grpSubmitJobs:
                     description: How many of its jobs may be running or queued. Further
                       ones wait outside the queue.
@@ -148,6 +153,11 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  maxJobsAccrue:
+                    description: How many waiting jobs of one user may gain priority
+                      with age at one time.
+                    minimum: 0.0
+                    type: integer
                   maxSubmitJobs:
                     description: How many jobs one user may have running or queued.
                       Further ones wait outside the queue.
@@ -242,6 +252,11 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        grpJobsAccrue:
+                          description: How many of its waiting jobs may gain priority
+                            with age at one time.
+                          minimum: 0.0
+                          type: integer
                         grpSubmitJobs:
                           description: How many of its jobs may be running or queued.
                             Further ones wait outside the queue.
@@ -293,6 +308,11 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        maxJobsAccrue:
+                          description: How many waiting jobs of one user may gain
+                            priority with age at one time.
+                          minimum: 0.0
+                          type: integer
                         maxSubmitJobs:
                           description: How many jobs one user may have running or
                             queued. Further ones wait outside the queue.
@@ -474,6 +494,11 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        grpJobsAccrue:
+                          description: How many of its waiting jobs may gain priority
+                            with age at one time.
+                          minimum: 0.0
+                          type: integer
                         grpSubmitJobs:
                           description: How many of its jobs may be running or queued.
                             Further ones wait outside the queue.
@@ -525,6 +550,11 @@ spec:
                           x-kubernetes-validations:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
+                        maxJobsAccrue:
+                          description: How many waiting jobs of one user may gain
+                            priority with age at one time.
+                          minimum: 0.0
+                          type: integer
                         maxSubmitJobs:
                           description: How many jobs one user may have running or
                             queued. Further ones wait outside the queue.

@@ -103,6 +103,11 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  grpJobsAccrue:
+                    description: How many of its waiting jobs may gain priority with
+                      age at one time.
+                    minimum: 0.0
+                    type: integer
                   grpSubmitJobs:
                     description: How many of its jobs may be running or queued. Further
                       ones wait outside the queue.
@@ -154,6 +159,11 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
+                  maxJobsAccrue:
+                    description: How many waiting jobs of one user may gain priority
+                      with age at one time.
+                    minimum: 0.0
+                    type: integer
                   maxSubmitJobs:
                     description: How many jobs one user may have running or queued.
                       Further ones wait outside the queue.
@@ -203,6 +213,11 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
+              maxJobsAccruePerAccount:
+                description: How many waiting jobs of one account may gain priority
+                  with age at one time.
+                minimum: 0.0
+                type: integer
               maxJobsPerAccount:
                 description: How many jobs one account may have running.
                 type: integer
@@ -241,6 +256,11 @@ spec:
                 - message: must be amounts of cpu, mem, node, billing, gres/NAME or
                     license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                   rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
+              minPriorityThreshold:
+                description: Backfill keeps no room for its waiting jobs whose priority
+                  is below this.
+                minimum: 0.0
+                type: integer
               minTresPerJob:
                 description: The least that a job must ask for, such as gres/gpu=1.
                 maxLength: 256

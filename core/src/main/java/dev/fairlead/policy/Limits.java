@@ -28,7 +28,11 @@ public record Limits(
         @Nullable Integer grpSubmitJobs,
         @Nullable Integer maxJobsPerAccount,
         @Nullable Integer maxSubmitJobsPerAccount,
-        @Nullable TimeLimit grpWall) {
+        @Nullable TimeLimit grpWall,
+        @Nullable Integer grpJobsAccrue,
+        @Nullable Integer maxJobsAccrue,
+        @Nullable Integer maxJobsAccruePerAccount,
+        @Nullable Integer minPriorityThreshold) {
     public static final Limits NONE = builder().build();
 
     public Limits(
@@ -61,6 +65,10 @@ public record Limits(
                 null,
                 null,
                 null,
+                null,
+                null,
+                null,
+                null,
                 null);
     }
 
@@ -85,12 +93,21 @@ public record Limits(
                 grpSubmitJobs,
                 maxJobsPerAccount,
                 maxSubmitJobsPerAccount,
-                grpWall);
+                grpWall,
+                grpJobsAccrue,
+                maxJobsAccrue,
+                maxJobsAccruePerAccount,
+                minPriorityThreshold);
     }
 
     /** Whether any of them counts waiting jobs. */
     public boolean limitsSubmissions() {
         return maxSubmitJobs != null || grpSubmitJobs != null || maxSubmitJobsPerAccount != null;
+    }
+
+    /** Whether any of them bounds how many jobs gain age. */
+    public boolean limitsAccrual() {
+        return grpJobsAccrue != null || maxJobsAccrue != null || maxJobsAccruePerAccount != null;
     }
 
     public static Builder builder() {
@@ -118,6 +135,10 @@ public record Limits(
         private @Nullable Integer maxJobsPerAccount;
         private @Nullable Integer maxSubmitJobsPerAccount;
         private @Nullable TimeLimit grpWall;
+        private @Nullable Integer grpJobsAccrue;
+        private @Nullable Integer maxJobsAccrue;
+        private @Nullable Integer maxJobsAccruePerAccount;
+        private @Nullable Integer minPriorityThreshold;
 
         private Builder() {}
 
@@ -216,6 +237,26 @@ public record Limits(
             return this;
         }
 
+        public Builder grpJobsAccrue(@Nullable Integer grpJobsAccrue) {
+            this.grpJobsAccrue = grpJobsAccrue;
+            return this;
+        }
+
+        public Builder maxJobsAccrue(@Nullable Integer maxJobsAccrue) {
+            this.maxJobsAccrue = maxJobsAccrue;
+            return this;
+        }
+
+        public Builder maxJobsAccruePerAccount(@Nullable Integer maxJobsAccruePerAccount) {
+            this.maxJobsAccruePerAccount = maxJobsAccruePerAccount;
+            return this;
+        }
+
+        public Builder minPriorityThreshold(@Nullable Integer minPriorityThreshold) {
+            this.minPriorityThreshold = minPriorityThreshold;
+            return this;
+        }
+
         public Limits build() {
             return new Limits(
                     grpTres,
@@ -236,7 +277,11 @@ public record Limits(
                     grpSubmitJobs,
                     maxJobsPerAccount,
                     maxSubmitJobsPerAccount,
-                    grpWall);
+                    grpWall,
+                    grpJobsAccrue,
+                    maxJobsAccrue,
+                    maxJobsAccruePerAccount,
+                    minPriorityThreshold);
         }
     }
 }

@@ -216,7 +216,7 @@ final class Pass {
     private void keepRoom(QueueEntry entry, List<PartitionChoice> choices) {
         WaitingEntry queued = entry.queued();
         JobId id = queued.job.id();
-        SlotBooker.Outcome outcome = booker.keepRoomFor(queued, choices, entry.hasPreempted());
+        SlotBooker.Outcome outcome = booker.keepRoomFor(entry, choices);
         queued.found = outcome.found();
         Start afterVictims =
                 outcome.found() instanceof Booked room && !outcome.victims().isEmpty()

@@ -30,7 +30,7 @@ record PreparedPolicy(
                 limitsIn(snapshot.policy()).anyMatch(Limits::limitsSubmissions));
     }
 
-    private static Stream<Limits> limitsIn(Policy policy) {
+    static Stream<Limits> limitsIn(Policy policy) {
         Stream<Terms> terms = policy.accounts().topDown().stream()
                 .flatMap(account -> Stream.concat(
                         Stream.of(account.terms()), account.members().stream().map(Account.Membership::terms)));

@@ -9,18 +9,34 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The flags of a job's QOS that a pass looks at. Most policies have none, and then no job's QOS is looked up. */
+/** The flags and thresholds of a QOS that a pass looks at. Most policies have none, and then no QOS is looked up. */
 final class QosFlagRules {
     private final Map<String, Qos> flagged = new HashMap<>();
+    private final Policy policy;
+    private final boolean hasThresholds;
 
     QosFlagRules(Policy policy) {
+        this.policy = policy;
+        hasThresholds =
+                policy.qos().values().stream().anyMatch(qos -> qos.limits().minPriorityThreshold() != null);
         policy.qos().values().stream()
                 .filter(qos -> !qos.flags().isEmpty())
                 .forEach(qos -> flagged.put(qos.name(), qos));
     }
 
-    boolean reservesNothing(WaitingJob job) {
-        return qosOf(job).has(QosFlag.NO_RESERVE);
+    boolean reservesNothing(QueueEntry entry) {
+        return qosOf(entry.queued().job).has(QosFlag.NO_RESERVE) || (hasThresholds && isBelowThreshold(entry));
+    }
+
+    private boolean isBelowThreshold(QueueEntry entry) {
+        for (Qos qos :
+                policy.qosInForce(entry.queued().job.payer(), entry.choice().partition())) {
+            Integer least = qos.limits().minPriorityThreshold();
+            if (least != null) {
+                return entry.priority() < least;
+            }
+        }
+        return false;
     }
 
     @Nullable

@@ -47,8 +47,9 @@ final class SlotBooker {
     }
 
     /** @param choices the job's routes at this place in the queue; nothing but a lack of room stops any of them */
-    Outcome keepRoomFor(WaitingEntry queued, List<PartitionChoice> choices, boolean hasPreempted) {
-        boolean reserves = hasPreempted || !input.rules().flags().reservesNothing(queued.job);
+    Outcome keepRoomFor(QueueEntry entry, List<PartitionChoice> choices) {
+        WaitingEntry queued = entry.queued();
+        boolean reserves = entry.hasPreempted() || !input.rules().flags().reservesNothing(entry);
         if (!reserves && choices.stream().noneMatch(choice -> victimSelector.mightPreempt(queued.job, choice))) {
             return new Outcome(null, List.of());
         }

@@ -107,6 +107,23 @@ public record WaitingJob(
                 startAllowance);
     }
 
+    WaitingJob withEligible(Instant since) {
+        return new WaitingJob(
+                id,
+                payer,
+                routes,
+                nice,
+                submitted,
+                since,
+                nodeFilter,
+                overhead,
+                avoid,
+                grace,
+                reservation,
+                mayPreempt,
+                startAllowance);
+    }
+
     public WaitingJob withStartAllowance(Duration allowance) {
         return new WaitingJob(
                 id,

@@ -5,9 +5,11 @@ import dev.fairlead.fairshare.FairShare;
 import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.Tres;
+import dev.fairlead.schedule.AgeAccrual;
 import dev.fairlead.schedule.Plan;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
+import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.usage.Usage;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +33,8 @@ public final class Simulation {
     private final Policy policy;
     private final Duration interval;
     private final Scheduler scheduler = new Scheduler();
+    private final AgeAccrual accrual = new AgeAccrual();
+    private final boolean limitsAccrual;
     private final Meter meter;
     private final SimulatedCluster cluster;
     private Usage usage = Usage.NONE;
@@ -42,6 +46,7 @@ public final class Simulation {
         this.nodes = List.copyOf(nodes);
         this.policy = policy;
         this.interval = interval;
+        limitsAccrual = AgeAccrual.isLimitedBy(policy);
         meter = new Meter(policy);
         cluster = new SimulatedCluster(policy, meter);
         fairShare = FairTree.rank(policy.accounts(), usage);
@@ -83,12 +88,16 @@ public final class Simulation {
             fairShare = FairTree.rank(policy.accounts(), usage);
             renewalDue = now.plus(interval);
         }
-        var snapshot =
-                new Snapshot(now, policy, usage, fairShare, nodes, List.of(), cluster.running(), cluster.waiting());
+        List<WaitingJob> waiting = accrual.apply(policy, cluster.waiting(), now);
+        var snapshot = new Snapshot(now, policy, usage, fairShare, nodes, List.of(), cluster.running(), waiting);
         if (renews) {
             plan = scheduler.plan(snapshot, plan, AMPLE_BUDGET);
         }
         scheduler.decide(snapshot, plan).forEach(decision -> cluster.carryOut(decision, now));
+        if (limitsAccrual) {
+            // The jobs that have started pass their turns on now, and not at the next event.
+            var _ = accrual.apply(policy, cluster.waiting(), now);
+        }
     }
 
     private Optional<Instant> nextEvent(Deque<TraceJob> toCome, boolean planIsStale) {

@@ -3,6 +3,7 @@ package dev.fairlead.api;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
@@ -75,4 +76,12 @@ public final class LimitsSpec {
     @Size(max = 128)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresMinsPerJob;
+
+    @JsonPropertyDescription("How many of its waiting jobs may gain priority with age at one time.")
+    @Min(0)
+    public @Nullable Integer grpJobsAccrue;
+
+    @JsonPropertyDescription("How many waiting jobs of one user may gain priority with age at one time.")
+    @Min(0)
+    public @Nullable Integer maxJobsAccrue;
 }

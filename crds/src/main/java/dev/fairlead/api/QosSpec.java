@@ -83,6 +83,14 @@ public final class QosSpec {
     @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
     public @Nullable Integer maxSubmitJobsPerAccount;
 
+    @JsonPropertyDescription("How many waiting jobs of one account may gain priority with age at one time.")
+    @Min(0)
+    public @Nullable Integer maxJobsAccruePerAccount;
+
+    @JsonPropertyDescription("Backfill keeps no room for its waiting jobs whose priority is below this.")
+    @Min(0)
+    public @Nullable Integer minPriorityThreshold;
+
     @JsonPropertyDescription("Multiplies the limits on resources that users and accounts set for its jobs. Default: 1.")
     @ValidationRule(value = "self > 0.0 && self <= 1000000.0", message = "must be above 0 and at most 1000000")
     public @Nullable Double limitFactor;

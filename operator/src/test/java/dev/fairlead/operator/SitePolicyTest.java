@@ -6,13 +6,19 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.fairlead.api.Account;
 import dev.fairlead.api.Qos;
 import dev.fairlead.api.SchedulingPolicy;
+import dev.fairlead.api.SchedulingPolicySpec;
 import dev.fairlead.api.live.Explanation;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.PriorityList;
 import dev.fairlead.api.live.ShareRow;
 import dev.fairlead.api.live.ShareTree;
+import io.fabric8.kubernetes.client.utils.Serialization;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The parts of a policy that need what the operator stores: attempts in statuses, and usage. */
 class SitePolicyTest {
@@ -110,5 +116,55 @@ class SitePolicyTest {
 
         assertThat(cluster.summary("heavy")).isEqualTo("Pending QOSUsageThreshold");
         assertThat(cluster.summary("light")).startsWith("Running");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        limits: {maxJobsAccrue: 1} | priority: 0                | 0 | 1
+        limits: {grpJobsAccrue: 1} | priority: 0                | 0 | 0
+        priority: 0                | limits: {maxJobsAccrue: 1} | 0 | 1
+        priority: 0                | limits: {grpJobsAccrue: 1} | 0 | 0
+        priority: 0                | maxJobsAccruePerAccount: 2 | 1 | 0
+        limits: {maxJobsAccrue: 1} | limits: {maxJobsAccrue: 2} | 1 | 1
+        """)
+    void onlySoManyJobsGainAgeAndTheOthersBeginWhenTheirTurnComes(String account, String qos, int second, int bens) {
+        cluster.change(SchedulingPolicy.class, "default", policy -> policy.setSpec(
+                Serialization.unmarshal("priority: {age: 1000, maxAge: 1000s}", SchedulingPolicySpec.class)));
+        cluster.create(Qos.class, "aged", "spec: {%s}".formatted(qos));
+        cluster.create(
+                Account.class, "lab", "spec: {defaultQos: aged, users: [{name: ann}, {name: ben}], %s}".formatted(account));
+        cluster.submit("blocker", "user: ben, nodes: 2, exclusive: true");
+        cluster.after(3).submit("first", "user: ann");
+        cluster.submit("second", "user: ann");
+        cluster.submit("bens", "user: ben");
+
+        cluster.after(60);
+        assertThat(minutesOfAge()).containsExactly(1L, (long) second, (long) bens);
+
+        cluster.request("first", "cancel");
+        cluster.after(60);
+        assertThat(minutesOfAge()).first().isEqualTo(second + 1L);
+    }
+
+    @Test
+    void noRoomIsKeptForAJobBelowThePriorityThresholdOfItsQos() {
+        cluster.create(Qos.class, "low", "spec: {minPriorityThreshold: 2000000000}");
+        cluster.create(Qos.class, "high", "spec: {minPriorityThreshold: 1}");
+        cluster.create(Account.class, "lab", "spec: {qos: [normal, low, high], users: [{name: ann}]}");
+        cluster.submit("blocker", "user: ann, nodeList: n1, timeLimit: 10");
+        cluster.submit("low", "user: ann, qos: low, nodes: 2, exclusive: true, timeLimit: 10");
+        cluster.after(3).submit("passes", "user: ann, nodeList: n2, timeLimit: 20");
+        cluster.after(3).submit("high", "user: ann, qos: high, nodes: 2, exclusive: true, timeLimit: 10");
+        cluster.after(3).submit("behind", "user: ann, nodeList: n2, timeLimit: 30");
+        cluster.after(3);
+
+        assertThat(cluster.summary("passes")).startsWith("Running");
+        assertThat(cluster.summary("behind")).isEqualTo("Pending Priority");
+    }
+
+    private List<Long> minutesOfAge() {
+        return cluster.ask(LiveApi.PRIORITIES, PriorityList.class).jobs().stream()
+                .map(row -> Math.round(row.points().age() / 60))
+                .toList();
     }
 }

@@ -121,6 +121,10 @@ final class AccountReader {
                         .orElse(null))
                 .maxSubmitJobsPerAccount(Fields.integer("maxSubmitJobsPerAccount", spec.maxSubmitJobsPerAccount)
                         .orElse(null))
+                .maxJobsAccruePerAccount(Fields.integer("maxJobsAccruePerAccount", spec.maxJobsAccruePerAccount)
+                        .orElse(null))
+                .minPriorityThreshold(Fields.integer("minPriorityThreshold", spec.minPriorityThreshold)
+                        .orElse(null))
                 .build();
     }
 
@@ -141,6 +145,10 @@ final class AccountReader {
                         .orElse(null))
                 .maxJobs(Fields.integer(path + "maxJobs", spec.maxJobs).orElse(null))
                 .maxSubmitJobs(Fields.integer(path + "maxSubmitJobs", spec.maxSubmitJobs)
+                        .orElse(null))
+                .grpJobsAccrue(Fields.integer(path + "grpJobsAccrue", spec.grpJobsAccrue)
+                        .orElse(null))
+                .maxJobsAccrue(Fields.integer(path + "maxJobsAccrue", spec.maxJobsAccrue)
                         .orElse(null))
                 .grpWall(Fields.limit(path + "grpWall", spec.grpWall).orElse(null))
                 .maxWall(Fields.limit(path + "maxWall", spec.maxWall).orElse(null));

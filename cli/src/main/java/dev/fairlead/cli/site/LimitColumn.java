@@ -77,11 +77,16 @@ record LimitColumn(
             ofOne("MaxNodes MaxNodesPerJob", 8, Limits::maxTresPerJob, Tres.NODE),
             ofOne("MaxNodesPU MaxNodesPerUser", 10, Limits::maxTresPerUser, Tres.NODE),
             ofOne("MinCPUs MinCPUsPerJob", 8, Limits::minTresPerJob, Tres.CPU),
-            ofText("GrpJobsAccrue", 13, _ -> null),
-            ofText("MaxJobsAccrue", 13, _ -> null),
-            ofText("MaxJobsAccruePA MaxJobsAccruePerAccount", 15, _ -> null),
-            ofText("MaxJobsAccruePU MaxJobsAccruePerUser", 15, _ -> null),
-            ofText("MinPrioThres MinPrioThreshold", 12, _ -> null));
+            new LimitColumn(
+                    "GrpJobsAccrue", 13, Limits::grpJobsAccrue, "jobs.per.accruing", "max.active_jobs.accruing"),
+            new LimitColumn("MaxJobsAccrue", 13, Limits::maxJobsAccrue, "jobs.accruing", "max.accruing.per.user"),
+            ofQos(
+                    "MaxJobsAccruePA MaxJobsAccruePerAccount",
+                    15,
+                    Limits::maxJobsAccruePerAccount,
+                    "max.accruing.per.account"),
+            ofText("MaxJobsAccruePU MaxJobsAccruePerUser", 15, Limits::maxJobsAccrue),
+            ofQos("MinPrioThres MinPrioThreshold", 12, Limits::minPriorityThreshold, "min.priority_threshold"));
 
     /**
      * The value for the first of these, which inherits from the others every limit but those of a group. It is a number,

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -117,6 +118,13 @@ class MigrationTest {
                         assertThat(row.fairShare()).isCloseTo(Double.parseDouble(cells[7]), within(1e-6));
                     });
         }
+    }
+
+    @Test
+    void aLimitOnJobsThatGainAgeCarriesOver() throws IOException {
+        assertThat(cluster(imported("campus")).rules().policy().qos().get("double"))
+                .extracting(qos -> qos.limits().maxJobsAccrue())
+                .isEqualTo(5);
     }
 
     /** Under priority/basic Slurm counts priorities down, while here all are equal and the older job goes first. */

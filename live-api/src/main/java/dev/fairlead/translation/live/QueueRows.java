@@ -10,6 +10,7 @@ import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.policy.Weights;
 import dev.fairlead.priority.Factors;
 import dev.fairlead.priority.Multifactor;
+import dev.fairlead.schedule.AgeAccrual;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.translation.JobReading;
@@ -36,10 +37,17 @@ public final class QueueRows {
     private final Multifactor multifactor;
     private final Map<Long, Decision.Forecast> forecasts = new HashMap<>();
 
+    /** From when each job's age counts, if limits can make that later than when it became eligible. */
+    private final Map<Long, Instant> accruingSince = new HashMap<>();
+
     public QueueRows(Moment moment) {
         this.moment = moment;
         this.multifactor = moment.multifactor();
+        boolean limitsAccrual = AgeAccrual.isLimitedBy(moment.rules().policy());
         for (WaitingJob job : moment.snapshot().waiting()) {
+            if (limitsAccrual) {
+                accruingSince.merge(job.id().number(), job.eligible(), BinaryOperator.minBy(Instant::compareTo));
+            }
             moment.plan()
                     .forecast(job.id())
                     .ifPresent(forecast -> forecasts.merge(job.id().number(), forecast, EARLIER));
@@ -139,7 +147,9 @@ public final class QueueRows {
         String eligible = job.getStatus().eligibleTime;
         Duration age = eligible == null
                 ? Duration.ZERO
-                : Duration.between(Instant.parse(eligible), moment.snapshot().now());
+                : Duration.between(
+                        accruingSince.getOrDefault(job.getStatus().id, Instant.parse(eligible)),
+                        moment.snapshot().now());
         return multifactor.factors(read.payer(), route, read.nice(), age);
     }
 

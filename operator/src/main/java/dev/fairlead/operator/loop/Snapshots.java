@@ -8,6 +8,7 @@ import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.usage.Run;
 import dev.fairlead.policy.Policy;
+import dev.fairlead.schedule.AgeAccrual;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
@@ -25,6 +26,7 @@ final class Snapshots {
     private final ClusterCache cache;
     private final IdleNodeHolds holds;
     private final ReservationCache reservations = new ReservationCache();
+    private final AgeAccrual accrual = new AgeAccrual();
     private @Nullable Ranking ranking;
 
     private record Ranking(Policy policy, Usage usage, FairShare fairShare) {}
@@ -36,8 +38,9 @@ final class Snapshots {
         this.holds = holds;
     }
 
-    PassResult take(PolicyVersion version, Usage usage, List<Run> runs, List<WaitingJob> waiting, Instant now) {
+    PassResult take(PolicyVersion version, Usage usage, List<Run> runs, List<WaitingJob> offered, Instant now) {
         Policy policy = version.rules().policy();
+        List<WaitingJob> waiting = accrual.apply(policy, offered, now);
         List<Run> active = runs.stream().filter(Run::isActive).toList();
         List<RunningJob> running = active.stream().map(Run::job).toList();
         List<Node> nodes = nodes(active, runs);

@@ -61,7 +61,6 @@ public final class Omissions {
             Map.entry(
                     "jobsubmitplugins|clifilterplugins",
                     "what they refuse or change is taken as submitted; write a ValidatingAdmissionPolicy for BatchJobs"),
-            Map.entry("(grp|max)jobsaccrue.*", "every eligible job gains priority with age"),
             Map.entry("reqresv", "jobs run without a reservation; give the partition a QOS with RequiresReservation"),
             Map.entry("maxcpusper(node|socket)", "its jobs may fill a node; maxTresPerNode of its QOS bounds each one"),
             Map.entry("killwait", "set terminationGracePeriodSeconds in the Partition's template"),

@@ -97,6 +97,10 @@ public final class SacctmgrTerms {
                 line.take(tres, "MaxTRESRunMinsPerAccount", "MaxTRESRunMinsPA").orElse(null);
         spec.maxTresRunMinsPerUser =
                 line.take(tres, "MaxTRESRunMinsPerUser", "MaxTRESRunMinsPU").orElse(null);
+        spec.maxJobsAccruePerAccount =
+                line.number("MaxJobsAccruePerAccount", "MaxJobsAccruePA").orElse(null);
+        spec.minPriorityThreshold =
+                line.number("MinPrioThreshold", "MinPrioThresh", "MinPrioThres").orElse(null);
         spec.maxJobsPerAccount = line.number("MaxJobsPerAccount", "MaxJobsPA").orElse(null);
         spec.maxSubmitJobsPerAccount = line.number("MaxSubmitJobsPerAccount", "MaxSubmitJobsPA", "MaxSubmitPA")
                 .orElse(null);
@@ -137,6 +141,9 @@ public final class SacctmgrTerms {
         limits.grpSubmitJobs = line.number("GrpSubmitJobs", "GrpSubmit").orElse(null);
         limits.maxTresMinsPerJob = line.take(tres, "MaxTRESMinsPerJob", "MaxTRESMinsPJ", "MaxTRESMins")
                 .orElse(null);
+        limits.grpJobsAccrue = line.number("GrpJobsAccrue").orElse(null);
+        limits.maxJobsAccrue = line.number("MaxJobsAccrue", "MaxJobsAccruePerUser", "MaxJobsAccruePU")
+                .orElse(null);
         limits.maxWall = wall(line, "MaxWallDurationPerJob", "MaxWall");
         limits.grpWall = wall(line, "GrpWall");
         boolean any = Stream.<@Nullable Object>of(
@@ -151,6 +158,8 @@ public final class SacctmgrTerms {
                         limits.maxSubmitJobs,
                         limits.grpSubmitJobs,
                         limits.maxTresMinsPerJob,
+                        limits.grpJobsAccrue,
+                        limits.maxJobsAccrue,
                         limits.maxWall,
                         limits.grpWall)
                 .anyMatch(Objects::nonNull);
