@@ -92,9 +92,12 @@ class JobCommandsTest {
     void theOperatorPicksJobsByNameAndAnOlderOneByTheExactName() {
         assertThat(cluster.output("squeue -h -o %i -n HELD")).isEqualTo("20\n");
 
-        cluster.on(LiveApi.JOBS + "$", request -> request.query().contains("any_case")
-                ? Answer.refusal(400, "there is no parameter any_case")
-                : Answer.of(new LiveView().answer(LiveApi.JOBS, request.query(), Scene.moment(Scene.objects()))));
+        cluster.on(
+                LiveApi.JOBS + "$",
+                request -> request.query().contains("any_case")
+                        ? Answer.refusal(400, "there is no parameter any_case")
+                        : Answer.of(
+                                new LiveView().answer(LiveApi.JOBS, request.query(), Scene.moment(Scene.objects()))));
         assertThat(cluster.output("squeue -h -o %i -n held")).isEqualTo("20\n");
         assertThat(cluster.requests("GET"))
                 .filteredOn(request -> request.path().endsWith(LiveApi.JOBS))

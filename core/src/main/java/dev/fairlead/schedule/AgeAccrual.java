@@ -137,7 +137,9 @@ public final class AgeAccrual {
         if (qos.maxJobsAccrue() != null) {
             add(found, qos.maxJobsAccrue(), List.of("QOS and owner", payer.qos(), payer.owner()));
         } else {
-            Stream.concat(Stream.of(own), lineage.stream().map(each -> each.terms().limits()))
+            Stream.concat(
+                            Stream.of(own),
+                            lineage.stream().map(each -> each.terms().limits()))
                     .flatMap(limits -> Stream.ofNullable(limits.maxJobsAccrue()))
                     .findFirst()
                     .ifPresent(most -> add(found, most, List.of("member", payer.association())));

@@ -16,9 +16,7 @@ class HeterogeneousJobTest {
     /** Only node1 has h100 cards, so the first component must leave it to the second. */
     @Test
     void eachComponentHasItsOwnNodeCardsAndVariables() {
-        cluster.apply("Partition", "main", Workstation.PARTITION);
-        cluster.apply("Identity", "alice", "uid: 2001, groups: [{name: users, gid: 100}]");
-        Workstation alice = Workstation.of(cluster, "alice");
+        Workstation alice = Workstation.ofResearcher(cluster);
 
         Job job = alice.sbatch("-p main", """
             #!/bin/bash

@@ -26,9 +26,7 @@ class JobEnvironmentTest {
 
     @BeforeEach
     void logIn() {
-        cluster.apply("Partition", "main", Workstation.PARTITION);
-        cluster.apply("Identity", "alice", "uid: 2001");
-        alice = Workstation.of(cluster, "alice");
+        alice = Workstation.ofResearcher(cluster);
     }
 
     @Test

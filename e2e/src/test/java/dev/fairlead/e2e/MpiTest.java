@@ -15,9 +15,7 @@ class MpiTest {
 
     @Test
     void ranksOnTwoNodesFindEachOtherAndEndWithOneThatDies() {
-        cluster.apply("Partition", "main", Workstation.PARTITION);
-        cluster.apply("Identity", "alice", "uid: 2001, groups: [{name: users, gid: 100}]");
-        Workstation alice = Workstation.of(cluster, "alice");
+        Workstation alice = Workstation.ofResearcher(cluster);
 
         Job job = alice.sbatch("-p main -t 5 -N 2 --ntasks-per-node=2 --mem=512M", """
                 #!/bin/bash

@@ -22,9 +22,7 @@ class ScriptsTest {
 
     @BeforeEach
     void logIn() {
-        cluster.apply("Partition", "main", Workstation.PARTITION);
-        cluster.apply("Identity", "alice", "uid: 2001, groups: [{name: users, gid: 100}, {name: lab, gid: 300}]");
-        alice = Workstation.of(cluster, "alice");
+        alice = Workstation.ofResearcher(cluster);
     }
 
     @Test

@@ -29,9 +29,7 @@ class StepStreamsTest {
 
     @BeforeEach
     void logIn() {
-        cluster.apply("Partition", "main", Workstation.PARTITION);
-        cluster.apply("Identity", "alice", "uid: 2001, groups: [{name: users, gid: 100}]");
-        alice = Workstation.of(cluster, "alice");
+        alice = Workstation.ofResearcher(cluster);
     }
 
     @Test

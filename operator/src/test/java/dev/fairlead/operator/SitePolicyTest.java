@@ -128,11 +128,16 @@ class SitePolicyTest {
         limits: {maxJobsAccrue: 1} | limits: {maxJobsAccrue: 2} | 1 | 1
         """)
     void onlySoManyJobsGainAgeAndTheOthersBeginWhenTheirTurnComes(String account, String qos, int second, int bens) {
-        cluster.change(SchedulingPolicy.class, "default", policy -> policy.setSpec(
-                Serialization.unmarshal("priority: {age: 1000, maxAge: 1000s}", SchedulingPolicySpec.class)));
+        cluster.change(
+                SchedulingPolicy.class,
+                "default",
+                policy -> policy.setSpec(
+                        Serialization.unmarshal("priority: {age: 1000, maxAge: 1000s}", SchedulingPolicySpec.class)));
         cluster.create(Qos.class, "aged", "spec: {%s}".formatted(qos));
         cluster.create(
-                Account.class, "lab", "spec: {defaultQos: aged, users: [{name: ann}, {name: ben}], %s}".formatted(account));
+                Account.class,
+                "lab",
+                "spec: {defaultQos: aged, users: [{name: ann}, {name: ben}], %s}".formatted(account));
         cluster.submit("blocker", "user: ben, nodes: 2, exclusive: true");
         cluster.after(3).submit("first", "user: ann");
         cluster.submit("second", "user: ann");

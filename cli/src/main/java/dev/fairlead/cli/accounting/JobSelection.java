@@ -67,7 +67,8 @@ final class JobSelection {
             names = {"-s", "--state"},
             split = ",",
             paramLabel = "STATE",
-            description = "Those that were in these states between -S and -E. Without -E, PD and R count at -S, or else now.")
+            description =
+                    "Those that were in these states between -S and -E. Without -E, PD and R count at -S, or else now.")
     private List<String> states = new ArrayList<>();
 
     @Option(

@@ -40,7 +40,8 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
                 option('y', "Nice", "NICE", "nice", "0"),
                 option('Z', "WorkDir", "WORK_DIR", "chdir", NULL),
                 Field.of(' ', "StdOut", "STDOUT", it -> file(it, "output", NULL)),
-                Field.of(' ', "StdErr", "STDERR", it -> file(it, it.option("error") == null ? "output" : "error", NULL)),
+                Field.of(
+                        ' ', "StdErr", "STDERR", it -> file(it, it.option("error") == null ? "output" : "error", NULL)),
                 Field.of(' ', "StdIn", "STDIN", it -> file(it, "input", "/dev/null")),
                 option('W', "Licenses", "LICENSES", "licenses", NULL),
                 option(' ', "Prefer", "PREFER", "prefer", NULL),

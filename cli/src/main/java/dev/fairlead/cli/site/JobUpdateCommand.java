@@ -141,7 +141,8 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
         }
         Map<JobField, String> fields = new EnumMap<>(JobField.class);
         fields.putAll(others);
-        fields.put(JobField.TIME_LIMIT, Quantities.ofTime(new TimeLimit(Math.max(1, end.getEpochSecond() - row.start()))));
+        fields.put(
+                JobField.TIME_LIMIT, Quantities.ofTime(new TimeLimit(Math.max(1, end.getEpochSecond() - row.start()))));
         return send(row, (row.tasks() == null ? "" : row.tasks() + " ") + UpdateRequest.textOf(fields), true);
     }
 

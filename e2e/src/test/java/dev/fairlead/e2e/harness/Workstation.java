@@ -24,6 +24,13 @@ public record Workstation(Path home, Path kubeconfig) {
         return open(cluster, user);
     }
 
+    /** For alice, who has the uid 2001 and can submit to main, a {@link #PARTITION}. */
+    public static Workstation ofResearcher(Cluster cluster) {
+        cluster.apply("Partition", "main", PARTITION);
+        cluster.apply("Identity", "alice", "uid: 2001, groups: [{name: users, gid: 100}, {name: lab, gid: 300}]");
+        return of(cluster, "alice");
+    }
+
     public static Workstation ofAdministrator(Cluster cluster) {
         return open(cluster, "");
     }

@@ -51,7 +51,7 @@ public final class EventRecorder {
     }
 
     public void record(HasMetadata object, JobEvent what, Instant now) {
-        if (what.warning() || spend(now)) {
+        if (what.warning() || ration.tryTake(now)) {
             recordWithoutRation(object, what, now);
         }
     }
@@ -88,13 +88,5 @@ public final class EventRecorder {
                         what.reason(), object.getMetadata().getName(), e.getMessage());
             }
         });
-    }
-
-    private synchronized boolean spend(Instant now) {
-        if (!ration.hasToken(now)) {
-            return false;
-        }
-        ration.take(now);
-        return true;
     }
 }

@@ -20,6 +20,14 @@ public final class TokenBucket {
         return !emptyAt.plus(interval).isAfter(now);
     }
 
+    public synchronized boolean tryTake(Instant now) {
+        boolean allowed = hasToken(now);
+        if (allowed) {
+            take(now);
+        }
+        return allowed;
+    }
+
     public void take(Instant now) {
         Instant full = now.minus(burst);
         emptyAt = (emptyAt.isBefore(full) ? full : emptyAt).plus(interval);

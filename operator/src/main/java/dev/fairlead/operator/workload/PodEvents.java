@@ -115,8 +115,7 @@ public final class PodEvents {
         }
         Instant since = Objects.requireNonNullElse(recipient.firstNoticeAt, now);
         recipient.firstNoticeAt = since;
-        if (!now.isBefore(since.plus(SETTLING)) && firstEvents.hasToken(now)) {
-            firstEvents.take(now);
+        if (!now.isBefore(since.plus(SETTLING)) && firstEvents.tryTake(now)) {
             tell(recipient, notice, now);
             return true;
         }

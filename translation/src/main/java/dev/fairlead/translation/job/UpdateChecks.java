@@ -93,8 +93,8 @@ public record UpdateChecks(Rulebook rules, BiFunction<BatchJob, TaskSet, Trial> 
             fields.put(JobField.MIN_CPUS, Long.toString(Math.ceilDiv(wanted, nodes)));
             long after = (long) leastOf(variant, fields).get(Tres.CPU);
             if (after != wanted) {
-                throw new IllegalArgumentException("its nodes and tasks would take " + after + " CPUs, and not " + wanted
-                        + "; change their number, or the CPUs of a task, too");
+                throw new IllegalArgumentException("its nodes and tasks would take " + after + " CPUs, and not "
+                        + wanted + "; change their number, or the CPUs of a task, too");
             }
         }
     }
