@@ -46,7 +46,15 @@ check_images() {
   fi
 }
 
+# These only compute, and wait for no clock. So they can have the CPU time that the end-to-end tests leave unused.
+SEEDED_TESTS='**/*PropertiesTest.java,**/*CrashTest.java,**/*FuzzTest.java,**/FailingNodesTest.java'
+
+seeded_tests_on_idle_cpu() {
+  exec chrt --idle 0 mvn -B -ntp test --projects '!e2e' -Dsurefire.includes="$SEEDED_TESTS" &>target/seeded-tests.log
+}
+
 check_everything() {
+  local seeded status=0
   cd "$ROOT" || exit
   say "Scripts and chart"
   check_scripts
@@ -56,14 +64,20 @@ check_everything() {
   need_test_servers
   find_nvml_header
   quiet_maven spotless:check
-  maven --threads 2 test
+  maven --threads 2 test -Dsurefire.excludes="$SEEDED_TESTS"
   say "Compatibility with the release"
   check_released
   say "Images"
   check_images
+  seeded_tests_on_idle_cpu &
+  seeded=$!
   if "$CLUSTER" check; then
     end_to_end
   else
     skip "the end-to-end tests, since no cluster can start: $(grep -rl @Test e2e/src/test | xargs basename -s .java | sort | xargs)"
   fi
+  say "Property, crash and fuzz tests"
+  wait "$seeded" || status=$?
+  cat target/seeded-tests.log
+  return "$status"
 }
