@@ -1408,6 +1408,10 @@ spec:
                 required:
                 - container
                 type: object
+              exclusive:
+                description: Each of its jobs gets, and is billed for, whole nodes
+                  (OverSubscribe=EXCLUSIVE). The pods of workloads still share them.
+                type: boolean
               exclusiveUser:
                 description: Each of its jobs shares its nodes only with jobs of the
                   same owner (ExclusiveUser).

@@ -29,6 +29,7 @@ sacctmgr -P show qos >files/qos.txt
 sacctmgr -P show qos format=Name,LimitFactor,MinPrioThreshold,GrpJobsAccrue,MaxJobsAccruePU,MaxJobsAccruePA >>files/qos.txt
 sshare -a -m -P >files/usage.txt
 scontrol show assoc_mgr flags=assoc,qos >files/budgets.txt
+SLURM_TIME_FORMAT=%FT%T%z scontrol show reservation >files/reservations.txt
 
 grep -v '^#' submissions.txt | while read -r user options; do
   [[ -n $user ]] || continue

@@ -51,7 +51,7 @@ final class Resolution {
                 cards,
                 gres.custom(),
                 gres.vram(),
-                request.exclusive(),
+                exclusive(),
                 request.constraint(),
                 request.nodeList().stream().distinct().toList(),
                 Set.copyOf(request.exclude()));
@@ -161,7 +161,7 @@ final class Resolution {
         switch (memory.per()) {
             case NODE -> minCpus = Math.max(minCpus, cpus);
             case GPU -> cpusPerGpu = Math.max(cpusPerGpu, cpus);
-            case ALL -> require(request.exclusive(), "memory per CPU is capped here: only exclusive jobs get it all");
+            case ALL -> require(exclusive(), "memory per CPU is capped here: only exclusive jobs get it all");
             case CPU -> {
                 cpusPerTask = times(cpusPerTask, cpus, "CPUs per task");
                 cpusPerGpu = times(cpusPerGpu, cpus, "CPUs per GPU");
@@ -170,6 +170,10 @@ final class Resolution {
             }
         }
         return memory;
+    }
+
+    private boolean exclusive() {
+        return request.exclusive() || rules.exclusive();
     }
 
     private boolean hasWholeCards() {

@@ -161,6 +161,10 @@ public final class PartitionSpec {
                     + " loaded. Default: Pack.")
     public @Nullable Placement placement;
 
+    @JsonPropertyDescription("Each of its jobs gets, and is billed for, whole nodes (OverSubscribe=EXCLUSIVE). The pods"
+            + " of workloads still share them.")
+    public @Nullable Boolean exclusive;
+
     @JsonPropertyDescription("Each of its jobs shares its nodes only with jobs of the same owner (ExclusiveUser).")
     public @Nullable Boolean exclusiveUser;
 

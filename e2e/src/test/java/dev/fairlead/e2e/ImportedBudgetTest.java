@@ -37,7 +37,7 @@ class ImportedBudgetTest {
     @Test
     void theApiServerTakesWhatIsImportedFromTheRecordedSites() {
         Workstation shell = Workstation.ofAdministrator(cluster);
-        for (String site : List.of("campus", "institute", "lab")) {
+        for (String site : List.of("campus", "centre", "institute", "lab")) {
             String manifests =
                     shell.run("fairlead import " + Checkout.file("cli/src/test/resources/sites/" + site + "/files"));
 

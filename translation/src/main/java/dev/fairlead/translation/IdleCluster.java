@@ -8,10 +8,12 @@ import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.NodeProfileSpec;
 import dev.fairlead.api.NodeSettings;
 import dev.fairlead.api.NodeSupply;
+import dev.fairlead.api.Reservation;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.schedule.Snapshot;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
@@ -60,6 +62,12 @@ public final class IdleCluster {
                             .build();
                 })
                 .toList();
+    }
+
+    /** What the Reservations among the resources come to on the cluster. */
+    public static List<ReservationReader.Reading> reservations(
+            Collection<? extends HasMetadata> resources, Snapshot cluster) {
+        return ReservationReader.read(only(Reservation.class, resources).toList(), cluster);
     }
 
     /** What the API server would have refused in a profile that comes from a file. */

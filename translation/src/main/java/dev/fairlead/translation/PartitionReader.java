@@ -83,7 +83,8 @@ final class PartitionReader {
                         .orElse(builtIn),
                 Fields.mib("defaultMemoryPerGpu", spec.defaultMemoryPerGpu).orElse(0L),
                 ceiling,
-                Fields.integer("defaultCpusPerGpu", spec.defaultCpusPerGpu).orElse(0));
+                Fields.integer("defaultCpusPerGpu", spec.defaultCpusPerGpu).orElse(0),
+                Boolean.TRUE.equals(spec.exclusive));
     }
 
     private static Optional<Memory> memory(String field, @Nullable IntOrString perCpu, @Nullable IntOrString perNode) {

@@ -15,6 +15,7 @@ import dev.fairlead.api.Identity;
 import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.Qos;
+import dev.fairlead.api.Reservation;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.translation.IdleCluster;
@@ -47,7 +48,8 @@ public final class Manifests {
             "NodeProfile",
             NodeProfile.class,
             "Identity",
-            Identity.class);
+            Identity.class,
+            "Reservation", Reservation.class);
 
     /** Machines write these, perhaps with fields that are newer than this program. */
     private static final Map<String, Class<? extends HasMetadata>> REPORTED_KINDS =

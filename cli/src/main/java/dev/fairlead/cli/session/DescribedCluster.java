@@ -5,6 +5,7 @@ import dev.fairlead.api.Account;
 import dev.fairlead.api.AccountSpec;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.Qos;
+import dev.fairlead.api.Reservation;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Manifests;
 import dev.fairlead.cli.shell.Shell;
@@ -33,6 +34,11 @@ final class DescribedCluster {
         this.objects = new ArrayList<>(manifests.objects());
         this.hasAccounts = objects.stream().anyMatch(Account.class::isInstance);
         manifests.problems(rules()).forEach(shell::warn);
+        if (objects.stream().anyMatch(Reservation.class::isInstance)) {
+            IdleCluster.reservations(objects, moment().snapshot()).stream()
+                    .filter(reading -> reading.problem() != null)
+                    .forEach(reading -> shell.warn("Reservation " + reading.name() + ": " + reading.problem()));
+        }
         if (!manifests.otherKinds().isEmpty()) {
             shell.warn("kinds of object that were not read: " + String.join(", ", manifests.otherKinds()));
         }
@@ -43,16 +49,12 @@ final class DescribedCluster {
     }
 
     Object answer(String route) {
-        Rulebook rules = rules();
         String[] parts = route.split("\\?", 2);
-        return new LiveView()
-                .answer(
-                        parts[0],
-                        parts.length == 1 ? "" : parts[1],
-                        Moment.idle(
-                                rules,
-                                IdleCluster.of(objects, rules.policy()),
-                                shell.clock().instant()));
+        return new LiveView().answer(parts[0], parts.length == 1 ? "" : parts[1], moment());
+    }
+
+    private Moment moment() {
+        return Moment.described(objects, rules(), shell.clock().instant());
     }
 
     /** Nothing runs here, so any image will do; and where no accounts are described, so will any account and QOS. */

@@ -1,5 +1,6 @@
 package dev.fairlead.cli.simulate;
 
+import dev.fairlead.api.Reservation;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Manifests;
 import dev.fairlead.cluster.Node;
@@ -11,6 +12,8 @@ import dev.fairlead.translation.Rulebook;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** A cluster and its policy, read from manifests and ready for the trace. */
 record Scenario(String name, List<Node> nodes, Setting setting, List<String> notes) {
@@ -36,8 +39,12 @@ record Scenario(String name, List<Node> nodes, Setting setting, List<String> not
         Setting setting = Setting.of(rules.policy(), jobs);
         List<String> notes = new ArrayList<>(setting.notes());
         notes.addAll(manifests.notes());
-        if (!manifests.otherKinds().isEmpty()) {
-            notes.add("Kinds of object that were not read: " + String.join(", ", manifests.otherKinds()) + ".");
+        Set<String> unread = new TreeSet<>(manifests.otherKinds());
+        if (manifests.objects().stream().anyMatch(Reservation.class::isInstance)) {
+            unread.add("Reservation");
+        }
+        if (!unread.isEmpty()) {
+            notes.add("Kinds of object that were not read: " + String.join(", ", unread) + ".");
         }
         return new Scenario(name, nodes, setting, notes);
     }

@@ -47,7 +47,7 @@ final class JobKeys {
         take("Partition", JobField.PARTITION);
         take("Prefer", JobField.PREFER);
         take("QOS", JobField.QOS);
-        take("ReservationName", JobField.RESERVATION);
+        take("ReservationName", JobField.RESERVATION, Names::reservation);
         take("StdErr", JobField.ERROR);
         take("StdIn", JobField.INPUT);
         take("StdOut", JobField.OUTPUT);

@@ -78,7 +78,8 @@ final class ShowRecords {
                 .also("MaxCPUsPerNode", "UNLIMITED", "MaxCPUsPerSocket", "UNLIMITED")
                 .line("Nodes", Spelling.orNull(row.nodeList()))
                 .line("PriorityJobFactor", row.priorityFactor(), "PriorityTier", row.priorityTier())
-                .also("RootOnly", "NO", "ReqResv", "NO", "OverSubscribe", "NO")
+                .also("RootOnly", "NO", "ReqResv", "NO")
+                .also("OverSubscribe", partition.resources().exclusive() ? "EXCLUSIVE" : "NO")
                 .line("OverTimeLimit", "NONE")
                 .also(
                         "PreemptMode",

@@ -31,7 +31,6 @@ final class SinfoFields {
 
     private static final String UNSET = """
             r Root           ROOT              no
-            h OverSubscribe  OVERSUBSCRIBE     NO
             g Groups         GROUPS            all
             O CPUsLoad       CPU_LOAD          N/A
             d Disk           TMP_DISK          0
@@ -107,7 +106,8 @@ final class SinfoFields {
                 partition('s', "Size", "JOB_SIZE", SinfoFields::jobSize),
                 partition('p', "PriorityTier", "PRIO_TIER", PartitionRow::priorityTier),
                 partition('I', "PriorityJobFactor", "PRIO_JOB_FACTOR", PartitionRow::priorityFactor),
-                partition('M', "PreemptMode", "PREEMPT_MODE", this::preemptMode));
+                partition('M', "PreemptMode", "PREEMPT_MODE", this::preemptMode),
+                partition('h', "OverSubscribe", "OVERSUBSCRIBE", this::sharing));
     }
 
     private List<Field<NodeGroup>> ofNodes() {
@@ -196,8 +196,18 @@ final class SinfoFields {
         return logins.uidIfKnown(user).map(uid -> user + "(" + uid + ")").orElse(user);
     }
 
-    private Object preemptMode(PartitionRow row) {
+    private Policy policy() {
         policy = policy == null ? session.rules().policy() : policy;
+        return policy;
+    }
+
+    private Object sharing(PartitionRow row) {
+        Partition partition = policy().partitions().get(row.name());
+        return partition != null && partition.resources().exclusive() ? "EXCLUSIVE" : "NO";
+    }
+
+    private Object preemptMode(PartitionRow row) {
+        Policy policy = policy();
         Partition partition = policy.partitions().get(row.name());
         return policy.preemption().by() == Preemption.By.NOTHING || partition == null
                 ? "OFF"

@@ -105,6 +105,9 @@ record SiteJson(SlurmJson json) {
         }
         Memory usual = partition.resources().defaultMemory();
         Memory most = partition.resources().maxMemory();
+        if (partition.resources().exclusive()) {
+            object.set("maximums.shares", 0).set("maximums.oversubscribe.jobs", 0);
+        }
         if (most != null) {
             object.set(memoryKey("maximums", most), most.mib());
         }

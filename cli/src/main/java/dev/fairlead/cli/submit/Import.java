@@ -1,5 +1,6 @@
 package dev.fairlead.cli.submit;
 
+import dev.fairlead.api.Account;
 import dev.fairlead.api.Partition;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.input.SiteFiles;
@@ -21,12 +22,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         description =
-                "Prints a Slurm site's nodes, partitions, settings, accounts and usage as manifests. What it leaves out, and why, goes to standard error.",
+                "Prints a Slurm site's nodes, partitions, settings, accounts, usage and reservations as manifests. What it leaves out, and why, goes to standard error.",
         footer = {
             "  sacctmgr dump mycluster file=site/accounts.cfg",
             "  sacctmgr -P show qos > site/qos.txt",
             "  sshare -a -m -P > site/usage.txt",
             "  scontrol show assoc_mgr flags=assoc,qos > site/budgets.txt",
+            "  SLURM_TIME_FORMAT=%%FT%%T%%z scontrol show reservation > site/reservations.txt",
             "  fairlead import /etc/slurm site/ --image ubuntu:24.04 > policy.yaml"
         })
 public final class Import implements Callable<Integer> {
@@ -66,6 +68,9 @@ public final class Import implements Callable<Integer> {
         partitions.forEach(partition -> partition.getSpec().image = image);
         if (image == null && !partitions.isEmpty()) {
             report.add("The partitions have no image, so scripts must name one; --image sets it");
+        }
+        if (!partitions.isEmpty() && site.objects().stream().noneMatch(Account.class::isInstance)) {
+            report.add("No file has accounts, so keep the chart's account default, without which no job runs");
         }
         Rulebook rules = Rulebook.of(site.objects());
         site.objects()

@@ -74,7 +74,7 @@ final class JobSpec {
                 1024,
                 _ -> options.partitions().stream().map(JobSpec::name).collect(Collectors.joining(",")));
         text("qos", "qos", 253, JobSpec::name);
-        text("reservation", "reservation", 253, JobSpec::name);
+        text("reservation", "reservation", 253, given -> Names.reservation(name(given)));
         if (options.nice() > 0) {
             spec.put("nice", options.nice());
         }

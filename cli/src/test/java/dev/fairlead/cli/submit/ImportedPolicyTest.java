@@ -120,6 +120,36 @@ class ImportedPolicyTest {
         assertThat(imported().err()).contains("slurm.conf:3: " + key + "=max_depend_depth=5 is left out");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {" OverSubscribe=EXCLUSIVE", " Shared=exclusive", "\nSelectType=select/linear"})
+    void aSiteThatGivesWholeNodesStillDoes(String setting) throws IOException {
+        assertThat(trial("-t 1 -c 2")).contains("using 2 processors");
+        write("slurm.conf", CONF.strip() + setting);
+
+        assertThat(trial("-t 1 -c 2")).contains("using 16 processors");
+        assertThat(Run.of("sinfo", "--from=" + site, "-h", "-o", "%h").out()).isEqualTo("EXCLUSIVE\n");
+        assertThat(Run.of("scontrol", "--from=" + site, "show", "partition").out())
+                .contains("OverSubscribe=EXCLUSIVE");
+    }
+
+    @Test
+    void settingsThatChangeNoJobShareOneLine() throws IOException {
+        long notes = imported().err().lines().count();
+        write("slurm.conf", CONF + "SlurmUser=slurm\nAuthType=auth/munge\nJobCompLoc=/var/log/jobs\nMaxJobCount=9");
+
+        assertThat(imported().err())
+                .contains("daemons and records: AuthType, JobCompLoc, SlurmUser\n")
+                .contains("slurm.conf:6: MaxJobCount is left out")
+                .hasLineCount((int) notes + 2);
+    }
+
+    @Test
+    void aSiteWithoutAccountsIsToldToKeepTheCharts() throws IOException {
+        assertThat(imported().err()).doesNotContain("keep the chart's account");
+        Files.delete(site.resolve("accounts.cfg"));
+        assertThat(imported().err()).contains("keep the chart's account");
+    }
+
     @Test
     void fromPrintsTheNotesOfImport() throws IOException {
         write("usage.txt", " optics||1|1.000000|900|1.000000|\n  optics|ada|1|0.500000|900|1.000000|0.500000");
@@ -135,9 +165,9 @@ class ImportedPolicyTest {
 
     @Test
     void fromNamesTheKindsThatItDoesNotRead() throws IOException {
-        write("more.yaml", "kind: Reservation\nmetadata: {name: course}");
+        write("more.yaml", "kind: BatchJob\nmetadata: {name: course}");
 
-        assertThat(Run.of("sinfo", "--from=" + site).err()).contains("not read: Reservation");
+        assertThat(Run.of("sinfo", "--from=" + site).err()).contains("not read: BatchJob");
     }
 
     @Test
@@ -180,7 +210,10 @@ class ImportedPolicyTest {
                 "AccountingStorageEnforce=qos|lacks limits|true",
                 "AccountingStorageEnforce=qos|lacks associations|false",
                 "AccountingStorageEnforce=all|WCKey|true",
-                "SelectType=select/linear|bills whole nodes|true",
+                "MpiDefault=none|MpiDefault|false",
+                "MpiDefault=pmix|MpiDefault=pmix is left out|true",
+                "PartitionName=p Nodes=n1 OverSubscribe=NO|OverSubscribe|false",
+                "PartitionName=p Nodes=n1 OverSubscribe=FORCE:2|OverSubscribe=FORCE:2 is left out|true",
                 "SelectTypeParameters=CR_Socket_Memory|whole sockets|true",
                 "SelectTypeParameters=CR_Core_Memory,CR_LLN|cr_lln|true",
                 "SelectTypeParameters=CR_Core_Memory|SelectTypeParameters|false",

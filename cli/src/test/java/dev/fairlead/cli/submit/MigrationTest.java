@@ -15,7 +15,6 @@ import dev.fairlead.cli.input.Manifests;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Sizes;
 import dev.fairlead.schedule.Snapshot;
-import dev.fairlead.translation.IdleCluster;
 import dev.fairlead.translation.JobReading;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.StrictJson;
@@ -58,6 +57,8 @@ class MigrationTest {
             Map.entry("CPU count per node can not be satisfied", "BadConstraints"),
             Map.entry("Memory specification can not be satisfied", "BadConstraints"),
             Map.entry("Invalid feature specification", "BadConstraints"),
+            Map.entry("Access denied to requested reservation", "Reservation"),
+            Map.entry("Requested reservation is invalid", "ReservationDeleted"),
             Map.entry("Invalid license specification", "BadConstraints"));
 
     @TempDir
@@ -66,7 +67,7 @@ class MigrationTest {
     private final LiveView view = new LiveView();
 
     @ParameterizedTest
-    @ValueSource(strings = {"campus", "institute", "lab"})
+    @ValueSource(strings = {"campus", "centre", "institute", "lab"})
     void eachSubmissionFaresAsUnderSlurmOrTheReportSaysWhyNot(String site) throws IOException {
         Run imported = imported(site);
         Moment cluster = cluster(imported);
@@ -94,7 +95,7 @@ class MigrationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"campus", "institute"})
+    @ValueSource(strings = {"campus", "centre", "institute"})
     void everyAssociationHasSlurmsShareUsageAndRank(String site) throws IOException {
         List<ShareRow> rows = ((ShareTree) view.answer(LiveApi.SHARES, "", cluster(imported(site))))
                 .rows().stream().filter(row -> row.user() != null).toList();
@@ -124,7 +125,9 @@ class MigrationTest {
         String reason = REASONS.get(slurms.replaceFirst("^refused ", ""));
         return reason != null
                 ? ours.equals("refused " + reason)
-                : slurms.replaceFirst(" 42949\\d{5} ", " 1 ").equals(ours);
+                : slurms.replaceFirst(" 42949\\d{5} ", " 1 ")
+                        .replaceFirst("^(waits \\w+),.*", "$1")
+                        .equals(ours);
     }
 
     /** In the form of the recording. */
@@ -140,7 +143,7 @@ class MigrationTest {
         Trial trial =
                 (Trial) view.answer(LiveApi.FORECAST, "manifest=" + URLEncoder.encode(converted.out(), UTF_8), cluster);
         Trial.Start start = trial.start();
-        if (start == null) {
+        if (start == null || start.time() > cluster.snapshot().now().getEpochSecond()) {
             return (trial.refused() ? "refused " : "waits ") + trial.reason();
         }
         var job = (JobReading.Accepted) cluster.reader().apply(StrictJson.read(converted.out(), BatchJob.class));
@@ -174,6 +177,6 @@ class MigrationTest {
         List<HasMetadata> objects = manifests.objects();
         Rulebook rules = Rulebook.of(objects);
         assertThat(manifests.problems(rules)).isEmpty();
-        return Moment.idle(rules, IdleCluster.of(objects, rules.policy()), Instant.parse("2030-01-01T00:00:00Z"));
+        return Moment.described(objects, rules, Instant.parse("2030-01-01T00:00:00Z"));
     }
 }

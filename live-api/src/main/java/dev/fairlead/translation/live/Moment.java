@@ -6,16 +6,19 @@ import dev.fairlead.priority.Multifactor;
 import dev.fairlead.schedule.Plan;
 import dev.fairlead.schedule.Sizes;
 import dev.fairlead.schedule.Snapshot;
+import dev.fairlead.translation.IdleCluster;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.JobReading;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Job;
 import dev.fairlead.usage.Ledger;
 import dev.fairlead.usage.Usage;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The cluster as one pass saw it.
@@ -57,6 +60,18 @@ public record Moment(
                 List.of(),
                 List.of());
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
+    }
+
+    /** The idle cluster of these resources, with their Reservations. */
+    public static Moment described(Collection<? extends HasMetadata> resources, Rulebook rules, Instant now) {
+        Moment idle = idle(rules, IdleCluster.of(resources, rules.policy()), now);
+        Snapshot free = idle.snapshot;
+        var reservations = IdleCluster.reservations(resources, free).stream()
+                .flatMap(reading -> Stream.ofNullable(reading.reservation()))
+                .toList();
+        Snapshot reserved = new Snapshot(
+                now, free.policy(), free.usage(), free.fairShare(), free.nodes(), reservations, List.of(), List.of());
+        return new Moment(rules, reserved, Plan.NONE, List.of(), idle.reader);
     }
 
     /** What one task comes to. That is costly if an update has made it differ from others. */

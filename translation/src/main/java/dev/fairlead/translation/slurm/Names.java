@@ -22,6 +22,11 @@ public final class Names {
         return Line.lower(slurms).replace('_', '-');
     }
 
+    /** Nor in a Reservation's, which has no slurmName. */
+    public static String reservation(String slurms) {
+        return node(slurms);
+    }
+
     /** Whether an account, a partition, a QOS or a feature may be called so. */
     public static boolean isValid(String name) {
         return VALID.matcher(name).matches();

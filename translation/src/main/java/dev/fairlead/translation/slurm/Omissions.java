@@ -4,9 +4,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What an import left out or changed, and why. A setting that many lines have is named once. */
 public final class Omissions {
+    private static final String NO_COUNTERPART = "Fairlead has nothing like it";
     private static final String PROLOG_PAGE = " (see docs/prolog.md)";
     private static final String WITH_A_UNIT = ", with a unit, such as 60s, since a bare number means minutes here";
     private static final String HEALTH_PAGE = " (see docs/health-checks.md)";
@@ -30,7 +36,6 @@ public final class Omissions {
                     "(task|srun)(prolog|epilog)",
                     "nothing runs around a step; set variables or an init container in the Partition's template"),
             Map.entry("resv(prolog|epilog)", "nothing runs when a reservation begins or ends"),
-            Map.entry("epilogmsgtime", "it is about Slurm's daemons, and none runs"),
             Map.entry(
                     "healthcheckprogram",
                     "make it a container, as healthCheck in a NodeProfile or Partition, which drains its node by"
@@ -42,54 +47,61 @@ public final class Omissions {
                     "set healthCheck.idleOnly for IDLE; otherwise a check runs in every state, and always staggered as"
                             + " with CYCLE" + HEALTH_PAGE),
             Map.entry("returntoservice", "a node that was down returns by itself once it is repaired"),
+            Map.entry("allowgroups|allocnodes|rootonly", "anyone may use the partition, until you set allowAccounts"),
             Map.entry(
-                    "allowgroups|allocnodes|rootonly|disablerootjobs|hidden|privatedata|adminlevel|coordinator",
+                    "disablerootjobs|hidden|privatedata|adminlevel|coordinator",
                     "access is a matter of RBAC, and of allowAccounts"),
             Map.entry(
-                    "oversubscribe|shared|selecttype.*",
-                    "jobs always share nodes by cores, memory and cards, unless they ask for --exclusive"),
+                    "oversubscribe|shared", "jobs share nodes by cores, memory and cards, and never share a core"),
             Map.entry(
-                    "cores|cpus|links|topology.*|switchtype|taskplugin.*|corespec.*|cpuspec.*|cpubind",
+                    "cores|cpus|links|topology.*|switchtype|corespec.*|cpuspec.*|cpubind",
                     "cores and links are left to the kubelet and the device plugin"),
             Map.entry(
-                    "autodetect|grestypes|flags",
+                    "flags",
                     "the device plugin finds the cards, and the other flags have no counterpart"),
             Map.entry(
-                    "accounting.*|jobacct.*|jobcomp.*|acctgather.*|defaultstorage.*",
-                    "limits always bind, all resources are counted, and history is set in the chart"),
-            Map.entry("schedulerparameters|prioritycalcperiod", "the whole queue is planned and ranked as it changes"),
+                    "mail(prog|domain)", "mail is set in the chart (see docs/mail.md)"),
+            Map.entry("schedulerparameters", "the whole queue is planned and ranked as it changes"),
             Map.entry(
                     "jobsubmitplugins|clifilterplugins",
                     "what they refuse or change is taken as submitted; write a ValidatingAdmissionPolicy for BatchJobs"),
             Map.entry("(grp|max)jobsaccrue.*", "every eligible job gains priority with age"),
-            Map.entry("reqresv", "jobs run without a reservation; give the partition a QOS with RequiresReservation"),
+            Map.entry("reqresv", "jobs run without a reservation, unless allowQos has only QOS with RequiresReservation"),
             Map.entry("maxcpusper(node|socket)", "its jobs may fill a node; maxTresPerNode of its QOS bounds each one"),
             Map.entry("killwait", "set terminationGracePeriodSeconds in the Partition's template"),
             Map.entry("mpi.*", "srun serves PMI by default, and PMIx with --mpi=pmix or SLURM_MPI_TYPE"),
-            Map.entry("description|organization|.*wckeys?|comment", "it has no bearing on scheduling"),
-            Map.entry("node(addr|hostname)|port|tmpdisk|frontend.*", "Kubernetes knows its nodes' addresses and disks"),
-            Map.entry(
-                    "slurm.*|control.*|backup.*|auth.*|crypto.*|jobcredential.*|.*(timeout|port|portrange|dir|location)|debug.*|proctrack.*|clustername",
-                    "it is about Slurm's daemons, and none runs"));
+            Map.entry("tmpdisk", "Kubernetes knows its nodes' disks"));
+
+    /** Unless they have a reason above, these change no job's fate. They share a line, so that they bury no other. */
+    private static final Pattern HARMLESS = Pattern.compile(String.join(
+            "|",
+            "slurm.*|control.*|backup.*|auth.*|crypto.*|cred.*|jobcredential.*|debug.*|log.*|clustername|epilogmsgtime",
+            ".*(timeout|port|portrange|dir|location)|node(addr|hostname)|frontend.*|proctrack.*|taskplugin.*",
+            "accounting.*|jobacct.*|jobcomp.*|acctgather.*|defaultstorage.*|prioritycalcperiod|autodetect|grestypes",
+            "description|organization|.*wckeys?|comment"));
 
     private final Map<String, List<String>> places = new LinkedHashMap<>();
+    private final Set<String> harmless = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     /** For a setting that nothing has read. */
     void leftOut(String place, String key) {
-        note(place, key + " is left out: " + reason(key));
+        if (reason(key).isEmpty() && HARMLESS.matcher(Line.lower(key)).matches()) {
+            harmless.add(key);
+        } else {
+            note(place, key + " is left out: " + reason(key).orElse(NO_COUNTERPART));
+        }
     }
 
     /** For those words of a setting that nothing has read. */
     void leftOut(String place, String key, String words) {
-        note(place, key + "=" + words + " is left out: " + reason(key));
+        note(place, key + "=" + words + " is left out: " + reason(key).orElse(NO_COUNTERPART));
     }
 
-    private static String reason(String key) {
+    private static Optional<String> reason(String key) {
         return REASONS.stream()
                 .filter(reason -> Line.lower(key).matches(reason.getKey()))
                 .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse("Fairlead has nothing like it");
+                .findFirst();
     }
 
     public void note(String place, String remark) {
@@ -100,11 +112,14 @@ public final class Omissions {
     }
 
     public List<String> lines() {
-        return places.entrySet().stream()
+        Stream<String> rest = harmless.isEmpty()
+                ? Stream.empty()
+                : Stream.of("Left out, since they are about Slurm's daemons and records: " + String.join(", ", harmless));
+        Stream<String> notes = places.entrySet().stream()
                 .map(each -> each.getValue().getFirst()
                         + (each.getValue().size() > 1
                                 ? " (and " + (each.getValue().size() - 1) + " more)"
-                                : "") + ": " + each.getKey())
-                .toList();
+                                : "") + ": " + each.getKey());
+        return Stream.concat(notes, rest).toList();
     }
 }

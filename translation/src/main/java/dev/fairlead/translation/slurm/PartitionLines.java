@@ -80,6 +80,7 @@ final class PartitionLines {
         spec.priorityFactor = line.number("PriorityJobFactor", "Priority").orElse(null);
         spec.billingWeights = BillingWeights.of(line, members, omissions);
         spec.exclusiveUser = line.isYes("ExclusiveUser") ? Boolean.TRUE : null;
+        spec.exclusive = givesWholeNodes(line) ? Boolean.TRUE : null;
         spec.placement = line.isYes("LLN") ? PartitionSpec.Placement.SPREAD : null;
         spec.preemptMode = SettingLines.preemptMode(line, omissions).orElse(null);
         spec.graceTime = line.number("GraceTime")
@@ -101,6 +102,14 @@ final class PartitionLines {
                     return partition;
                 })
                 .toList();
+    }
+
+    private boolean givesWholeNodes(Line line) {
+        String sharing = line.take("OverSubscribe", "Shared").orElse("NO");
+        if (!sharing.matches("(?i)no|exclusive")) {
+            omissions.leftOut(line.place(), line.take("Shared").isPresent() ? "Shared" : "OverSubscribe", sharing);
+        }
+        return sharing.equalsIgnoreCase("EXCLUSIVE") || SettingLines.isLinear(settings);
     }
 
     private List<String> members(String name, PartitionSpec spec, Line line) {

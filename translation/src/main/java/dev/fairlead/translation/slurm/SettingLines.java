@@ -41,6 +41,9 @@ final class SettingLines {
                             "PriorityFlags=" + flag + " is left out: Fairlead has nothing like it");
             }
         }
+        line.take("MpiDefault")
+                .filter(type -> !type.matches("(?i)none|pmi2"))
+                .ifPresent(type -> omissions.leftOut(line.placeOf("MpiDefault"), "MpiDefault", type));
         spec.licenses = line.take(SettingLines::licenses, "Licenses").orElse(null);
         spec.killOnInvalidDependency = killsOnInvalidDependency(line, omissions) ? Boolean.TRUE : null;
 
@@ -86,6 +89,11 @@ final class SettingLines {
                         : modes.isEmpty() || modes.equals("cluster")
                                 ? Optional.empty()
                                 : Optional.of(PreemptMode.NEVER);
+    }
+
+    /** Whether every job gets whole nodes. */
+    static boolean isLinear(Line line) {
+        return line.take("SelectType").filter("select/linear"::equalsIgnoreCase).isPresent();
     }
 
     /** Older sites have the word among the SchedulerParameters. */

@@ -79,7 +79,8 @@ final class SiteDifferences {
         }
         omissions.note(
                 "Limits",
-                "without DenyOnLimit, Slurm queues for ever a job that alone breaks a limit; here sbatch refuses it");
+                "Slurm queues for ever a job that alone breaks a limit, unless DenyOnLimit catches it; here"
+                        + " sbatch always refuses it");
         if (nodes.stream().anyMatch(NodeLines::sharesCards) && mention(site, "gres/gpu")) {
             omissions.note("Limits", "shards and MPS count in gres/gpu as their fraction of a card, unlike in Slurm");
         }
@@ -98,11 +99,7 @@ final class SiteDifferences {
     }
 
     void ofAllocation(Collection<Line> nodeLines) {
-        boolean linear = words("SelectType", "").contains("select/linear");
-        noteIf(
-                linear,
-                "SelectType",
-                "is linear, so Slurm gives and bills whole nodes; here a job shares them unless it asks for --exclusive");
+        boolean linear = SettingLines.isLinear(settings);
         String key = "SelectTypeParameters";
         Set<String> words = words(key, linear ? "" : "CR_Core_Memory");
         noteIf(

@@ -36,7 +36,8 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
                         file.name(),
                         file.name().replaceFirst(".*/", "")
                                 + " is left out: it is no slurm.conf, gres.conf or sacctmgr dump, nor what sshare -P,"
-                                + " sacctmgr -P show qos or scontrol show assoc_mgr prints, with its header"));
+                                + " sacctmgr -P show qos or scontrol show assoc_mgr or reservation prints, with its"
+                                + " header"));
 
         Line settings = conf.stream()
                 .filter(line -> !OWN_LINES.contains(line.kind()))
@@ -69,6 +70,11 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         objects.addAll(nodes.profiles(names));
         objects.addAll(partitions);
         objects.addAll(accounts.objects(names));
+        List<SourceFile> reservations = only.apply(SourceFile.Kind.RESERVATIONS);
+        reservations.forEach(file -> objects.addAll(new ReservationLines(names, omissions).read(file)));
+        if (reservations.isEmpty() && !conf.isEmpty()) {
+            omissions.note("Reservations", "no file has them, so there are none; add scontrol show reservation's output");
+        }
         return new SlurmSite(objects, omissions.lines());
     }
 

@@ -12,6 +12,7 @@ public record SourceFile(String name, String text) {
         SHARES,
         QOS_TABLE,
         ASSOC_MGR,
+        RESERVATIONS,
         OTHER
     }
 
@@ -30,6 +31,8 @@ public record SourceFile(String name, String text) {
 
     private static final Pattern ASSOC_MGR =
             Pattern.compile("(?m)^\\h*(ClusterName=\\S*\\h+Account=|QOS=[^\\s(]+\\(\\d+\\))");
+    private static final Pattern RESERVATIONS =
+            Pattern.compile("(?m)^\\h*(ReservationName=|No reservations in the system)");
     private static final Pattern GRES = Pattern.compile("(?im)^([^#\\n]*\\h)?(Name|AutoDetect)\\h*=");
     private static final Pattern CONF = Pattern.compile(
             "(?im)^\\h*((NodeName|PartitionName|NodeSet|ClusterName|SlurmctldHost|ControlMachine|Priority\\w+|SelectType)\\h*=|Include\\h)");
@@ -40,6 +43,9 @@ public record SourceFile(String name, String text) {
 
     /** Told from the content, since sites name these files as they like. */
     public Kind kind() {
+        if (RESERVATIONS.matcher(text).find()) {
+            return Kind.RESERVATIONS;
+        }
         if (DUMP.matcher(text).find()) {
             return Kind.ACCOUNT_DUMP;
         }
