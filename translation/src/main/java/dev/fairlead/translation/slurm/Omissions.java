@@ -66,7 +66,7 @@ public final class Omissions {
                     "jobsubmitplugins|clifilterplugins",
                     "what they refuse or change is taken as submitted; write a ValidatingAdmissionPolicy for BatchJobs"),
             Map.entry("(grp|max)jobsaccrue.*", "every eligible job gains priority with age"),
-            Map.entry("reqresv", "jobs run without a reservation, unless allowQos has only QOS with RequiresReservation"),
+            Map.entry("reqresv", "jobs need no reservation, unless allowQos has only QOS with RequiresReservation"),
             Map.entry("maxcpusper(node|socket)", "its jobs may fill a node; maxTresPerNode of its QOS bounds each one"),
             Map.entry("killwait", "set terminationGracePeriodSeconds in the Partition's template"),
             Map.entry("mpi.*", "srun serves PMI by default, and PMIx with --mpi=pmix or SLURM_MPI_TYPE"),
