@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.fairlead.api.Account;
+import dev.fairlead.api.Partition;
 import dev.fairlead.api.Qos;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.api.SchedulingPolicySpec;
@@ -39,6 +40,18 @@ class SitePolicyTest {
         assertThat(why.inTheWay()).extracting(JobRow::id).containsExactly(holder);
         assertThat(why.job().detail().options()).containsEntry("licenses", "matlab");
         assertThat(cluster.after(30).summary("next")).startsWith("Running");
+    }
+
+    @Test
+    void aJobOfAnExclusivePartitionKeepsItsWholeNodeAcrossARestart() {
+        cluster.create(Partition.class, "whole", "spec: {exclusive: true, image: shell}");
+        cluster.submit("first", "user: ann, partition: whole, nodeList: n1");
+        cluster.after(3).restartOperator();
+        cluster.submit("second", "user: ann, partition: spare, nodeList: n1");
+        cluster.after(3);
+
+        assertThat(cluster.summary("first")).startsWith("Running");
+        assertThat(cluster.summary("second")).isEqualTo("Pending Resources");
     }
 
     @Test
