@@ -46,6 +46,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -128,6 +129,10 @@ final class Serve implements Callable<Integer> {
                                 node, offer, loop.tenants().all(), loop.watch().inventory()))
                         .orElse(""),
                 new UsageHandler(meters));
+        // The serial collector shrinks the heap only in a full collection, which a quiet plugin would never reach.
+        var _ = Executors.newSingleThreadScheduledExecutor(
+                        Thread.ofPlatform().name("heap-trim").daemon().factory())
+                .scheduleWithFixedDelay(System::gc, 45, 45, TimeUnit.SECONDS);
         while (true) {
             loop.watch().node().ifPresent(self -> loop.turn(self, Instant.now()));
             status.turned();

@@ -49,7 +49,8 @@ public final class Manifests {
             NodeProfile.class,
             "Identity",
             Identity.class,
-            "Reservation", Reservation.class);
+            "Reservation",
+            Reservation.class);
 
     /** Machines write these, perhaps with fields that are newer than this program. */
     private static final Map<String, Class<? extends HasMetadata>> REPORTED_KINDS =

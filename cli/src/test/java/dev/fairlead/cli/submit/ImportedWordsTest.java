@@ -56,7 +56,8 @@ class ImportedWordsTest {
         assertThat(words).hasSizeGreaterThan(20).allSatisfy(word -> {
             String value = VALUES.getOrDefault(word, word.contains("TRES") ? "cpu=7" : "7");
             SlurmSite with = site(form.formatted(word + "=" + value));
-            boolean named = with.report().stream().anyMatch(note -> note.matches(".*: (\\w+, )*" + word + "([ =,].*)?"));
+            boolean named =
+                    with.report().stream().anyMatch(note -> note.matches(".*: (\\w+, )*" + word + "([ =,].*)?"));
             assertThat(named
                             || !Json.mapper().writeValueAsString(with.objects()).equals(without))
                     .as(word)

@@ -51,16 +51,12 @@ public final class Omissions {
             Map.entry(
                     "disablerootjobs|hidden|privatedata|adminlevel|coordinator",
                     "access is a matter of RBAC, and of allowAccounts"),
-            Map.entry(
-                    "oversubscribe|shared", "jobs share nodes by cores, memory and cards, and never share a core"),
+            Map.entry("oversubscribe|shared", "jobs share nodes by cores, memory and cards, and never share a core"),
             Map.entry(
                     "cores|cpus|links|topology.*|switchtype|corespec.*|cpuspec.*|cpubind",
                     "cores and links are left to the kubelet and the device plugin"),
-            Map.entry(
-                    "flags",
-                    "the device plugin finds the cards, and the other flags have no counterpart"),
-            Map.entry(
-                    "mail(prog|domain)", "mail is set in the chart (see docs/mail.md)"),
+            Map.entry("flags", "the device plugin finds the cards, and the other flags have no counterpart"),
+            Map.entry("mail(prog|domain)", "mail is set in the chart (see docs/mail.md)"),
             Map.entry("schedulerparameters", "the whole queue is planned and ranked as it changes"),
             Map.entry(
                     "jobsubmitplugins|clifilterplugins",
@@ -113,7 +109,8 @@ public final class Omissions {
     public List<String> lines() {
         Stream<String> rest = harmless.isEmpty()
                 ? Stream.empty()
-                : Stream.of("Left out, since they are about Slurm's daemons and records: " + String.join(", ", harmless));
+                : Stream.of(
+                        "Left out, since they are about Slurm's daemons and records: " + String.join(", ", harmless));
         Stream<String> notes = places.entrySet().stream()
                 .map(each -> each.getValue().getFirst()
                         + (each.getValue().size() > 1

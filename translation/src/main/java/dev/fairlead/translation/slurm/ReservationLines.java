@@ -114,8 +114,7 @@ final class ReservationLines {
         boolean zoned = !text.matches(".*T[\\d:]+");
         if (!zoned) {
             omissions.note(
-                    line.place(),
-                    "times without a zone are taken as UTC; run scontrol with SLURM_TIME_FORMAT=%FT%T%z");
+                    line.place(), "times without a zone are taken as UTC; run scontrol with SLURM_TIME_FORMAT=%FT%T%z");
         }
         try {
             return OffsetDateTime.parse(zoned ? text.replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2") : text + "Z")

@@ -73,7 +73,8 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         List<SourceFile> reservations = only.apply(SourceFile.Kind.RESERVATIONS);
         reservations.forEach(file -> objects.addAll(new ReservationLines(names, omissions).read(file)));
         if (reservations.isEmpty() && !conf.isEmpty()) {
-            omissions.note("Reservations", "no file has them, so there are none; add scontrol show reservation's output");
+            omissions.note(
+                    "Reservations", "no file has them, so there are none; add scontrol show reservation's output");
         }
         return new SlurmSite(objects, omissions.lines());
     }
