@@ -252,8 +252,10 @@ class ImportTest {
                     });
 
                     assertThat(parents).isEqualTo(sample.getValue().path("account_parents"));
-                    assertThat(rows.stream().filter(row -> row.user() != null))
-                            .hasSize(sample.getValue().path("user_associations").asInt());
+                    // Every dump has the user root, which the samples' counts leave out.
+                    assertThat(rows.stream().map(ShareRow::user).filter(user -> user != null))
+                            .containsOnlyOnce("root")
+                            .hasSize(sample.getValue().path("user_associations").asInt() + 1);
                 }));
     }
 
