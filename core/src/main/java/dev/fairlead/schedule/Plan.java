@@ -12,18 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 /** When and where each waiting job is to start, as one deep pass found it. Immutable, and for any thread. */
 public final class Plan {
-    public static final Plan NONE = new Plan(List.of(), Map.of(), true);
+    public static final Plan NONE = new Plan(List.of(), Map.of(), true, Scaling.NONE);
 
     record Entry(WaitingJob job, Prospect found) {}
 
     private final List<Host> hosts;
     private final Map<JobId, Entry> entries;
     private final boolean complete;
+    private final Scaling scaling;
 
-    Plan(List<Host> hosts, Map<JobId, Entry> entries, boolean complete) {
+    Plan(List<Host> hosts, Map<JobId, Entry> entries, boolean complete, Scaling scaling) {
         this.hosts = hosts;
         this.entries = entries;
         this.complete = complete;
+        this.scaling = scaling;
     }
 
     /** Empty for a job that a limit holds back, that nothing can run, or that waits for a job with no time limit. */
@@ -44,6 +46,11 @@ public final class Plan {
     /** False if the time ran out. The jobs that were not reached keep what the plan before had for them. */
     public boolean complete() {
         return complete;
+    }
+
+    /** Which nodes to ask for, and which to keep. {@link #NONE} wants none only because nothing is planned yet. */
+    public Scaling scaling() {
+        return scaling;
     }
 
     List<Host> hosts() {

@@ -24,7 +24,7 @@ record PreparedPolicy(
         return new PreparedPolicy(
                 version,
                 snapshot.policy(),
-                Sizes.of(snapshot.nodes(), snapshot.policy()),
+                Sizes.of(snapshot.nodesAtFullSize(), snapshot.policy()),
                 new PeckingOrder(snapshot.policy()),
                 new QosFlagRules(snapshot.policy()),
                 limitsIn(snapshot.policy()).anyMatch(Limits::limitsSubmissions));

@@ -88,7 +88,7 @@ public final class Scheduler {
                 entries.put(queued.job.id(), new Plan.Entry(queued.job, queued.found));
             }
         }
-        return new Plan(input.site().fleet.hosts(), entries, !effort.ranOut());
+        return new Plan(input.site().fleet.hosts(), entries, !effort.ranOut(), Scaling.NONE);
     }
 
     /**
