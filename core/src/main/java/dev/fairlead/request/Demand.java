@@ -100,6 +100,29 @@ public record Demand(
                 exclude);
     }
 
+    /** The same on as few nodes as will do, even if it gives a range. */
+    public Demand narrowest() {
+        return new Demand(
+                minNodes,
+                maxNodes,
+                false,
+                tasks,
+                tasksPerNode,
+                tasksPerGpu,
+                cpusPerTask,
+                cpusPerGpu,
+                minCpus,
+                memory,
+                maxMemoryMiB,
+                cards,
+                gres,
+                vram,
+                exclusive,
+                constraint,
+                nodeList,
+                exclude);
+    }
+
     public Demand withConstraint(Constraint other) {
         return new Demand(
                 minNodes,

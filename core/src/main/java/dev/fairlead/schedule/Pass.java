@@ -12,10 +12,10 @@ import dev.fairlead.schedule.Decision.Start;
 import dev.fairlead.schedule.Decision.Wait;
 import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.schedule.WaitingEntry.Progress;
 import dev.fairlead.select.Claim;
 import dev.fairlead.select.HostSet;
-import dev.fairlead.select.Phrases;
 import dev.fairlead.select.PodSetsShape;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,6 +43,8 @@ final class Pass {
     private final EligibilityCheck eligibility;
     private final LimitFitter fitter;
     private final SlotBooker booker;
+    private final NodeRequests nodeRequests;
+    private final PoolCauses poolCauses;
 
     private final List<Decision> decisions = new ArrayList<>();
 
@@ -60,7 +62,13 @@ final class Pass {
         finder = new SlotFinder(calendar, input.selector());
         eligibility = new EligibilityCheck(input, sorted.jobs());
         fitter = new LimitFitter(input.site(), eligibility);
-        booker = new SlotBooker(input, calendar, finder, fitter, effort);
+        nodeRequests = new NodeRequests(input);
+        poolCauses = new PoolCauses(input.boots(), input.site());
+        booker = new SlotBooker(input, calendar, finder, fitter, nodeRequests, effort);
+    }
+
+    NodeRequests nodeRequests() {
+        return nodeRequests;
     }
 
     /** Decides on every job, and leaves its search result with its {@link WaitingEntry}. */
@@ -180,6 +188,7 @@ final class Pass {
 
     private void start(QueueEntry entry, Slot slot) {
         eligibility.count(entry.queued().job, entry.choice(), slot);
+        nodeRequests.noteStart(entry.queued(), entry.choice(), slot);
         calendar.book(slot, false, entry.request());
         entry.queued().progress = Progress.STARTED;
         entry.queued().found = booker.booked(entry.choice(), slot, false);
@@ -223,16 +232,20 @@ final class Pass {
                         ? startOf(entry, queued.choices.get(room.route()), room.slot())
                         : null;
         Cause cause = switch (outcome.found()) {
-            case Booked room -> causeOfWait(queued.job, queued.choices.get(room.route()), room.slot());
+            case Booked room -> causeOfWait(queued, room);
             case Blocked blocked -> blocked.cause();
             case null -> causeOfWait(queued.job, choices.getFirst(), null);
         };
         queued.progress = outcome.found() instanceof Booked ? Progress.BOOKED : Progress.NO_ROOM;
         Decision.Forecast forecast = outcome.found() instanceof Booked room ? room.forecast() : null;
         decide(entry, new Wait(id, entry.priority(), cause.reason(), cause.sentence(), forecast));
-        // Limits keep room for a preemptor too, or its owner's other jobs would stop victims that they cannot replace.
+        boolean asks = outcome.found() instanceof Booked room && nodeRequests.noteBooking(queued, room);
+        // Limits keep room for a preemptor too, or its owner's other jobs would stop victims that they cannot replace;
+        // and for a job whose nodes are asked for, unless it may yet start in another partition.
         if (outcome.found() instanceof Booked room
-                && (entry.hasPreempted() || !outcome.victims().isEmpty())) {
+                && ((asks && queued.entriesLeft == 0)
+                        || entry.hasPreempted()
+                        || !outcome.victims().isEmpty())) {
             eligibility.count(queued.job, queued.choices.get(room.route()), room.slot());
         }
         if (afterVictims != null) {
@@ -240,6 +253,16 @@ final class Pass {
             hasPreempted = true;
             decisions.add(new Preempt(id, outcome.victims(), afterVictims));
         }
+    }
+
+    private Cause causeOfWait(WaitingEntry queued, Booked booked) {
+        PartitionChoice choice = queued.choices.get(booked.route());
+        Cause newNodes = booked.newNodes() == NewNodes.AWAITED ? poolCauses.causeOfWait(booked.slot()) : null;
+        if (newNodes == null) {
+            return causeOfWait(queued.job, choice, booked.slot());
+        }
+        choice.allNodes().addTo(contested);
+        return newNodes;
     }
 
     private Cause causeOfWait(WaitingJob job, PartitionChoice choice, @Nullable Slot slot) {
@@ -256,15 +279,13 @@ final class Pass {
                             + Licenses.format(choice.request().licenses())
                             + ", which running jobs hold or jobs ahead of it will need.");
         }
-        HostSet nodes = choice.request().job().nodes();
+        HostSet nodes = choice.allNodes();
         boolean isBehind = nodes.intersects(contested);
         nodes.addTo(contested);
         if (isBehind) {
             return choice.behindOthers();
         }
-        String where = slot == null
-                ? nodes.describe(input.site().fleet)
-                : Phrases.nodes(input.site().namesOf(slot));
+        String where = slot == null ? nodes.describe(input.site().fleet) : poolCauses.describe(slot);
         String checked = slot == null ? null : input.healthChecks().nodeThatDelays(slot);
         if (checked != null) {
             return new Cause(

@@ -39,7 +39,7 @@ final class PassCache {
             queue = null;
         }
         if (preparedPlan == null || !preparedPlan.isOf(plan)) {
-            preparedPlan = new PreparedPlan(plan, passes, site.fleet);
+            preparedPlan = new PreparedPlan(plan, passes, site);
         }
         PassInput input = new PassInput(
                 passes,
@@ -47,7 +47,8 @@ final class PassCache {
                 site,
                 site.rules(snapshot),
                 preparedPlan,
-                new Selector(site.fleet, mix),
+                new Selector(site.fleet, mix, site.absentHosts),
+                new BootWindows(snapshot, site.absent, site.fleet),
                 running(snapshot, site));
         forgetTheGone(snapshot);
         return input;

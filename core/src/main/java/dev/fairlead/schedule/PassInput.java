@@ -19,6 +19,7 @@ record PassInput(
         PreparedPolicy rules,
         PreparedPlan plan,
         Selector selector,
+        BootWindows boots,
         List<RunningEntry> running) {
     long now() {
         return snapshot.now().getEpochSecond();
@@ -33,12 +34,13 @@ record PassInput(
         return new HealthCheckWindows(snapshot.healthChecks(), site.fleet, now());
     }
 
-    /** A calendar that holds the reservations, the health checks and the running jobs. */
+    /** A calendar that holds the reservations, the health checks, the boot times and the running jobs. */
     BookingCalendar calendar() {
         BookingCalendar calendar =
                 site.sizeClasses.calendar(now(), snapshot.policy().licenses());
         site.reservations.enterInto(calendar);
         healthChecks().enterInto(calendar);
+        boots.enterInto(calendar);
         List<Holding> holdings = new ArrayList<>(running.size());
         for (RunningEntry holding : running) {
             holdings.add(new Holding(holding.claims, holding.end(now()), holding.tenant, holding.licenses));

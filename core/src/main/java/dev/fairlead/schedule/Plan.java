@@ -12,17 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** When and where each waiting job is to start, as one deep pass found it. Immutable, and for any thread. */
 public final class Plan {
-    public static final Plan NONE = new Plan(List.of(), Map.of(), true, Scaling.NONE);
+    public static final Plan NONE = new Plan(List.of(), AbsentNodes.NONE, Map.of(), true, Scaling.NONE);
 
     record Entry(WaitingJob job, Prospect found) {}
 
     private final List<Host> hosts;
+    private final AbsentNodes absent;
     private final Map<JobId, Entry> entries;
     private final boolean complete;
     private final Scaling scaling;
 
-    Plan(List<Host> hosts, Map<JobId, Entry> entries, boolean complete, Scaling scaling) {
+    Plan(List<Host> hosts, AbsentNodes absent, Map<JobId, Entry> entries, boolean complete, Scaling scaling) {
         this.hosts = hosts;
+        this.absent = absent;
         this.entries = entries;
         this.complete = complete;
         this.scaling = scaling;
@@ -51,6 +53,10 @@ public final class Plan {
     /** Which nodes to ask for, and which to keep. {@link #NONE} wants none only because nothing is planned yet. */
     public Scaling scaling() {
         return scaling;
+    }
+
+    AbsentNodes absent() {
+        return absent;
     }
 
     List<Host> hosts() {
@@ -90,6 +96,7 @@ public final class Plan {
                 booked.route(),
                 new Slot(slot.start(), slot.end(), slot.limit(), claims),
                 booked.forecast(),
-                booked.preempts());
+                booked.preempts(),
+                booked.newNodes());
     }
 }

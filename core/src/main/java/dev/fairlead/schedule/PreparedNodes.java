@@ -12,13 +12,16 @@ import dev.fairlead.policy.NodeSet;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Route;
 import dev.fairlead.request.Constraint;
+import dev.fairlead.request.Demand;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import dev.fairlead.select.Fleet;
+import dev.fairlead.select.Host;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.PlacementRequest;
 import dev.fairlead.select.PodSetsRequest;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,10 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes and reservations of a snapshot, and all that has been worked out from them. It lasts while they do. */
 final class PreparedNodes {
-    private record Members(NodeSet nodes) implements NodeFilter {
+    private record Members(NodeSet nodes, AbsentNodes without) implements NodeFilter {
         @Override
         public Optional<String> objectionTo(Node node) {
-            return nodes.contains(node.name(), node.labels())
+            return nodes.contains(node.name(), node.labels()) && !without.contains(node.name())
                     ? Optional.empty()
                     : Optional.of("is not in the partition");
         }
@@ -43,6 +46,8 @@ final class PreparedNodes {
     private static final int SPARE_SHAPES = 10_000;
 
     final Fleet fleet;
+    final AbsentNodes absent;
+    final BitSet absentHosts = new BitSet();
     final SizeClasses sizeClasses;
     final Reservations reservations;
     private final Set<Reservation> reserved;
@@ -50,7 +55,11 @@ final class PreparedNodes {
     private @Nullable PreparedPolicy rules;
 
     PreparedNodes(Snapshot snapshot) {
-        fleet = new Fleet(snapshot.nodes());
+        absent = new AbsentNodes(snapshot.pools());
+        fleet = new Fleet(absent.after(snapshot.nodes()));
+        for (Host host : fleet.hosts()) {
+            absentHosts.set(host.index(), absent.contains(host.name()));
+        }
         sizeClasses = new SizeClasses(fleet);
         reservations = new Reservations(snapshot.reservations(), fleet);
         reserved = Set.copyOf(snapshot.reservations());
@@ -60,7 +69,8 @@ final class PreparedNodes {
     boolean follow(Snapshot snapshot) {
         return fleet.shapeCount() < SPARE_SHAPES + 8L * snapshot.waiting().size()
                 && reserved.equals(Set.copyOf(snapshot.reservations()))
-                && fleet.follow(snapshot.nodes());
+                && absent.holdsFor(snapshot.pools())
+                && fleet.follow(absent.after(snapshot.nodes()));
     }
 
     PreparedPolicy rules(Snapshot snapshot) {
@@ -73,30 +83,62 @@ final class PreparedNodes {
     WaitingEntry prepare(WaitingJob job) {
         List<PartitionChoice> choices = new ArrayList<>();
         for (Route route : job.routes()) {
-            Partition partition = route.partition();
-            PlacementRequest ask = new PlacementRequest(
-                    route.demand(),
-                    partition.name(),
-                    new Members(partition.nodes()),
-                    partition.placement() == Partition.Placement.SPREAD,
-                    job.nodeFilter(),
-                    job.overhead(),
-                    job.avoid(),
-                    reservations.of(job),
-                    Set.of(),
-                    null,
-                    route.jobWide());
-            Cause behind = behindOthers.computeIfAbsent(partition.name(), Cause::behindOthersIn);
-            SlotRequest request = request(job, shapeOf(ask, route), route.timeLimit(), route.minTime());
+            PlacementRequest ask = askOf(job, route, route.demand(), absent);
+            Cause behind = behindOthers.computeIfAbsent(route.partition().name(), Cause::behindOthersIn);
+            SlotRequest request =
+                    request(job, shapeOf(ask, route, route.podSets()), route.timeLimit(), route.minTime());
+            JobShape grown = absent.isEmpty() ? null : shapeWithPools(job, route);
+            JobShape shape = grown == null ? request.job() : grown;
             choices.add(new PartitionChoice(
                     choices.size(),
                     route,
                     request,
-                    request.job().obstacle().map(Cause::of).orElse(null),
+                    request.job().obstacle().flatMap(_ -> shape.obstacle()).map(Cause::of).orElse(null),
                     behind,
-                    preferred(job, route, ask, behind)));
+                    preferred(job, route, ask, behind),
+                    grown == null || !grown.nodes().intersects(absentHosts)
+                            ? null
+                            : new PartitionChoice(
+                                    choices.size(),
+                                    route,
+                                    request(job, grown, route.timeLimit(), route.minTime()),
+                                    null,
+                                    behind,
+                                    null,
+                                    null)));
         }
         return new WaitingEntry(job, List.copyOf(choices));
+    }
+
+    private PlacementRequest askOf(WaitingJob job, Route route, Demand demand, AbsentNodes without) {
+        Partition partition = route.partition();
+        return new PlacementRequest(
+                demand,
+                partition.name(),
+                new Members(partition.nodes(), without),
+                partition.placement() == Partition.Placement.SPREAD,
+                job.nodeFilter(),
+                job.overhead(),
+                job.avoid(),
+                reservations.of(job),
+                Set.of(),
+                null,
+                route.jobWide());
+    }
+
+    /**
+     * A job with a range of nodes starts as soon as the fewest have come, so no more are planned for it. Null if it
+     * names an absent node, since no node will ever have that name.
+     */
+    private @Nullable JobShape shapeWithPools(WaitingJob job, Route route) {
+        List<PodSetDemand> podSets = route.podSets().stream()
+                .map(set -> new PodSetDemand(set.podSet(), set.demand().narrowest(), set.filter(), set.overhead()))
+                .toList();
+        JobShape shape = shapeOf(askOf(job, route, route.demand().narrowest(), AbsentNodes.NONE), route, podSets);
+        boolean namesAbsent = shape.podSets().stream()
+                .flatMap(set -> set.ask().demand().nodeList().stream())
+                .anyMatch(absent::contains);
+        return namesAbsent ? null : shape;
     }
 
     /** Null unless the job prefers features, and could ever run on nodes that have them. */
@@ -109,12 +151,11 @@ final class PreparedNodes {
         return shape.obstacle().isPresent()
                 ? null
                 : new PartitionChoice(
-                        -1, route, request(job, shape, route.timeLimit(), route.minTime()), null, behind, null);
+                        -1, route, request(job, shape, route.timeLimit(), route.minTime()), null, behind, null, null);
     }
 
     /** A lone pod or component is searched for as any job is. */
-    private JobShape shapeOf(PlacementRequest ask, Route route) {
-        List<PodSetDemand> podSets = route.podSets();
+    private JobShape shapeOf(PlacementRequest ask, Route route, List<PodSetDemand> podSets) {
         if (podSets.isEmpty()) {
             return fleet.shape(ask);
         }

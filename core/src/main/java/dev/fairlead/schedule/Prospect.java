@@ -6,6 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a search found for a waiting job. */
 sealed interface Prospect {
+    /** Whether a slot was laid out on absent nodes. One that was holds room, but is never kept as it is. */
+    enum NewNodes {
+        NONE,
+        /** It has some, but waits for something else too. */
+        USED,
+        /** It waits only for them to come. */
+        AWAITED
+    }
+
     /**
      * It has a slot.
      *
@@ -13,7 +22,7 @@ sealed interface Prospect {
      * @param forecast null if the slot lies behind a job that has no time limit
      * @param preempts the slot is there only if running jobs are stopped
      */
-    record Booked(int route, Slot slot, @Nullable Forecast forecast, boolean preempts) implements Prospect {}
+    record Booked(int route, Slot slot, @Nullable Forecast forecast, boolean preempts, NewNodes newNodes) implements Prospect {}
 
     /**
      * There will be no room that it may have, however long it waits for the jobs ahead.

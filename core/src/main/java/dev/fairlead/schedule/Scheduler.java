@@ -81,14 +81,17 @@ public final class Scheduler {
         Effort.Deep effort = new Effort.Deep(budget);
         PassInput input = deep.input(snapshot, previous);
         SortedQueue queue = deep.rankedQueue(input, preemptors);
-        new Pass(input, queue, effort, deep::observe).walkAll();
+        Pass pass = new Pass(input, queue, effort, deep::observe);
+        pass.walkAll();
         Map<JobId, Plan.Entry> entries = HashMap.newHashMap(queue.jobs().size());
         for (WaitingEntry queued : queue.jobs()) {
             if (queued.found != null) {
                 entries.put(queued.job.id(), new Plan.Entry(queued.job, queued.found));
             }
         }
-        return new Plan(input.site().fleet.hosts(), entries, !effort.ranOut(), Scaling.NONE);
+        NodeRequests asked = pass.nodeRequests();
+        Scaling scaling = new Scaling(asked.requests(), NodesToKeep.of(input, queue.jobs(), asked.slots()));
+        return new Plan(input.site().fleet.hosts(), input.site().absent, entries, !effort.ranOut(), scaling);
     }
 
     /**

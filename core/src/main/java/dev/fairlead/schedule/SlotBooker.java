@@ -11,9 +11,11 @@ import dev.fairlead.schedule.Decision.Forecast;
 import dev.fairlead.schedule.Decision.Victim;
 import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Obstacle;
 import dev.fairlead.select.PodSetsShape;
+import dev.fairlead.select.Shape;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -31,12 +33,20 @@ final class SlotBooker {
     private final BookingCalendar calendar;
     private final SlotFinder finder;
     private final LimitFitter fitter;
+    private final NodeRequests nodeRequests;
     private final Effort effort;
     private final VictimSelector victimSelector;
     private final Backfill.Mode mode;
     private final Map<JobShape, Optional<Obstacle>> foreignPods = new HashMap<>();
 
-    SlotBooker(PassInput input, BookingCalendar calendar, SlotFinder finder, LimitFitter fitter, Effort effort) {
+    SlotBooker(
+            PassInput input,
+            BookingCalendar calendar,
+            SlotFinder finder,
+            LimitFitter fitter,
+            NodeRequests nodeRequests,
+            Effort effort) {
+        this.nodeRequests = nodeRequests;
         this.input = input;
         this.calendar = calendar;
         this.finder = finder;
@@ -48,7 +58,10 @@ final class SlotBooker {
 
     /** @param choices the job's routes at this place in the queue; nothing but a lack of room stops any of them */
     Outcome keepRoomFor(WaitingEntry queued, List<PartitionChoice> choices, boolean hasPreempted) {
-        boolean reserves = hasPreempted || !input.rules().flags().reservesNothing(queued.job);
+        // A job that only new nodes could run would never get them without a slot.
+        boolean reserves = hasPreempted
+                || !input.rules().flags().reservesNothing(queued.job)
+                || choices.stream().allMatch(PartitionChoice::needsPools);
         if (!reserves && choices.stream().noneMatch(choice -> victimSelector.mightPreempt(queued.job, choice))) {
             return new Outcome(null, List.of());
         }
@@ -58,7 +71,9 @@ final class SlotBooker {
         }
         if (outcome.found() instanceof Booked booked) {
             SlotRequest request = queued.choices.get(booked.route()).request();
-            calendar.book(booked.slot(), mode == Backfill.Mode.WHOLE_NODES, request);
+            // Jobs that wait for a new node will share it, so it is not one node for each.
+            boolean wholeNodes = mode == Backfill.Mode.WHOLE_NODES && booked.newNodes() != NewNodes.AWAITED;
+            calendar.book(booked.slot(), wholeNodes, request);
         }
         if (outcome.found() == null || (mode == Backfill.Mode.OFF && outcome.found() instanceof Booked)) {
             choices.forEach(choice -> calendar.close(choice.request().job().nodes()));
@@ -87,7 +102,8 @@ final class SlotBooker {
         }
         boolean isPlannedTo = known instanceof Booked booked && booked.preempts();
         for (PartitionChoice choice : choices) {
-            if (victimSelector.mightPreempt(queued.job, choice) && effort.seeksVictims(isPlannedTo)) {
+            if ((victimSelector.mightPreempt(queued.job, choice) || mightPreemptOnceGrown(queued, choice))
+                    && effort.seeksVictims(isPlannedTo)) {
                 return preemptIfSooner(queued, choices);
             }
         }
@@ -115,20 +131,48 @@ final class SlotBooker {
         }
         long otherwise = unaided instanceof Booked booked ? booked.slot().start() : Seconds.NEVER;
         for (PartitionChoice choice : choices) {
-            Outcome outcome =
-                    victimSelector.mightPreempt(queued.job, choice) ? preempt(queued, choice, otherwise) : null;
+            Outcome outcome = victimSelector.mightPreempt(queued.job, choice) && !choice.needsPools()
+                    ? preempt(queued, choice, otherwise)
+                    : null;
             if (outcome != null) {
                 return outcome;
             }
         }
+        for (PartitionChoice choice : choices) {
+            Booked grown = mightPreemptOnceGrown(queued, choice)
+                    ? preemptOnceGrown(queued, Objects.requireNonNull(choice.withPools()), otherwise)
+                    : null;
+            if (grown != null) {
+                return new Outcome(grown, List.of());
+            }
+        }
         return new Outcome(unaided, List.of());
+    }
+
+    private boolean mightPreemptOnceGrown(WaitingEntry queued, PartitionChoice choice) {
+        PartitionChoice grown = choice.withPools();
+        return grown != null
+                && !(grown.request().job() instanceof Shape shape && shape.isSingleNode())
+                && victimSelector.mightPreempt(queued.job, grown);
+    }
+
+    /** For a gang that needs both victims and new nodes. Nobody is stopped for it until those have come. */
+    private @Nullable Booked preemptOnceGrown(WaitingEntry queued, PartitionChoice grown, long otherwise) {
+        long ready = input.boots().allReady(grown.allNodes());
+        LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, (bid, _) -> {
+            List<Candidate> victims = victimSelector.victimsFor(queued.job, grown, bid, ready, otherwise);
+            return victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, null));
+        });
+        Slot slot = fit.slot();
+        Booked booked = slot == null || slot.start() >= otherwise ? null : booked(grown, slot, true);
+        return booked == null || booked.newNodes() == NewNodes.NONE ? null : booked;
     }
 
     /** Nobody is stopped until it is known that the job's limits let it have the very slot that they would leave. */
     private @Nullable Outcome preempt(WaitingEntry queued, PartitionChoice choice, long otherwise) {
         Map<Slot, List<Candidate>> prices = new HashMap<>();
         LimitFitter.Fit fit = fitter.fit(queued, choice, (bid, former) -> {
-            List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, otherwise);
+            List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, calendar.now(), otherwise);
             Slot slot =
                     victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, former));
             // The search for pod sets is not exact, and may miss the place that these victims would leave.
@@ -152,6 +196,9 @@ final class SlotBooker {
         Booked best = null;
         Cause limit = null;
         for (PartitionChoice choice : choices) {
+            if (choice.needsPools()) {
+                continue;
+            }
             LimitFitter.Fit fit = fitter.fit(queued, choice, finder::later);
             Slot slot = fit.slot();
             if (slot != null && (best == null || slot.start() < best.slot().start())) {
@@ -159,13 +206,26 @@ final class SlotBooker {
             }
             limit = limit == null ? fit.limit() : limit;
         }
+        // Nodes are added only for a start that is sooner than any on the nodes that there are.
+        for (PartitionChoice choice : choices) {
+            PartitionChoice grown = choice.withPools();
+            long otherwise = best == null ? Seconds.NEVER : best.slot().start();
+            if (grown != null && input.boots().firstReady() < otherwise) {
+                LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, finder::later);
+                Slot slot = fit.slot();
+                best = slot != null && slot.start() < otherwise ? booked(grown, slot, false) : best;
+                limit = limit == null ? fit.limit() : limit;
+            }
+        }
         if (best != null) {
             return best;
         }
         if (limit != null) {
             return new Blocked(limit, true);
         }
-        JobShape shape = choices.getFirst().request().job();
+        PartitionChoice first = choices.getFirst();
+        JobShape shape =
+                Objects.requireNonNullElse(first.withPools(), first).request().job();
         Cause cause = foreignPods
                 .computeIfAbsent(shape, JobShape::foreignPods)
                 .map(Cause::of)
@@ -180,6 +240,10 @@ final class SlotBooker {
                         choice.partition(),
                         input.site().namesOf(slot))
                 : null;
-        return new Booked(choice.index(), slot, forecast, preempts);
+        NewNodes newNodes = NewNodes.NONE;
+        if (input.site().absent.anyIn(slot, input.site().fleet.hosts())) {
+            newNodes = input.boots().delay(slot) ? NewNodes.AWAITED : NewNodes.USED;
+        }
+        return new Booked(choice.index(), slot, forecast, preempts, newNodes);
     }
 }

@@ -81,11 +81,13 @@ final class VictimSelector {
      * The jobs to stop, or none if that would not let the job start sooner. Room that is already being released is
      * waited for.
      *
+     * @param from it cannot start before this, whoever is preempted
      * @param otherwise when the job would start if nobody were preempted
      */
-    List<Candidate> victimsFor(WaitingJob job, PartitionChoice choice, SlotRequest request, long otherwise) {
+    List<Candidate> victimsFor(WaitingJob job, PartitionChoice choice, SlotRequest request, long from, long otherwise) {
         Map<Integer, Candidate> theirs = candidatesFor(standingOf(job, choice));
-        for (long start : startsToTry(request, theirs)) {
+        for (long gone : startsToTry(request, theirs)) {
+            long start = Math.max(gone, from);
             if (start >= otherwise) {
                 return List.of();
             }

@@ -63,9 +63,13 @@ final class WaitingEntry {
         return true;
     }
 
-    /** The slot that it has on this route, if any. */
+    /** The slot that it has on this route, if any, and could keep. */
     @Nullable
     Slot slotIn(PartitionChoice choice) {
-        return found instanceof Prospect.Booked booked && booked.route() == choice.index() ? booked.slot() : null;
+        return found instanceof Prospect.Booked booked
+                        && booked.route() == choice.index()
+                        && booked.newNodes() == Prospect.NewNodes.NONE
+                ? booked.slot()
+                : null;
     }
 }

@@ -2,6 +2,7 @@ package dev.fairlead.select;
 
 import dev.fairlead.request.CardMode;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -16,16 +17,32 @@ public final class Selector {
     /** Scales a share of a node so that it only breaks ties between thousandths of a card. */
     private static final double TIE_BREAK = 1e-3;
 
+    /** More than any node's cards could strand. */
+    private static final double ONE_MORE_NODE = 1e6;
+
     private final Fleet fleet;
     private final RequestMix mix;
+    private final BitSet absent;
 
     public Selector(Fleet fleet, RequestMix mix) {
+        this(fleet, mix, new BitSet());
+    }
+
+    /** @param absent the hosts that would have to be added, of which one that has a job already is preferred */
+    public Selector(Fleet fleet, RequestMix mix, BitSet absent) {
+        this.absent = absent;
         this.fleet = fleet;
         this.mix = mix;
     }
 
     /** Lower is better. Costs compare only between nodes of one weight. */
     public double cost(Shape shape, FreeResources room, int units) {
+        boolean addsNode =
+                absent.get(room.host().index()) && room.pods() == room.empty().pods();
+        return placementCost(shape, room, units) + (addsNode ? ONE_MORE_NODE : 0);
+    }
+
+    private double placementCost(Shape shape, FreeResources room, int units) {
         if (shape.ask().spread()) {
             return -freeShare(room);
         }

@@ -1,0 +1,48 @@
+package dev.fairlead.schedule;
+
+import dev.fairlead.backfill.Slot;
+import dev.fairlead.cluster.NodePool;
+import dev.fairlead.cluster.Reservation;
+import dev.fairlead.schedule.Prospect.Booked;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The idle members of pools that a plan needs soon, or that it could not replace with a new node. */
+final class NodesToKeep {
+    private NodesToKeep() {}
+
+    /** @param asked the slots for whose other nodes the autoscaler is being asked, however long those take */
+    static Set<String> of(PassInput input, List<WaitingEntry> planned, List<Slot> asked) {
+        Snapshot snapshot = input.snapshot();
+        if (snapshot.pools().isEmpty()) {
+            return Set.of();
+        }
+        Map<String, Long> firstUse = new HashMap<>();
+        Set<String> needed = new HashSet<>();
+        for (WaitingEntry queued : planned) {
+            if (queued.found instanceof Booked booked) {
+                Slot slot = booked.slot();
+                input.site().namesOf(slot).forEach(node -> firstUse.merge(node, slot.start(), Math::min));
+                needed.addAll(queued.choices.get(booked.route()).route().demand().nodeList());
+            }
+        }
+        asked.forEach(slot -> needed.addAll(input.site().namesOf(slot)));
+        for (Reservation reservation : snapshot.reservations()) {
+            if (!reservation.maintenance() && !reservation.endedBy(snapshot.now())) {
+                needed.addAll(reservation.nodes());
+            }
+        }
+        Set<String> keep = new HashSet<>();
+        for (NodePool pool : snapshot.pools()) {
+            long soon = input.now() + pool.keepAhead().toSeconds();
+            pool.members().stream()
+                    .filter(node -> needed.contains(node) || firstUse.getOrDefault(node, Long.MAX_VALUE) <= soon)
+                    .forEach(keep::add);
+        }
+        snapshot.running().forEach(job -> job.allocation().nodes().forEach(share -> keep.remove(share.node())));
+        return keep;
+    }
+}

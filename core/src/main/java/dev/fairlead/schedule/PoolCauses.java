@@ -1,0 +1,47 @@
+package dev.fairlead.schedule;
+
+import dev.fairlead.backfill.Slot;
+import dev.fairlead.cluster.NodePool;
+import dev.fairlead.schedule.BootWindows.Boot;
+import dev.fairlead.select.Phrases;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What is said of a slot with absent nodes. No sentence counts or names them, so none changes as they come. */
+record PoolCauses(BootWindows boots, PreparedNodes site) {
+    /** For a slot that waits for nothing but its new nodes; null if all of those have come. */
+    @Nullable
+    Cause causeOfWait(Slot slot) {
+        List<Boot> absent = boots.of(slot);
+        for (Boot boot : absent) {
+            NodePool.Backoff backoff = boot.pool().backoff();
+            if (boot.backsOff() && backoff != null) {
+                return new Cause(
+                        Reason.REQ_NODE_NOT_AVAIL,
+                        "It needs new nodes of pool " + boot.pool().name() + ", but " + backoff.cause()
+                                + ". They will be asked for again at "
+                                + backoff.until().truncatedTo(ChronoUnit.SECONDS) + ".");
+            }
+        }
+        return absent.isEmpty() ? null : new Cause(Reason.RESOURCES, "It waits for " + newNodes(absent) + ".");
+    }
+
+    /** The nodes of any slot, such as "n[1-2] and new nodes of pool spot". */
+    String describe(Slot slot) {
+        List<String> real = site.namesOf(slot).stream()
+                .filter(node -> !site.absent.contains(node))
+                .toList();
+        List<Boot> absent = boots.of(slot);
+        if (absent.isEmpty()) {
+            return Phrases.nodes(real);
+        }
+        return real.isEmpty() ? newNodes(absent) : Phrases.nodes(real) + " and " + newNodes(absent);
+    }
+
+    private static String newNodes(List<Boot> absent) {
+        List<String> pools =
+                absent.stream().map(boot -> boot.pool().name()).distinct().toList();
+        return "new nodes of " + (pools.size() == 1 ? "pool " : "pools ") + String.join(" and ", pools);
+    }
+}
