@@ -13,6 +13,8 @@ images:
   # Names of Secrets that each namespace with jobs has, for clusters that check credentials even for an image that is on
   # the node. They are added to the pods that use the agent's image. See docs/install.md.
   jobPullSecrets: []
+  # An image that does nothing, for the pods that ask an autoscaler for nodes. See docs/elastic-nodes.md.
+  pause: registry.k8s.io/pause:3.10
 
 # Each entry below becomes an object of that name, with the entry as its spec (see `kubectl explain partition.spec`).
 # Set an entry to null to do without it.

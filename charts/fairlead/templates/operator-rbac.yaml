@@ -35,7 +35,8 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]
-  # It drains a node by an annotation and keeps one taint. The policy fairlead-operator-nodes allows it no other change.
+  # It drains a node, or keeps it from scale-down, by annotations, and keeps one taint. The policy fairlead-operator-nodes
+  # allows it no other change.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch, patch]
@@ -123,6 +124,16 @@ rules:
     resources: [secrets]
     resourceNames: [fairlead-live]
     verbs: [get]
+  # What asks an autoscaler for a pool's nodes. It marks its placeholder pods as unschedulable itself.
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [podtemplates]
+    verbs: [list, create, delete]
+  - apiGroups: [autoscaling.x-k8s.io]
+    resources: [provisioningrequests]
+    verbs: [get, create, delete]
   # RBAC cannot limit a create by name.
   - apiGroups: [""]
     resources: [configmaps, secrets]
@@ -163,6 +174,12 @@ spec:
       expression: oldObject.metadata.?annotations.orValue({})
     - name: after
       expression: object.metadata.?annotations.orValue({})
+    # The autoscalers' annotations are the operator's only while fairlead.dev/kept names them.
+    - name: own
+      expression: >-
+        ['fairlead.dev/auto-drain', 'fairlead.dev/kept'] +
+        ['cluster-autoscaler.kubernetes.io/scale-down-disabled', 'karpenter.sh/do-not-disrupt'].filter(name,
+          (name in variables.before ? variables.before : variables.after)[?'fairlead.dev/kept'].orValue('').contains(name))
     {{- $others := "filter(t, t.key != 'fairlead.dev/queue-only' || t.effect != 'NoSchedule')" }}
     - name: sameOtherTaints
       expression: >-
@@ -179,12 +196,12 @@ spec:
         object.metadata.?finalizers == oldObject.metadata.?finalizers &&
         object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&
         object.metadata.?generateName == oldObject.metadata.?generateName &&
-        variables.before.all(name, name == 'fairlead.dev/auto-drain' || name in variables.after) &&
-        variables.after.all(name, name == 'fairlead.dev/auto-drain' ||
+        variables.before.all(name, name in variables.own || name in variables.after) &&
+        variables.after.all(name, name in variables.own ||
           (name in variables.before && variables.before[name] == variables.after[name]))
       message: >-
-        Fairlead's operator may change nothing of a Node but the annotation fairlead.dev/auto-drain and the taint
-        fairlead.dev/queue-only:NoSchedule
+        Fairlead's operator may change nothing of a Node but the annotation fairlead.dev/auto-drain, its own
+        annotations against scale-down, and the taint fairlead.dev/queue-only:NoSchedule
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-operator-nodes") }}

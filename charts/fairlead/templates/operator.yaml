@@ -58,6 +58,9 @@ spec:
             {{- with .Values.images.jobPullSecrets }}
             - {name: FAIRLEAD_AGENT_PULL_SECRETS, value: {{ join "," . | quote }}}
             {{- end }}
+            {{- with .Values.images.pause }}
+            - {name: FAIRLEAD_PAUSE_IMAGE, value: {{ quote . }}}
+            {{- end }}
             - {name: QUARKUS_HTTP_PORT, value: {{ $ports.live | quote }}}
             - {name: QUARKUS_MANAGEMENT_PORT, value: {{ $ports.http | quote }}}
             - {name: FAIRLEAD_NODE_LOST_AFTER, value: {{ .Values.operator.nodeLostAfter | quote }}}

@@ -26,4 +26,4 @@ import io.fabric8.kubernetes.model.annotation.Version;
         type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Selector", jsonPath = ".spec.nodeSelector", priority = 1)
 @AdditionalPrinterColumn(name = "Features", jsonPath = ".spec.features", priority = 1)
-public class NodeProfile extends CustomResource<NodeProfileSpec, ReconciledStatus> {}
+public class NodeProfile extends CustomResource<NodeProfileSpec, NodeProfileStatus> {}

@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
         value = "!(has(self.mps) && has(self.mpsPerGpu))",
         message = "set only one of mps and mpsPerGpu, such as mpsPerGpu: 100",
         fieldPath = ".mps")
+@ValidationRule(
+        value = "!has(self.pool) || (has(self.nodeSelector) && size(self.nodeSelector) > 0 && !has(self.nodeNames))",
+        message = "a pool needs a nodeSelector with its autoscaler's label, and no nodeNames",
+        fieldPath = ".pool")
 public final class NodeProfileSpec {
     @JsonPropertyDescription("Labels that a node must have. Default: every node.")
     public Map<String, String> nodeSelector = Map.of();
@@ -112,6 +116,11 @@ public final class NodeProfileSpec {
 
     @JsonPropertyDescription("Runs on each node on an interval. A node is drained while it fails.")
     public @Nullable HealthCheck healthCheck;
+
+    @JsonPropertyDescription(
+            "Says that an autoscaler can add such nodes, so that jobs are planned on them and Fairlead asks for them."
+                    + " Their cards are those of gpus and gpuType.")
+    public @Nullable NodePoolSpec pool;
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public static final class Card {
