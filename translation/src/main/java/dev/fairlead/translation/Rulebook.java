@@ -45,6 +45,7 @@ public final class Rulebook {
     private final ImportedBudgets importedBudgets = new ImportedBudgets();
     private final Policy policy;
     private final NodePrograms programs;
+    private final DeclaredPools pools;
     private final SettingsReader.Others others;
     private final Map<Plain, PodNeeds> plainNeeds = new ConcurrentHashMap<>();
 
@@ -107,6 +108,7 @@ public final class Rulebook {
         others = read;
         policy = builder.accounts(new AccountTree(accounts, accountFaults)).build();
         programs = new NodePrograms(distinct, policy);
+        pools = new DeclaredPools(distinct, (profile, fault) -> problems.put(key(profile), fault));
         distinct.forEach(resource -> brokenLink(resource).ifPresent(link -> problems.putIfAbsent(key(resource), link)));
     }
 
@@ -195,6 +197,10 @@ public final class Rulebook {
 
     public NodePrograms programs() {
         return programs;
+    }
+
+    public DeclaredPools pools() {
+        return pools;
     }
 
     public People people() {
