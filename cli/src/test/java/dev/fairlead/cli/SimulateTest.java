@@ -59,6 +59,21 @@ class SimulateTest {
     }
 
     @Test
+    void aPoolAtZeroGrowsAndItsNodeHoursStandBesideTheWaits() throws IOException {
+        String pool = write("pool.yaml", """
+                {kind: NodeProfile, metadata: {name: spot}, spec: {nodeSelector: {pool: spot}, gpus: 8,
+                  pool: {maxNodes: 4, bootTime: 6m, allocatable: {cpu: 64, memory: 512Gi}}}}""");
+        String jobs = write("jobs.csv", "submit,runtime,gpus,nodes\n0,1h,16,2");
+
+        assertThat(simulate("--from", pool, "--scale-down-after", "24m", jobs)).isZero();
+
+        assertThat(out.toString().replaceAll(" +", " "))
+                .contains("on up to 2 nodes with 128 CPUs and 16 GPUs", "Node-hours 3.0", "Wait, mean 6.0 min");
+        assertThat(simulate("--from", pool, "--scale-down-after", "soon", jobs)).isOne();
+        assertThat(errors.toString()).contains("--scale-down-after: ");
+    }
+
+    @Test
     void namesStayTextOnTheTerminalAndThePageLoadsNothing() throws IOException {
         Path page = folder.resolve("report.html");
         String jobs = write("jobs.csv", "submit,runtime,gpus,account\n0,60,1,<script>x</script>\u001b[2J");

@@ -57,6 +57,11 @@ final class NodeRequests {
         }
     }
 
+    /** Whether, in strict order, a job ahead would keep the slot's nodes from it. */
+    boolean isClosedTo(Slot slot) {
+        return slot.claims().stream().anyMatch(claim -> closed.get(claim.host()));
+    }
+
     /** Returns whether nodes are to be asked for on this job's account. */
     boolean noteBooking(WaitingEntry queued, Booked booked) {
         if (limits == null) {
@@ -66,7 +71,7 @@ final class NodeRequests {
         Slot slot = booked.slot();
         boolean asks = booked.newNodes() != NewNodes.NONE
                 && input.boots().areDue(slot)
-                && slot.claims().stream().noneMatch(claim -> closed.get(claim.host()));
+                && !isClosedTo(slot);
         if (asks) {
             asked.add(new Asked(queued, slot));
         } else if (isStrict && slot.start() > horizon) {

@@ -257,7 +257,9 @@ final class Pass {
 
     private Cause causeOfWait(WaitingEntry queued, Booked booked) {
         PartitionChoice choice = queued.choices.get(booked.route());
-        Cause newNodes = booked.newNodes() == NewNodes.AWAITED ? poolCauses.causeOfWait(booked.slot()) : null;
+        Cause newNodes = booked.newNodes() == NewNodes.AWAITED && !nodeRequests.isClosedTo(booked.slot())
+                ? poolCauses.causeOfWait(booked.slot())
+                : null;
         if (newNodes == null) {
             return causeOfWait(queued.job, choice, booked.slot());
         }

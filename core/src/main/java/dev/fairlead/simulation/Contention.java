@@ -32,7 +32,7 @@ final class Contention {
     }
 
     double utilisation(String resource) {
-        double offered = history.capacity().get(resource) * secondsUntil(history.end());
+        double offered = history.offered(resource, this::secondsUntil);
         return offered == 0 ? 0 : sum(history.runs(), resource) / offered;
     }
 

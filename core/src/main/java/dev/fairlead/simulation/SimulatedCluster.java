@@ -13,6 +13,7 @@ import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.simulation.History.Ending;
+import dev.fairlead.simulation.History.PoolNode;
 import dev.fairlead.simulation.History.Run;
 import dev.fairlead.simulation.History.Unstarted;
 import java.time.Instant;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for the operator and the kubelets: it holds the jobs, and carries out decisions without delay or fail. */
@@ -172,6 +174,13 @@ final class SimulatedCluster {
         return exemptionEnds.stream().findFirst();
     }
 
+    /** What the waiting jobs were last told. */
+    Stream<Decision.Forecast> forecasts() {
+        return queue.values().stream()
+                .flatMap(each -> Stream.ofNullable(each.lastWord))
+                .flatMap(wait -> Stream.ofNullable(wait.forecast()));
+    }
+
     boolean hasQueue() {
         return !queue.isEmpty();
     }
@@ -188,12 +197,12 @@ final class SimulatedCluster {
         return busy.values().stream().map(Busy::job).toList();
     }
 
-    History history(Tres capacity) {
+    History history(Tres capacity, List<PoolNode> poolNodes) {
         List<Unstarted> unstarted = new ArrayList<>(refused);
         for (Queued left : queue.values()) {
             Decision.Wait wait = Objects.requireNonNull(left.lastWord);
             unstarted.add(new Unstarted(left.trace, wait.reason().word(), wait.sentence()));
         }
-        return new History(policy, capacity, runs, unstarted);
+        return new History(policy, capacity, runs, unstarted, poolNodes);
     }
 }

@@ -4,8 +4,8 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.fairshare.FairShare;
 import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.policy.Policy;
-import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Plan;
+import dev.fairlead.schedule.Scaling;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.usage.Usage;
@@ -16,18 +16,22 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Drives the operator's own {@link Scheduler} from one event to the next. A quick pass follows every submission and
- * every end; fair share and the deep plan are renewed at most once in each interval of virtual time.
+ * every end; fair share and the deep plan are renewed at most once in each interval of virtual time. With pools the
+ * plan is also renewed whenever a job is left waiting, since it is the plan that asks for nodes.
  */
 public final class Simulation {
     /** The wall clock must have no say in a replay. */
     private static final Duration AMPLE_BUDGET = Duration.ofDays(1);
 
-    private final List<Node> nodes;
+    private final SimulatedNodes nodes;
+    private final @Nullable Function<Snapshot, Scaling> otherRule;
     private final Policy policy;
     private final Duration interval;
     private final Scheduler scheduler = new Scheduler();
@@ -38,8 +42,9 @@ public final class Simulation {
     private Plan plan = Plan.NONE;
     private Instant renewalDue = Instant.MIN;
 
-    private Simulation(List<Node> nodes, Policy policy, Duration interval) {
-        this.nodes = List.copyOf(nodes);
+    private Simulation(List<Node> nodes, Autoscaling autoscaling, Policy policy, Duration interval, Instant begin) {
+        this.nodes = new SimulatedNodes(nodes, autoscaling, begin);
+        otherRule = autoscaling.otherRule();
         this.policy = policy;
         this.interval = interval;
         meter = new Meter(policy);
@@ -54,15 +59,30 @@ public final class Simulation {
      */
     public static History replay(
             List<Node> nodes, Policy policy, List<TraceJob> jobs, Duration interval, IntConsumer progress) {
-        return new Simulation(nodes, policy, interval).run(jobs, progress);
+        return replay(nodes, Autoscaling.NONE, policy, jobs, interval, progress);
+    }
+
+    /** Likewise on a cluster that grows and shrinks. */
+    public static History replay(
+            List<Node> nodes,
+            Autoscaling autoscaling,
+            Policy policy,
+            List<TraceJob> jobs,
+            Duration interval,
+            IntConsumer progress) {
+        Instant begin =
+                jobs.stream().map(TraceJob::submitted).min(Instant::compareTo).orElse(Instant.EPOCH);
+        return new Simulation(nodes, autoscaling, policy, interval, begin).run(jobs, progress);
     }
 
     private History run(List<TraceJob> jobs, IntConsumer progress) {
         Deque<TraceJob> toCome = new ArrayDeque<>(
                 jobs.stream().sorted(Comparator.comparing(TraceJob::submitted)).toList());
-        Optional<Instant> next = nextEvent(toCome, false);
+        Instant now = Instant.EPOCH;
+        Optional<Instant> next = Optional.ofNullable(toCome.peekFirst()).map(TraceJob::submitted);
         while (next.isPresent()) {
-            Instant now = next.get();
+            now = next.get();
+            nodes.bootUntil(now);
             cluster.endUntil(now);
             while (!toCome.isEmpty() && !toCome.getFirst().submitted().isAfter(now)) {
                 cluster.submit(toCome.removeFirst());
@@ -71,10 +91,13 @@ public final class Simulation {
             if (cluster.hasQueue()) {
                 pass(now, renews);
             }
+            if (nodes.hasPools()) {
+                scale(now);
+            }
             progress.accept(cluster.settled());
-            next = nextEvent(toCome, cluster.hasQueue() && !renews);
+            next = nextEvent(toCome, cluster.hasQueue() && !renews, now);
         }
-        return cluster.history(capacity());
+        return cluster.history(nodes.fixedCapacity(), nodes.history(now));
     }
 
     private void pass(Instant now, boolean renews) {
@@ -83,30 +106,50 @@ public final class Simulation {
             fairShare = FairTree.rank(policy.accounts(), usage);
             renewalDue = now.plus(interval);
         }
-        var snapshot =
-                new Snapshot(now, policy, usage, fairShare, nodes, List.of(), cluster.running(), cluster.waiting());
-        if (renews) {
+        decide(now, renews);
+    }
+
+    private void decide(Instant now, boolean plans) {
+        Snapshot snapshot = snapshot(now);
+        if (plans) {
             plan = scheduler.plan(snapshot, plan, AMPLE_BUDGET);
         }
         scheduler.decide(snapshot, plan).forEach(decision -> cluster.carryOut(decision, now));
     }
 
-    private Optional<Instant> nextEvent(Deque<TraceJob> toCome, boolean planIsStale) {
+    private Snapshot snapshot(Instant now) {
+        var snapshot = new Snapshot(
+                now, policy, usage, fairShare, nodes.present(), List.of(), cluster.running(), cluster.waiting());
+        return nodes.hasPools() && otherRule == null ? snapshot.withPools(nodes.pools()) : snapshot;
+    }
+
+    /** A node that is removed leaves room in its pool, and maybe a slot without a node. */
+    private void scale(Instant now) {
+        boolean hasShrunk = true;
+        while (hasShrunk) {
+            hasShrunk = nodes.scale(scaling(now), cluster.running(), now);
+        }
+    }
+
+    private Scaling scaling(Instant now) {
+        if (!cluster.hasQueue()) {
+            return Scaling.NONE;
+        }
+        if (otherRule != null) {
+            return otherRule.apply(snapshot(now).withPools(nodes.pools()));
+        }
+        decide(now, true);
+        return plan.scaling();
+    }
+
+    private Optional<Instant> nextEvent(Deque<TraceJob> toCome, boolean planIsStale, Instant now) {
         return Stream.of(
                         cluster.nextEnd(),
                         cluster.nextExemptionEnd(),
+                        nodes.nextEvent(cluster.forecasts(), now),
                         Optional.ofNullable(toCome.peekFirst()).map(TraceJob::submitted),
                         Optional.of(renewalDue).filter(_ -> planIsStale))
                 .flatMap(Optional::stream)
                 .min(Instant::compareTo);
-    }
-
-    private Tres capacity() {
-        Tres.Builder all = Tres.builder().nodes(nodes.size());
-        for (Node node : nodes) {
-            all.cpus(Math.floor(node.allocatable().cpuMillis() / 1000.0))
-                    .gres("gpu", null, node.cards().size());
-        }
-        return all.build();
     }
 }

@@ -5,6 +5,7 @@ import dev.fairlead.simulation.History.Ending;
 import dev.fairlead.simulation.History.Run;
 import dev.fairlead.simulation.History.Unstarted;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
  * @param slowdown (wait + run) / run, where a run counts as at least a minute; never below 1
  * @param estimateErrorSeconds how far a start fell from the first estimate, either way
  * @param startedLate the part of the jobs with an estimate that started after it
+ * @param nodeHours of all nodes; one of a pool counts from when it is asked for until it is removed
  */
 public record Summary(
         int started,
@@ -36,13 +38,50 @@ public record Summary(
         Spread estimateErrorSeconds,
         double startedLate,
         List<AccountShare> accounts,
-        List<Leftover> neverStarted) {
+        List<Leftover> neverStarted,
+        double nodeHours) {
 
     /** So that the slowdown of jobs that fail at once does not drown all else. */
     private static final double SHORTEST_RUN_SECONDS = 60;
 
     /** The jobs that never started for one reason, and one of them as an example. */
     public record Leftover(String reason, int jobs, String example, String sentence) {}
+
+    /** One without node-hours. */
+    public Summary(
+            int started,
+            int backfilled,
+            int timedOut,
+            int preempted,
+            long spanSeconds,
+            double gpuUtilisation,
+            double gpuUtilisationWhileWaiting,
+            double cpuUtilisation,
+            Spread waitSeconds,
+            Spread wideWaitSeconds,
+            Spread slowdown,
+            Spread estimateErrorSeconds,
+            double startedLate,
+            List<AccountShare> accounts,
+            List<Leftover> neverStarted) {
+        this(
+                started,
+                backfilled,
+                timedOut,
+                preempted,
+                spanSeconds,
+                gpuUtilisation,
+                gpuUtilisationWhileWaiting,
+                cpuUtilisation,
+                waitSeconds,
+                wideWaitSeconds,
+                slowdown,
+                estimateErrorSeconds,
+                startedLate,
+                accounts,
+                neverStarted,
+                0);
+    }
 
     public static Summary of(History history) {
         List<Run> runs = history.runs();
@@ -57,9 +96,9 @@ public record Summary(
                 count(runs, run -> run.ending() == Ending.TIMED_OUT),
                 count(runs, run -> run.ending() == Ending.PREEMPTED),
                 span,
-                utilisation(history, Tres.GPU, span),
+                utilisation(history, Tres.GPU),
                 new Contention(history).utilisation(Tres.GPU),
-                utilisation(history, Tres.CPU, span),
+                utilisation(history, Tres.CPU),
                 waits(runs),
                 waits(runs.stream().filter(run -> run.held().get(Tres.NODE) > 1).toList()),
                 Spread.of(runs.stream().mapToDouble(Summary::slowdown)),
@@ -68,7 +107,8 @@ public record Summary(
                         ? 0
                         : (double) errors.stream().filter(Duration::isPositive).count() / errors.size(),
                 AccountShare.of(history),
-                leftovers(history.unstarted()));
+                leftovers(history.unstarted()),
+                history.nodeHours());
     }
 
     static Spread waits(List<Run> runs) {
@@ -79,8 +119,8 @@ public record Summary(
         return (int) runs.stream().filter(which).count();
     }
 
-    private static double utilisation(History history, String resource, long span) {
-        double offered = history.capacity().get(resource) * span;
+    private static double utilisation(History history, String resource) {
+        double offered = history.offered(resource, Instant::getEpochSecond);
         double used = history.runs().stream()
                 .mapToDouble(run -> run.held().get(resource) * run.ran().toSeconds())
                 .sum();

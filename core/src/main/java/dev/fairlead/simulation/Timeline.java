@@ -11,10 +11,15 @@ public record Timeline(Instant begin, Instant end, int steps) {
     /** The part of the cluster's GPUs or CPUs that was in use in each step. */
     public List<Double> utilisation(History history, String resource) {
         double[] sums = new double[steps];
-        double capacity = history.capacity().get(resource);
         for (Run run : history.runs()) {
-            add(sums, run.start(), run.end(), capacity == 0 ? 0 : run.held().get(resource) / capacity);
+            add(sums, run.start(), run.end(), run.held().get(resource));
         }
+        double[] offered = new double[steps];
+        Arrays.fill(offered, history.capacity().get(resource));
+        for (History.PoolNode node : history.poolNodes()) {
+            add(offered, node.from(), node.until(), node.size().get(resource));
+        }
+        Arrays.setAll(sums, step -> offered[step] == 0 ? 0 : sums[step] / offered[step]);
         return Arrays.stream(sums).boxed().toList();
     }
 

@@ -4,6 +4,7 @@ import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.Node;
+import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.PodSetDemand;
@@ -12,6 +13,7 @@ import dev.fairlead.policy.Route;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Cards;
 import dev.fairlead.request.Demand;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,6 +38,16 @@ final class SlowPlanner {
 
     void book(Allocation allocation, long from, long until) {
         allocation.nodes().forEach(share -> uses.add(new Use(share, from, until)));
+    }
+
+    /** The pool's absent nodes, which must be among its nodes, are taken until each could have come. */
+    void awaitBoot(NodePool pool, Instant now) {
+        List<Node> absent = pool.absentNodes();
+        for (int i = 0; i < absent.size(); i++) {
+            Instant ready = i < pool.coming().size() ? pool.coming().get(i) : now.plus(pool.bootTime());
+            var whole = new NodeShare(absent.get(i).name(), 0, 0, 0, List.of(), List.of(), true);
+            uses.add(new Use(whole, now.getEpochSecond(), ready.getEpochSecond()));
+        }
     }
 
     OptionalLong earliest(Demand demand, long now, long seconds) {

@@ -3,6 +3,7 @@ package dev.fairlead.schedule;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeFilter;
+import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.Reservation;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.fairshare.FairTree;
@@ -49,6 +50,7 @@ final class TestCluster {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final Map<String, Reservation> reservations = new LinkedHashMap<>();
     private final Map<String, Instant> healthChecks = new HashMap<>();
+    private final Map<String, NodePool> pools = new LinkedHashMap<>();
     private final List<TestJob> jobs = new ArrayList<>();
     private final Map<JobId, TestJob> byId = new HashMap<>();
     private final Policy.Builder rules;
@@ -58,6 +60,7 @@ final class TestCluster {
     private Plan plan = Plan.NONE;
     private Instant now = START;
     private boolean plansDeeply = true;
+    private Runnable beforeNextPass = () -> {};
     private Consumer<Snapshot> inspector = _ -> {};
     private final List<Decision> history = new ArrayList<>();
 
@@ -106,6 +109,26 @@ final class TestCluster {
     TestCluster node(Node node) {
         nodes.put(node.name(), node);
         return settle();
+    }
+
+    /** Adds or replaces a pool. Members that are new come as its template has them, and those that it has lost go. */
+    TestCluster pool(NodePool pool) {
+        NodePool was = pools.put(pool.name(), pool);
+        nodes.keySet()
+                .removeIf(name -> was != null
+                        && was.members().contains(name)
+                        && !pool.members().contains(name));
+        pool.members().forEach(name -> nodes.computeIfAbsent(name, pool::nodeNamed));
+        return settle();
+    }
+
+    NodePool poolNamed(String name) {
+        return pools.get(name);
+    }
+
+    /** For a change that is to happen at the very moment to which the clock is moved next. */
+    void beforeNextPass(Runnable change) {
+        beforeNextPass = change;
     }
 
     TestCluster change(String name, UnaryOperator<Node.Builder> change) {
@@ -329,6 +352,9 @@ final class TestCluster {
     }
 
     TestCluster settle() {
+        Runnable change = beforeNextPass;
+        beforeNextPass = () -> {};
+        change.run();
         carryOut(quickPass.run(scheduler, snapshot(), plan));
         if (plansDeeply) {
             plan = scheduler.plan(snapshot(), plan, Duration.ofDays(1));
@@ -374,7 +400,8 @@ final class TestCluster {
                 List.copyOf(reservations.values()),
                 in(State.RUNNING).stream().map(job -> job.running).toList(),
                 in(State.WAITING).stream().map(job -> job.waiting).toList(),
-                healthChecks);
+                healthChecks,
+                List.copyOf(pools.values()));
     }
 
     TestJob job(JobId id) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeGres;
+import dev.fairlead.cluster.NodePool;
 import dev.fairlead.policy.Accounts;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Partition;
@@ -168,6 +169,28 @@ class SimulationTest {
         assertThat(replay(nodes(1, 8)).runs())
                 .extracting(run -> minute(run.start()), Run::ending)
                 .containsExactly(tuple(0L, Ending.PREEMPTED), tuple(47L, Ending.COMPLETED));
+    }
+
+    @Test
+    void aPoolGrowsForTheQueueAndItsNodesCountFromTheRequestUntilTheyGo() {
+        submit(0, 30, "--gres=gpu:8 -t 30");
+        submit(10, 15, "-N3 --gres=gpu:8 -t 15");
+        submit(120, 15, "-N2 --gres=gpu:8 -t 15");
+        Setting setting = Setting.of(policy.build(), jobs);
+        NodePool pool = NodePool.of("spot", nodes(1, 8).getFirst(), 2, Duration.ofMinutes(5));
+        var autoscaling = new Autoscaling(List.of(pool), Duration.ofMinutes(10));
+
+        History history = Simulation.replay(
+                nodes(1, 8), autoscaling, setting.policy(), setting.jobs(), Duration.ofDays(1), _ -> {});
+
+        assertThat(history.runs()).extracting(run -> minute(run.start())).containsExactly(0L, 30L, 125L);
+        assertThat(history.poolNodes())
+                .extracting(node -> minute(node.from()), node -> minute(node.until()))
+                .containsExactly(tuple(25L, 55L), tuple(25L, 55L), tuple(120L, 150L));
+        assertThat(history.peakCapacity().get(Tres.GPU)).isEqualTo(24);
+        Summary summary = Summary.of(history);
+        assertThat(summary.nodeHours()).isEqualTo((140 + 3 * 30) / 60.0);
+        assertThat(summary.gpuUtilisation()).isEqualTo((30 + 3 * 15 + 2 * 15) / (140 + 30 + 30 + 20.0));
     }
 
     private void limitLab(Limits.Builder limits) {

@@ -3,6 +3,7 @@ package dev.fairlead.cli.simulate;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Manifests;
 import dev.fairlead.cluster.Node;
+import dev.fairlead.cluster.NodePool;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.simulation.Setting;
 import dev.fairlead.simulation.TraceJob;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A cluster and its policy, read from manifests and ready for the trace. */
-record Scenario(String name, List<Node> nodes, Setting setting, List<String> notes) {
+record Scenario(String name, List<Node> nodes, List<NodePool> pools, Setting setting, List<String> notes) {
 
     /** Refuses any faulty object: the operator would work round it, but figures from half a policy would mislead. */
     static Scenario read(String name, List<Path> paths, List<TraceJob> jobs) {
@@ -29,9 +30,10 @@ record Scenario(String name, List<Node> nodes, Setting setting, List<String> not
         } catch (InvalidRequestException undescribed) {
             throw new BadInputException(String.valueOf(undescribed.getMessage()));
         }
-        if (nodes.isEmpty()) {
+        List<NodePool> pools = rules.pools().with(nodes);
+        if (nodes.isEmpty() && pools.isEmpty()) {
             throw new BadInputException(
-                    "the manifests name no node; give Node objects, or a Partition with nodes such as \"gpu[01-16]\" and a NodeProfile with their cpus, memory and gpus");
+                    "the manifests name no node; give Node objects, or a Partition with nodes such as \"gpu[01-16]\" and a NodeProfile with their cpus, memory and gpus, or a NodeProfile with a pool");
         }
         Setting setting = Setting.of(rules.policy(), jobs);
         List<String> notes = new ArrayList<>(setting.notes());
@@ -39,6 +41,6 @@ record Scenario(String name, List<Node> nodes, Setting setting, List<String> not
         if (!manifests.otherKinds().isEmpty()) {
             notes.add("Kinds of object that were not read: " + String.join(", ", manifests.otherKinds()) + ".");
         }
-        return new Scenario(name, nodes, setting, notes);
+        return new Scenario(name, nodes, pools, setting, notes);
     }
 }

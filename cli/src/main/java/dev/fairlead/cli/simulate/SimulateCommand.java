@@ -8,6 +8,7 @@ import dev.fairlead.cli.trace.TimeLimits;
 import dev.fairlead.cli.trace.Trace;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.simulation.Autoscaling;
 import dev.fairlead.simulation.History;
 import dev.fairlead.simulation.Simulation;
 import dev.fairlead.simulation.Summary;
@@ -88,6 +89,12 @@ public final class SimulateCommand implements Callable<Integer> {
                     "How often, in virtual time, fair share and the plan of the whole queue are renewed. Default: 5m.")
     private String planInterval = "5m";
 
+    @Option(
+            names = "--scale-down-after",
+            paramLabel = "TIME",
+            description = "How long a node of a pool stays idle before the autoscaler removes it. Default: 10m.")
+    private String scaleDownAfter = "10m";
+
     @Option(names = "--skip-bad-rows", description = "Go on without the rows that cannot be read.")
     private boolean skipBadRows;
 
@@ -112,7 +119,8 @@ public final class SimulateCommand implements Callable<Integer> {
     }
 
     private int simulate() {
-        Duration interval = interval();
+        Duration interval = duration("--plan-interval", planInterval);
+        Duration idleTime = duration("--scale-down-after", scaleDownAfter);
         Trace trace = readTrace();
         List<Scenario> scenarios = new ArrayList<>(List.of(Scenario.read("baseline", from, trace.jobs())));
         for (Path changes : against) {
@@ -132,7 +140,7 @@ public final class SimulateCommand implements Callable<Integer> {
         SimulationReport report = new SimulationReport(
                 traceFile.toString(),
                 trace.jobs().size(),
-                scenarios.stream().map(each -> replay(each, interval)).toList(),
+                scenarios.stream().map(each -> replay(each, interval, idleTime)).toList(),
                 notes);
 
         PrintWriter out = Objects.requireNonNull(spec).commandLine().getOut();
@@ -148,11 +156,11 @@ public final class SimulateCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Duration interval() {
+    private static Duration duration(String option, String text) {
         try {
-            return TimeLimit.parseDuration(planInterval);
+            return TimeLimit.parseDuration(text);
         } catch (InvalidRequestException unreadable) {
-            throw new BadInputException("--plan-interval: " + unreadable.getMessage());
+            throw new BadInputException(option + ": " + unreadable.getMessage());
         }
     }
 
@@ -174,11 +182,13 @@ public final class SimulateCommand implements Callable<Integer> {
         return trace;
     }
 
-    private Replay replay(Scenario scenario, Duration interval) {
+    private Replay replay(Scenario scenario, Duration interval, Duration idleTime) {
         var setting = scenario.setting();
         try (Progress progress =
                 new Progress(errors(), scenario.name(), setting.jobs().size())) {
-            History history = Simulation.replay(scenario.nodes(), setting.policy(), setting.jobs(), interval, progress);
+            var autoscaling = new Autoscaling(scenario.pools(), idleTime);
+            History history = Simulation.replay(
+                    scenario.nodes(), autoscaling, setting.policy(), setting.jobs(), interval, progress);
             return new Replay(scenario.name(), history, Summary.of(history));
         }
     }

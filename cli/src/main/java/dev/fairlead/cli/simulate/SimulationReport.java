@@ -16,19 +16,20 @@ import java.util.stream.Stream;
 record SimulationReport(String trace, int jobs, List<Replay> replays, List<String> notes) {
 
     String headline() {
-        Tres capacity = replays.getFirst().history().capacity();
+        Tres capacity = replays.getFirst().history().peakCapacity();
         return String.format(
                 Locale.ROOT,
-                "%,d jobs from %s on %,.0f nodes with %,.0f CPUs and %,.0f GPUs",
+                "%,d jobs from %s on %s%,.0f nodes with %,.0f CPUs and %,.0f GPUs",
                 jobs,
                 trace,
+                replays.getFirst().history().poolNodes().isEmpty() ? "" : "up to ",
                 capacity.get(Tres.NODE),
                 capacity.get(Tres.CPU),
                 capacity.get(Tres.GPU));
     }
 
     boolean hasGpus() {
-        return replays.stream().anyMatch(replay -> replay.history().capacity().has(Tres.GPU));
+        return replays.stream().anyMatch(replay -> replay.history().peakCapacity().has(Tres.GPU));
     }
 
     List<List<String>> figures() {
@@ -50,6 +51,9 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
             rows.add(row("  while jobs waited", summary -> percent(summary.gpuUtilisationWhileWaiting())));
         }
         rows.add(row("CPU utilisation", summary -> percent(summary.cpuUtilisation())));
+        if (replays.stream().anyMatch(replay -> !replay.history().poolNodes().isEmpty())) {
+            rows.add(row("Node-hours", summary -> String.format(Locale.ROOT, "%,.1f", summary.nodeHours())));
+        }
         rows.add(row("Wait, mean", summary -> time(summary.waitSeconds(), Spread::mean)));
         rows.add(row("  median", summary -> time(summary.waitSeconds(), Spread::median)));
         rows.add(row("  95th percentile", summary -> time(summary.waitSeconds(), Spread::p95)));
