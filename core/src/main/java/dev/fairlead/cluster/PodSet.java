@@ -3,6 +3,7 @@ package dev.fairlead.cluster;
 import dev.fairlead.request.Gres;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Request;
+import dev.fairlead.request.TopologyRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,20 +37,24 @@ public sealed interface PodSet {
 
     /**
      * So many like pods of a workload. Each takes exactly its requests, and gets no default of a partition. Of the
-     * submission's request, only the times and the constraint apply to them.
+     * submission's request, only the times, the constraint and the topology apply to them, the last to all of the
+     * job's pods together.
      *
      * @param onePerNode no two of them may be on one node
      * @param requests all that one pod takes but its cards: its CPUs and memory, which are billed and may be zero,
      *     one pod slot, and its extended resources
      * @param cards those of one pod, named {@code gpu}, {@code shard} or {@code mps}, with a type or without; null for
      *     none
+     * @param topology for these pods by themselves; a segment counts pods
      */
     record Pods(
             String name,
             int count,
             boolean onePerNode,
             Resources requests,
-            @Nullable Gres cards) implements PodSet {
+            @Nullable Gres cards,
+            TopologyRequest topology)
+            implements PodSet {
         public Pods {
             if (count < 1) {
                 throw new InvalidRequestException("pod set " + name + " has no pods");
@@ -57,6 +62,10 @@ public sealed interface PodSet {
             if (requests.cpuMillis() < 0 || requests.memoryMiB() < 0 || (cards != null && cards.count() < 0)) {
                 throw new InvalidRequestException("pod set " + name + " requests less than nothing");
             }
+        }
+
+        public Pods(String name, int count, boolean onePerNode, Resources requests, @Nullable Gres cards) {
+            this(name, count, onePerNode, requests, cards, TopologyRequest.NONE);
         }
     }
 

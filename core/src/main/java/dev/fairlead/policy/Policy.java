@@ -1,5 +1,6 @@
 package dev.fairlead.policy;
 
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +27,8 @@ public record Policy(
         Backfill backfill,
         Preemption preemption,
         Map<String, String> faults,
-        Tres licenses) {
+        Tres licenses,
+        Topology topology) {
     public Policy {
         partitions = Collections.unmodifiableMap(new TreeMap<>(partitions));
         qos = Collections.unmodifiableMap(new TreeMap<>(qos));
@@ -43,6 +45,19 @@ public record Policy(
             Preemption preemption,
             Map<String, String> faults) {
         this(partitions, accounts, qos, weights, decay, backfill, preemption, faults, Tres.NONE);
+    }
+
+    public Policy(
+            Map<String, Partition> partitions,
+            AccountTree accounts,
+            Map<String, Qos> qos,
+            Weights weights,
+            Decay decay,
+            Backfill backfill,
+            Preemption preemption,
+            Map<String, String> faults,
+            Tres licenses) {
+        this(partitions, accounts, qos, weights, decay, backfill, preemption, faults, licenses, Topology.FLAT);
     }
 
     public static Builder builder() {
@@ -94,6 +109,7 @@ public record Policy(
         private Backfill backfill = Backfill.DEFAULT;
         private Preemption preemption = Preemption.NONE;
         private Tres licenses = Tres.NONE;
+        private Topology topology = Topology.FLAT;
         private boolean maxTres;
 
         private Builder() {}
@@ -153,6 +169,11 @@ public record Policy(
             return this;
         }
 
+        public Builder topology(Topology topology) {
+            this.topology = topology;
+            return this;
+        }
+
         /** Has every partition bill as {@link Billing#maxTres} says. */
         public Builder maxTres(boolean maxTres) {
             this.maxTres = maxTres;
@@ -166,7 +187,7 @@ public record Policy(
                         .billing(new Billing(each.billing().weights(), true))
                         .build());
             }
-            return new Policy(billed, accounts, qos, weights, decay, backfill, preemption, faults, licenses);
+            return new Policy(billed, accounts, qos, weights, decay, backfill, preemption, faults, licenses, topology);
         }
     }
 }

@@ -36,7 +36,8 @@ public record Demand(
         boolean exclusive,
         Constraint constraint,
         List<String> nodeList,
-        Set<String> exclude) {
+        Set<String> exclude,
+        TopologyRequest topology) {
 
     /** More memory than any node has, yet safe to add to. */
     private static final long FITS_NOWHERE = 1L << 40;
@@ -45,6 +46,70 @@ public record Demand(
         gres = List.copyOf(gres);
         nodeList = List.copyOf(nodeList);
         exclude = Set.copyOf(exclude);
+    }
+
+    public Demand(
+            int minNodes,
+            int maxNodes,
+            boolean widest,
+            int tasks,
+            int tasksPerNode,
+            int tasksPerGpu,
+            int cpusPerTask,
+            int cpusPerGpu,
+            int minCpus,
+            Memory memory,
+            long maxMemoryMiB,
+            Cards cards,
+            List<Gres> gres,
+            long vram,
+            boolean exclusive,
+            Constraint constraint,
+            List<String> nodeList,
+            Set<String> exclude) {
+        this(
+                minNodes,
+                maxNodes,
+                widest,
+                tasks,
+                tasksPerNode,
+                tasksPerGpu,
+                cpusPerTask,
+                cpusPerGpu,
+                minCpus,
+                memory,
+                maxMemoryMiB,
+                cards,
+                gres,
+                vram,
+                exclusive,
+                constraint,
+                nodeList,
+                exclude,
+                TopologyRequest.NONE);
+    }
+
+    public Demand withTopology(TopologyRequest other) {
+        return new Demand(
+                minNodes,
+                maxNodes,
+                widest,
+                tasks,
+                tasksPerNode,
+                tasksPerGpu,
+                cpusPerTask,
+                cpusPerGpu,
+                minCpus,
+                memory,
+                maxMemoryMiB,
+                cards,
+                gres,
+                vram,
+                exclusive,
+                constraint,
+                nodeList,
+                exclude,
+                other);
     }
 
     /**
@@ -97,7 +162,8 @@ public record Demand(
                 exclusive,
                 constraint,
                 nodeList,
-                exclude);
+                exclude,
+                topology);
     }
 
     public Demand withConstraint(Constraint other) {
@@ -119,7 +185,8 @@ public record Demand(
                 exclusive,
                 other,
                 nodeList,
-                exclude);
+                exclude,
+                topology);
     }
 
     /** The CPUs of a node that holds so many tasks and cards; a shared card counts as one. */

@@ -22,7 +22,8 @@ public record Request(
         List<String> nodeList,
         List<String> exclude,
         @Nullable TimeLimit timeLimit,
-        @Nullable TimeLimit timeMin) {
+        @Nullable TimeLimit timeMin,
+        TopologyRequest topology) {
 
     public Request {
         gres = List.copyOf(gres);
@@ -31,6 +32,70 @@ public record Request(
         gpusPerTask = List.copyOf(gpusPerTask);
         nodeList = List.copyOf(nodeList);
         exclude = List.copyOf(exclude);
+    }
+
+    public Request(
+            @Nullable NodeRange nodes,
+            int tasks,
+            int tasksPerNode,
+            int tasksPerGpu,
+            int cpusPerTask,
+            int cpusPerGpu,
+            int minCpus,
+            @Nullable Memory memory,
+            List<Gres> gres,
+            List<Gres> gpus,
+            List<Gres> gpusPerNode,
+            List<Gres> gpusPerTask,
+            boolean exclusive,
+            Constraint constraint,
+            List<String> nodeList,
+            List<String> exclude,
+            @Nullable TimeLimit timeLimit,
+            @Nullable TimeLimit timeMin) {
+        this(
+                nodes,
+                tasks,
+                tasksPerNode,
+                tasksPerGpu,
+                cpusPerTask,
+                cpusPerGpu,
+                minCpus,
+                memory,
+                gres,
+                gpus,
+                gpusPerNode,
+                gpusPerTask,
+                exclusive,
+                constraint,
+                nodeList,
+                exclude,
+                timeLimit,
+                timeMin,
+                TopologyRequest.NONE);
+    }
+
+    public Request withTopology(TopologyRequest other) {
+        return new Request(
+                nodes,
+                tasks,
+                tasksPerNode,
+                tasksPerGpu,
+                cpusPerTask,
+                cpusPerGpu,
+                minCpus,
+                memory,
+                gres,
+                gpus,
+                gpusPerNode,
+                gpusPerTask,
+                exclusive,
+                constraint,
+                nodeList,
+                exclude,
+                timeLimit,
+                timeMin,
+                other);
     }
 
     /**

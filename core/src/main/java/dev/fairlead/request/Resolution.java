@@ -54,7 +54,8 @@ final class Resolution {
                 request.exclusive(),
                 request.constraint(),
                 request.nodeList().stream().distinct().toList(),
-                Set.copyOf(request.exclude()));
+                Set.copyOf(request.exclude()),
+                request.topology());
     }
 
     /** The finest of the three counts stands, and the coarser ones fix how many tasks or nodes there are. */
