@@ -1,14 +1,15 @@
 package dev.fairlead.backfill;
 
+import dev.fairlead.select.DomainTally;
 import dev.fairlead.select.FreeResources;
 import dev.fairlead.select.HostSet;
+import dev.fairlead.select.LargestSum;
 import dev.fairlead.select.Need;
 import dev.fairlead.select.Portion;
 import dev.fairlead.select.Shape;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +30,15 @@ final class GangSweep {
     private final BitSet able = new BitSet();
     private int ableCount;
 
-    /** How many nodes have each capacity. */
-    private final TreeMap<Integer, Integer> tally = new TreeMap<>();
+    private final LargestSum tally = new LargestSum();
+    private final @Nullable DomainTally byDomain;
 
     GangSweep(BookingCalendar calendar, SlotRequest request, HostSet nodes) {
         this.calendar = calendar;
         this.request = request;
         shape = request.shape();
         required = shape.required();
+        byDomain = shape.newTally();
         capacities = new int[calendar.hostCount()];
         agenda = new TournamentTree(nodes, request.sizeClass().bounds(calendar));
     }
@@ -46,6 +48,9 @@ final class GangSweep {
     Opening first(UnaryOperator<List<Portion>> layOut) {
         while (agenda.nextTime() < Seconds.NEVER) {
             long time = Math.max(agenda.nextTime(), request.firstAfter(calendar.now()));
+            if (request.isTooLateAt(time)) {
+                return null;
+            }
             while (agenda.nextTime() <= time) {
                 visit(agenda.nextHost(), time);
             }
@@ -75,6 +80,9 @@ final class GangSweep {
     private List<Portion> lookAfresh(long time) {
         List<Portion> offers = new ArrayList<>(ableCount);
         for (int host = able.nextSetBit(0); host >= 0; host = able.nextSetBit(host + 1)) {
+            if (byDomain != null && !byDomain.isOfUse(host)) {
+                continue;
+            }
             FreeResources room = roomOf(host, time);
             int capacity = capacityOf(room);
             if (capacity != capacities[host]) {
@@ -88,33 +96,22 @@ final class GangSweep {
     }
 
     private void note(int host, long time, int capacity) {
-        count(capacities[host], -1);
-        count(capacity, 1);
+        ableCount += Integer.signum(capacity) - Integer.signum(capacities[host]);
+        tally.replace(capacities[host], capacity);
+        if (byDomain != null) {
+            byDomain.note(host, capacities[host], capacity);
+        }
         capacities[host] = capacity;
         able.set(host, capacity > 0);
         Need more = shape.beyond(capacity);
         agenda.put(host, more == null ? Seconds.NEVER : earliest(host, more, time + 1));
     }
 
-    private void count(int capacity, int change) {
-        if (capacity > 0) {
-            ableCount += change;
-            tally.merge(capacity, change, (count, more) -> count + more == 0 ? null : count + more);
-        }
-    }
-
     private boolean mightFit() {
-        if (ableCount < shape.minNodes() || !required.stream().allMatch(able::get)) {
-            return false;
-        }
-        long units = 0;
-        int nodesLeft = shape.maxNodes();
-        for (var largest : tally.descendingMap().entrySet()) {
-            int nodes = Math.min(nodesLeft, largest.getValue());
-            units += (long) nodes * largest.getKey();
-            nodesLeft -= nodes;
-        }
-        return units >= shape.units();
+        return ableCount >= shape.minNodes()
+                && (byDomain == null || byDomain.mightSuffice())
+                && required.stream().allMatch(able::get)
+                && tally.ofAtMost(shape.maxNodes()) >= shape.units();
     }
 
     private long earliest(int host, Need need, long from) {

@@ -132,8 +132,9 @@ final class PodSetsSlotFinder {
         return found == null ? null : settle(request, start, request.shortest(), found.room(), found.portions());
     }
 
-    private boolean canKeep(Slot former, SlotRequest request, long start) {
+    boolean canKeep(Slot former, SlotRequest request, long start) {
         return former.start() <= start
+                && request.job().compactness().isMetBy(former.claims())
                 && byHost(former.claims()).stream().allMatch(here -> {
                     FreeResources room = timelineOf(here).room(start, request.shortest(), request);
                     return room != null && Claim.allFit(here, room);

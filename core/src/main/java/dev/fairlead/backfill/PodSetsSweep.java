@@ -57,7 +57,7 @@ final class PodSetsSweep {
         }
         int failed = 0;
         long toSkip = 0;
-        for (; time < cutoff; time = advance(cutoff)) {
+        for (; time < cutoff && !request.isTooLateAt(time); time = advance(cutoff)) {
             boolean isLast = agenda.nextTime() >= Seconds.NEVER;
             if (room.mightSuffice() && (toSkip-- <= 0 || isLast) && mightSufficeAfresh(time)) {
                 List<PodSetPortion> portions = room.layOut(selector);
@@ -100,7 +100,7 @@ final class PodSetsSweep {
         if (largestMightFitAfresh(time) && room.mightSuffice()) {
             lookAfresh(time, _ -> true);
         }
-        return room.mightSuffice();
+        return room.mightSuffice() && room.mightSufficeTogether();
     }
 
     private void lookAfresh(long time, IntPredicate isWorthIt) {

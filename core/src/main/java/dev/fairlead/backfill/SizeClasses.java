@@ -51,7 +51,7 @@ public final class SizeClasses {
             key = new Key(need.cardsAlone(), Long.highestOneBit(duration), window);
         }
         Tenant tenant = new Tenant(owner, shape.largest().ask().jobWide().exclusiveUser());
-        return new SlotRequest(shape, limit, minTime, grace, window, sizeClass(key, lowest), tenant, 0);
+        return new SlotRequest(shape, limit, minTime, grace, window, sizeClass(key, lowest), tenant, 0, Seconds.NEVER);
     }
 
     private SizeClass sizeClass(Key key, @Nullable SizeClass below) {

@@ -1,10 +1,12 @@
 package dev.fairlead.backfill;
 
 import dev.fairlead.select.Claim;
+import dev.fairlead.select.DomainTally;
 import dev.fairlead.select.FreeResources;
 import dev.fairlead.select.HostSet;
 import dev.fairlead.select.Layout;
 import dev.fairlead.select.Need;
+import dev.fairlead.select.NodePicker;
 import dev.fairlead.select.PodSetsShape;
 import dev.fairlead.select.Portion;
 import dev.fairlead.select.Selector;
@@ -81,13 +83,20 @@ public final class SlotFinder {
         }
         int nodes = 0;
         long units = 0;
+        DomainTally byDomain = shape.newTally();
         for (int host = open.nextSetBit(0); host >= 0; host = open.nextSetBit(host + 1)) {
             if (shape.nodes().contains(host) && fitsNow(request, host, duration)) {
                 nodes++;
-                units += shape.isSingleNode()
+                int capacity = shape.isSingleNode()
                         ? shape.units()
                         : shape.capacity(room(host, request, calendar.now(), duration));
-                if (nodes >= shape.minNodes() && units >= shape.units()) {
+                units += capacity;
+                if (byDomain != null) {
+                    byDomain.note(host, 0, capacity);
+                }
+                if (nodes >= shape.minNodes()
+                        && units >= shape.units()
+                        && (byDomain == null || byDomain.mightSuffice())) {
                     return true;
                 }
             }
@@ -135,7 +144,10 @@ public final class SlotFinder {
                 return settle(request, calendar.now(), duration, portions);
             }
         }
-        noteFailureNow(request, duration);
+        // Such a search might succeed in less room.
+        if (!shape.compactness().isSearchedGreedily()) {
+            noteFailureNow(request, duration);
+        }
         return null;
     }
 
@@ -192,6 +204,12 @@ public final class SlotFinder {
                     : new GangSweep(calendar, request, nodes).first(capacities -> lay(request.shape(), capacities));
             best = opening != null && (best == null || opening.start() < best.start()) ? opening : best;
         }
+        if (former != null && request.job().compactness().isSearchedGreedily()) {
+            long promised = Math.max(former.start(), request.firstAfter(calendar.now()));
+            if ((best == null || promised < best.start()) && canKeep(former, request, promised)) {
+                best = new Opening(promised, List.of());
+            }
+        }
         if (best == null || request.isTooLateAt(best.start())) {
             return null;
         }
@@ -246,23 +264,19 @@ public final class SlotFinder {
         if (!shape.isSingleNode()) {
             return Layout.of(shape, capacities, portion -> selector.cost(shape, portion.room(), portion.units()));
         }
-        if (capacities.size() <= 1) {
-            return capacities;
-        }
-        Portion best = capacities.getFirst();
-        double least = Double.POSITIVE_INFINITY;
-        for (Portion portion : capacities) {
-            double cost = selector.cost(shape, portion.room(), portion.units());
-            if (cost < least) {
-                best = portion;
-                least = cost;
-            }
-        }
-        return List.of(best);
+        return capacities.size() <= 1 ? capacities : List.of(NodePicker.best(shape, capacities, selector));
+    }
+
+    /** Whether a slot from a former search is one for this request, beside all that has been booked since. */
+    public boolean isStillFree(Slot former, SlotRequest request) {
+        return request.isMetBy(former)
+                && calendar.licenses().areFree(request, former.start())
+                && podSets.canKeep(former, request, former.start());
     }
 
     private boolean canKeep(Slot former, SlotRequest request, long start) {
         return former.start() <= start
+                && request.job().compactness().isMetBy(former.claims())
                 && former.claims().stream().allMatch(claim -> {
                     FreeResources room = calendar.timeline(claim.host()).room(start, request.shortest(), request);
                     return room != null && claim.fits(room);

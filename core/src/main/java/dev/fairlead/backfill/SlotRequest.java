@@ -18,6 +18,7 @@ public final class SlotRequest {
     private final SizeClass sizeClass;
     private final Tenant tenant;
     private final long notBefore;
+    private final long notAfter;
 
     SlotRequest(
             JobShape job,
@@ -27,7 +28,9 @@ public final class SlotRequest {
             Window window,
             SizeClass sizeClass,
             Tenant tenant,
-            long notBefore) {
+            long notBefore,
+            long notAfter) {
+        this.notAfter = notAfter;
         this.tenant = tenant;
         this.notBefore = notBefore;
         this.job = job;
@@ -58,7 +61,17 @@ public final class SlotRequest {
 
     /** The same request, for a search that looks only from this time on. */
     SlotRequest notBefore(long time) {
-        return new SlotRequest(job, limit, minTime, grace, window, sizeClass, tenant, time);
+        return new SlotRequest(job, limit, minTime, grace, window, sizeClass, tenant, time, notAfter);
+    }
+
+    /** The same for a shape that differs only in what it asks of the topology, and for a start by this time. */
+    public SlotRequest as(JobShape other, long lastStart) {
+        return new SlotRequest(other, limit, minTime, grace, window, sizeClass, tenant, notBefore, lastStart);
+    }
+
+    /** Whether the slot starts in time, on nodes as close together as the job requires. */
+    public boolean isMetBy(Slot slot) {
+        return !isTooLateAt(slot.start()) && job.compactness().isMetBy(slot.claims());
     }
 
     /** Where a search for a slot after now begins. */
@@ -101,8 +114,10 @@ public final class SlotRequest {
         return new TimeLimit(Math.max(usable / 60 * 60, Math.min(usable, minTime.seconds())));
     }
 
-    /** Whether a start at this time would not leave it its minimum time, or any, before its window closes. */
+    /** Whether it wants to start sooner, or would not have its minimum time, or any, before its window closes. */
     boolean isTooLateAt(long start) {
-        return window.end() < Seconds.NEVER && start + (limit.exceeds(minTime) ? shortest() : grace + 1) > window.end();
+        return start > notAfter
+                || (window.end() < Seconds.NEVER
+                        && start + (limit.exceeds(minTime) ? shortest() : grace + 1) > window.end());
     }
 }

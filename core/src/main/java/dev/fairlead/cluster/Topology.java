@@ -4,8 +4,10 @@ import dev.fairlead.request.TopologyRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The levels of the network, each told by a label of the nodes. A <em>domain</em> is the nodes that agree in a level's
@@ -45,6 +47,32 @@ public record Topology(List<Level> levels, Duration defaultPatience) {
                 .filter(index -> levels.get(index).name.equals(level)
                         || levels.get(index).label.equals(level))
                 .findFirst();
+    }
+
+    /** A sentence, if the request names a level that there is not. A flat cluster is all under one leaf switch. */
+    public Optional<String> objectionTo(TopologyRequest asked) {
+        if (asked.isEmpty()) {
+            return Optional.empty();
+        }
+        Stream<String> preferred = Stream.ofNullable(asked.preferred())
+                .map(TopologyRequest.Preference::level)
+                .filter(level -> !level.equals(TopologyRequest.FINEST));
+        Stream<String> required = Stream.concat(
+                Stream.ofNullable(asked.required()),
+                Stream.ofNullable(asked.segments()).map(TopologyRequest.Segments::level));
+        return Stream.concat(required, preferred)
+                .filter(level -> indexOf(level).isEmpty())
+                .findFirst()
+                .map(this::absenceOf);
+    }
+
+    private String absenceOf(String level) {
+        if (isFlat()) {
+            return "The SchedulingPolicy has no topology"
+                    + (level.equals(TopologyRequest.FINEST) ? ", which the job asks for." : ", so no level " + level + ".");
+        }
+        return "The topology has no level " + level + ", only "
+                + String.join(", ", levels.stream().map(Level::name).toList()) + ".";
     }
 
     /** A node's value for each level, coarsest first; empty text where it has none. */

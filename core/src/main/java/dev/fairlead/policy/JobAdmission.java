@@ -164,7 +164,9 @@ final class JobAdmission {
                 throw new Refused("PartitionConfig", "The " + absence("partition " + name));
             }
             try {
-                routes.add(route(lifted(partition, payer), payer).withJobWide(job.jobWide()));
+                Route route = route(lifted(partition, payer), payer).withJobWide(TopologyAdmission.jobWideOf(job));
+                new TopologyAdmission(policy.topology()).check(route);
+                routes.add(route);
             } catch (Refused refused) {
                 refusals.add(refused);
             }

@@ -11,6 +11,7 @@ import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Memory;
 import dev.fairlead.request.NodeRange;
 import dev.fairlead.request.Request;
+import dev.fairlead.request.TopologyRequest;
 import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,7 @@ final class PartitionAdmission {
         for (PodSet set : sets) {
             try {
                 PodSetDemand demand = switch (set) {
-                    case PodSet.Pods pods -> ofPods(pods, job.request().constraint());
+                    case PodSet.Pods pods -> ofPods(pods, job.request().constraint(), TopologyAdmission.of(pods, job));
                     case PodSet.Component component -> ofComponent(component);
                 };
                 demands.add(demand);
@@ -101,7 +102,7 @@ final class PartitionAdmission {
         return new PodSetDemand(component, demand, NodeFilter.ANY, Resources.ONE_POD);
     }
 
-    private PodSetDemand ofPods(PodSet.Pods pods, Constraint constraint) throws Refused {
+    private PodSetDemand ofPods(PodSet.Pods pods, Constraint constraint, TopologyRequest topology) throws Refused {
         if (!constraint.counts().isEmpty()) {
             throw new InvalidRequestException("the constraint " + constraint + " counts nodes, which pods cannot");
         }
@@ -122,7 +123,8 @@ final class PartitionAdmission {
                                 + needed + " CPUs.");
             }
         }
-        return new PodSetDemand(pods, Demand.ofPod(pods.cards(), constraint, most), NodeFilter.ANY, requests);
+        Demand demand = Demand.ofPod(pods.cards(), constraint, most).withTopology(topology);
+        return new PodSetDemand(pods, demand, NodeFilter.ANY, requests);
     }
 
     private void requireNodes(long fewest, long most, String who) throws Refused {

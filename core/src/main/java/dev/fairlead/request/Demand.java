@@ -186,7 +186,8 @@ public record Demand(
                 exclusive,
                 constraint,
                 nodeList,
-                exclude);
+                exclude,
+                topology);
     }
 
     public Demand withConstraint(Constraint other) {

@@ -43,6 +43,8 @@ final class Pass {
     private final EligibilityCheck eligibility;
     private final LimitFitter fitter;
     private final SlotBooker booker;
+    private final Patience patience;
+    private final CompactnessCost compactnessCost;
     private final NodeRequests nodeRequests;
     private final PoolCauses poolCauses;
 
@@ -64,7 +66,9 @@ final class Pass {
         fitter = new LimitFitter(input.site(), eligibility);
         nodeRequests = new NodeRequests(input);
         poolCauses = new PoolCauses(input.boots(), input.site());
-        booker = new SlotBooker(input, calendar, finder, fitter, nodeRequests, effort);
+        patience = new Patience(finder, calendar.now());
+        compactnessCost = new CompactnessCost(finder, patience, calendar.now());
+        booker = new SlotBooker(input, calendar, finder, patience, fitter, nodeRequests, effort);
     }
 
     NodeRequests nodeRequests() {
@@ -171,15 +175,16 @@ final class Pass {
 
     /** Returns the limit that is in the way, if the job has room and waiting for other room would not help. */
     private @Nullable Cause tryToStart(QueueEntry entry) {
+        LimitFitter.Search search = patience.now(entry.queued());
         PartitionChoice preferred = entry.choice().preferred();
         Slot best = preferred == null
                 ? null
-                : fitter.fit(entry.queued(), preferred, finder::now).slot();
+                : fitter.fit(entry.queued(), preferred, search).slot();
         if (best != null) {
             start(entry, best);
             return null;
         }
-        LimitFitter.Fit fit = fitter.fit(entry.queued(), entry.choice(), finder::now);
+        LimitFitter.Fit fit = fitter.fit(entry.queued(), entry.choice(), search);
         if (fit.slot() != null) {
             start(entry, fit.slot());
         }
@@ -225,6 +230,7 @@ final class Pass {
     private void keepRoom(QueueEntry entry, List<PartitionChoice> choices) {
         WaitingEntry queued = entry.queued();
         JobId id = queued.job.id();
+        CompactnessCost.Alternative alternative = compactnessCost.alternativeOf(queued.job, choices.getFirst());
         SlotBooker.Outcome outcome = booker.keepRoomFor(queued, choices, entry.hasPreempted());
         queued.found = outcome.found();
         Start afterVictims =
@@ -232,7 +238,7 @@ final class Pass {
                         ? startOf(entry, queued.choices.get(room.route()), room.slot())
                         : null;
         Cause cause = switch (outcome.found()) {
-            case Booked room -> causeOfWait(queued, room);
+            case Booked room -> compactnessCost.explain(causeOfWait(queued, room), alternative, room);
             case Blocked blocked -> blocked.cause();
             case null -> causeOfWait(queued.job, choices.getFirst(), null);
         };

@@ -56,7 +56,7 @@ final class PreparedNodes {
 
     PreparedNodes(Snapshot snapshot) {
         absent = new AbsentNodes(snapshot.pools());
-        fleet = new Fleet(absent.after(snapshot.nodes()));
+        fleet = new Fleet(absent.after(snapshot.nodes()), snapshot.policy().topology());
         for (Host host : fleet.hosts()) {
             absentHosts.set(host.index(), absent.contains(host.name()));
         }
@@ -69,6 +69,7 @@ final class PreparedNodes {
     boolean follow(Snapshot snapshot) {
         return fleet.shapeCount() < SPARE_SHAPES + 8L * snapshot.waiting().size()
                 && reserved.equals(Set.copyOf(snapshot.reservations()))
+                && fleet.topology().equals(snapshot.policy().topology())
                 && absent.holdsFor(snapshot.pools())
                 && fleet.follow(absent.after(snapshot.nodes()));
     }

@@ -32,6 +32,7 @@ final class SlotBooker {
     private final PassInput input;
     private final BookingCalendar calendar;
     private final SlotFinder finder;
+    private final Patience patience;
     private final LimitFitter fitter;
     private final NodeRequests nodeRequests;
     private final Effort effort;
@@ -43,6 +44,7 @@ final class SlotBooker {
             PassInput input,
             BookingCalendar calendar,
             SlotFinder finder,
+            Patience patience,
             LimitFitter fitter,
             NodeRequests nodeRequests,
             Effort effort) {
@@ -50,6 +52,7 @@ final class SlotBooker {
         this.input = input;
         this.calendar = calendar;
         this.finder = finder;
+        this.patience = patience;
         this.fitter = fitter;
         this.effort = effort;
         victimSelector = new VictimSelector(input, calendar);
@@ -130,16 +133,18 @@ final class SlotBooker {
             return new Outcome(unaided, List.of());
         }
         long otherwise = unaided instanceof Booked booked ? booked.slot().start() : Seconds.NEVER;
+        boolean awaitsCompact = unaided instanceof Booked booked
+                && patience.awaits(queued.job, queued.choices.get(booked.route()).request(), booked.slot());
         for (PartitionChoice choice : choices) {
             Outcome outcome = victimSelector.mightPreempt(queued.job, choice) && !choice.needsPools()
-                    ? preempt(queued, choice, otherwise)
+                    ? preempt(queued, choice, otherwise, awaitsCompact)
                     : null;
             if (outcome != null) {
                 return outcome;
             }
         }
         for (PartitionChoice choice : choices) {
-            Booked grown = mightPreemptOnceGrown(queued, choice)
+            Booked grown = !awaitsCompact && mightPreemptOnceGrown(queued, choice)
                     ? preemptOnceGrown(queued, Objects.requireNonNull(choice.withPools()), otherwise)
                     : null;
             if (grown != null) {
@@ -169,9 +174,10 @@ final class SlotBooker {
     }
 
     /** Nobody is stopped until it is known that the job's limits let it have the very slot that they would leave. */
-    private @Nullable Outcome preempt(WaitingEntry queued, PartitionChoice choice, long otherwise) {
+    private @Nullable Outcome preempt(
+            WaitingEntry queued, PartitionChoice choice, long otherwise, boolean awaitsCompact) {
         Map<Slot, List<Candidate>> prices = new HashMap<>();
-        LimitFitter.Fit fit = fitter.fit(queued, choice, (bid, former) -> {
+        LimitFitter.Search withVictims = (bid, former) -> {
             List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, calendar.now(), otherwise);
             Slot slot =
                     victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, former));
@@ -181,7 +187,8 @@ final class SlotBooker {
             }
             prices.put(slot, victims);
             return slot;
-        });
+        };
+        LimitFitter.Fit fit = fitter.fit(queued, choice, patience.preempting(queued, withVictims, awaitsCompact));
         if (fit.limit() != null) {
             victimSelector.giveUpFor(queued.job, choice);
         }
@@ -199,7 +206,7 @@ final class SlotBooker {
             if (choice.needsPools()) {
                 continue;
             }
-            LimitFitter.Fit fit = fitter.fit(queued, choice, finder::later);
+            LimitFitter.Fit fit = fitter.fit(queued, choice, patience.later(queued));
             Slot slot = fit.slot();
             if (slot != null && (best == null || slot.start() < best.slot().start())) {
                 best = booked(choice, slot, false);
@@ -211,7 +218,7 @@ final class SlotBooker {
             PartitionChoice grown = choice.withPools();
             long otherwise = best == null ? Seconds.NEVER : best.slot().start();
             if (grown != null && input.boots().firstReady() < otherwise) {
-                LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, finder::later);
+                LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, patience.later(queued));
                 Slot slot = fit.slot();
                 best = slot != null && slot.start() < otherwise ? booked(grown, slot, false) : best;
                 limit = limit == null ? fit.limit() : limit;

@@ -1,6 +1,7 @@
 package dev.fairlead.select;
 
 import dev.fairlead.cluster.Node;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.request.HostList;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,8 @@ public final class Fleet {
     private final List<Host> hosts;
     private final Map<String, Host> byName = new HashMap<>();
     private final HostSet all;
+    private final Domains domains;
+    private final boolean hasDomains;
     private final Node[] current;
     private final FreeResources[] empty;
     private final Map<CardRule, CardPool> pools = new HashMap<>();
@@ -27,15 +31,26 @@ public final class Fleet {
     private final Map<PodSetsRequest, PodSetsShape> podSetsShapes = new HashMap<>();
 
     public Fleet(List<Node> nodes) {
+        this(nodes, Topology.FLAT);
+    }
+
+    public Fleet(List<Node> nodes, Topology topology) {
         Map<String, Integer> ranks = new HashMap<>();
         HostList.sorted(nodes.stream().map(Node::name).toList()).forEach(name -> ranks.put(name, ranks.size()));
         current = nodes.stream()
                 .sorted(Comparator.comparingInt(Node::weight).thenComparing(node -> ranks.getOrDefault(node.name(), 0)))
                 .toArray(Node[]::new);
         empty = new FreeResources[current.length];
+        int[] nameOrder = IntStream.range(0, current.length)
+                .boxed()
+                .sorted(Comparator.comparingInt(index -> ranks.getOrDefault(current[index].name(), 0)))
+                .mapToInt(Integer::intValue)
+                .toArray();
+        domains = new Domains(topology, List.of(current), nameOrder);
+        hasDomains = domains.areKnown();
         List<Host> numbered = new ArrayList<>();
         for (Node node : current) {
-            Host host = new Host(node, numbered.size(), ranks.getOrDefault(node.name(), 0));
+            Host host = new Host(node, numbered.size(), domains.rankOf(numbered.size()));
             numbered.add(host);
             byName.put(node.name(), host);
             empty[host.index()] = FreeResources.ofService(host, node);
@@ -109,6 +124,19 @@ public final class Fleet {
 
     private static boolean isSame(Node one, Node other) {
         return Objects.equals(one, other) || one.sameApartFromLoad(other);
+    }
+
+    public Topology topology() {
+        return domains.topology();
+    }
+
+    Domains domains() {
+        return domains;
+    }
+
+    /** False if there are no levels, or no node has their labels. */
+    boolean hasDomains() {
+        return hasDomains;
     }
 
     CardPool pool(CardRule rule) {

@@ -136,6 +136,11 @@ public final class FreeResources {
         return empty == null ? this : empty;
     }
 
+    /** Every job takes a pod slot. */
+    boolean hasNoJob() {
+        return pods == empty().pods;
+    }
+
     public long cpuMillis() {
         return cpuMillis;
     }

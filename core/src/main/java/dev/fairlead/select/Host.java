@@ -74,7 +74,7 @@ public final class Host {
         return index;
     }
 
-    /** Its place in the order of names alone. */
+    /** Its place in the order of ranks: domain by domain, and within the finest by name. */
     int rank() {
         return rank;
     }

@@ -26,4 +26,6 @@ public sealed interface JobShape permits Shape, PodSetsShape {
 
     /** The same job, kept from these types of card. */
     JobShape barring(Set<String> types);
+
+    Compactness compactness();
 }

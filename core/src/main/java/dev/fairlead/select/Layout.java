@@ -10,7 +10,8 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * Lays a job out over nodes that have room for some of it: first those that it must have, then the lightest that
- * suffice, then as few as will do (or for a range, as many as there are), and last the cheapest.
+ * suffice, then as few as will do (or for a range, as many as there are), and last the cheapest. Where there are
+ * domains, {@link DomainLayout} first narrows the choice.
  */
 public final class Layout {
     private record Offer(FreeResources room, int units, int weight, double cost) {
@@ -40,26 +41,36 @@ public final class Layout {
     }
 
     /**
-     * The job's portions in the order of their nodes' names, or none if it does not fit.
+     * The job's portions in the order of their ranks, or none if it does not fit.
      *
      * @param capacities the most that each node could take
      */
     public static List<Portion> of(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
-        return new Layout(shape, cost, true, shape.ask().demand().widest()).over(capacities);
+        return inDomains(shape, cost, true, shape.ask().demand().widest()).closest(capacities);
     }
 
-    /** Likewise, but with no regard to weight. */
+    /** Likewise, but with no regard to weight, and to domains only as far as the job requires. */
     public static List<Portion> cheapest(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
-        return new Layout(shape, cost, false, shape.ask().demand().widest()).over(capacities);
+        return inDomains(shape, cost, false, shape.ask().demand().widest()).cheapest(capacities);
     }
 
     /** As {@link #of}, but on as few nodes as will do even if the job gives a range. */
     static List<Portion> narrowest(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
-        return new Layout(shape, cost, true, false).over(capacities);
+        return inDomains(shape, cost, true, false).closest(capacities);
     }
 
     static List<Portion> narrowestOfAnyWeight(Shape shape, List<Portion> capacities, ToDoubleFunction<Portion> cost) {
-        return new Layout(shape, cost, false, false).over(capacities);
+        return inDomains(shape, cost, false, false).cheapest(capacities);
+    }
+
+    private static DomainLayout inDomains(
+            Shape shape, ToDoubleFunction<Portion> cost, boolean byWeight, boolean widest) {
+        return new DomainLayout(shape, cost, widest, offers -> new Layout(shape, cost, byWeight, widest).over(offers));
+    }
+
+    /** Whether these nodes hold the job, whatever their domains. */
+    static boolean fitsAnyhow(Shape shape, List<Portion> capacities) {
+        return !new Layout(shape, _ -> 0, false, false).over(capacities).isEmpty();
     }
 
     /** Whether the job could run if each node had this room. */

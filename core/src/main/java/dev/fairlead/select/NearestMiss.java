@@ -45,6 +45,7 @@ final class NearestMiss {
                 .or(this::tooFewNodes)
                 .or(this::refusals)
                 .or(this::hiddenCards)
+                .or(() -> DomainObstacle.of(shape))
                 .orElseGet(this::nearest);
     }
 

@@ -1,15 +1,24 @@
 package dev.fairlead.select;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 
 /** The orders in which a pod set of a workload tries the nodes. */
 final class NodeOrder {
     /** A node, the most pods that it is to take, and what speaks against it. */
     record Offer(Host host, int pods, double cost) {}
+
+    /** Which domains a pod set gets. Only the first minds them for a pod set that requires nothing. */
+    private enum Choice {
+        CLOSEST,
+        CHEAPEST,
+        ROOMIEST
+    }
 
     /** One such order. */
     interface Rule {
@@ -24,12 +33,12 @@ final class NodeOrder {
 
     /** Keeps off the nodes that the later pod sets depend on. */
     static final Rule LEAST_WANTED = (room, set, later, _) -> sorted(
-            offers(room, set, host -> room.contention(host, later) / room.capacity(set, host)),
+            offers(room, set, Choice.CHEAPEST, host -> room.contention(host, later) / room.capacity(set, host)),
             CHEAPEST.thenComparing(LIGHTEST).thenComparing(LARGEST));
 
     /** The nodes that the job has, and then the roomiest. */
     static final Rule FEWEST_NODES = (room, set, _, isUsed) -> sorted(
-            offers(room, set, host -> (double) -room.room(host).cpuMillis()),
+            offers(room, set, Choice.ROOMIEST, host -> (double) -room.room(host).cpuMillis()),
             Comparator.<Offer, Boolean>comparing(
                             offer -> !isUsed.test(offer.host().index()))
                     .thenComparing(LARGEST)
@@ -41,7 +50,7 @@ final class NodeOrder {
     static Rule preferred(Selector selector) {
         return (room, set, _, _) -> {
             Shape pod = room.job().podSets().get(set);
-            List<Offer> offers = offers(room, set, host -> selector.cost(pod, room.room(host), 1));
+            List<Offer> offers = offers(room, set, Choice.CLOSEST, host -> selector.cost(pod, room.room(host), 1));
             return pod.ask().spread() ? spread(offers, room.unplaced(set)) : packed(offers, room.unplaced(set));
         };
     }
@@ -90,14 +99,37 @@ final class NodeOrder {
         return offers;
     }
 
-    private static List<Offer> offers(PodSetsRoom room, int set, IntToDoubleFunction cost) {
-        List<Offer> offers = new ArrayList<>();
+    /** The nodes with room, of the domains that the pod set is to have. */
+    private static List<Offer> offers(PodSetsRoom room, int set, Choice choice, IntToDoubleFunction cost) {
+        List<Portion> portions = new ArrayList<>();
         for (int host : room.ableHosts()) {
             if (room.capacity(set, host) > 0) {
-                offers.add(new Offer(room.room(host).host(), room.capacity(set, host), cost.applyAsDouble(host)));
+                portions.add(new Portion(room.room(host), room.capacity(set, host)));
             }
         }
+        DomainRule rule = room.job().domainRule(set);
+        if (rule.binds() || (choice == Choice.CLOSEST && room.job().podSets().get(set).keepsClose())) {
+            portions = inDomains(rule, portions, choice, portion -> cost.applyAsDouble(portion.host()));
+        }
+        List<Offer> offers = new ArrayList<>();
+        for (Portion portion : portions) {
+            offers.add(new Offer(portion.room().host(), portion.units(), cost.applyAsDouble(portion.host())));
+        }
         return offers;
+    }
+
+    private static List<Portion> inDomains(
+            DomainRule rule, List<Portion> portions, Choice choice, ToDoubleFunction<Portion> cost) {
+        DomainPicker picker = new DomainPicker(rule, 1, new BitSet(), _ -> true, cost);
+        return switch (choice) {
+            case CLOSEST -> picker.closest(portions, DomainRoom.TIGHTEST);
+            case ROOMIEST -> picker.closest(portions, DomainRoom.TIGHTEST.reversed());
+            case CHEAPEST ->
+                picker.cheapestOfEach(portions).stream()
+                        .min(Comparator.comparingDouble(
+                                each -> each.stream().mapToDouble(cost).sum() / each.size()))
+                        .orElse(List.of());
+        };
     }
 
     private static List<Offer> sorted(List<Offer> offers, Comparator<Offer> order) {

@@ -11,9 +11,11 @@ import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.JobWideRequest;
 import dev.fairlead.request.NodeRange;
+import dev.fairlead.request.TopologyRequest;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,6 +126,22 @@ public record PlacementRequest(
     /** With the features that the job prefers in place of its constraint. */
     public PlacementRequest preferred() {
         return with(demand.withConstraint(jobWide.prefer()));
+    }
+
+    /** With what it asks of the topology changed, for itself and for its whole job. */
+    PlacementRequest withTopology(UnaryOperator<TopologyRequest> change) {
+        return new PlacementRequest(
+                demand.withTopology(change.apply(demand.topology())),
+                partition,
+                members,
+                spread,
+                filter,
+                overhead,
+                avoid,
+                reservation,
+                barredTypes,
+                podSet,
+                jobWide.withTopology(change.apply(jobWide.topology())));
     }
 
     Allocation allocationOf(List<NodeShare> shares) {

@@ -33,7 +33,11 @@ final class PodSetsObstacle {
                     who + " needs a node or card that is out of service: "
                             + Obstacle.each(hosts, Obstacle::troubleOf)));
         }
-        return ofOnePodSet().or(this::refusals).or(this::hiddenCards).or(() -> Optional.of(tooSmall()));
+        return ofOnePodSet()
+                .or(this::refusals)
+                .or(this::hiddenCards)
+                .or(() -> DomainObstacle.of(job))
+                .or(() -> Optional.of(tooSmall()));
     }
 
     Optional<Obstacle> ofForeignPods() {

@@ -20,6 +20,7 @@ public final class PodSetsRoom {
     private final long[] totals;
     private final int[] ableNodes;
     private final int[] unplaced;
+    private final @Nullable DomainTally[] tallies;
     private final BitSet able = new BitSet();
 
     /** For each of the job's shared resources, what each node could give, and all together. */
@@ -37,6 +38,10 @@ public final class PodSetsRoom {
         totals = new long[sets];
         ableNodes = new int[sets];
         unplaced = IntStream.range(0, sets).map(job::units).toArray();
+        tallies = new DomainTally[sets];
+        for (int set = 0; set < sets; set++) {
+            tallies[set] = job.domainRule(set).binds() ? new DomainTally(job.domainRule(set)) : null;
+        }
         supply = new long[job.sharedResources().size()];
         supplies = new long[supply.length][hosts];
     }
@@ -50,6 +55,15 @@ public final class PodSetsRoom {
         return room;
     }
 
+    /** The room of just these nodes, for this job or for one that differs in what it asks of the topology. */
+    PodSetsRoom on(PodSetsShape shape, int[] hosts) {
+        PodSetsRoom part = new PodSetsRoom(shape);
+        for (int host : hosts) {
+            part.put(host, rooms[host]);
+        }
+        return part;
+    }
+
     /** Says what a node offers now; null if it is barred. */
     public void put(int host, @Nullable FreeResources room) {
         rooms[host] = room;
@@ -59,6 +73,9 @@ public final class PodSetsRoom {
             here[set] = room == null ? 0 : job.capacity(set, room);
             totals[set] += here[set] - capacities[set][host];
             ableNodes[set] += Integer.signum(here[set]) - Integer.signum(capacities[set][host]);
+            if (tallies[set] instanceof DomainTally tally) {
+                tally.note(host, capacities[set][host], here[set]);
+            }
             capacities[set][host] = here[set];
             isAble |= here[set] > 0;
         }
@@ -78,7 +95,33 @@ public final class PodSetsRoom {
     /** False if it is plain that this pod set would not fit even by itself. */
     public boolean mightSuffice(int set) {
         return totals[set] >= unplaced[set]
+                && !(tallies[set] instanceof DomainTally tally && unplaced[set] == job.units(set) && !tally.mightSuffice())
                 && (job.isWorkload() || ableNodes[set] >= job.podSets().get(set).minNodes());
+    }
+
+    /** False if it is plain that no domain holds all the pod sets as the job requires. It looks at every able node. */
+    public boolean mightSufficeTogether() {
+        return !job.ruleOfAll().binds() || !PodSetsDomains.allowed(this).isEmpty();
+    }
+
+    boolean mightSufficeOn(int[] hosts) {
+        return shareOfTheJobOn(hosts) >= 1;
+    }
+
+    /** The least share that these nodes have of what any pod set needs, or of what all need of a shared resource. */
+    double shareOfTheJobOn(int[] hosts) {
+        double share = (double) hosts.length / job.minNodes();
+        for (int set = 0; set < sets; set++) {
+            int[] ofSet = capacities[set];
+            share = Math.min(share, IntStream.of(hosts).mapToDouble(host -> ofSet[host]).sum() / unplaced[set]);
+        }
+        for (int resource = 0; resource < supply.length; resource++) {
+            long[] ofResource = supplies[resource];
+            long taken = job.sharedResources().get(resource).takenBy(unplaced);
+            double offered = IntStream.of(hosts).mapToDouble(host -> (double) ofResource[host]).sum();
+            share = taken == 0 ? share : Math.min(share, offered / (double) taken);
+        }
+        return share;
     }
 
     boolean mightHoldTheUnplaced() {
@@ -97,6 +140,11 @@ public final class PodSetsRoom {
 
     /** Places for all of the job, or none. With a selector, those that it prefers if the job fits there. */
     public List<PodSetPortion> layOut(@Nullable Selector selector) {
+        return mightSuffice() ? PodSetsDomains.layOut(this, selector) : List.of();
+    }
+
+    /** Likewise, but each pod set minds only its own domains. */
+    List<PodSetPortion> layOutOnAny(@Nullable Selector selector) {
         if (!mightSuffice()) {
             return List.of();
         }

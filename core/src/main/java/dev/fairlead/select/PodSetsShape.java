@@ -3,6 +3,8 @@ package dev.fairlead.select;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.PodSet;
+import dev.fairlead.request.TopologyRequest;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +22,9 @@ public final class PodSetsShape implements JobShape {
     private final List<Integer> largestFirst;
     private final boolean isWorkload;
     private final List<SharedResource> sharedResources;
+    private final List<DomainRule> domainRules;
+    private final DomainRule ruleOfAll;
+    private final Compactness compactness;
     private boolean diagnosed;
     private Optional<Obstacle> obstacle = Optional.empty();
 
@@ -40,6 +45,35 @@ public final class PodSetsShape implements JobShape {
                 .boxed()
                 .sorted(Comparator.comparing(set -> podSets.get(set).least(), bySize.reversed()))
                 .toList();
+        TopologyRequest ofAll = podSets.getFirst().ask().jobWide().topology();
+        ruleOfAll = DomainRule.ofAll(fleet.domains(), ofAll);
+        List<Compactness.Part> parts = new ArrayList<>(
+                IntStream.range(0, podSets.size()).mapToObj(this::partOf).toList());
+        domainRules = parts.stream().map(Compactness.Part::rule).toList();
+        parts.addFirst(new Compactness.Part(Compactness.Part.ALL, null, ofAll, ruleOfAll));
+        compactness = new Compactness(parts, change -> fleet.shape(ask.withEach(each -> each.withTopology(change))));
+    }
+
+    private Compactness.Part partOf(int set) {
+        TopologyRequest asked = podSets.get(set).ask().demand().topology();
+        DomainRule rule = podSet(set) instanceof PodSet.Pods pods
+                ? DomainRule.ofPods(fleet.domains(), asked, pods.count())
+                : podSets.get(set).domainRule();
+        return new Compactness.Part(set, podSets.size() == 1 ? null : podSet(set).describe(), asked, rule);
+    }
+
+    @Override
+    public Compactness compactness() {
+        return compactness;
+    }
+
+    DomainRule domainRule(int set) {
+        return domainRules.get(set);
+    }
+
+    /** What the job requires of all its pod sets together. */
+    DomainRule ruleOfAll() {
+        return ruleOfAll;
     }
 
     public PodSetsRequest ask() {
@@ -54,7 +88,7 @@ public final class PodSetsShape implements JobShape {
     @Override
     public Optional<Obstacle> obstacle() {
         if (!diagnosed) {
-            obstacle = new PodSetsObstacle(this).lasting();
+            obstacle = DomainObstacle.unknownLevel(this).or(new PodSetsObstacle(this)::lasting);
             diagnosed = true;
         }
         return obstacle;

@@ -87,7 +87,7 @@ public final class Selector {
         return List.copyOf(claims);
     }
 
-    /** Likewise for pod sets, in the order of their ranks: pod set by pod set, and within each by the nodes' names. */
+    /** Likewise for pod sets, in the order of their ranks: pod set by pod set, and within each by the nodes' own. */
     public List<Claim> claims(PodSetsRoom room, List<PodSetPortion> portions, IntFunction<int[]> gaps) {
         PodSetsShape job = room.job();
         List<Claim> claims = new ArrayList<>();

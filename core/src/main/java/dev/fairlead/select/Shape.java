@@ -27,6 +27,8 @@ public final class Shape implements JobShape {
     private final List<Quota> quotas;
     private final CardPool pool;
     private final Need least;
+    private final DomainRule domainRule;
+    private final Compactness compactness;
     private final Map<Integer, Need> needs = new HashMap<>();
     private boolean diagnosed;
     private Optional<Obstacle> obstacle = Optional.empty();
@@ -51,12 +53,35 @@ public final class Shape implements JobShape {
                 .toList();
         pool = fleet.pool(rule.cards());
         least = workOutNeed(division.fewestOnANode());
+        domainRule = DomainRule.ofNodes(fleet.domains(), demand.topology(), minNodes(), maxNodes(), units());
+        compactness = new Compactness(
+                List.of(new Compactness.Part(Compactness.Part.ALL, null, demand.topology(), domainRule)),
+                change -> fleet.shape(ask.withTopology(change)));
+    }
+
+    @Override
+    public Compactness compactness() {
+        return compactness;
+    }
+
+    /** Null unless the job must have its nodes in certain domains. */
+    public @Nullable DomainTally newTally() {
+        return domainRule.binds() ? new DomainTally(domainRule) : null;
+    }
+
+    /** Whether domains matter to it even where it asks nothing of them. A partition that spreads leaves them aside. */
+    boolean keepsClose() {
+        return fleet.hasDomains() && !ask.spread();
+    }
+
+    DomainRule domainRule() {
+        return domainRule;
     }
 
     @Override
     public Optional<Obstacle> obstacle() {
         if (!diagnosed) {
-            obstacle = Obstacle.lasting(this);
+            obstacle = DomainObstacle.unknownLevel(this).or(() -> Obstacle.lasting(this));
             diagnosed = true;
         }
         return obstacle;

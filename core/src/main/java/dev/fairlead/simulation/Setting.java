@@ -10,6 +10,7 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Submission;
 import dev.fairlead.policy.Terms;
+import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -76,7 +77,9 @@ public record Setting(Policy policy, List<TraceJob> jobs, List<String> notes) {
                 given.decay(),
                 given.backfill(),
                 given.preemption(),
-                given.faults());
+                given.faults(),
+                Tres.NONE,
+                given.topology());
         return new Setting(policy, jobs, notes);
     }
 
