@@ -46,6 +46,10 @@ public final class JobAttempt {
     @JsonPropertyDescription("What it has on each node, in order of rank.")
     public List<NodeGrant> nodes = List.of();
 
+    @JsonPropertyDescription("In place of nodes, if it has more than 4096 pods and cards together: the same list as"
+            + " JSON, gzipped and in base64.")
+    public @Nullable String gzippedNodes;
+
     @JsonPropertyDescription("The licences that it holds.")
     public @Nullable String licenses;
 

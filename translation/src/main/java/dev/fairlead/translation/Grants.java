@@ -81,7 +81,7 @@ public final class Grants {
 
     public static Allocation allocation(JobAttempt attempt) {
         return new Allocation(
-                attempt.nodes.stream().map(Grants::share).toList(),
+                StoredGrants.read(attempt).stream().map(Grants::share).toList(),
                 attempt.licenses == null ? Tres.NONE : Licenses.parse(attempt.licenses),
                 Boolean.TRUE.equals(attempt.exclusiveUser));
     }

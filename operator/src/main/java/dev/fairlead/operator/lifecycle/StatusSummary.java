@@ -88,7 +88,9 @@ final class StatusSummary {
         }
         boolean ranToTheEnd = tasks.haveAllFinished()
                 && lastOutcome().filter(outcome -> outcome != JobState.PENDING).isPresent();
-        List<NodeGrant> nodes = ranToTheEnd || !active.isEmpty() ? status.attempts.getLast().nodes : List.of();
+        List<NodeGrant> nodes = ranToTheEnd || !active.isEmpty()
+                ? Grants.of(tasks.attempts().getLast().assignment().allocation())
+                : List.of();
         String cards = Grants.cards(nodes);
         status.nodeList = nodes.isEmpty() ? null : Grants.nodeList(nodes);
         status.gpus = cards.isEmpty() ? null : cards;

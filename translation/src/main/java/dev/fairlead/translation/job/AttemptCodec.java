@@ -9,6 +9,7 @@ import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.StartWindow;
 import dev.fairlead.step.Orders;
 import dev.fairlead.translation.Grants;
+import dev.fairlead.translation.StoredGrants;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -62,7 +63,7 @@ public final class AttemptCodec {
         stored.priority = assignment.priority();
         stored.backfilled = flag(assignment.backfilled());
         stored.chargedByPartition = flag(assignment.chargedByPartition());
-        stored.nodes = Grants.of(assignment.allocation());
+        StoredGrants.write(assignment.allocation(), stored);
         if (!assignment.allocation().licenses().isEmpty()) {
             stored.licenses = Licenses.format(assignment.allocation().licenses());
         }
