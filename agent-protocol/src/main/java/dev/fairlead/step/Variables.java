@@ -21,7 +21,7 @@ public final class Variables {
     private static final Pattern OF_ONE_NODE =
             Pattern.compile("(CUDA|NVIDIA|ROCR)_VISIBLE_DEVICES|CUDA_MPS_.*|GPU_DEVICE_ORDINAL"
                     + "|ZE_AFFINITY_MASK|HOSTNAME|SLURMD_NODENAME|SLURM_JOB_GPUS|SLURM_SHARDS_ON_NODE"
-                    + "|SLURM_TOPOLOGY_ADDR|FAIRLEAD_COMPONENT");
+                    + "|SLURM_TOPOLOGY_ADDR(_PATTERN)?|FAIRLEAD_COMPONENT");
 
     private static final Pattern OF_ONE_JOB = Pattern.compile(
             "SLURM.*|SRUN_.*|PMIX?_.*|FAIRLEAD_(POD|OWNER|IMAGE|CONTAINER_.*)|KUBERNETES_(SERVICE_|PORT).*|PWD|OLDPWD"

@@ -16,7 +16,7 @@ public final class OptionVariables {
             mem/SBATCH_MEM_PER_NODE mem-bind mem-per-cpu mem-per-gpu network no-kill no-requeue open-mode output
             overcommit partition power profile qos requeue reservation signal spread-job switches/SBATCH_REQ_SWITCH
             thread-spec threads-per-core time/SBATCH_TIMELIMIT tres-bind tres-per-task use-min-nodes
-            verbose/SBATCH_DEBUG wait wait-all-nodes wckey""";
+            verbose/SBATCH_DEBUG wait wait-all-nodes wckey switches/SBATCH_WAIT4SWITCH""";
 
     private static final String OF_SALLOC = """
             account acctg-freq bb/SALLOC_BURST_BUFFER bell clusters clusters/SLURM_CLUSTERS constraint container
@@ -24,12 +24,13 @@ public final class OptionVariables {
             gres gres-flags hint hint/SLURM_HINT immediate kill-command/SALLOC_KILL_CMD mem/SALLOC_MEM_PER_NODE mem-bind
             mem-per-cpu mem-per-gpu network no-bell no-kill overcommit partition power profile qos reservation signal
             spread-job switches/SALLOC_REQ_SWITCH thread-spec threads-per-core time/SALLOC_TIMELIMIT tres-bind
-            tres-per-task use-min-nodes verbose/SALLOC_DEBUG wait-all-nodes wckey""";
+            tres-per-task use-min-nodes verbose/SALLOC_DEBUG wait-all-nodes wckey switches/SALLOC_WAIT4SWITCH""";
 
     /** Of srun's, those that say where a job goes. No job sets them, so they hold for one that another submits. */
     private static final String OF_THE_QUEUE = """
             account bb/SLURM_BURST_BUFFER clusters constraint core-spec delay-boot dependency partition qos reservation
-            signal spread-job switches/SLURM_REQ_SWITCH thread-spec time/SLURM_TIMELIMIT use-min-nodes wckey""";
+            signal spread-job switches/SLURM_REQ_SWITCH thread-spec time/SLURM_TIMELIMIT use-min-nodes wckey
+            switches/SLURM_WAIT4SWITCH""";
 
     /** Those that say how tasks run. */
     private static final String OF_TASKS = """

@@ -26,7 +26,11 @@ public enum RequestOption {
     NODE_LIST("nodelist", "nodeList"),
     EXCLUDE("exclude", "exclude"),
     TIME_LIMIT("time", "timeLimit"),
-    TIME_MIN("time-min", "timeMin");
+    TIME_MIN("time-min", "timeMin"),
+    TOPOLOGY_REQUIRED("topology-required", "topologyRequired"),
+    TOPOLOGY_PREFERRED("topology-preferred", "topologyPreferred"),
+    SWITCHES("switches", "switches"),
+    SEGMENT("segment", "segment");
 
     /** The largest count of anything. */
     static final int MOST = 1_000_000;
@@ -77,7 +81,22 @@ public enum RequestOption {
                     get(NODE_LIST, HostList::expand, List.of()),
                     get(EXCLUDE, HostList::expand, List.of()),
                     get(TIME_LIMIT, TimeLimit::parse),
-                    get(TIME_MIN, TimeLimit::parse));
+                    get(TIME_MIN, TimeLimit::parse),
+                    topology());
+        }
+
+        private TopologyRequest topology() {
+            TopologyRequest.Preference switches = get(SWITCHES, TopologySyntax::switches);
+            TopologyRequest.Preference preferred = get(TOPOLOGY_PREFERRED, TopologySyntax::preferred);
+            if (switches != null && preferred != null) {
+                throw new InvalidRequestException("cannot be combined with " + place.apply(TOPOLOGY_PREFERRED))
+                        .at(place.apply(SWITCHES));
+            }
+            var topology = new TopologyRequest(
+                    get(TOPOLOGY_REQUIRED, TopologySyntax::level),
+                    switches == null ? preferred : switches,
+                    get(SEGMENT, TopologySyntax::segments));
+            return topology.isEmpty() ? TopologyRequest.NONE : topology;
         }
 
         private @Nullable Memory memory() {
@@ -114,7 +133,7 @@ public enum RequestOption {
             return value == null ? otherwise : value;
         }
 
-        private <T> @Nullable T get(RequestOption option, Function<String, T> parser) {
+        private <T> @Nullable T get(RequestOption option, Function<String, ? extends @Nullable T> parser) {
             String text = values.get(option);
             try {
                 return text == null ? null : parser.apply(text);

@@ -35,8 +35,8 @@ record SbatchFlag(String name, String letter, Value value) {
             flags(Value.REQUIRED, """
                     container-env container-image container-mounts container-name container-save container-workdir
                     environment image module volume"""),
-            // Fairlead's own, which choose the cluster.
-            flags(Value.REQUIRED, "context from kubeconfig namespace"));
+            // Fairlead's own, which choose the cluster or name a level of its network.
+            flags(Value.REQUIRED, "context from kubeconfig namespace topology-preferred topology-required"));
 
     static final List<SbatchFlag> OF_SBATCH = join(
             COMMON,

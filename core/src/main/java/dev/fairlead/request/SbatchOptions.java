@@ -110,7 +110,12 @@ public final class SbatchOptions {
 
     private void put(String name, Given given) {
         values.remove(OPPOSITES.get(name));
-        values.put(name, given);
+        Given earlier = name.equals("switches") ? values.get(name) : null;
+        values.put(
+                name,
+                earlier == null
+                        ? given
+                        : new Given(TopologySyntax.mergeSwitches(earlier.value, given.value), given.origin));
         everyValue.computeIfAbsent(name, _ -> new ArrayList<>()).add(given.value);
     }
 
@@ -154,7 +159,7 @@ public final class SbatchOptions {
             if (takes != SbatchFlag.Value.REQUIRED && !isNumber && value.matches("(?i)|yes|exclusive|0*[1-9]\\d*")) {
                 options.put(name, new Given("", variable));
             } else if (takes != SbatchFlag.Value.NONE && !value.isEmpty() && !isOff(name, value)) {
-                options.put(name, new Given(value, variable));
+                options.put(name, new Given((variable.endsWith("_WAIT4SWITCH") ? "@" : "") + value, variable));
             }
         });
         return options;

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSyntax.STDIN, message = JobSyntax.STDIN_HINT, fieldPath = ".stdin")
 @ValidationRule(value = JobSyntax.COMPONENTS, message = JobSyntax.COMPONENTS_HINT, fieldPath = ".components")
 @ValidationRule(value = JobSyntax.PREFER, message = JobSyntax.PREFER_HINT, fieldPath = ".prefer")
+@ValidationRule(value = JobSyntax.ONE_PREFERENCE, message = JobSyntax.ONE_PREFERENCE_HINT, fieldPath = ".switches")
 @Frozen(except = {"timeLimit", "partition", "qos", "comment", "workload"})
 public final class BatchJobSpec implements Cloneable {
     public enum OpenMode {
@@ -166,7 +167,24 @@ public final class BatchJobSpec implements Cloneable {
     @Size(max = 4096)
     public @Nullable String exclude;
 
-    @JsonPropertyDescription("The components of a heterogeneous job, in place of the fields from nodes to exclude. They"
+    @JsonPropertyDescription(
+            "A level of the topology, such as rack, of which one domain must hold all the job's nodes.")
+    @Size(max = 317)
+    public @Nullable String topologyRequired;
+
+    @JsonPropertyDescription("As LEVEL[:COUNT][@TIME], such as rack@30m: the job waits up to that time for nodes within"
+            + " so many domains of the level. Default: one domain, and the SchedulingPolicy's defaultPatience.")
+    @Size(max = 400)
+    public @Nullable String topologyPreferred;
+
+    @JsonPropertyDescription("The same for the finest level in Slurm's form, COUNT[@TIME], such as 1 or 2@30:00.")
+    public @Nullable IntOrString switches;
+
+    @JsonPropertyDescription("As [LEVEL:]SIZE, such as 4: each run of so many nodes lies in one domain of the level."
+            + " Default: the finest level.")
+    public @Nullable IntOrString segment;
+
+    @JsonPropertyDescription("The components of a heterogeneous job, in place of the fields from nodes to segment. They"
             + " start and end together, each on nodes of its own. The script runs on the first node of the first.")
     @Size(min = 2, max = JobComponent.MOST)
     public List<JobComponent> components = List.of();

@@ -80,6 +80,20 @@ public final class JobComponent {
     @Size(max = 4096)
     public @Nullable String exclude;
 
+    @JsonPropertyDescription("The level of which one domain must hold its nodes.")
+    @Size(max = 317)
+    public @Nullable String topologyRequired;
+
+    @JsonPropertyDescription("The level for which it waits a while.")
+    @Size(max = 400)
+    public @Nullable String topologyPreferred;
+
+    @JsonPropertyDescription("The same for the finest level.")
+    public @Nullable IntOrString switches;
+
+    @JsonPropertyDescription("How many of its nodes lie together at the least.")
+    public @Nullable IntOrString segment;
+
     /** The spec of an ordinary job that asks for these resources, and says nothing else. */
     public BatchJobSpec asSpec() {
         BatchJobSpec spec = new BatchJobSpec();
@@ -101,6 +115,10 @@ public final class JobComponent {
         spec.constraint = constraint;
         spec.nodeList = nodeList;
         spec.exclude = exclude;
+        spec.topologyRequired = topologyRequired;
+        spec.topologyPreferred = topologyPreferred;
+        spec.switches = switches;
+        spec.segment = segment;
         return spec;
     }
 }

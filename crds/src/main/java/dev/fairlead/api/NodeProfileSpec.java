@@ -41,6 +41,11 @@ public final class NodeProfileSpec {
     @ValidationRule(value = NodeSyntax.FEATURES, message = NodeSyntax.FEATURES_HINT)
     public List<@Size(max = 253) String> features = List.of();
 
+    @JsonPropertyDescription("The nodes' domain at each level of the topology that names no label, such as"
+            + " {spine: s1, leaf: l4}. It beats their own labels.")
+    @Size(max = TopologySpec.MOST_LEVELS)
+    public Map<String, String> topology = Map.of();
+
     @JsonPropertyDescription("The CPUs that each node should have. One with fewer takes no new job, and says why.")
     @ValidationRule(value = Syntax.COUNT, message = Syntax.COUNT_HINT)
     public @Nullable Integer cpus;

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,6 +50,14 @@ public final class NodeSettings {
 
     public List<String> features() {
         return specs.stream().flatMap(spec -> spec.features.stream()).distinct().toList();
+    }
+
+    /** The node's own labels, and those that stand for the domains which its profiles name. */
+    public Map<String, String> withTopology(Map<String, String> labels) {
+        Map<String, String> all = new HashMap<>(labels);
+        specs.forEach(
+                spec -> spec.topology.forEach((level, domain) -> all.put(TopologySpec.defaultLabel(level), domain)));
+        return all;
     }
 
     /** One entry for each name and type, whatever their letter case. */

@@ -52,7 +52,10 @@ public record PodSetSpec(
         List<String> claims,
 
         @JsonPropertyDescription("Its pods' terminationGracePeriodSeconds.")
-        long graceSeconds) {
+        long graceSeconds,
+
+        @JsonPropertyDescription("How close together its pods are to be.") @Nullable
+        PodSetTopology topology) {
 
     public PodSetSpec {
         role = requireNonNullElse(role, "");
@@ -61,6 +64,37 @@ public record PodSetSpec(
         tolerations = List.copyOf(requireNonNullElse(tolerations, List.of()));
         nodeAffinity = List.copyOf(requireNonNullElse(nodeAffinity, List.of()));
         claims = List.copyOf(requireNonNullElse(claims, List.of()));
+    }
+
+    public PodSetSpec(
+            String name,
+            String role,
+            int count,
+            boolean later,
+            boolean onePerNode,
+            Map<String, String> requests,
+            @Nullable String gpuType,
+            boolean needsNvidiaPlugin,
+            Map<String, String> nodeSelector,
+            List<Toleration> tolerations,
+            List<NodeSelectorTerm> nodeAffinity,
+            List<String> claims,
+            long graceSeconds) {
+        this(
+                name,
+                role,
+                count,
+                later,
+                onePerNode,
+                requests,
+                gpuType,
+                needsNvidiaPlugin,
+                nodeSelector,
+                tolerations,
+                nodeAffinity,
+                claims,
+                graceSeconds,
+                null);
     }
 
     public PodSetSpec with(String newName, int newCount, boolean isLater) {
@@ -77,7 +111,8 @@ public record PodSetSpec(
                 tolerations,
                 nodeAffinity,
                 claims,
-                graceSeconds);
+                graceSeconds,
+                topology);
     }
 
     public PodSetSpec withVolumes(List<NodeSelectorTerm> narrowed, List<String> boundClaims) {
@@ -94,6 +129,7 @@ public record PodSetSpec(
                 tolerations,
                 narrowed,
                 boundClaims,
-                graceSeconds);
+                graceSeconds,
+                topology);
     }
 }

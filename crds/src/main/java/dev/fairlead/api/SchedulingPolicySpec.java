@@ -24,6 +24,9 @@ public final class SchedulingPolicySpec {
     @JsonPropertyDescription("Who may push whom off the nodes.")
     public @Nullable Preemption preemption;
 
+    @JsonPropertyDescription("The levels of the network. Default: none, so all nodes are equally close.")
+    public @Nullable TopologySpec topology;
+
     @JsonPropertyDescription("When a node on which jobs fail at once, or are refused, is drained.")
     public @Nullable FailingNodes failingNodes;
 

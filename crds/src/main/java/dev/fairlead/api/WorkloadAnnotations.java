@@ -3,7 +3,7 @@ package dev.fairlead.api;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What users write on the pods of their own workloads. Each of the first eight sets a field of the pods' BatchJob. */
+/** What users write on the pods of their own workloads. Each of the first ten sets a field of the pods' BatchJob. */
 public final class WorkloadAnnotations {
     public static final String PARTITION = Fairlead.GROUP + "/partition";
     public static final String ACCOUNT = Fairlead.GROUP + "/account";
@@ -17,6 +17,12 @@ public final class WorkloadAnnotations {
     public static final String NICE = Fairlead.GROUP + "/nice";
     public static final String JOB_NAME = Fairlead.GROUP + "/job-name";
 
+    public static final String TOPOLOGY_REQUIRED = Fairlead.GROUP + "/topology-required";
+    public static final String TOPOLOGY_PREFERRED = Fairlead.GROUP + "/topology-preferred";
+
+    /** How many pods like this one lie together at the least, which may differ within a group. */
+    public static final String SEGMENT = Fairlead.GROUP + "/segment";
+
     /** The type of this pod's cards, which may differ within a group. */
     public static final String GPU_TYPE = Fairlead.GROUP + "/gpu-type";
 
@@ -26,11 +32,22 @@ public final class WorkloadAnnotations {
     public static final String POD_GROUP_SIZE = Fairlead.GROUP + "/pod-group-size";
 
     /** Those that hold for a whole group. */
-    public static final List<String> OF_GROUP =
-            List.of(PARTITION, ACCOUNT, QOS, TIME, RESERVATION, CONSTRAINT, NICE, JOB_NAME, POD_GROUP, POD_GROUP_SIZE);
+    public static final List<String> OF_GROUP = List.of(
+            PARTITION,
+            ACCOUNT,
+            QOS,
+            TIME,
+            RESERVATION,
+            CONSTRAINT,
+            NICE,
+            JOB_NAME,
+            TOPOLOGY_REQUIRED,
+            TOPOLOGY_PREFERRED,
+            POD_GROUP,
+            POD_GROUP_SIZE);
 
     public static final List<String> ALL =
-            Stream.concat(OF_GROUP.stream(), Stream.of(GPU_TYPE)).toList();
+            Stream.concat(OF_GROUP.stream(), Stream.of(GPU_TYPE, SEGMENT)).toList();
 
     private WorkloadAnnotations() {}
 }

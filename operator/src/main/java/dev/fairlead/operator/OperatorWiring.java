@@ -176,7 +176,8 @@ final class OperatorWiring {
                 cache.pods(),
                 cache.health(),
                 factory,
-                () -> loop.result().rules());
+                () -> loop.result().rules(),
+                cache.nodeViews()::labelsOf);
         var workloads = new WorkloadReconciler(
                 server, podApi, cache, events, () -> loop.result().rules());
         var programs = new ProgramReconciler(

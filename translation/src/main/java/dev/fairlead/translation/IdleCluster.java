@@ -55,7 +55,8 @@ public final class IdleCluster {
                             .map(card -> card.withProblem(null))
                             .toList();
                     return NodeReader.described(node.getMetadata().getName(), supply.settings(), cards)
-                            .labels(node.getMetadata().getLabels())
+                            .labels(supply.settings()
+                                    .withTopology(node.getMetadata().getLabels()))
                             .allocatable(size(node, supply.settings()))
                             .build();
                 })

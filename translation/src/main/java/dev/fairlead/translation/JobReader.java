@@ -200,6 +200,10 @@ public final class JobReader {
                 case EXCLUDE -> spec.exclude;
                 case TIME_LIMIT -> spec.timeLimit == null ? frozenTimeLimit : spec.timeLimit;
                 case TIME_MIN -> spec.timeMin;
+                case TOPOLOGY_REQUIRED -> spec.topologyRequired;
+                case TOPOLOGY_PREFERRED -> spec.topologyPreferred;
+                case SWITCHES -> spec.switches;
+                case SEGMENT -> spec.segment;
             };
             Fields.text(value).ifPresent(text -> values.put(option, text));
         }

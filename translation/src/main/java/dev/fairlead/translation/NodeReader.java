@@ -60,7 +60,7 @@ public final class NodeReader {
         return described(node.getMetadata().getName(), supply.settings(), supply.cards())
                 .allocatable(allocatable(status))
                 .foreign(withoutCards(foreign))
-                .labels(node.getMetadata().getLabels())
+                .labels(supply.settings().withTopology(node.getMetadata().getLabels()))
                 .taints(taints(spec, outage != null))
                 .cardDelivery(delivery)
                 .nvidiaName(NvidiaName.isServed(node, supply, inventory))

@@ -1,8 +1,11 @@
 package dev.fairlead.translation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.NvidiaPlugin;
 import dev.fairlead.api.PodSetSpec;
+import dev.fairlead.api.PodSetTopology;
 import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.cluster.NodeFilter;
 import dev.fairlead.cluster.PodSet;
@@ -12,6 +15,8 @@ import dev.fairlead.request.Constraint;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.Gres;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.TopologyRequest;
+import dev.fairlead.request.TopologySyntax;
 import dev.fairlead.request.Tres;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
@@ -21,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A workload's pod sets as core has them, whatever the policy. Each pod takes its own requests and nothing more. */
 public final class PodSetReader {
@@ -99,7 +105,14 @@ public final class PodSetReader {
         amounts.keySet().removeIf(PodResources::isCard);
         amounts.put("pods", BigDecimal.ONE);
         Resources requests = PodResources.resources(amounts, RoundingMode.CEILING);
-        return new PodSet.Pods(set.name(), set.count(), set.onePerNode(), requests, cards);
+        return new PodSet.Pods(set.name(), set.count(), set.onePerNode(), requests, cards, topology(set.topology()));
+    }
+
+    private static TopologyRequest topology(@Nullable PodSetTopology asked) {
+        return asked == null
+                ? TopologyRequest.NONE
+                : new TopologyRequest(
+                        asked.required(), null, TopologySyntax.segments(requireNonNullElse(asked.segment(), "")));
     }
 
     private static Map<String, BigDecimal> amounts(PodSetSpec set) {

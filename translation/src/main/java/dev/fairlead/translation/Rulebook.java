@@ -8,6 +8,7 @@ import dev.fairlead.api.AccountSpec;
 import dev.fairlead.api.AssociationSpec;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.Identity;
+import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PartitionSpec;
 import dev.fairlead.api.Qos;
@@ -146,6 +147,8 @@ public final class Rulebook {
                                 partition,
                                 partition.getSpec().isDefault,
                                 policy.defaultPartition().map(dev.fairlead.policy.Partition::name)));
+            case NodeProfile profile
+            when profile.getSpec() != null -> TopologyReader.problem(profile.getSpec(), policy.topology());
             default -> Optional.empty();
         };
     }

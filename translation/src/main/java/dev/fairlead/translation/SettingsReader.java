@@ -3,6 +3,7 @@ package dev.fairlead.translation;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.fairlead.api.SchedulingPolicySpec;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.policy.Backfill;
 import dev.fairlead.policy.Decay;
 import dev.fairlead.policy.Policy;
@@ -33,9 +34,10 @@ final class SettingsReader {
                 .orElse(Others.DEFAULT.startAllowance());
         FailingNodePolicy failingNodes = FailingNodePolicy.read(
                 requireNonNullElseGet(spec.failingNodes, SchedulingPolicySpec.FailingNodes::new));
+        Topology topology = TopologyReader.read(spec.topology);
         policy.licenses(Fields.read("licenses", spec.licenses, Licenses::parse).orElse(Tres.NONE));
         policy.maxTres(spec.usage != null && Boolean.TRUE.equals(spec.usage.maxTres));
-        policy.weights(weights).decay(decay).backfill(backfill).preemption(preemption);
+        policy.weights(weights).decay(decay).backfill(backfill).preemption(preemption).topology(topology);
         return new Others(startAllowance, failingNodes, Boolean.TRUE.equals(spec.killOnInvalidDependency));
     }
 

@@ -78,6 +78,8 @@ public final class WorkloadReader {
         return switch (option) {
             case TIME_LIMIT -> "the annotation " + WorkloadAnnotations.TIME;
             case CONSTRAINT -> "the annotation " + WorkloadAnnotations.CONSTRAINT;
+            case TOPOLOGY_REQUIRED -> "the annotation " + WorkloadAnnotations.TOPOLOGY_REQUIRED;
+            case TOPOLOGY_PREFERRED -> "the annotation " + WorkloadAnnotations.TOPOLOGY_PREFERRED;
             default -> "spec." + option.field();
         };
     }

@@ -34,6 +34,9 @@ public final class SiteFiles {
     }
 
     static boolean isManifest(Path file, String text) {
+        if (SourceFile.isTopologyYaml(text)) {
+            return false;
+        }
         return file.toString().matches("(?i).*\\.(ya?ml|json)")
                 || Pattern.compile("(?m)^(\\{|kind:)").matcher(text).find();
     }

@@ -71,7 +71,7 @@ public final class SimulateCommand implements Callable<Integer> {
             names = "--column",
             paramLabel = "COLUMN=HEADER",
             description =
-                    "The trace's name for a column, as in submit=timestamp. Columns: id, submit, start, end, runtime, limit, user, account, partition, qos, nodes, cpus, gpus, memory, tres, options.")
+                    "The trace's name for a column, as in submit=timestamp. Columns: id, submit, start, end, runtime, limit, user, account, partition, qos, nodes, cpus, gpus, memory, tres, topology, switches, segment, options.")
     private Map<Column, String> headers = new EnumMap<>(Column.class);
 
     @Option(

@@ -51,6 +51,7 @@ final class JobKeys {
         take("StdErr", JobField.ERROR);
         take("StdIn", JobField.INPUT);
         take("StdOut", JobField.OUTPUT);
+        take("Switches", JobField.SWITCHES);
         take("TasksPerNode", JobField.TASKS_PER_NODE);
         take("TimeMin", JobField.TIME_MIN);
         take("WorkDir", JobField.WORKING_DIRECTORY);
@@ -78,7 +79,8 @@ final class JobKeys {
         refuse("CoreSpec ThreadSpec ReqCores ReqSockets ReqThreads", "there are no sockets, cores or threads");
         refuse("OverSubscribe Shared", "jobs never share a CPU");
         refuse("Clusters ClusterFeatures", "there is one cluster");
-        refuse("BurstBuffer Contiguous DelayBoot Reboot Switches wait-for-switch", "Fairlead has nothing like it");
+        refuse("wait-for-switch", "give Switches=COUNT@TIME");
+        refuse("BurstBuffer Contiguous DelayBoot Reboot", "Fairlead has nothing like it");
     }
 
     private JobKeys() {}

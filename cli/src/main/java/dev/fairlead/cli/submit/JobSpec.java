@@ -18,6 +18,7 @@ import dev.fairlead.request.RequestOption;
 import dev.fairlead.request.ResourceRules;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.request.TopologyRequest;
 import dev.fairlead.step.ImageName;
 import dev.fairlead.step.Warning;
 import dev.fairlead.translation.slurm.Names;
@@ -102,6 +103,18 @@ final class JobSpec {
         text("constraint", "constraint", 1024, constraint -> constraint);
         text("nodelist", "nodeList", 4096, _ -> nodes(request.nodeList()));
         text("exclude", "exclude", 4096, _ -> nodes(request.exclude()));
+        topology(request.topology());
+    }
+
+    private void topology(TopologyRequest request) {
+        text("topology-required", "topologyRequired", 317, level -> level);
+        text("topology-preferred", "topologyPreferred", 400, preference -> preference);
+        if (request.preferred() != null && !spec.has("topologyPreferred")) {
+            countOrText(RequestOption.SWITCHES, options.get("switches").orElseThrow());
+        }
+        if (request.segments() != null) {
+            countOrText(RequestOption.SEGMENT, options.get("segment").orElseThrow());
+        }
     }
 
     private void jobWide() {

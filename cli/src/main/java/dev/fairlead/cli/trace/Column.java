@@ -20,6 +20,9 @@ public enum Column {
     GPUS("gpus", "numgpus"),
     MEMORY("memory", "mem"),
     TRES("tres", "alloctres", "reqtres"),
+    TOPOLOGY("topology", "topologyrequired"),
+    SWITCHES("switches", "reqswitch"),
+    SEGMENT("segment", "segmentsize"),
     OPTIONS("options");
 
     private final String headers;
@@ -35,7 +38,7 @@ public enum Column {
     boolean isNumeric() {
         return switch (this) {
             case SUBMIT, START, END, RUNTIME, LIMIT, NODES, CPUS, GPUS, MEMORY -> true;
-            case ID, USER, ACCOUNT, PARTITION, QOS, TRES, OPTIONS -> false;
+            case ID, USER, ACCOUNT, PARTITION, QOS, TRES, TOPOLOGY, SWITCHES, SEGMENT, OPTIONS -> false;
         };
     }
 

@@ -89,7 +89,8 @@ record Row(int line, Map<Column, String> cells) {
                 && text(Column.OPTIONS).isEmpty()) {
             throw new InvalidRequestException("the job ran, but no column says on what; add NCPUS or ReqTRES");
         }
-        List.of(Column.ACCOUNT, Column.PARTITION, Column.QOS)
+        text(Column.TOPOLOGY).ifPresent(level -> options.add("--topology-required=" + level));
+        List.of(Column.ACCOUNT, Column.PARTITION, Column.QOS, Column.SWITCHES, Column.SEGMENT)
                 .forEach(column -> text(column).ifPresent(value -> options.add("--" + column + "=" + value)));
         read(Column.LIMIT, Times::limit).ifPresent(limit -> options.add("--time=" + limit.toExactString()));
         SbatchOptions all = SbatchOptions.parse(options)

@@ -1,7 +1,27 @@
 package dev.fairlead.api.live;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 
-/** What {@code sinfo} shows. Nodes are in the order of a host list, and the rest in that of their names. */
+/**
+ * What {@code sinfo} shows. Nodes are in the order of a host list, and the rest in that of their names.
+ *
+ * @param domains those of the network, finest first
+ */
 public record ClusterView(
-        long now, List<NodeRow> nodes, List<PartitionRow> partitions, List<ReservationRow> reservations) {}
+        long now,
+        List<NodeRow> nodes,
+        List<PartitionRow> partitions,
+        List<ReservationRow> reservations,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DomainRow> domains) {
+    public ClusterView {
+        domains = requireNonNullElse(domains, List.of());
+    }
+
+    public ClusterView(
+            long now, List<NodeRow> nodes, List<PartitionRow> partitions, List<ReservationRow> reservations) {
+        this(now, nodes, partitions, reservations, List.of());
+    }
+}

@@ -59,7 +59,12 @@ final class ClusterRows {
                         .filter(each -> !each.endedBy(snapshot.now()))
                         .map(ClusterRows::reservation)
                         .sorted(Comparator.comparing(ReservationRow::name))
-                        .toList());
+                        .toList(),
+                DomainRows.of(
+                        snapshot.policy().topology(),
+                        nodes.stream()
+                                .map(row -> requireNonNull(byName.get(row.name())))
+                                .toList()));
     }
 
     private static NodeRow node(Node node, List<Tenant> tenants, Snapshot snapshot) {

@@ -36,6 +36,8 @@ public final class Members {
                 for (String name : WorkloadAnnotations.OF_GROUP) {
                     pod.annotation(name).ifPresent(value -> terms.add(name + "=" + value));
                 }
+                TopologyAnnotations.requiredOfGroup(pod.pod().getMetadata().getAnnotations())
+                        .ifPresent(level -> terms.add(TopologyAnnotations.KUEUE_REQUIRED + "=" + level));
             }
         }
         return Digest.of(String.join("\n", terms));

@@ -3,6 +3,7 @@ package dev.fairlead.operator.cache;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.NodeProfile;
+import dev.fairlead.api.NodeSettings;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.translation.NodeReader;
@@ -70,6 +71,15 @@ public final class NodeViews {
             }
         }
         return views.values();
+    }
+
+    /** For any thread: the node's labels as core sees them; none if it has gone. */
+    public Map<String, String> labelsOf(String name) {
+        var node = nodes.find(null, name);
+        return node == null
+                ? Map.of()
+                : NodeSettings.of(node, profiles.all())
+                        .withTopology(node.getMetadata().getLabels());
     }
 
     private void read(String name) {

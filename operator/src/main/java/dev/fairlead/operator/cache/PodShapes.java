@@ -50,7 +50,8 @@ public final class PodShapes {
                 spec.getTolerations(),
                 nodeAffinity(spec),
                 List.of(),
-                PodResources.graceSeconds(spec));
+                PodResources.graceSeconds(spec),
+                TopologyAnnotations.of(pod.getMetadata().getAnnotations()));
     }
 
     /** Whether a pod of this shape can run in the room that the set's pods get. Its cards must be just those. */

@@ -53,7 +53,7 @@ final class PodTrimmer {
                 .setAnnotations(only(
                         pod.getMetadata().getAnnotations(),
                         name -> KEPT_ANNOTATIONS.contains(name)
-                                || (queued && (KEPT_WHILE_QUEUED.contains(name) || isOursOnAnothersPod(name, pod)))));
+                                || (queued && (KEPT_WHILE_QUEUED.contains(name) || isReadOnAnothersPod(name, pod)))));
         pod.getMetadata()
                 .setLabels(queued ? only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains) : Map.of());
         spec.setVolumes(spec.getVolumes().stream()
@@ -74,8 +74,9 @@ final class PodTrimmer {
     }
 
     /** A misspelt one is kept too, to be refused. The operator's own pods have scripts among theirs. */
-    private static boolean isOursOnAnothersPod(String annotation, Pod pod) {
+    private static boolean isReadOnAnothersPod(String annotation, Pod pod) {
         return WorkloadAnnotations.ALL.contains(annotation)
+                || TopologyAnnotations.OF_KUEUE.contains(annotation)
                 || (annotation.startsWith(PREFIX)
                         && !pod.getMetadata().getAnnotations().containsKey(PodAllocation.ANNOTATION));
     }

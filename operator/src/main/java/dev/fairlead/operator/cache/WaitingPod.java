@@ -85,6 +85,7 @@ public final class WaitingPod {
         return shape.role().equals(set.role())
                 && PodShapes.hasRoomIn(shape, set)
                 && Objects.equals(shape.gpuType(), set.gpuType())
+                && Objects.equals(shape.topology(), set.topology())
                 && shape.needsNvidiaPlugin() == set.needsNvidiaPlugin()
                 && (set.later() || acceptsNodesOf(set));
     }

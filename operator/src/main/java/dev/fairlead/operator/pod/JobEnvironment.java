@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -186,8 +187,12 @@ final class JobEnvironment {
     }
 
     private void node() {
-        set("SLURM_TOPOLOGY_ADDR", nodes.get(place).node());
-        set("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
+        // Dots part the address, and the name of an NVLink clique has one.
+        String switches = launch.domains().stream()
+                .map(domain -> domain.replace('.', '_') + ".")
+                .collect(joining());
+        set("SLURM_TOPOLOGY_ADDR", switches + nodes.get(place).node());
+        set("SLURM_TOPOLOGY_ADDR_PATTERN", "switch.".repeat(launch.domains().size()) + "node");
         set("SLURM_PRIO_PROCESS", 0);
         set("SLURM_OOM_KILL_STEP", 0);
     }
@@ -226,6 +231,8 @@ final class JobEnvironment {
         set("SLURM_GPUS_PER_NODE", spec.gpusPerNode);
         set("SLURM_GPUS_PER_TASK", spec.gpusPerTask);
         set("SLURM_TRES_PER_TASK", tresPerTask(spec));
+        Optional.ofNullable(demand.topology().segments())
+                .ifPresent(segments -> set("SLURM_JOB_SEGMENT_SIZE", segments.size()));
         switch (demand.memory().per()) {
             case NODE -> set("SLURM_MEM_PER_NODE", demand.memory().mib());
             case CPU -> set("SLURM_MEM_PER_CPU", demand.memory().mib());

@@ -8,11 +8,20 @@ import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.Person;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One rank of an attempt that has been committed to its job's status. */
+/**
+ * One rank of an attempt that has been committed to its job's status.
+ *
+ * @param domains those that its node is in, coarsest first
+ */
 record PodLaunch(
-        Job job, Attempt attempt, int rank, @Nullable Person owner, JobFiles files) {
+        Job job, Attempt attempt, int rank, @Nullable Person owner, JobFiles files, List<String> domains) {
+    PodLaunch(Job job, Attempt attempt, int rank, @Nullable Person owner, JobFiles files) {
+        this(job, attempt, rank, owner, files, List.of());
+    }
+
 
     BatchJobSpec spec() {
         return job.resource().getSpec();

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.LaunchRefusal;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.cache.NodeHealth;
 import dev.fairlead.operator.cache.Pods;
@@ -47,6 +48,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -72,13 +74,21 @@ public final class PodReconciler {
     private final NodeHealth health;
     private final PodFactory factory;
     private final Supplier<Rulebook> rules;
+    private final Function<String, Map<String, String>> nodeLabels;
 
-    public PodReconciler(PodApi api, Pods pods, NodeHealth health, PodFactory factory, Supplier<Rulebook> rules) {
+    public PodReconciler(
+            PodApi api,
+            Pods pods,
+            NodeHealth health,
+            PodFactory factory,
+            Supplier<Rulebook> rules,
+            Function<String, Map<String, String>> nodeLabels) {
         this.api = api;
         this.pods = pods;
         this.health = health;
         this.factory = factory;
         this.rules = rules;
+        this.nodeLabels = nodeLabels;
     }
 
     /**
@@ -195,7 +205,8 @@ public final class PodReconciler {
             JobFiles files = JobFiles.of(job.resource(), name, rulebook);
             for (int rank = 0; rank < attempt.nodes().size(); rank++) {
                 if (!existing.contains(rank)) {
-                    var launch = new PodLaunch(job, attempt, rank, job.ownerAmong(rulebook.people()), files);
+                    List<String> domains = domainsOf(attempt.nodes().get(rank).node(), rulebook);
+                    var launch = new PodLaunch(job, attempt, rank, job.ownerAmong(rulebook.people()), files, domains);
                     create.accept(job.uid(), factory.pod(launch, templates.get(launch.component()), demands));
                 }
             }
@@ -205,6 +216,15 @@ public final class PodReconciler {
         } catch (KubernetesClientException failure) {
             return Optional.of(refusal(failure));
         }
+    }
+
+    private List<String> domainsOf(String node, Rulebook rulebook) {
+        Topology topology = rulebook.policy().topology();
+        return topology.isFlat()
+                ? List.of()
+                : topology.pathOf(nodeLabels.apply(node)).stream()
+                        .filter(domain -> !domain.isEmpty())
+                        .toList();
     }
 
     /** Kubernetes gives a pod the pull Secrets of its ServiceAccount only if it names none, so those are named too. */

@@ -20,7 +20,7 @@ final class AnnotatedTerms {
 
     private final List<Pod> pods;
 
-    private AnnotatedTerms(List<Pod> pods) {
+    AnnotatedTerms(List<Pod> pods) {
         this.pods = pods;
     }
 
@@ -41,6 +41,7 @@ final class AnnotatedTerms {
         });
         spec.nice = terms.read(WorkloadAnnotations.NICE, AnnotatedTerms::nice);
         spec.jobName = terms.read(WorkloadAnnotations.JOB_NAME, text -> matching(text, "\\P{Cc}+", "a name", "train"));
+        TopologyTerms.readInto(spec, pods);
         // These may differ from pod to pod.
         for (Pod pod : pods) {
             AnnotatedTerms own = new AnnotatedTerms(List.of(pod));
@@ -71,7 +72,8 @@ final class AnnotatedTerms {
         return new IntOrString(limit.toExactString());
     }
 
-    private <T> @Nullable T read(String annotation, Function<String, T> parser) {
+    /** What those of the pods that have the annotation agree on. */
+    <T> @Nullable T read(String annotation, Function<String, T> parser) {
         Pod first = null;
         T agreed = null;
         for (Pod pod : pods) {
@@ -101,7 +103,7 @@ final class AnnotatedTerms {
         return agreed;
     }
 
-    private static NotQueuedException fault(Pod pod, String annotation, String fault) {
+    static NotQueuedException fault(Pod pod, String annotation, String fault) {
         return NotQueuedException.annotation(pod.getMetadata().getName(), annotation, fault);
     }
 
@@ -116,7 +118,7 @@ final class AnnotatedTerms {
         return Integer.parseInt(text);
     }
 
-    private static String matching(String text, String pattern, String what, String example) {
+    static String matching(String text, String pattern, String what, String example) {
         if (!text.matches(pattern)) {
             throw InvalidRequestException.notA(what, text, example);
         }

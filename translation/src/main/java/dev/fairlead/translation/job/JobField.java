@@ -43,6 +43,8 @@ public enum JobField {
     PREFER("prefer", Scope.RESOURCES),
     NODE_LIST("nodeList", Scope.RESOURCES),
     EXCLUDE("exclude", Scope.RESOURCES),
+    SWITCHES("switches", Scope.RESOURCES),
+    TOPOLOGY_PREFERRED("topologyPreferred", Scope.RESOURCES),
     WORKING_DIRECTORY("workingDirectory", Scope.SCRIPT),
     OUTPUT("output", Scope.SCRIPT),
     ERROR("error", Scope.SCRIPT),
@@ -99,6 +101,8 @@ public enum JobField {
             case MEMORY_PER_GPU -> List.of(MEMORY, MEMORY_PER_CPU);
             case CPUS_PER_TASK -> List.of(CPUS_PER_GPU);
             case CPUS_PER_GPU -> List.of(CPUS_PER_TASK);
+            case SWITCHES -> List.of(TOPOLOGY_PREFERRED);
+            case TOPOLOGY_PREFERRED -> List.of(SWITCHES);
             default -> List.of();
         };
     }
@@ -150,6 +154,8 @@ public enum JobField {
             case PREFER -> spec.prefer = text;
             case NODE_LIST -> spec.nodeList = text;
             case EXCLUDE -> spec.exclude = text;
+            case SWITCHES -> spec.switches = amount;
+            case TOPOLOGY_PREFERRED -> spec.topologyPreferred = text;
             case WORKING_DIRECTORY -> spec.workingDirectory = text;
             case OUTPUT -> spec.output = text;
             case ERROR -> spec.error = text;

@@ -12,6 +12,8 @@ public record SourceFile(String name, String text) {
         SHARES,
         QOS_TABLE,
         ASSOC_MGR,
+        TOPOLOGY_CONF,
+        TOPOLOGY_YAML,
         OTHER
     }
 
@@ -30,6 +32,12 @@ public record SourceFile(String name, String text) {
 
     private static final Pattern ASSOC_MGR =
             Pattern.compile("(?m)^\\h*(ClusterName=\\S*\\h+Account=|QOS=[^\\s(]+\\(\\d+\\))");
+    private static final Pattern TOPOLOGY_CONF = Pattern.compile("(?im)^\\h*(SwitchName|BlockName|BlockSizes)\\h*=");
+
+    /** A list, as no manifest is, whose first entry has the key topology. */
+    private static final Pattern TOPOLOGY_YAML =
+            Pattern.compile("\\A(?:\\s++|#.*+|%YAML.*+|---)*+[-\\[][\\s{]*+(?:\\S+:.*+\\s++){0,3}?[\"']?topology[\"']?\\h*:");
+
     private static final Pattern GRES = Pattern.compile("(?im)^([^#\\n]*\\h)?(Name|AutoDetect)\\h*=");
     private static final Pattern CONF = Pattern.compile(
             "(?im)^\\h*((NodeName|PartitionName|NodeSet|ClusterName|SlurmctldHost|ControlMachine|Priority\\w+|SelectType)\\h*=|Include\\h)");
@@ -38,8 +46,18 @@ public record SourceFile(String name, String text) {
     private static final Pattern NEIGHBOUR = Pattern.compile(
             "(?im)^([^#\\n]*\\h)?(BasePath|Helper)\\h*=|^\\h*(required|optional)\\h|^\\h*include\\h+\\S*plugstack");
 
+    public static boolean isTopologyYaml(String text) {
+        return TOPOLOGY_YAML.matcher(text).find();
+    }
+
     /** Told from the content, since sites name these files as they like. */
     public Kind kind() {
+        if (isTopologyYaml(text)) {
+            return Kind.TOPOLOGY_YAML;
+        }
+        if (TOPOLOGY_CONF.matcher(text).find()) {
+            return Kind.TOPOLOGY_CONF;
+        }
         if (DUMP.matcher(text).find()) {
             return Kind.ACCOUNT_DUMP;
         }
