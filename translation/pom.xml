@@ -20,5 +20,9 @@
       <groupId>dev.fairlead</groupId>
       <artifactId>fairlead-crds</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -27,6 +27,8 @@ nodeProfiles:
   default:
     shardsPerGpu: 8
     mpsPerGpu: 100
+# To plan over the network, name its levels (docs/topology.md). The presets are GKE, EKS, NVLink and Topograph:
+#   default: {topology: {preset: GKE}}
 schedulingPolicies:
   default: {}
 # A first install creates those objects as hooks, since Helm cannot create an object along with its CRD. Say false under

@@ -108,7 +108,7 @@ spec:
                 type: string
               components:
                 description: The components of a heterogeneous job, in place of the
-                  fields from nodes to exclude. They start and end together, each
+                  fields from nodes to segment. They start and end together, each
                   on nodes of its own. The script runs on the first node of the first.
                 items:
                   properties:
@@ -194,6 +194,18 @@ spec:
                       - type: string
                       description: How many nodes, or a range.
                       x-kubernetes-int-or-string: true
+                    segment:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: How many of its nodes lie together at the least.
+                      x-kubernetes-int-or-string: true
+                    switches:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: The same for the finest level.
+                      x-kubernetes-int-or-string: true
                     tasks:
                       description: How many tasks in all.
                       type: integer
@@ -212,6 +224,14 @@ spec:
                       x-kubernetes-validations:
                       - message: must be a count from 1 to 1000000, such as 4
                         rule: self >= 1 && self <= 1000000
+                    topologyPreferred:
+                      description: The level for which it waits a while.
+                      maxLength: 400
+                      type: string
+                    topologyRequired:
+                      description: The level of which one domain must hold its nodes.
+                      maxLength: 317
+                      type: string
                   type: object
                 maxItems: 16
                 minItems: 2
@@ -532,6 +552,13 @@ spec:
                   type: string
                 maxItems: 4096
                 type: array
+              segment:
+                anyOf:
+                - type: integer
+                - type: string
+                description: 'As [LEVEL:]SIZE, such as 4: each run of so many nodes
+                  lies in one domain of the level. Default: the finest level.'
+                x-kubernetes-int-or-string: true
               signal:
                 description: 'A warning before the time limit and on preemption, as
                   [B:]SIGNAL[@SECONDS], such as USR1@120. It goes to srun''s tasks,
@@ -553,6 +580,13 @@ spec:
                 description: The machine that the job was submitted on, for SLURM_SUBMIT_HOST.
                 maxLength: 253
                 type: string
+              switches:
+                anyOf:
+                - type: integer
+                - type: string
+                description: The same for the finest level in Slurm's form, COUNT[@TIME],
+                  such as 1 or 2@30:00.
+                x-kubernetes-int-or-string: true
               tasks:
                 description: 'How many tasks in all (--ntasks). Default: one on each
                   node.'
@@ -3542,6 +3576,17 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a quantity with its unit, such as 16Gi or 500Mi
                   rule: type(self) == string && self.matches(r'^\d{1,12}(\.\d{1,6})?([KMGTP]i|[kMGTP])$')
+              topologyPreferred:
+                description: 'As LEVEL[:COUNT][@TIME], such as rack@30m: the job waits
+                  up to that time for nodes within so many domains of the level. Default:
+                  one domain, and the SchedulingPolicy''s defaultPatience.'
+                maxLength: 400
+                type: string
+              topologyRequired:
+                description: A level of the topology, such as rack, of which one domain
+                  must hold all the job's nodes.
+                maxLength: 317
+                type: string
               ttlSecondsAfterFinished:
                 description: 'Delete the job and its pods this long after it ends.
                   Default: never. Leave it unset under GitOps, which would create
@@ -3685,6 +3730,18 @@ spec:
                                 type: string
                             type: object
                           type: array
+                        topology:
+                          description: How close together its pods are to be.
+                          properties:
+                            required:
+                              description: The level of which one domain must hold
+                                them all.
+                              type: string
+                            segment:
+                              description: 'As [LEVEL:]SIZE: each run of so many pods
+                                lies in one domain of the level.'
+                              type: string
+                          type: object
                       required:
                       - count
                       - name
@@ -3771,10 +3828,15 @@ spec:
                 || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)
                 || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)
                 || has(self.exclusive) || has(self.constraint) || has(self.nodeList)
-                || has(self.exclude))'
+                || has(self.exclude) || has(self.topologyRequired) || has(self.topologyPreferred)
+                || has(self.switches) || has(self.segment))'
             - fieldPath: .prefer
               message: cannot go with components; give each of them a constraint
               rule: '!has(self.prefer) || !has(self.components)'
+            - fieldPath: .switches
+              message: 'set only one of switches and topologyPreferred, such as switches:
+                1'
+              rule: '!(has(self.switches) && has(self.topologyPreferred))'
             - messageExpression: '!((has(self.account) ? has(oldSelf.account) && self.account
                 == oldSelf.account : !has(oldSelf.account))) ? ''spec.account cannot
                 be changed; submit the job again under a new name'' : !((has(self.array)
@@ -3896,23 +3958,28 @@ spec:
                 cannot be changed; submit the job again under a new name'' : !((has(self.scriptArguments)
                 ? has(oldSelf.scriptArguments) && self.scriptArguments == oldSelf.scriptArguments
                 : !has(oldSelf.scriptArguments))) ? ''spec.scriptArguments cannot
-                be changed; submit the job again under a new name'' : !((has(self.signal)
-                ? has(oldSelf.signal) && self.signal == oldSelf.signal : !has(oldSelf.signal)))
-                ? ''spec.signal cannot be changed; submit the job again under a new
-                name'' : !((has(self.stdin) ? has(oldSelf.stdin) && self.stdin ==
-                oldSelf.stdin : !has(oldSelf.stdin))) ? ''spec.stdin cannot be changed;
-                submit the job again under a new name'' : !((has(self.submitDirectory)
-                ? has(oldSelf.submitDirectory) && self.submitDirectory == oldSelf.submitDirectory
-                : !has(oldSelf.submitDirectory))) ? ''spec.submitDirectory cannot
-                be changed; submit the job again under a new name'' : !((has(self.submitHost)
-                ? has(oldSelf.submitHost) && self.submitHost == oldSelf.submitHost
-                : !has(oldSelf.submitHost))) ? ''spec.submitHost cannot be changed;
-                submit the job again under a new name'' : !((has(self.tasks) ? has(oldSelf.tasks)
-                && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))) ? ''spec.tasks
-                cannot be changed; submit the job again under a new name'' : !((has(self.tasksPerGpu)
-                ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu == oldSelf.tasksPerGpu
-                : !has(oldSelf.tasksPerGpu))) ? ''spec.tasksPerGpu cannot be changed;
-                submit the job again under a new name'' : !((has(self.tasksPerNode)
+                be changed; submit the job again under a new name'' : !((has(self.segment)
+                ? has(oldSelf.segment) && self.segment == oldSelf.segment : !has(oldSelf.segment)))
+                ? ''spec.segment cannot be changed; submit the job again under a new
+                name'' : !((has(self.signal) ? has(oldSelf.signal) && self.signal
+                == oldSelf.signal : !has(oldSelf.signal))) ? ''spec.signal cannot
+                be changed; submit the job again under a new name'' : !((has(self.stdin)
+                ? has(oldSelf.stdin) && self.stdin == oldSelf.stdin : !has(oldSelf.stdin)))
+                ? ''spec.stdin cannot be changed; submit the job again under a new
+                name'' : !((has(self.submitDirectory) ? has(oldSelf.submitDirectory)
+                && self.submitDirectory == oldSelf.submitDirectory : !has(oldSelf.submitDirectory)))
+                ? ''spec.submitDirectory cannot be changed; submit the job again under
+                a new name'' : !((has(self.submitHost) ? has(oldSelf.submitHost) &&
+                self.submitHost == oldSelf.submitHost : !has(oldSelf.submitHost)))
+                ? ''spec.submitHost cannot be changed; submit the job again under
+                a new name'' : !((has(self.switches) ? has(oldSelf.switches) && self.switches
+                == oldSelf.switches : !has(oldSelf.switches))) ? ''spec.switches cannot
+                be changed; submit the job again under a new name'' : !((has(self.tasks)
+                ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)))
+                ? ''spec.tasks cannot be changed; submit the job again under a new
+                name'' : !((has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu
+                == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu))) ? ''spec.tasksPerGpu
+                cannot be changed; submit the job again under a new name'' : !((has(self.tasksPerNode)
                 ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode
                 : !has(oldSelf.tasksPerNode))) ? ''spec.tasksPerNode cannot be changed;
                 submit the job again under a new name'' : !((has(self.template) ?
@@ -3923,7 +3990,13 @@ spec:
                 be changed; submit the job again under a new name'' : !((has(self.tmp)
                 ? has(oldSelf.tmp) && self.tmp == oldSelf.tmp : !has(oldSelf.tmp)))
                 ? ''spec.tmp cannot be changed; submit the job again under a new name''
-                : !((has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
+                : !((has(self.topologyPreferred) ? has(oldSelf.topologyPreferred)
+                && self.topologyPreferred == oldSelf.topologyPreferred : !has(oldSelf.topologyPreferred)))
+                ? ''spec.topologyPreferred cannot be changed; submit the job again
+                under a new name'' : !((has(self.topologyRequired) ? has(oldSelf.topologyRequired)
+                && self.topologyRequired == oldSelf.topologyRequired : !has(oldSelf.topologyRequired)))
+                ? ''spec.topologyRequired cannot be changed; submit the job again
+                under a new name'' : !((has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
                 && self.ttlSecondsAfterFinished == oldSelf.ttlSecondsAfterFinished
                 : !has(oldSelf.ttlSecondsAfterFinished))) ? ''spec.ttlSecondsAfterFinished
                 cannot be changed; submit the job again under a new name'' : !((has(self.user)
@@ -4004,13 +4077,16 @@ spec:
                 && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script
                 : !has(oldSelf.script)) && (has(self.scriptArguments) ? has(oldSelf.scriptArguments)
                 && self.scriptArguments == oldSelf.scriptArguments : !has(oldSelf.scriptArguments))
-                && (has(self.signal) ? has(oldSelf.signal) && self.signal == oldSelf.signal
-                : !has(oldSelf.signal)) && (has(self.stdin) ? has(oldSelf.stdin) &&
-                self.stdin == oldSelf.stdin : !has(oldSelf.stdin)) && (has(self.submitDirectory)
-                ? has(oldSelf.submitDirectory) && self.submitDirectory == oldSelf.submitDirectory
-                : !has(oldSelf.submitDirectory)) && (has(self.submitHost) ? has(oldSelf.submitHost)
-                && self.submitHost == oldSelf.submitHost : !has(oldSelf.submitHost))
-                && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks
+                && (has(self.segment) ? has(oldSelf.segment) && self.segment == oldSelf.segment
+                : !has(oldSelf.segment)) && (has(self.signal) ? has(oldSelf.signal)
+                && self.signal == oldSelf.signal : !has(oldSelf.signal)) && (has(self.stdin)
+                ? has(oldSelf.stdin) && self.stdin == oldSelf.stdin : !has(oldSelf.stdin))
+                && (has(self.submitDirectory) ? has(oldSelf.submitDirectory) && self.submitDirectory
+                == oldSelf.submitDirectory : !has(oldSelf.submitDirectory)) && (has(self.submitHost)
+                ? has(oldSelf.submitHost) && self.submitHost == oldSelf.submitHost
+                : !has(oldSelf.submitHost)) && (has(self.switches) ? has(oldSelf.switches)
+                && self.switches == oldSelf.switches : !has(oldSelf.switches)) &&
+                (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks
                 : !has(oldSelf.tasks)) && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu)
                 && self.tasksPerGpu == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu))
                 && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode
@@ -4018,7 +4094,11 @@ spec:
                 ? has(oldSelf.template) && self.template == oldSelf.template : !has(oldSelf.template))
                 && (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin
                 : !has(oldSelf.timeMin)) && (has(self.tmp) ? has(oldSelf.tmp) && self.tmp
-                == oldSelf.tmp : !has(oldSelf.tmp)) && (has(self.ttlSecondsAfterFinished)
+                == oldSelf.tmp : !has(oldSelf.tmp)) && (has(self.topologyPreferred)
+                ? has(oldSelf.topologyPreferred) && self.topologyPreferred == oldSelf.topologyPreferred
+                : !has(oldSelf.topologyPreferred)) && (has(self.topologyRequired)
+                ? has(oldSelf.topologyRequired) && self.topologyRequired == oldSelf.topologyRequired
+                : !has(oldSelf.topologyRequired)) && (has(self.ttlSecondsAfterFinished)
                 ? has(oldSelf.ttlSecondsAfterFinished) && self.ttlSecondsAfterFinished
                 == oldSelf.ttlSecondsAfterFinished : !has(oldSelf.ttlSecondsAfterFinished))
                 && (has(self.user) ? has(oldSelf.user) && self.user == oldSelf.user
@@ -4105,6 +4185,11 @@ spec:
                       description: 'How long it has between TERM and KILL: its pods''
                         grace, and a preemption''s on top.'
                       type: integer
+                    gzippedNodes:
+                      description: 'In place of nodes, if it has more than 4096 pods
+                        and cards together: the same list as JSON, gzipped and in
+                        base64.'
+                      type: string
                     licenses:
                       description: The licences that it holds.
                       type: string

@@ -3973,6 +3973,14 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a count from 0 to 4096, such as 8
                   rule: self >= 0 && self <= 4096
+              topology:
+                additionalProperties:
+                  type: string
+                description: 'The nodes'' domain at each level of the topology that
+                  names no label, such as {spine: s1, leaf: l4}. It beats their own
+                  labels.'
+                maxProperties: 16
+                type: object
               weight:
                 description: 'Of the nodes that suit a job, those of lowest weight
                   are used first. Default: 1.'

@@ -238,6 +238,61 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                 type: object
+              topology:
+                description: 'The levels of the network. Default: none, so all nodes
+                  are equally close.'
+                properties:
+                  defaultPatience:
+                    description: 'How long a job waits for a level that it prefers,
+                      if it does not say. Default: 5m.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                  levels:
+                    description: The levels, coarsest first. The last is what a job's
+                      switches and segment count.
+                    items:
+                      properties:
+                        label:
+                          description: 'The node label whose value names a node''s
+                            domain. Default: topology.fairlead.dev/NAME, or in its
+                            place the node''s NodeProfile.'
+                          maxLength: 317
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be the key of a label, such as example.org/rack
+                            rule: self.matches(r'^([a-z0-9.-]{1,253}/)?[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?$')
+                        name:
+                          description: What jobs and messages call it, such as rack.
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a word of lower-case letters, digits
+                              and -, such as rack
+                            rule: self.matches(r'^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$')
+                      required:
+                      - name
+                      type: object
+                    maxItems: 16
+                    type: array
+                  preset:
+                    description: The levels that this platform's labels tell, in place
+                      of a list of your own.
+                    enum:
+                    - EKS
+                    - GKE
+                    - NVLink
+                    - Topograph
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: 'needs either preset or levels, such as levels: [{name:
+                    rack, label: example.org/rack}]'
+                  rule: has(self.preset) != (has(self.levels) && size(self.levels)
+                    > 0)
               usage:
                 description: How past usage is forgotten.
                 properties:

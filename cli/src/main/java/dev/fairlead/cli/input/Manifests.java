@@ -68,7 +68,9 @@ public final class Manifests {
         SlurmSite site = SiteFiles.importFrom(slurms);
         notes = site.report();
         for (HasMetadata object : site.objects()) {
-            if (object instanceof NodeProfile profile && profile.getSpec().memory == null) {
+            if (object instanceof NodeProfile profile
+                    && profile.getSpec().cpus != null
+                    && profile.getSpec().memory == null) {
                 // Without RealMemory, Slurm does not count memory.
                 profile.getSpec().memory = new IntOrString("1Ti");
             }
@@ -83,7 +85,7 @@ public final class Manifests {
     public List<String> problems(Rulebook rules) {
         return objects.entrySet().stream()
                 .flatMap(each -> (each.getValue() instanceof NodeProfile profile
-                                ? IdleCluster.problem(profile)
+                                ? IdleCluster.problem(profile).or(() -> rules.problem(profile))
                                 : rules.problem(each.getValue()))
                         .map(problem -> origins.get(each.getKey()) + ": " + each.getKey() + ": " + problem).stream())
                 .toList();

@@ -122,6 +122,9 @@ public record JobJson(SlurmJson json, Logins logins) {
                 .set("user_name", row.owner())
                 .setExit("exit_code", job.exitCode())
                 .setExit("derived_exit_code", "0:0");
+        Switches switches = Switches.of(job);
+        object.set(object.has("required_switches") ? "required_switches" : "minimum_switches", switches.count())
+                .set("maximum_switch_wait_time", switches.waitSeconds());
         OPTIONS.forEach((key, option) -> object.set(key, job.option(option)));
         FIELDS.forEach((key, field) -> object.set(key, request.of(field)));
         if (row.user() != null && logins.uidIfKnown(row.user()).isPresent()) {

@@ -51,6 +51,8 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
                 Field.of(' ', "Requeue", "REQUEUE", it -> it.option("no-requeue") == null ? 1 : 0),
                 Field.of(' ', "Deadline", "DEADLINE", it -> it.job().spelling().time(it.moment("deadline"), NONE)),
                 Field.of(' ', "MinTime", "TIME_MIN", RequestFields::leastTime),
+                Field.of(' ', "ReqSwitch", "REQ_SWITCH", it -> Switches.of(it.job()).count()),
+                Field.of(' ', "Wait4Switch", "WAIT4SWITCH", RequestFields::switchWait),
                 Field.of(' ', "MaxNodes", "MAX_NODES", RequestFields::mostNodes),
                 forGpus("cpus-per-tres", "CPUS_PER_TRES", "cpus-per-gpu", "gres/gpu:"),
                 forGpus("mem-per-tres", "MEM_PER_TRES", "mem-per-gpu", "gres/gpu:"),
@@ -120,6 +122,10 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
     private static String leastTime(QueueLine line) {
         String time = line.option("time-min");
         return Spelling.shortSpan(time == null ? 0 : TimeLimit.parse(time).seconds(), "");
+    }
+
+    private static String switchWait(QueueLine line) {
+        return Spelling.shortSpan(Switches.of(line.job()).waitSeconds(), "");
     }
 
     private static String mostNodes(QueueLine line) {

@@ -36,7 +36,6 @@ final class UnsetFields {
             - PreemptTime       PREEMPT_TIME         N/A
             - Profile           PROFILE              NotSet
             - Reboot            REBOOT               0
-            - ReqSwitch         REQ_SWITCH           0
             - ResizeTime        RESIZE_TIME          N/A
             z SCT               S:C:T                *:*:*
             - SiblingsActive    ACTIVE_SIBLINGS      NA
@@ -49,7 +48,6 @@ final class UnsetFields {
             J Threads           THREADS_PER_CORE     *
             - tres-freq         TRES_FREQ            N/A
             - tres-per-socket   TRES_PER_SOCKET      N/A
-            - Wait4Switch       WAIT4SWITCH          0:00
             w WCKey             WCKEY                (null)
             """;
 

@@ -30,7 +30,6 @@ final class ConfigTable {
         PrivateData none
         SelectType select/cons_tres
         SelectTypeParameters CR_CPU_MEMORY
-        TopologyPlugin topology/default
         TrackWCKey no
         """;
 
@@ -40,6 +39,7 @@ final class ConfigTable {
         Policy policy = rules.policy();
         Map<String, Object> config = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         FIXED.lines().map(line -> line.split(" ", 2)).forEach(pair -> config.put(pair[0], pair[1]));
+        config.put("TopologyPlugin", policy.topology().isFlat() ? "topology/default" : "topology/tree");
         config.put("ClusterName", SlurmJson.CLUSTER);
         config.put("SlurmctldHost[0]", SlurmJson.CLUSTER);
         config.put("SLURM_VERSION", SlurmVersion.LINE.replaceFirst(".* ", ""));

@@ -8,10 +8,12 @@ import dev.fairlead.cli.print.ShowRecord;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.queue.RequestValues;
+import dev.fairlead.cli.queue.Switches;
 import dev.fairlead.cli.session.Logins;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A job as {@code scontrol show} has it: Slurm's lines, and after them Fairlead's own. */
 final class JobRecord {
@@ -100,6 +102,7 @@ final class JobRecord {
                 .line("Command", "(null)")
                 .line("WorkDir", job.option("chdir"))
                 .line("Comment", job.option("comment"))
+                .line("Switches", switches())
                 .line("StdErr", job.file(job.option("error") == null ? "output" : "error"))
                 .line("StdIn", requireNonNullElse(job.file("input"), "/dev/null"))
                 .line("StdOut", job.file("output"))
@@ -117,7 +120,10 @@ final class JobRecord {
     private void addOwn() {
         record.line("TRES", Spelling.tres(detail.allocated().isEmpty() ? detail.requested() : detail.allocated()))
                 .line("Namespace", row.namespace(), "BatchJob", row.object())
-                .line("Workload", row.workload(), "PodSets", job.option("pod-sets"));
+                .line("Workload", row.workload(), "PodSets", job.option("pod-sets"))
+                .line("TopologyRequired", job.option("topology-required"))
+                .line("TopologyPreferred", job.option("topology-preferred"))
+                .line("SegmentSize", job.option("segment"));
         for (int place = 0; job.option("component-" + place) != null; place++) {
             String component = Integer.toString(place);
             List<String> nodes = detail.shares().stream()
@@ -128,6 +134,14 @@ final class JobRecord {
                     .also("Options", job.option("component-" + component));
         }
         record.line("Message", detail.message().isEmpty() ? null : detail.message());
+    }
+
+    private @Nullable String switches() {
+        Switches asked = Switches.of(job);
+        String given = job.option("switches");
+        return given == null || !given.contains("@")
+                ? given
+                : asked.count() + "@" + Spelling.span(asked.waitSeconds(), "");
     }
 
     private String option(String name) {

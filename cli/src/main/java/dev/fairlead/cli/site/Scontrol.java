@@ -81,7 +81,7 @@ public final class Scontrol implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORD",
             description =
-                    "show job|step|node|partition|reservation|licenses|config|hostnames|hostlist [NAME]; hold, uhold,"
+                    "show job|step|node|partition|reservation|licenses|topology|config|hostnames|hostlist [NAME]; hold, uhold,"
                             + " release, requeue or top IDS; update KEY=VALUE...; write batch_script ID [FILE];"
                             + " wait_job ID; ping")
     private List<String> arguments = new ArrayList<>();
@@ -161,6 +161,7 @@ public final class Scontrol implements Callable<Integer> {
             case "step" -> show.steps(name);
             case "license" -> show.licenses(name);
             case "config" -> show.config();
+            case "topology" -> show.topology(name);
             case "hostname" ->
                 hosts(
                         what,
@@ -169,7 +170,7 @@ public final class Scontrol implements Callable<Integer> {
                 hosts(
                         what,
                         name.equals("-") ? input() : name.startsWith("/") ? TextFile.read(TextFile.path(name)) : name);
-            // Slurm too shows nothing of a topology, a federation or a burst buffer where there is none.
+            // Slurm too shows nothing of a federation or a burst buffer where there is none.
             default -> 0;
         };
     }

@@ -152,6 +152,10 @@ record ScontrolShow(
         return 0;
     }
 
+    int topology(String name) {
+        return new TopologyListing(view(), shell).print(name, options);
+    }
+
     /** Slurm has only text of it, and prints that whatever is asked. */
     int config() {
         Map<String, Object> config = ConfigTable.of(session.rules());

@@ -36,7 +36,7 @@ public final class Import implements Callable<Integer> {
             arity = "1..*",
             paramLabel = "PATH",
             description =
-                    "slurm.conf, gres.conf, a sacctmgr dump and the output of the commands below, or folders of them. Any may be absent.")
+                    "slurm.conf, gres.conf, topology.conf or topology.yaml, a sacctmgr dump and the output of the commands below, or folders of them. Any may be absent.")
     private List<Path> paths = new ArrayList<>();
 
     @Option(

@@ -8,6 +8,7 @@ import java.util.List;
 /**
  * What {@code sinfo} shows. Nodes are in the order of a host list, and the rest in that of their names.
  *
+ * @param levels the names of those of the network, coarsest first
  * @param domains those of the network, finest first
  */
 public record ClusterView(
@@ -15,13 +16,15 @@ public record ClusterView(
         List<NodeRow> nodes,
         List<PartitionRow> partitions,
         List<ReservationRow> reservations,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> levels,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DomainRow> domains) {
     public ClusterView {
+        levels = requireNonNullElse(levels, List.of());
         domains = requireNonNullElse(domains, List.of());
     }
 
     public ClusterView(
             long now, List<NodeRow> nodes, List<PartitionRow> partitions, List<ReservationRow> reservations) {
-        this(now, nodes, partitions, reservations, List.of());
+        this(now, nodes, partitions, reservations, List.of(), List.of());
     }
 }

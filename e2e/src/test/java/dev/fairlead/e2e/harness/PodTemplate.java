@@ -31,8 +31,12 @@ public final class PodTemplate {
 
     /** With one of Fairlead's annotations: {@code annotated("time", "5m")}. */
     public PodTemplate annotated(String name, String value) {
+        return withAnnotation("fairlead.dev/" + name, value);
+    }
+
+    public PodTemplate withAnnotation(String key, String value) {
         ObjectNode copy = json();
-        copy.withObject("/metadata/annotations").put("fairlead.dev/" + name, value);
+        copy.withObject("/metadata/annotations").put(key, value);
         return new PodTemplate(copy);
     }
 

@@ -15,6 +15,7 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeGres;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.Outage;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
@@ -59,6 +60,9 @@ final class ClusterRows {
                         .filter(each -> !each.endedBy(snapshot.now()))
                         .map(ClusterRows::reservation)
                         .sorted(Comparator.comparing(ReservationRow::name))
+                        .toList(),
+                snapshot.policy().topology().levels().stream()
+                        .map(Topology.Level::name)
                         .toList(),
                 DomainRows.of(
                         snapshot.policy().topology(),

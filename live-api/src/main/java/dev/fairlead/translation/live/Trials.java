@@ -18,6 +18,7 @@ import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.JobReading;
@@ -81,9 +82,10 @@ final class Trials {
             when missesDeadline(job, read, real.now()) ->
                 new Trial(true, "DeadLine", "The job cannot end by its deadline.", null, null);
             case JobReading.Accepted read -> {
-                String note = JobFiles.of(
+                String files = JobFiles.of(
                                 job, read.routes().getFirst().partition().name(), moment.rules())
                         .note();
+                String note = withTopologyNote(files, job, real);
                 WaitingJob waiting = waiting(job, read, ONLY_JOB, real.now(), moment);
                 // Within its reservation's window, only a lasting objection has that reason.
                 Instant when = real.reservations().stream()
@@ -111,6 +113,18 @@ final class Trials {
                         : new Trial(false, Reason.NONE.word(), "", note, null);
             }
         };
+    }
+
+    /** Slurm too takes these options where there is no topology. */
+    private static @Nullable String withTopologyNote(@Nullable String note, BatchJob job, Snapshot snapshot) {
+        boolean isIgnored = snapshot.policy().topology().isFlat()
+                && Components.specs(job.getSpec()).stream()
+                        .anyMatch(spec -> spec.switches != null || spec.segment != null);
+        if (!isIgnored) {
+            return note;
+        }
+        String ignored = "--switches and --segment are ignored, since the SchedulingPolicy has no topology.";
+        return note == null ? ignored : note + " " + ignored;
     }
 
     private Decision decideAlone(Snapshot empty) {

@@ -48,8 +48,10 @@ public final class Omissions {
             Map.entry(
                     "oversubscribe|shared|selecttype.*",
                     "jobs always share nodes by cores, memory and cards, unless they ask for --exclusive"),
+            Map.entry("topology", "all partitions have one topology, which comes from topology.conf or topology.yaml"),
+            Map.entry("topologyparam", "every job is as compact as it can be at once, and may span any switches"),
             Map.entry(
-                    "cores|cpus|links|topology.*|switchtype|taskplugin.*|corespec.*|cpuspec.*|cpubind",
+                    "cores|cpus|links|switchtype|taskplugin.*|corespec.*|cpuspec.*|cpubind",
                     "cores and links are left to the kubelet and the device plugin"),
             Map.entry(
                     "autodetect|grestypes|flags",

@@ -94,6 +94,8 @@ final class SettingLines {
         for (String key : List.of("DependencyParameters", "SchedulerParameters")) {
             List<String> others = new ArrayList<>(Line.words(line.take(key).orElse("")));
             kills |= others.removeIf("kill_invalid_depend"::equalsIgnoreCase);
+            // It is read with the topology, and means nothing without one.
+            others.removeIf(word -> Line.lower(word).startsWith("max_switch_wait="));
             if (!others.isEmpty()) {
                 omissions.leftOut(line.placeOf(key), key, String.join(",", others));
             }

@@ -30,6 +30,7 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         ConfReader reader = new ConfReader(includes);
         List<Line> conf = reader.read(only.apply(SourceFile.Kind.SLURM_CONF));
         NodeLines nodes = new NodeLines(reader.read(only.apply(SourceFile.Kind.GRES_CONF)), omissions);
+        List<Line> topologyConf = reader.read(only.apply(SourceFile.Kind.TOPOLOGY_CONF));
         only.apply(SourceFile.Kind.OTHER).stream()
                 .filter(file -> !reader.wasIncluded(file))
                 .forEach(file -> omissions.note(
@@ -51,6 +52,11 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
                 .forEach(line -> line.reportRest(omissions));
 
         SiteAccounts accounts = accounts(only, omissions);
+        TopologyFiles topology = new TopologyFiles(settings, omissions);
+        SiteDomains domains = topology.read(
+                only.apply(SourceFile.Kind.TOPOLOGY_YAML),
+                topologyConf,
+                nodes.byNode().keySet());
 
         Names.Unique names = new Names.Unique();
         List<Partition> partitions = partitionLines.partitions(names);
@@ -65,6 +71,7 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
             differences.ofEnforcement(accounts);
             differences.ofAllocation(ofKind("nodename", conf).toList());
         }
+        topology.addTo(objects, domains, names);
         settings.reportRest(omissions);
         objects.addAll(nodes.profiles(names));
         objects.addAll(partitions);

@@ -1,6 +1,10 @@
 package dev.fairlead.translation.slurm;
 
+import dev.fairlead.api.SchedulingPolicy;
+import dev.fairlead.api.SchedulingPolicySpec;
+import dev.fairlead.api.TopologySpec;
 import dev.fairlead.request.InvalidRequestException;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -9,6 +13,7 @@ import java.util.Set;
 /** Chooses between topology.yaml and topology.conf, and between a tree and blocks, as Slurm does. */
 final class TopologyFiles {
     private static final String PLUGIN = "TopologyPlugin";
+    private static final int MOST_SECONDS = 99_999_999;
 
     private final Line settings;
     private final Omissions omissions;
@@ -49,14 +54,33 @@ final class TopologyFiles {
         return SiteDomains.NONE;
     }
 
-    /** Slurm's max_switch_wait, in seconds, is both the default and the most. */
-    Optional<String> defaultPatience() {
+    /** Puts the levels into the SchedulingPolicy among the objects, or into a new one, and adds the domains. */
+    void addTo(List<HasMetadata> objects, SiteDomains domains, Names.Unique names) {
+        if (domains.levels().isEmpty()) {
+            return;
+        }
+        if (objects.stream().noneMatch(SchedulingPolicy.class::isInstance)) {
+            SchedulingPolicy policy = names.named(new SchedulingPolicy(), "default");
+            policy.setSpec(new SchedulingPolicySpec());
+            objects.add(policy);
+        }
+        TopologySpec spec = domains.spec();
+        spec.defaultPatience = defaultPatience().orElse(null);
+        for (HasMetadata object : objects) {
+            if (object instanceof SchedulingPolicy policy) {
+                policy.getSpec().topology = spec;
+            }
+        }
+        objects.addAll(domains.profiles(names));
+    }
+
+    private Optional<String> defaultPatience() {
         return settings.take(
                 text -> Line.words(Line.lower(text)).stream()
                         .filter(word -> word.startsWith("max_switch_wait="))
                         .map(word -> Line.parseNumber(word.substring(word.indexOf('=') + 1)))
                         .filter(Objects::nonNull)
-                        .map(seconds -> Math.min(seconds, 999_999) + "s")
+                        .map(seconds -> Math.min(seconds, MOST_SECONDS) + "s")
                         .findFirst()
                         .orElse(null),
                 "SchedulerParameters");
