@@ -52,12 +52,11 @@ final class JobSyntax {
             + " || has(self.tasksPerNode) || has(self.tasksPerGpu) || has(self.cpusPerTask) || has(self.cpusPerGpu)"
             + " || has(self.minCpus) || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)"
             + " || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)"
-            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude)"
-            + " || has(self.topologyRequired) || has(self.topologyPreferred) || has(self.switches) || has(self.segment))";
+            + " || has(self.exclusive) || has(self.constraint) || has(self.nodeList) || has(self.exclude))";
     static final String COMPONENTS_HINT = "a job with components is no array, and asks for resources only within"
             + " them, such as components: [{cpusPerTask: 4}, {nodes: 2, gpusPerNode: 8}]";
 
-    static final String ONE_PREFERENCE = "!(has(self.switches) && has(self.topologyPreferred))";
+    static final String ONE_PREFERENCE = "!has(self.switches) || !has(self.topologyPreferred)";
     static final String ONE_PREFERENCE_HINT = "set only one of switches and topologyPreferred, such as switches: 1";
 
     static final String PREFER = "!has(self.prefer) || !has(self.components)";

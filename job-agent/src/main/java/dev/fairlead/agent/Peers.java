@@ -1,5 +1,6 @@
 package dev.fairlead.agent;
 
+import dev.fairlead.step.GzippedText;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ record Peers(List<Peer> all) {
     record Peer(InetAddress address, String fingerprint) {}
 
     static Peers read(PodPaths paths) throws IOException {
-        return new Peers(Files.readString(paths.told("peers"))
+        return new Peers(listed(paths)
                 .lines()
                 .map(line -> line.split(" #?", -1))
                 .map(words -> new Peer(InetAddress.ofLiteral(words[0]), words[2]))
@@ -26,12 +27,16 @@ record Peers(List<Peer> all) {
 
     /** Waits without limit, since the operator's start deadline ends the pod. */
     static int writeHosts(PodPaths paths, Path kubelets, Path output) throws IOException, InterruptedException {
-        String addresses = Files.readString(paths.told("peers"));
+        String addresses = listed(paths);
         while (addresses.isBlank()) {
             Thread.sleep(POLL);
-            addresses = Files.readString(paths.told("peers"));
+            addresses = listed(paths);
         }
         Files.writeString(output, addresses + Files.readString(kubelets));
         return 0;
+    }
+
+    private static String listed(PodPaths paths) throws IOException {
+        return GzippedText.decodeIfEncoded(Files.readString(paths.told("peers")));
     }
 }

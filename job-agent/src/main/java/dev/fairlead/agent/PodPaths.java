@@ -1,6 +1,7 @@
 package dev.fairlead.agent;
 
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.GzippedText;
 import dev.fairlead.step.StepEvent;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ record PodPaths(Path root) {
     }
 
     Briefing briefing() throws IOException {
-        return Briefing.parse(Files.readString(told("briefing")));
+        return Briefing.parse(GzippedText.decodeIfEncoded(Files.readString(told("briefing"))));
     }
 
     /** The container's termination message, which reaches the operator with no right to the API. */

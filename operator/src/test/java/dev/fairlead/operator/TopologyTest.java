@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.api.TopologySpec;
+import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.Trial;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
@@ -114,6 +116,19 @@ class TopologyTest {
         cluster.after(40);
 
         assertThat(make.standIn().getStatus().nodeList).isEqualTo("n[2,4]");
+    }
+
+    @Test
+    void sbatchIsToldOnlyWithoutATopologyThatSwitchesAreIgnored() {
+        String route = LiveApi.trial(LiveApi.TRIAL, """
+            {"metadata": {"namespace": "team"}, "spec": {"script": "x", "nodes": 2, "switches": 1}}""");
+        assertThat(cluster.ask(route, Trial.class).warnings()).isNull();
+
+        cluster.change(SchedulingPolicy.class, "default", policy -> policy.getSpec().topology = null);
+
+        Trial trial = cluster.ask(route, Trial.class);
+        assertThat(trial.refused()).isFalse();
+        assertThat(trial.warnings()).singleElement().asString().startsWith("--switches and --segment are ignored");
     }
 
     @Test

@@ -6,17 +6,12 @@ import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.NodeGrant;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.NodeShare;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.fairlead.step.GzippedText;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /** Keeps an attempt's grants in its status. Those of a wide gang are gzipped, since Kubernetes stores only 1.5 MB. */
 public final class StoredGrants {
@@ -36,9 +31,8 @@ public final class StoredGrants {
         if (attempt.gzippedNodes == null) {
             return attempt.nodes;
         }
-        try (var json = new GZIPInputStream(
-                new ByteArrayInputStream(Base64.getDecoder().decode(attempt.gzippedNodes)))) {
-            return List.of(JSON.readValue(json, NodeGrant[].class));
+        try {
+            return List.of(JSON.readValue(GzippedText.decode(attempt.gzippedNodes), NodeGrant[].class));
         } catch (IOException damaged) {
             throw new IllegalArgumentException(
                     "the gzippedNodes of attempt " + attempt.number + " cannot be read: " + damaged.getMessage(),
@@ -56,19 +50,9 @@ public final class StoredGrants {
         }
         String text = GZIPPED.get(allocation.nodes());
         if (text == null) {
-            text = gzip(Grants.of(allocation));
+            text = GzippedText.encode(JSON.valueToTree(Grants.of(allocation)).toString());
             GZIPPED.put(allocation.nodes(), text);
         }
         attempt.gzippedNodes = text;
-    }
-
-    private static String gzip(List<NodeGrant> grants) {
-        var bytes = new ByteArrayOutputStream();
-        try (var json = new GZIPOutputStream(bytes)) {
-            json.write(JSON.writeValueAsBytes(grants));
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 }

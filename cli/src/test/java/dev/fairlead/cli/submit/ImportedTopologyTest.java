@@ -122,13 +122,13 @@ class ImportedTopologyTest {
     }
 
     @Test
-    void aFileThatSlurmIgnoresIsLeftOutAndSbatchSaysThatItsOptionsAreToo() throws IOException {
+    void aFileThatSlurmIgnoresIsLeftOutAndSoIsAJobsSwitches() throws IOException {
         write("slurm.conf", NODES);
         write("topology.conf", TREE);
 
         assertThat(shown().out()).isEmpty();
         assertThat(tryOut("-N2", "--switches=1").err())
-                .contains("without TopologyPlugin=topology/tree", "--switches and --segment are ignored", "to start");
+                .contains("without TopologyPlugin=topology/tree", "to start");
     }
 
     @Test

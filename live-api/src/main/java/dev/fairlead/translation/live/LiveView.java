@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the routes as far as that takes no history. Any thread may call it. */
@@ -55,7 +56,11 @@ public final class LiveView {
             case LiveApi.WHY -> new Explainer(moment, trials).explain(jobQuery(query, moment));
             case LiveApi.TRIAL -> {
                 BatchJob job = manifest(query, moment);
-                yield trials.admit(job, moment).withWarnings(warnings.apply(job.getSpec()));
+                yield trials.admit(job, moment)
+                        .withWarnings(Stream.concat(
+                                        warnings.apply(job.getSpec()).stream(),
+                                        Trials.ignoredTopology(job, moment).stream())
+                                .toList());
             }
             case LiveApi.FORECAST -> trials.forecast(manifest(query, moment), moment);
             case LiveApi.PERSON -> new PersonRow(moment.rules().people().shortName(parameter("user", query)));

@@ -82,10 +82,9 @@ final class Trials {
             when missesDeadline(job, read, real.now()) ->
                 new Trial(true, "DeadLine", "The job cannot end by its deadline.", null, null);
             case JobReading.Accepted read -> {
-                String files = JobFiles.of(
+                String note = JobFiles.of(
                                 job, read.routes().getFirst().partition().name(), moment.rules())
                         .note();
-                String note = withTopologyNote(files, job, real);
                 WaitingJob waiting = waiting(job, read, ONLY_JOB, real.now(), moment);
                 // Within its reservation's window, only a lasting objection has that reason.
                 Instant when = real.reservations().stream()
@@ -116,15 +115,13 @@ final class Trials {
     }
 
     /** Slurm too takes these options where there is no topology. */
-    private static @Nullable String withTopologyNote(@Nullable String note, BatchJob job, Snapshot snapshot) {
-        boolean isIgnored = snapshot.policy().topology().isFlat()
+    static Optional<String> ignoredTopology(BatchJob job, Moment moment) {
+        boolean isIgnored = moment.rules().policy().topology().isFlat()
                 && Components.specs(job.getSpec()).stream()
                         .anyMatch(spec -> spec.switches != null || spec.segment != null);
-        if (!isIgnored) {
-            return note;
-        }
-        String ignored = "--switches and --segment are ignored, since the SchedulingPolicy has no topology.";
-        return note == null ? ignored : note + " " + ignored;
+        return isIgnored
+                ? Optional.of("--switches and --segment are ignored: the SchedulingPolicy has no topology")
+                : Optional.empty();
     }
 
     private Decision decideAlone(Snapshot empty) {

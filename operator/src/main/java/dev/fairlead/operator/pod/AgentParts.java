@@ -6,6 +6,7 @@ import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.operator.lifecycle.PodState;
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.GzippedText;
 import dev.fairlead.step.JobNode;
 import dev.fairlead.step.Orders;
 import dev.fairlead.step.Warning;
@@ -34,7 +35,7 @@ record AgentParts(String image, String pullPolicy) {
     private static final Map<String, Quantity> SIZE = Map.of("cpu", new Quantity("1"), "memory", new Quantity("192Mi"));
 
     void addToScript(PodSpec pod, PodFiles files, PodLaunch launch) {
-        files.add("briefing", briefing(launch).toString());
+        files.add("briefing", GzippedText.encodeIfLong(briefing(launch).toString()));
         if (launch.rank() == 0) {
             // As the kernel needs it: no byte-order mark before the #!, and no carriage return after it.
             files.add(

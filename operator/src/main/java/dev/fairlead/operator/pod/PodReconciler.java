@@ -21,6 +21,7 @@ import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.step.GzippedText;
 import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.JobReader;
@@ -268,11 +269,11 @@ public final class PodReconciler {
         if (!gang.stream().map(pod -> pod.pod().getStatus()).allMatch(PodReconciler::isAtTheGate)) {
             return;
         }
-        String hosts = gang.stream()
+        String hosts = GzippedText.encodeIfLong(gang.stream()
                 .sorted(Comparator.comparingInt(pod -> pod.allocation().rank()))
                 .map(pod -> pod.pod().getStatus().getPodIP() + " "
                         + pod.allocation().node() + " #" + fingerprint(pod.pod()) + "\n")
-                .collect(joining());
+                .collect(joining()));
         for (JobPod pod : gang) {
             if (!hosts.equals(pod.pod().getMetadata().getAnnotations().get(Pods.PEERS))) {
                 api.annotate(pod.pod(), Map.of(Pods.PEERS, hosts, Pods.TOLD, now.toString()));

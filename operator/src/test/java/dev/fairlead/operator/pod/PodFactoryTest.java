@@ -15,6 +15,7 @@ import dev.fairlead.request.ResourceRules;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.step.BatchVariables;
 import dev.fairlead.step.Briefing;
+import dev.fairlead.step.GzippedText;
 import dev.fairlead.step.JobNode;
 import dev.fairlead.step.Step;
 import dev.fairlead.step.StepBook;
@@ -266,6 +267,20 @@ class PodFactoryTest {
         assertThat(pod.getSpec().getHostname()).isEqualTo("ip-10-0-0-1");
         assertThat(pod.getSpec().getHostAliases().getFirst().getHostnames())
                 .containsExactly("ip-10-0-0-1.ec2.internal");
+    }
+
+    @Test
+    void theBriefingOfAWideGangIsGzipped() throws IOException {
+        List<NodeGrant> nodes = IntStream.range(0, 2000)
+                .mapToObj(rank -> node("gke-training-a3-megagpu-pool-" + rank, "GPU-" + rank))
+                .toList();
+
+        String briefing = pod("wide", 1, "script: work", PLAIN, nodes)
+                .getMetadata()
+                .getAnnotations()
+                .get("fairlead.dev/briefing");
+
+        assertThat(Briefing.parse(GzippedText.decode(briefing)).nodes()).hasSize(2000);
     }
 
     private static NodeGrant node(String name, String uuid) {
