@@ -1,0 +1,109 @@
+package dev.fairlead.benchmark;
+
+import dev.fairlead.benchmark.RackedCluster.View;
+import dev.fairlead.benchmark.TrainingStream.Mix;
+import dev.fairlead.schedule.Plan;
+import dev.fairlead.schedule.Scheduler;
+import dev.fairlead.schedule.Snapshot;
+import java.lang.management.ManagementFactory;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+
+/** What keeping segments whole costs in occupancy and in time to plan. Run by e2e/bench/topology.sh. */
+final class TopologyBenchmark {
+    private static final int NODES = 5_000;
+    private static final int BACKLOG = 300;
+    private static final int LONG_QUEUE = 10_000;
+    private static final int STEPS_TO_A_DAY = 24 * 60 / TrainingStream.STEP_MINUTES;
+    private static final int DAYS_MEASURED = 3;
+    private static final int PLANS = 3;
+
+    private final RackedCluster cluster;
+    private final DoubleSummaryStatistics occupancy = new DoubleSummaryStatistics();
+    private final DoubleSummaryStatistics wholeSegments = new DoubleSummaryStatistics();
+    private final DoubleSummaryStatistics racksSpanned = new DoubleSummaryStatistics();
+    private final DoubleSummaryStatistics fewestRacks = new DoubleSummaryStatistics();
+
+    /** The first day fills the cluster, and is not measured. */
+    private TopologyBenchmark(View view, Mix mix, long seed) {
+        cluster = new RackedCluster(NODES, view, new TrainingStream(mix, seed));
+        for (int step = 0; step < STEPS_TO_A_DAY; step++) {
+            cluster.step(BACKLOG, (_, _) -> {});
+        }
+        for (int step = 0; step < DAYS_MEASURED * STEPS_TO_A_DAY; step++) {
+            cluster.step(BACKLOG, this::noteStart);
+            occupancy.accept(100 * cluster.occupancy());
+        }
+    }
+
+    /** Takes the seed of the stream, which is 1 otherwise. */
+    public static void main(String[] arguments) {
+        long seed = arguments.length == 0 ? 1 : Long.parseLong(arguments[0]);
+        Figures figures = new Figures();
+        var flat = new TopologyBenchmark(View.FLAT, Mix.USUAL, seed);
+        var segments = new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.USUAL, seed);
+        figures.add("segments_whole_percent", segments.wholeSegments.getAverage(), 2)
+                .add("segments_whole_percent_flat", flat.wholeSegments.getAverage(), 2)
+                .add("segments", (double) segments.wholeSegments.getCount(), 0)
+                .add("occupancy_percent", segments.occupancy.getAverage(), 2)
+                .add("occupancy_percent_flat", flat.occupancy.getAverage(), 2)
+                .add("occupancy_lost_points", segments.pointsLostTo(flat), 2);
+        segments.timePlans(figures);
+        var unasked = new TopologyBenchmark(View.LEVELS, Mix.USUAL, seed);
+        figures.add("unasked_racks_spanned", unasked.racksSpanned.getAverage(), 2)
+                .add("unasked_racks_spanned_flat", flat.racksSpanned.getAverage(), 2)
+                .add("unasked_racks_at_least", unasked.fewestRacks.getAverage(), 2)
+                .add("unasked_occupancy_lost_points", unasked.pointsLostTo(flat), 2);
+        double lost = new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.FEW_SMALL, seed)
+                .pointsLostTo(new TopologyBenchmark(View.FLAT, Mix.FEW_SMALL, seed));
+        System.out.println(figures.add("few_small_occupancy_lost_points", lost, 2));
+    }
+
+    private void noteStart(TrainingStream.Job job, List<String> nodes) {
+        for (int first = 0; job.segment() > 1 && first < nodes.size(); first += job.segment()) {
+            wholeSegments.accept(racksOf(nodes.subList(first, first + job.segment())) == 1 ? 100 : 0);
+        }
+        if (nodes.size() > 1) {
+            racksSpanned.accept((double) racksOf(nodes));
+            fewestRacks.accept(Math.ceilDiv(nodes.size(), RackedCluster.RACK));
+        }
+    }
+
+    private static long racksOf(List<String> nodes) {
+        return nodes.stream().map(RackedCluster::rackOf).distinct().count();
+    }
+
+    private double pointsLostTo(TopologyBenchmark other) {
+        return other.occupancy.getAverage() - occupancy.getAverage();
+    }
+
+    /** Medians, of plans that take turns on the same running and waiting jobs. */
+    private void timePlans(Figures figures) {
+        cluster.topUp(LONG_QUEUE);
+        List<Snapshot> snapshots =
+                List.of(cluster.seenAs(View.FLAT), cluster.seenAs(View.LEVELS_AND_SEGMENTS), cluster.seenAs(View.LEVELS));
+        double[][] seconds = new double[snapshots.size()][PLANS];
+        for (int run = 0; run < PLANS; run++) {
+            for (int view = 0; view < seconds.length; view++) {
+                seconds[view][run] = secondsToPlan(snapshots.get(view));
+            }
+        }
+        double flat = Figures.quantile(seconds[0], 0.5);
+        double segments = Figures.quantile(seconds[1], 0.5);
+        figures.add("plan_10k_s", segments, 2)
+                .add("plan_10k_s_flat", flat, 2)
+                .add("plan_ratio_to_flat", segments / flat, 2)
+                .add("unasked_plan_ratio_to_flat", Figures.quantile(seconds[2], 0.5) / flat, 2);
+    }
+
+    /** The thread's CPU time for a new scheduler with no former plan, which must give every job a start time. */
+    private static double secondsToPlan(Snapshot snapshot) {
+        long begun = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        Plan plan = new Scheduler().plan(snapshot, Plan.NONE, FullCluster.NO_BUDGET);
+        long nanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - begun;
+        if (!snapshot.waiting().stream().allMatch(job -> plan.forecast(job.id()).isPresent())) {
+            throw new IllegalStateException("the plan left out a job");
+        }
+        return nanos / 1e9;
+    }
+}
