@@ -14,11 +14,20 @@ import org.jspecify.annotations.Nullable;
  * What a job, or one of its pod sets, must have of a fleet's domains. A preference is no part of it unless it is
  * endless. Where nothing is asked, the level is {@link Domains#CLUSTER}.
  *
+ * @param named every level whose label its nodes must have
  * @param within the level of which one domain holds all of it
  * @param spanLevel the level of which it has at most {@code span} domains
  * @param segmentLevel the level of which one domain holds each {@code segment} of units
  */
-record DomainRule(Domains domains, Size size, int within, int spanLevel, int span, int segmentLevel, int segment) {
+record DomainRule(
+        Domains domains,
+        Size size,
+        List<Integer> named,
+        int within,
+        int spanLevel,
+        int span,
+        int segmentLevel,
+        int segment) {
     /**
      * How much must find a place.
      *
@@ -47,14 +56,16 @@ record DomainRule(Domains domains, Size size, int within, int spanLevel, int spa
 
     private static DomainRule of(Domains domains, TopologyRequest asked, Size size) {
         if (size.maxNodes == 1) {
-            return new DomainRule(domains, size, CLUSTER, CLUSTER, 1, CLUSTER, 1);
+            return new DomainRule(domains, size, List.of(), CLUSTER, CLUSTER, 1, CLUSTER, 1);
         }
         int within = levelOf(domains, asked.required());
+        List<Integer> named = new ArrayList<>(List.of(within));
         int spanLevel = CLUSTER;
         int span = 1;
         Preference preferred = asked.preferred();
         if (preferred != null && preferred.isEndless() && preferred.domains() < size.maxNodes) {
             int level = levelOf(domains, preferred.level());
+            named.add(level);
             if (preferred.domains() == 1) {
                 within = Math.max(within, level);
             } else if (level > within) {
@@ -65,11 +76,14 @@ record DomainRule(Domains domains, Size size, int within, int spanLevel, int spa
         Segments segments = asked.segments();
         int segmentLevel = segments == null ? CLUSTER : levelOf(domains, segments.level());
         if (segments == null || segmentLevel == CLUSTER) {
-            return new DomainRule(domains, size, within, spanLevel, span, CLUSTER, 1);
+            return new DomainRule(domains, size, named, within, spanLevel, span, CLUSTER, 1);
+        }
+        if (segments.size() > 1) {
+            named.add(segmentLevel);
         }
         return segments.size() >= size.maxNodes
-                ? new DomainRule(domains, size, Math.max(within, segmentLevel), CLUSTER, 1, CLUSTER, 1)
-                : new DomainRule(domains, size, within, spanLevel, span, segmentLevel, segments.size());
+                ? new DomainRule(domains, size, named, Math.max(within, segmentLevel), CLUSTER, 1, CLUSTER, 1)
+                : new DomainRule(domains, size, named, within, spanLevel, span, segmentLevel, segments.size());
     }
 
     private static int levelOf(Domains domains, @Nullable String level) {
@@ -91,9 +105,12 @@ record DomainRule(Domains domains, Size size, int within, int spanLevel, int spa
 
     /** Whether the node has the labels that would show it to be near the others. */
     boolean admits(int host) {
-        return domains.isLabelled(within, host)
-                && domains.isLabelled(spanLevel, host)
-                && (segment == 1 || domains.isLabelled(segmentLevel, host));
+        for (int level : named) {
+            if (!domains.isLabelled(level, host)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The units that a node of this capacity counts for. */

@@ -18,7 +18,7 @@ import java.util.Set;
 /**
  * A job as a story writes it: options for sbatch, after any pod sets in braces. A workload is {@code {head 1 cpu=100m;
  * workers 4 cpu=2 mem=1024 gpu:h100:2 apart on=n[1-4]} -t 60}, and a heterogeneous job
- * {@code {-N2 -c 4; --gres=gpu:1}}.
+ * {@code {-N2 -c 4; --gres=gpu:1}}. A pod set asks of the topology with sbatch's options.
  */
 record JobText(SbatchOptions options, List<PodSet> podSets, List<NodeFilter> filters) {
     private record Named(Set<String> nodes) implements NodeFilter {
@@ -48,10 +48,13 @@ record JobText(SbatchOptions options, List<PodSet> podSets, List<NodeFilter> fil
         long cpu = 0;
         long memory = 0;
         Gres cards = null;
+        List<String> topology = new ArrayList<>();
         Map<String, Long> extended = new HashMap<>();
         for (String word : words.subList(2, words.size())) {
             String value = word.substring(word.indexOf('=') + 1);
-            if (word.startsWith("cpu=")) {
+            if (word.startsWith("--")) {
+                topology.add(word);
+            } else if (word.startsWith("cpu=")) {
                 cpu = Long.parseLong(value.replace("m", "")) * (value.endsWith("m") ? 1 : 1000);
             } else if (word.startsWith("mem=")) {
                 memory = Long.parseLong(value);
@@ -68,7 +71,8 @@ record JobText(SbatchOptions options, List<PodSet> podSets, List<NodeFilter> fil
                 Integer.parseInt(words.get(1)),
                 words.contains("apart"),
                 new Resources(cpu, memory, 1, extended),
-                cards);
+                cards,
+                SbatchOptions.parse(topology).request().topology());
     }
 
     Route filtered(Route admitted) {

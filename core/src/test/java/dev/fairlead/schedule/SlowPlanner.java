@@ -28,10 +28,20 @@ final class SlowPlanner {
     private record Use(NodeShare share, long from, long until) {}
 
     private final List<Node> nodes;
-    private final List<Use> uses = new ArrayList<>();
+    private final List<Use> uses;
 
     SlowPlanner(List<Node> nodes) {
+        this(nodes, new ArrayList<>());
+    }
+
+    private SlowPlanner(List<Node> nodes, List<Use> uses) {
         this.nodes = nodes;
+        this.uses = uses;
+    }
+
+    /** Has the same bookings, but searches only these nodes. */
+    SlowPlanner on(List<Node> some) {
+        return new SlowPlanner(some, uses);
     }
 
     void book(Allocation allocation, long from, long until) {
@@ -69,7 +79,7 @@ final class SlowPlanner {
     }
 
     /** Tries the next pod of the first pod set on every node from this one on, and on every choice of cards there. */
-    private boolean podsFit(List<PodSetDemand> sets, int placed, int firstNode, long from, long until) {
+    boolean podsFit(List<PodSetDemand> sets, int placed, int firstNode, long from, long until) {
         if (sets.isEmpty()) {
             return true;
         }
@@ -132,7 +142,7 @@ final class SlowPlanner {
     }
 
     /** Room only ever appears when something ends. */
-    private OptionalLong earliest(long now, LongPredicate fitsAt) {
+    OptionalLong earliest(long now, LongPredicate fitsAt) {
         return Stream.concat(Stream.of(now), uses.stream().map(Use::until))
                 .mapToLong(Long::longValue)
                 .sorted()
