@@ -56,6 +56,9 @@ final class JobSyntax {
     static final String COMPONENTS_HINT = "a job with components is no array, and asks for resources only within"
             + " them, such as components: [{cpusPerTask: 4}, {nodes: 2, gpusPerNode: 8}]";
 
+    static final String ONE_PREFERENCE = "!has(self.switches) || !has(self.topologyPreferred)";
+    static final String ONE_PREFERENCE_HINT = "set only one of switches and topologyPreferred, such as switches: 1";
+
     static final String PREFER = "!has(self.prefer) || !has(self.components)";
     static final String PREFER_HINT = "cannot go with components; give each of them a constraint";
 

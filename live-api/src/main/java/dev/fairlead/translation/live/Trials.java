@@ -18,6 +18,7 @@ import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.JobReading;
@@ -111,6 +112,16 @@ final class Trials {
                         : new Trial(false, Reason.NONE.word(), "", note, null);
             }
         };
+    }
+
+    /** Slurm too takes these options where there is no topology. */
+    static Optional<String> ignoredTopology(BatchJob job, Moment moment) {
+        boolean isIgnored = moment.rules().policy().topology().isFlat()
+                && Components.specs(job.getSpec()).stream()
+                        .anyMatch(spec -> spec.switches != null || spec.segment != null);
+        return isIgnored
+                ? Optional.of("--switches and --segment are ignored: the SchedulingPolicy has no topology")
+                : Optional.empty();
     }
 
     private Decision decideAlone(Snapshot empty) {
