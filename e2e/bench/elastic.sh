@@ -12,4 +12,4 @@ if [ ! -d "$traces/philly" ] || [ ! -d "$traces/helios-venus" ]; then
 fi
 need_maven
 quiet_maven test-compile -pl core >&2
-java -cp core/target/classes:core/target/test-classes dev.fairlead.benchmark.ElasticBenchmark "$traces" "${1:-14}"
+java -cp core/target/classes:core/target/test-classes dev.fairlead.benchmark.ElasticBenchmark "$traces" "${1:-28}"

@@ -39,6 +39,7 @@ public final class BookingCalendar {
     private final long now;
     private final NodeTimeline[] timelines;
     private final BitSet closed = new BitSet();
+    private final BitSet removable = new BitSet();
     private final LongSupplier epochs;
     private final LicenseTimeline licenses;
     private long epoch;
@@ -72,6 +73,19 @@ public final class BookingCalendar {
 
     public void reserve(int host, Window window) {
         timelines[host].reserve(window);
+    }
+
+    /** Says that an autoscaler removes these nodes once they are idle. */
+    public void markRemovable(BitSet hosts) {
+        removable.or(hosts);
+    }
+
+    boolean hasRemovableNodes() {
+        return !removable.isEmpty();
+    }
+
+    boolean isRemovable(int host) {
+        return removable.get(host);
     }
 
     public void hold(List<Holding> running) {

@@ -139,7 +139,8 @@ public final class SlotFinder {
             return null;
         }
         for (HostSet nodes : shape.alternatives()) {
-            List<Portion> portions = lay(shape, capacitiesNow(request, nodes, duration));
+            List<Portion> places = capacitiesNow(request, nodes, duration);
+            List<Portion> portions = lay(shape, ScaleDownDelay.least(calendar, request, places, duration));
             if (!portions.isEmpty()) {
                 return settle(request, calendar.now(), duration, portions);
             }

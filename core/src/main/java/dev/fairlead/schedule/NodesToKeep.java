@@ -30,13 +30,15 @@ final class NodesToKeep {
             }
         }
         asked.forEach(slot -> needed.addAll(input.site().namesOf(slot)));
-        for (Reservation reservation : snapshot.reservations()) {
-            if (!reservation.maintenance() && !reservation.endedBy(snapshot.now())) {
-                needed.addAll(reservation.nodes());
-            }
-        }
         Set<String> keep = new HashSet<>();
         for (NodePool pool : snapshot.pools()) {
+            for (Reservation reservation : snapshot.reservations()) {
+                if (!reservation.maintenance()
+                        && !reservation.endedBy(snapshot.now())
+                        && !holdsAll(reservation, pool, input.site().absent)) {
+                    pool.members().stream().filter(reservation.nodes()::contains).forEach(keep::add);
+                }
+            }
             long soon = input.now() + pool.keepAhead().toSeconds();
             pool.members().stream()
                     .filter(node -> needed.contains(node) || firstUse.getOrDefault(node, Long.MAX_VALUE) <= soon)
@@ -44,5 +46,12 @@ final class NodesToKeep {
         }
         snapshot.running().forEach(job -> job.allocation().nodes().forEach(share -> keep.remove(share.node())));
         return keep;
+    }
+
+    /** Such a reservation is taken to hold whichever nodes the pool has, so it needs none in particular. */
+    private static boolean holdsAll(Reservation reservation, NodePool pool, AbsentNodes absent) {
+        return reservation.nodes().containsAll(pool.members())
+                && absent.of(pool.name()).stream()
+                        .allMatch(node -> reservation.nodes().contains(node.name()));
     }
 }

@@ -41,6 +41,7 @@ record PassInput(
         site.reservations.enterInto(calendar);
         healthChecks().enterInto(calendar);
         boots.enterInto(calendar);
+        calendar.markRemovable(site.poolMembers);
         List<Holding> holdings = new ArrayList<>(running.size());
         for (RunningEntry holding : running) {
             holdings.add(new Holding(holding.claims, holding.end(now()), holding.tenant, holding.licenses));

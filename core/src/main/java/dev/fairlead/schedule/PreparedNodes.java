@@ -48,6 +48,7 @@ final class PreparedNodes {
     final Fleet fleet;
     final AbsentNodes absent;
     final BitSet absentHosts = new BitSet();
+    final BitSet poolMembers = new BitSet();
     final SizeClasses sizeClasses;
     final Reservations reservations;
     private final Set<Reservation> reserved;
@@ -59,6 +60,9 @@ final class PreparedNodes {
         fleet = new Fleet(absent.after(snapshot.nodes()), snapshot.policy().topology());
         for (Host host : fleet.hosts()) {
             absentHosts.set(host.index(), absent.contains(host.name()));
+            poolMembers.set(
+                    host.index(),
+                    snapshot.pools().stream().anyMatch(pool -> pool.members().contains(host.name())));
         }
         sizeClasses = new SizeClasses(fleet);
         reservations = new Reservations(snapshot.reservations(), fleet);

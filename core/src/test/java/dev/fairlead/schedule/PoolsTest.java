@@ -104,6 +104,16 @@ class PoolsTest {
     }
 
     @Test
+    void aLongJobJoinsAnotherSoThatTheFullerNodeCanGo() {
+        cluster.pool(spot(2).withMembers(Set.of("spot1", "spot2")))
+                .running("-w spot1 --gres=gpu:6 --mem=1G -t 10")
+                .running("-w spot2 --gres=gpu:1 --mem=1G -t 600");
+
+        assertThat(cluster.submit("--gres=gpu:1 --mem=1G -t 5")).runsOn("spot1");
+        assertThat(cluster.submit("--gres=gpu:1 --mem=1G -t 500")).runsOn("spot2");
+    }
+
+    @Test
     void aGangThatWaitsForARunningJobTooGetsItsNodesJustInTime() {
         cluster.nodes("n1", "gpu:8").pool(spot(2)).running("--gres=gpu:8 -t 20");
         var gang = cluster.submit("-N3 " + WHOLE_NODE);
@@ -207,6 +217,19 @@ class PoolsTest {
                 .submit("-w spot[1-2] " + WHOLE_NODE);
 
         assertThat(scaling().keep()).containsExactlyInAnyOrder("spot2", "spot3");
+    }
+
+    @Test
+    void aReservationOfAWholePoolKeepsNoNodeAndGetsSomeInTimeForItsJobs() {
+        var opens = cluster.now().plus(ofMinutes(30));
+        var all = Set.of("spot1", "new:spot-1");
+        cluster.pool(spot(2).withMembers(Set.of("spot1")))
+                .reserve(new Reservation("demo", opens, null, all, Set.of("alice"), Set.of(), false))
+                .submit("--reservation=demo -N2 " + WHOLE_NODE);
+        assertThat(scaling()).isEqualTo(Scaling.NONE);
+
+        cluster.advance(ofMinutes(25));
+        assertThat(scaling().wanted("spot")).isOne();
     }
 
     @Test
