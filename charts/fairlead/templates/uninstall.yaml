@@ -7,7 +7,10 @@
   verbs: [list]
 - apiGroups: [""]
   resources: [pods]
-  verbs: [list, patch]
+  verbs: [list, patch, delete]
+- apiGroups: [""]
+  resources: [podtemplates]
+  verbs: [list, delete]
 - apiGroups: [""]
   resources: [nodes]
   verbs: [list, patch]
@@ -16,7 +19,7 @@
   verbs: [delete]
 {{- end -}}
 {{- if .Values.uninstallHook }}
-# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, and revokes its grants, once the operator is gone.
+# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, and revokes its grants and its requests for nodes, once the operator is gone.
 {{ include "fairlead.hookAccount" (list $ "uninstall" "post-delete" (include "fairlead.uninstallRules" $)) }}
 ---
 apiVersion: batch/v1

@@ -87,7 +87,7 @@ final class Leader {
         reconcile(SchedulingPolicy.class, (_, _) -> new ReconciledStatus());
 
         reconcile(Identity.class, (_, _) -> new ReconciledStatus());
-        reconcile(NodeProfile.class, (_, _) -> new ReconciledStatus());
+        reconcile(NodeProfile.class, (_, name) -> wiring.poolReports.status(name));
         liveRoutes = new LiveRoutes(wiring, settings);
         scheduling = new Worker("scheduling", Duration.ofMillis(10), fatal, () -> {
             wiring.changed.await(wiring.loop.isHurried() ? LONGEST_PAUSE : TICK);
@@ -112,6 +112,7 @@ final class Leader {
                         () -> wiring.reviewFailingNodes(clock.instant())),
                 new Worker("card-use", Duration.ofSeconds(2), fatal, () -> wiring.reviewCardUse(clock.instant())),
                 new Worker("taints", Duration.ofMillis(500), fatal, wiring.taints::reconcile),
+                new Worker("pools", Duration.ofMillis(250), fatal, () -> wiring.reconcilePools(clock.instant())),
                 new Worker("gauges", TICK, fatal, wiring::setGauges),
                 new Worker(
                         "usage-polls",

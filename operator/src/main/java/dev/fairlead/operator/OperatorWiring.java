@@ -34,6 +34,10 @@ import dev.fairlead.operator.pod.PodFactory;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
 import dev.fairlead.operator.pod.WorkloadReconciler;
+import dev.fairlead.operator.pool.PoolMembership;
+import dev.fairlead.operator.pool.PoolObjects;
+import dev.fairlead.operator.pool.PoolReconciler;
+import dev.fairlead.operator.pool.PoolReports;
 import dev.fairlead.operator.reconcile.CachedObservation;
 import dev.fairlead.operator.reconcile.EventRecorder;
 import dev.fairlead.operator.reconcile.Housekeeping;
@@ -96,6 +100,8 @@ final class OperatorWiring {
     private final LaunchChecker launchChecker;
     private final HealthChecks healthChecks;
     final CheckReports checkReports;
+    final PoolReports poolReports;
+    private final PoolReconciler pools;
     final SchedulerMeters meters;
     final SchedulerStatistics statistics;
     final ReconcileMeters reconcileMeters;
@@ -155,6 +161,10 @@ final class OperatorWiring {
         checkReports = new CheckReports(cache.nodes(), events, registry, policyChanged);
         healthChecks =
                 new HealthChecks(server, cache, checkPods, holds, drains, checkReports, settings.namespace(), clock);
+        var membership = new PoolMembership(cache);
+        poolReports = new PoolReports(membership, events, registry, clock, policyChanged);
+        var poolObjects = new PoolObjects(settings.namespace(), settings.pauseImage());
+        pools = new PoolReconciler(server, cache, poolObjects, membership, poolReports, changed::raise);
         loop = new SchedulingLoop(
                 cache,
                 changes,
@@ -163,6 +173,7 @@ final class OperatorWiring {
                 planner,
                 checks,
                 holds,
+                membership,
                 meters,
                 new SchedulingLoop.Listeners(enqueue, policyChanged));
 
@@ -207,7 +218,7 @@ final class OperatorWiring {
                 cache,
                 standIns,
                 pending::waitStatus,
-                () -> loop.result().snapshot().nodes().stream()
+                () -> loop.result().snapshot().nodesAtFullSize().stream()
                         .anyMatch(node -> !node.cards().isEmpty()));
         podEvents = new PodEvents(cache.pods(), notices, server, events, clock.instant());
     }
@@ -230,6 +241,10 @@ final class OperatorWiring {
         if (pending.hasPassed()) {
             healthChecks.run(loop.result());
         }
+    }
+
+    void reconcilePools(Instant now) {
+        planner.lastPlanned().ifPresent(last -> pools.reconcile(last.snapshot(), last.scaling(), now));
     }
 
     void sendPodEvents(Instant now) {

@@ -54,5 +54,9 @@ public interface Settings {
     /** Other values of {@code schedulerName} that Fairlead answers to. */
     Optional<List<String>> schedulerAliases();
 
+    /** The image of the pods that ask an autoscaler for nodes. */
+    @WithDefault("registry.k8s.io/pause:3.10")
+    String pauseImage();
+
     MailSettings mail();
 }

@@ -6,6 +6,8 @@ import dev.fairlead.api.QueueTaint;
 import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import dev.fairlead.operator.pod.AccessGrant;
+import dev.fairlead.operator.pool.PoolObjects;
+import dev.fairlead.operator.pool.ScaleDownGuard;
 import dev.fairlead.operator.server.RemoteApiServer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
@@ -20,7 +22,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** The chart's last hook, when no operator is left: takes away its finalizers, its grants and its taint. */
+/** The chart's last hook, when no operator is left: takes away its finalizers, its grants, its taint and what it asked of an autoscaler. */
 final class Uninstall {
     private static final Logger LOG = Logger.getLogger(Uninstall.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -59,12 +61,31 @@ final class Uninstall {
                 client.nodes().list().getItems().stream()
                         .filter(QueueTaint::isOn)
                         .forEach(this::removeTaint);
+                releasePools();
             }
             return 0;
         } catch (KubernetesClientException | InterruptedException failure) {
             LOG.error("Finalizers are left on some jobs or pods, or taints on some nodes", failure);
             return 1;
         }
+    }
+
+    /** Left behind, these would have an autoscaler buy and keep nodes for ever. */
+    private void releasePools() {
+        var server = new RemoteApiServer(client, () -> {});
+        client.pods()
+                .inNamespace(namespace)
+                .withLabel(PoolObjects.LABEL)
+                .list()
+                .getItems()
+                .forEach(pod -> server.delete(pod, null));
+        server.podTemplates(namespace, PoolObjects.LABEL).forEach(template -> server.delete(template, null));
+        client.nodes().list().getItems().stream()
+                .filter(ScaleDownGuard::isKept)
+                .forEach(node -> server.patch(
+                        node,
+                        PatchType.JSON_MERGE,
+                        Map.of("metadata", Map.of("annotations", ScaleDownGuard.releasing(node)))));
     }
 
     private boolean operatorIsGone() throws InterruptedException {

@@ -43,6 +43,7 @@ final class MemoryOperator {
             boolean standby,
             boolean workloadsEnabled,
             Optional<List<String>> schedulerAliases,
+            String pauseImage,
             MailSettings mail)
             implements Settings {}
 
@@ -84,6 +85,7 @@ final class MemoryOperator {
                 false,
                 true,
                 Optional.of(List.of("scheduler-plugins-scheduler")),
+                "pause",
                 cluster.mail);
 
         wiring = new OperatorWiring(
@@ -173,6 +175,7 @@ final class MemoryOperator {
             wiring.reviewCardUse(cluster.instant());
             wiring.recordHistory(cluster.instant());
             wiring.runHealthChecks();
+            reconcilePools();
             wiring.sendPodEvents(cluster.instant());
             wiring.sendMail();
             quiet = cluster.changes.size() == before ? quiet + 1 : 0;
@@ -183,6 +186,14 @@ final class MemoryOperator {
     void reconcileStandIns() {
         for (boolean more = true; more; ) {
             more = wiring.standIns.reconcileNext(clock.instant());
+        }
+    }
+
+    private void reconcilePools() {
+        try {
+            wiring.reconcilePools(cluster.instant());
+        } catch (KubernetesClientException _) {
+            // As in the operator, where the next round tries again.
         }
     }
 

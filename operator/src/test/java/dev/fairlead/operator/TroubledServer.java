@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplate;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -140,9 +141,17 @@ final class TroubledServer implements ApiServer, DocumentStore, Archive {
     }
 
     @Override
+    public List<PodTemplate> podTemplates(String namespace, String label) {
+        return cluster.all(PodTemplate.class);
+    }
+
+    @Override
     public <T extends HasMetadata> T updateStatus(T object) {
         return write("status", object, () -> {
             cluster.requireUnchanged(object);
+            if (object instanceof Pod pod) {
+                return cluster.update(object, next -> ((Pod) next).setStatus(pod.getStatus()));
+            }
             return cluster.update(object, next -> ((BatchJob) next).setStatus(((BatchJob) object).getStatus()));
         });
     }

@@ -83,7 +83,7 @@ public final class Manifests {
     public List<String> problems(Rulebook rules) {
         return objects.entrySet().stream()
                 .flatMap(each -> (each.getValue() instanceof NodeProfile profile
-                                ? IdleCluster.problem(profile)
+                                ? IdleCluster.problem(profile).or(() -> rules.problem(profile))
                                 : rules.problem(each.getValue()))
                         .map(problem -> origins.get(each.getKey()) + ": " + each.getKey() + ": " + problem).stream())
                 .toList();

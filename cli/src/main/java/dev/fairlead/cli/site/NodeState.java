@@ -22,8 +22,8 @@ enum NodeState {
     MAINTENANCE("maint", "maint");
 
     /** Slurm has more states than a node can be in here. Asking for one of those is no mistake. */
-    private static final String NEVER = "blocked cloud completing fail future futr invalid npc perfctrs planned"
-            + " power_down powered_down powering_down powering_up reboot reboot^ reboot_issued reboot_requested unknown";
+    private static final String NEVER = "blocked completing fail future futr invalid npc perfctrs planned"
+            + " power_down powering_down reboot reboot^ reboot_issued reboot_requested unknown";
 
     private static final Map<String, Predicate<SiteNode>> FILTERS = filters();
 
@@ -85,6 +85,9 @@ enum NodeState {
         filters.put("reserved", node -> node.row().reservation() != null);
         filters.put("resv", node -> node.row().reservation() != null);
         filters.put("maint", SiteNode::inMaintenance);
+        filters.put("cloud", node -> node.power() != SiteNode.Power.ON);
+        filters.put("powered_down", node -> node.power() == SiteNode.Power.POWERED_DOWN);
+        filters.put("powering_up", node -> node.power() == SiteNode.Power.POWERING_UP);
         Stream.of(NEVER.split(" ", -1)).forEach(word -> filters.put(word, _ -> false));
         return filters;
     }

@@ -146,7 +146,7 @@ public final class Sinfo implements Callable<Integer> {
             description = "Print the time above the header.")
     private boolean verbose;
 
-    /** No partition is hidden, no node is yet to come, no field has a unit, and there is no federation. */
+    /** No partition is hidden, no node is in the state FUTURE, no field has a unit, and there is no federation. */
     @Option(
             names = {"-a", "--all", "--hide", "-F", "--future", "--noconvert", "--local", "--federation"},
             hidden = true)
@@ -173,8 +173,9 @@ public final class Sinfo implements Callable<Integer> {
         return iteration.run(shell, () -> {
             session.forgetLiveTimeout();
             ClusterView view = session.ask(LiveApi.CLUSTER, ClusterView.class);
-            List<SiteNode> wanted =
-                    SiteNode.of(view, spelling).stream().filter(isWanted).toList();
+            List<SiteNode> wanted = SiteNode.withAbsent(view, spelling).stream()
+                    .filter(isWanted)
+                    .toList();
             if (json.isWanted()) {
                 printJson(view, wanted, fields, session);
             } else {
@@ -219,10 +220,13 @@ public final class Sinfo implements Callable<Integer> {
             return;
         }
         List<PartitionRow> chosen = chosen(view);
-        List<NodeRow> rows = wanted.stream().map(SiteNode::row).toList();
+        List<NodeRow> rows = wanted.stream()
+                .filter(node -> node.power() == SiteNode.Power.ON)
+                .map(SiteNode::row)
+                .toList();
         new SiteJson(form)
                 .printGroups(
-                        new ClusterView(view.now(), rows, chosen, view.reservations()),
+                        new ClusterView(view.now(), rows, chosen, view.reservations(), view.pools()),
                         wanted,
                         fields.order("#P,-t", chosen),
                         session.rules().policy());

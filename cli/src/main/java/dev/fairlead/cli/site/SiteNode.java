@@ -2,8 +2,11 @@ package dev.fairlead.cli.site;
 
 import dev.fairlead.api.live.ClusterView;
 import dev.fairlead.api.live.NodeRow;
+import dev.fairlead.api.live.PoolRow;
 import dev.fairlead.cli.print.Spelling;
+import dev.fairlead.request.HostList;
 import dev.fairlead.request.Tres;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -12,7 +15,36 @@ import java.util.stream.IntStream;
  *
  * @param place in the order of a host list
  */
-record SiteNode(NodeFacts facts, int place, boolean inMaintenance) {
+record SiteNode(NodeFacts facts, int place, boolean inMaintenance, Power power) {
+
+    /** Slurm's words and marks for cloud nodes. */
+    enum Power {
+        ON("", ""),
+        POWERING_UP("#", "+cloud+powering_up"),
+        POWERED_DOWN("~", "+cloud+powered_down");
+
+        private final String mark;
+        private final String flags;
+
+        Power(String mark, String flags) {
+            this.mark = mark;
+            this.flags = flags;
+        }
+    }
+
+    /** The nodes that there are, and then those that pools could add. */
+    static List<SiteNode> withAbsent(ClusterView view, Spelling spelling) {
+        List<SiteNode> all = new ArrayList<>(of(view, spelling));
+        for (PoolRow pool : view.pools()) {
+            int firstOff = all.size() + pool.coming().size();
+            for (String name : HostList.expand(pool.absentNodes())) {
+                NodeRow row = pool.template().as(name, pool.template().reason());
+                Power power = all.size() < firstOff ? Power.POWERING_UP : Power.POWERED_DOWN;
+                all.add(new SiteNode(new NodeFacts(row, spelling), all.size(), false, power));
+            }
+        }
+        return all;
+    }
 
     static List<SiteNode> of(ClusterView view, Spelling spelling) {
         return IntStream.range(0, view.nodes().size())
@@ -20,7 +52,7 @@ record SiteNode(NodeFacts facts, int place, boolean inMaintenance) {
                     NodeRow row = view.nodes().get(place);
                     boolean maintenance = view.reservations().stream()
                             .anyMatch(each -> each.maintenance() && each.name().equals(row.reservation()));
-                    return new SiteNode(new NodeFacts(row, spelling), place, maintenance);
+                    return new SiteNode(new NodeFacts(row, spelling), place, maintenance, Power.ON);
                 })
                 .toList();
     }
@@ -48,7 +80,7 @@ record SiteNode(NodeFacts facts, int place, boolean inMaintenance) {
     }
 
     String word(boolean brief) {
-        return state().word(brief) + (inMaintenance && state() != NodeState.MAINTENANCE ? "$" : "");
+        return state().word(brief) + (inMaintenance && state() != NodeState.MAINTENANCE ? "$" : power.mark);
     }
 
     /** Such as {@code mixed+drain}. */
@@ -56,7 +88,8 @@ record SiteNode(NodeFacts facts, int place, boolean inMaintenance) {
         return use().word(false)
                 + (isDrainedOrDraining() ? "+drain" : "")
                 + (inMaintenance ? "+maintenance" : "")
-                + (row().reservation() == null ? "" : "+reserved");
+                + (row().reservation() == null ? "" : "+reserved")
+                + power.flags;
     }
 
     long freeMemory() {

@@ -30,6 +30,23 @@ public record NodeRow(
         List<CardRow> cards,
         List<GresRow> gres) {
 
+    /** A like node of this name, in no reservation. */
+    public NodeRow as(String otherName, @Nullable String otherReason) {
+        return new NodeRow(
+                otherName,
+                state,
+                otherReason,
+                null,
+                partitions,
+                features,
+                weight,
+                configured,
+                allocated,
+                foreign,
+                cards,
+                gres);
+    }
+
     public enum State {
         IDLE,
         MIXED,

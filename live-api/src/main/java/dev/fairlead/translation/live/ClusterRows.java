@@ -8,11 +8,13 @@ import dev.fairlead.api.live.CardRow;
 import dev.fairlead.api.live.ClusterView;
 import dev.fairlead.api.live.NodeRow;
 import dev.fairlead.api.live.PartitionRow;
+import dev.fairlead.api.live.PoolRow;
 import dev.fairlead.api.live.ReservationRow;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeGres;
+import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.Outage;
 import dev.fairlead.policy.Partition;
@@ -59,7 +61,22 @@ final class ClusterRows {
                         .filter(each -> !each.endedBy(snapshot.now()))
                         .map(ClusterRows::reservation)
                         .sorted(Comparator.comparing(ReservationRow::name))
+                        .toList(),
+                snapshot.pools().stream()
+                        .map(pool -> pool(pool, snapshot))
+                        .sorted(Comparator.comparing(PoolRow::name))
                         .toList());
+    }
+
+    private static PoolRow pool(NodePool pool, Snapshot snapshot) {
+        NodePool.Backoff backoff = pool.backsOffAt(snapshot.now()) ? pool.backoff() : null;
+        return new PoolRow(
+                pool.name(),
+                pool.maxNodes(),
+                HostList.compress(pool.absentNodes().stream().map(Node::name).toList()),
+                pool.coming().stream().map(Instant::getEpochSecond).toList(),
+                backoff == null ? null : Long.valueOf(backoff.until().getEpochSecond()),
+                node(pool.template(), List.of(), snapshot).as(pool.name(), backoff == null ? null : backoff.cause()));
     }
 
     private static NodeRow node(Node node, List<Tenant> tenants, Snapshot snapshot) {

@@ -15,6 +15,7 @@ import dev.fairlead.usage.Usage;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -55,7 +56,9 @@ public record Moment(
                 nodes,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                Map.of(),
+                rules.pools().with(nodes));
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
     }
 
@@ -80,6 +83,6 @@ public record Moment(
     }
 
     Multifactor multifactor() {
-        return Sizes.of(snapshot.nodes(), rules.policy()).multifactor(rules.policy(), snapshot.fairShare());
+        return Sizes.of(snapshot.nodesAtFullSize(), rules.policy()).multifactor(rules.policy(), snapshot.fairShare());
     }
 }

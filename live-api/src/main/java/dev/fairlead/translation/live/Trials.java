@@ -26,6 +26,7 @@ import dev.fairlead.usage.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -100,7 +101,11 @@ final class Trials {
                         real.nodes(),
                         real.reservations(),
                         List.of(),
-                        List.of(waiting));
+                        List.of(waiting),
+                        Map.of(),
+                        real.pools().stream()
+                                .map(pool -> pool.withBackoff(null))
+                                .toList());
                 yield decideAlone(empty) instanceof Decision.Wait wait
                         ? new Trial(
                                 wait.reason().kind() != ReasonKind.CAPACITY,
@@ -257,7 +262,8 @@ final class Trials {
                 real.reservations(),
                 real.running(),
                 waiting,
-                real.healthChecks());
+                real.healthChecks(),
+                real.pools());
     }
 
     private static long nextNumber(Moment moment) {

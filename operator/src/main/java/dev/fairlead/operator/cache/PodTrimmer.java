@@ -37,6 +37,7 @@ final class PodTrimmer {
             Pods.ACCESS,
             Pods.CHECK_OWNER,
             Pods.CHECK_STATE,
+            Pods.SCALED_POOL,
             ProgramPod.ANNOTATION,
             JobProgramPod.JOB_NAMESPACE);
 

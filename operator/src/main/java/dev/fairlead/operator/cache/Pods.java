@@ -41,6 +41,9 @@ public final class Pods extends WriteThroughStore<Pod> {
     /** Whether that check has its node to itself, and then whether it has failed. */
     public static final String CHECK_STATE = "fairlead.dev/check-state";
 
+    /** The annotation that names the pool for whose nodes a placeholder or a marker was made. */
+    public static final String SCALED_POOL = "fairlead.dev/scaled-pool";
+
     private final Index<String, JobPod> byJob = new Index<>();
     private final Index<String, JobPod> byNode = new Index<>();
     private final Index<String, Pod> foreignByNode = new Index<>();

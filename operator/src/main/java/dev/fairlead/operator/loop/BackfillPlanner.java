@@ -3,11 +3,13 @@ package dev.fairlead.operator.loop;
 import dev.fairlead.schedule.Decision;
 import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.Plan;
+import dev.fairlead.schedule.Scaling;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the whole queue on a thread of its own, so that planning never holds up a start. */
@@ -15,13 +17,16 @@ public final class BackfillPlanner {
     /** A plan of an unchanged cluster still goes stale, as ages grow and jobs overstay. */
     private static final Duration LONGEST_LIFE = Duration.ofSeconds(30);
 
+    /** A snapshot, and what its plan wants of the autoscaler. */
+    public record Planned(Snapshot snapshot, Scaling scaling) {}
+
     private final Scheduler scheduler = new Scheduler();
     private final Wakeup passed = new Wakeup();
     private final Wakeup passNeeded;
     private final SchedulerMeters meters;
     private volatile @Nullable Snapshot latest;
     private volatile Plan plan = Plan.NONE;
-    private @Nullable Snapshot planned;
+    private volatile @Nullable Planned planned;
 
     public BackfillPlanner(Wakeup passNeeded, SchedulerMeters meters) {
         this.passNeeded = passNeeded;
@@ -32,7 +37,7 @@ public final class BackfillPlanner {
     public void planWhenDue() throws InterruptedException {
         passed.await(LONGEST_LIFE);
         Snapshot snapshot = latest;
-        if (snapshot != null && (planned == null || differ(planned, snapshot))) {
+        if (snapshot != null && (planned == null || differ(planned.snapshot, snapshot))) {
             plan();
         }
     }
@@ -50,7 +55,11 @@ public final class BackfillPlanner {
                             snapshot, plan, snapshot.policy().backfill().budget()));
             passNeeded.raise();
         }
-        planned = snapshot;
+        planned = new Planned(snapshot, snapshot.waiting().isEmpty() ? Scaling.NONE : plan.scaling());
+    }
+
+    public Optional<Planned> lastPlanned() {
+        return Optional.ofNullable(planned);
     }
 
     public Plan latestPlan() {
@@ -82,6 +91,7 @@ public final class BackfillPlanner {
                 || !one.waiting().equals(other.waiting())
                 || !one.running().equals(other.running())
                 || !one.nodes().equals(other.nodes())
+                || !one.pools().equals(other.pools())
                 || !one.reservations().equals(other.reservations())
                 || !one.healthChecks().equals(other.healthChecks())
                 || !one.policy().equals(other.policy());

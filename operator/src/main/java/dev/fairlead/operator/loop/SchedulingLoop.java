@@ -3,6 +3,7 @@ package dev.fairlead.operator.loop;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.loop.PendingDecisions.Proposal;
+import dev.fairlead.operator.pool.PoolMembership;
 import dev.fairlead.operator.store.EndedJobs;
 import dev.fairlead.operator.store.JobNumbers;
 import dev.fairlead.operator.usage.Accountant;
@@ -77,6 +78,7 @@ public final class SchedulingLoop {
             BackfillPlanner planner,
             Checks checks,
             IdleNodeHolds holds,
+            PoolMembership pools,
             SchedulerMeters meters,
             Listeners listeners) {
         this.cache = cache;
@@ -88,7 +90,7 @@ public final class SchedulingLoop {
         this.listeners = listeners;
         this.queue = new JobQueue(stores.numbers, stores.endedJobs);
         this.accountant = new Accountant(checkpoints);
-        this.snapshots = new Snapshots(cache, holds);
+        this.snapshots = new Snapshots(cache, holds, pools);
         this.holds = holds;
         this.gate = new PreemptionGate(queue, cache.pods(), checks.first, checks.repeated);
     }

@@ -6,6 +6,7 @@ import dev.fairlead.fairshare.FairShare;
 import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.JobPod;
+import dev.fairlead.operator.pool.PoolMembership;
 import dev.fairlead.operator.usage.Run;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.schedule.RunningJob;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
     private final ClusterCache cache;
     private final IdleNodeHolds holds;
+    private final PoolMembership pools;
     private final ReservationCache reservations = new ReservationCache();
     private @Nullable Ranking ranking;
 
@@ -31,7 +33,8 @@ final class Snapshots {
 
     private record AttemptKey(String jobUid, int number) {}
 
-    Snapshots(ClusterCache cache, IdleNodeHolds holds) {
+    Snapshots(ClusterCache cache, IdleNodeHolds holds, PoolMembership pools) {
+        this.pools = pools;
         this.cache = cache;
         this.holds = holds;
     }
@@ -40,10 +43,20 @@ final class Snapshots {
         Policy policy = version.rules().policy();
         List<Run> active = runs.stream().filter(Run::isActive).toList();
         List<RunningJob> running = active.stream().map(Run::job).toList();
-        List<Node> nodes = nodes(active, runs);
+        PoolMembership.Sorted sorted = pools.sort(version.rules().pools(), nodes(active, runs), running, now);
         FairShare fairShare = rank(policy, usage).fairShare;
         Snapshot snapshot = reservations.enterInto(
-                new Snapshot(now, policy, usage, fairShare, nodes, List.of(), running, waiting, holds.heldNodes()),
+                new Snapshot(
+                        now,
+                        policy,
+                        usage,
+                        fairShare,
+                        sorted.nodes(),
+                        List.of(),
+                        running,
+                        waiting,
+                        holds.heldNodes(),
+                        sorted.pools()),
                 version);
         return new PassResult(version, snapshot, reservations.readings());
     }

@@ -2,6 +2,7 @@ package dev.fairlead.operator.server;
 
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodTemplate;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
@@ -27,6 +28,9 @@ public interface ApiServer {
     <T extends HasMetadata> T dryRunCreate(T object);
 
     List<ResourceQuota> quotasOf(String namespace);
+
+    /** Those that have this label, with any value. */
+    List<PodTemplate> podTemplates(String namespace, String label);
 
     /** Fails with a conflict unless the object is still at its resourceVersion. */
     <T extends HasMetadata> T updateStatus(T object);

@@ -3,6 +3,7 @@ package dev.fairlead.operator.server;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodTemplate;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -49,6 +50,16 @@ public final class RemoteApiServer implements ApiServer {
     @Override
     public List<ResourceQuota> quotasOf(String namespace) {
         return client.resourceQuotas().inNamespace(namespace).list().getItems();
+    }
+
+    @Override
+    public List<PodTemplate> podTemplates(String namespace, String label) {
+        return client.v1()
+                .podTemplates()
+                .inNamespace(namespace)
+                .withLabel(label)
+                .list()
+                .getItems();
     }
 
     @Override
@@ -118,7 +129,7 @@ public final class RemoteApiServer implements ApiServer {
     }
 
     /**
-     * The owners of workloads have regular plurals. Left to look theirs up, the client would make another request, and
+     * The owners of workloads and ProvisioningRequests have regular plurals. Left to look theirs up, the client would make another request, and
      * fail without a status code for a kind that the cluster does not serve.
      */
     @SuppressWarnings("unchecked") // T is GenericKubernetesResource there.
