@@ -189,7 +189,7 @@ final class MemoryOperator {
         }
     }
 
-    private void reconcilePools() {
+    void reconcilePools() {
         try {
             wiring.reconcilePools(cluster.instant());
         } catch (KubernetesClientException _) {

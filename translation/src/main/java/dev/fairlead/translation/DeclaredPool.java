@@ -27,6 +27,12 @@ public record DeclaredPool(
         return profile.getSpec().nodeSelector;
     }
 
+    /** Those that a new node is said to have besides the selector's. */
+    public Map<String, String> otherLabels() {
+        NodePoolSpec pool = profile.getSpec().pool;
+        return pool == null ? Map.of() : pool.labels;
+    }
+
     public boolean selects(Map<String, String> labels) {
         return labels.entrySet().containsAll(selector().entrySet());
     }

@@ -4,12 +4,13 @@ import dev.fairlead.api.Fairlead;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Outage;
 import dev.fairlead.cluster.Resources;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a new node against its pool's template. The answers are words that follow the node's name. */
-record NewNodeChecks(Node template) {
+record NewNodeChecks(Node template, Map<String, String> labels) {
 
     /** What keeps jobs off it and may pass, such as a startup taint or a device plugin that has not reported. */
     Optional<String> obstacle(@Nullable Node node) {
@@ -49,10 +50,10 @@ record NewNodeChecks(Node template) {
             return Optional.of("has less than pool.gpuMemory says: "
                     + node.cards().getFirst().memoryMiB() + "Mi");
         }
-        return new TreeMap<>(template.labels())
+        return new TreeMap<>(labels)
                 .entrySet().stream()
                         .filter(label -> !label.getValue().equals(node.labels().get(label.getKey())))
                         .findFirst()
-                        .map(label -> "lacks the label " + label);
+                        .map(label -> "lacks the label " + label + " of pool.labels");
     }
 }

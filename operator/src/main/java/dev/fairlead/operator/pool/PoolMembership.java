@@ -116,7 +116,8 @@ public final class PoolMembership {
     }
 
     private void sortNew(PoolNodes pool, String name, @Nullable Node view, boolean overdue) {
-        var checks = new NewNodeChecks(pool.declared().empty().template());
+        var checks = new NewNodeChecks(
+                pool.declared().empty().template(), pool.declared().otherLabels());
         Optional<String> obstacle = checks.obstacle(view);
         if (obstacle.isEmpty() || overdue) {
             join(pool, name, obstacle.or(() -> Optional.ofNullable(view).flatMap(checks::shortfall)));
