@@ -10,14 +10,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The pool of examples/pool.yaml, at zero. */
+/** The pool of examples/elastic/pool.yaml, at zero. */
 class PoolCommandsTest {
     @TempDir
     Path site;
 
     @BeforeEach
     void describeTheSite() throws IOException {
-        Files.copy(Path.of("../examples/pool.yaml"), site.resolve("pool.yaml"));
+        Files.copy(Path.of("../examples/elastic/pool.yaml"), site.resolve("pool.yaml"));
         Files.writeString(site.resolve("gpu.yaml"), "{kind: Partition, metadata: {name: gpu}, spec: {default: true}}");
     }
 

@@ -67,6 +67,20 @@ class ElasticNodesTest {
     }
 
     @Test
+    void noJobStartsOnANewNodeUntilItsPlaceholderHasGone() {
+        declarePool("");
+        cluster.submit("job", SINGLE);
+
+        register("c1", 16);
+        cluster.operator.reconcileWithoutPassing();
+        cluster.operator.wiring.pass(cluster.objects.instant());
+        cluster.operator.reconcileWithoutPassing();
+
+        assertThat(cluster.status("job").attempts).isEmpty();
+        assertThat(cluster.after(8).summary("job")).startsWith("Running");
+    }
+
+    @Test
     void nothingIsAskedForAJobThatAHoldADependencyOrALimitKeepsBack() {
         declarePool("");
         cluster.create(Qos.class, "normal", "spec: {limits: {maxJobs: 1}}");

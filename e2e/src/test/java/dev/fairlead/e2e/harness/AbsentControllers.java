@@ -226,7 +226,7 @@ public final class AbsentControllers {
     }
 
     /** Returns the path at which the kind is served. */
-    private static String define(String group, String version, String kind) {
+    static String define(String group, String version, String kind) {
         String plural = kind.toLowerCase(Locale.ROOT) + "s";
         if (Api.get(CRDS + "/" + plural + "." + group).isMissingNode()) {
             Api.create(CRDS, Yaml.mapping("""

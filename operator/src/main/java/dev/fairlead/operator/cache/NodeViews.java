@@ -7,6 +7,7 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.translation.NodeReader;
 import dev.fairlead.translation.PodResources;
+import io.fabric8.kubernetes.client.utils.Serialization;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +44,14 @@ public final class NodeViews {
         };
         nodes.listen((before, after) -> touch.accept(WriteThroughStore.nameOf(before, after)));
         inventories.listen((before, after) -> touch.accept(WriteThroughStore.nameOf(before, after)));
-        profiles.listen((_, _) ->
-                nodes.all().forEach(node -> touch.accept(node.getMetadata().getName())));
+        profiles.listen((before, after) -> {
+            // The status of a pool changes with its nodes, which is no cause to read all the others again.
+            if (before == null
+                    || after == null
+                    || !Serialization.asJson(before.getSpec()).equals(Serialization.asJson(after.getSpec()))) {
+                nodes.all().forEach(node -> touch.accept(node.getMetadata().getName()));
+            }
+        });
         pods.listen((before, after) -> {
             var pod = after == null ? before : after;
             String node = pod == null ? null : pod.getSpec().getNodeName();

@@ -119,7 +119,11 @@ public final class PoolMembership {
         var checks = new NewNodeChecks(
                 pool.declared().empty().template(), pool.declared().otherLabels());
         Optional<String> obstacle = checks.obstacle(view);
-        if (obstacle.isEmpty() || overdue) {
+        // A job on the node would keep its placeholder off it, and so have another bought, unless that has gone first.
+        PoolProgress asked = progress.get(pool.declared().name());
+        boolean uncounted =
+                asked != null && !asked.asked().isEmpty() && !asked.counted().contains(name);
+        if ((obstacle.isEmpty() && !uncounted) || overdue) {
             join(pool, name, obstacle.or(() -> Optional.ofNullable(view).flatMap(checks::shortfall)));
         } else {
             pool.starting().add(name);
