@@ -47,7 +47,7 @@ class ElasticNodesTest {
         assertThat(gang.status("message")).isEqualTo(message).contains("pool cloud");
 
         autoscaler.stock(5);
-        awaitRunning(gang, autoscaler);
+        awaitBound(gang, autoscaler);
         assertThat(autoscaler.bought()).isEqualTo(2);
         assertThat(pods("placeholder")).isEmpty();
 
@@ -110,7 +110,7 @@ class ElasticNodesTest {
         assertThat(autoscaler.bought()).isZero();
 
         autoscaler.stock(4);
-        awaitRunning(gang, autoscaler);
+        awaitBound(gang, autoscaler);
         assertThat(autoscaler.bought()).isEqualTo(2);
         eventually(() -> {
             assertThat(Api.list(StandInAutoscaler.REQUESTS)).isEmpty();
@@ -177,10 +177,10 @@ class ElasticNodesTest {
         return new StandInAutoscaler(cluster);
     }
 
-    private static void awaitRunning(Job job, StandInAutoscaler autoscaler) {
+    private static void awaitBound(Job job, StandInAutoscaler autoscaler) {
         eventually(() -> {
             autoscaler.scaleUp();
-            assertThat(job.status("state")).as("%s", job.status()).isEqualTo("Running");
+            assertThat(job.pods()).as("%s", job.status()).map(Pod::node).containsExactlyInAnyOrder("cloud1", "cloud2");
         });
     }
 

@@ -2,12 +2,16 @@ package dev.fairlead.operator;
 
 import dev.fairlead.api.Account;
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.schedule.Snapshot;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +28,7 @@ final class PassBenchmark {
     private static final int ACCOUNTS = 300;
     private static final int WARM_UP = 300;
     private static final int ROUNDS = 300;
+    private static final int NODE_ROUNDS = 40;
     private static final List<String> SIZES = List.of(
             "gpus: 1",
             "gpus: 1",
@@ -66,16 +71,20 @@ final class PassBenchmark {
             benchmark.round(round % 10 == 0, waiting);
         }
         Snapshot last = benchmark.snapshot();
+        List<Double> afterNode = benchmark.passesAsNodesComeAndGo();
         System.out.printf(
                 Locale.ROOT,
                 "{\"waiting\": %d, \"running\": %d, \"pass_after_end_ms\": %.1f, \"pass_after_end_p95_ms\": %.1f,"
-                        + " \"timer_pass_ms\": %.1f, \"timer_pass_p95_ms\": %.1f}%n",
+                        + " \"timer_pass_ms\": %.1f, \"timer_pass_p95_ms\": %.1f,"
+                        + " \"pass_after_node_ms\": %.1f, \"pass_after_node_p95_ms\": %.1f}%n",
                 last.waiting().size(),
                 last.running().size(),
                 percentile(benchmark.afterEnd, 50),
                 percentile(benchmark.afterEnd, 95),
                 percentile(benchmark.byTimer, 50),
-                percentile(benchmark.byTimer, 95));
+                percentile(benchmark.byTimer, 95),
+                percentile(afterNode, 50),
+                percentile(afterNode, 95));
     }
 
     private void fill(int waiting) {
@@ -107,6 +116,32 @@ final class PassBenchmark {
             submit();
         }
         settle();
+    }
+
+    /** In thread CPU time. The nodes are of a pool, and too small for any job, so that the queue stays as it is. */
+    private List<Double> passesAsNodesComeAndGo() {
+        cluster.create(
+                NodeProfile.class,
+                "cloud",
+                "spec: {nodeSelector: {pool: cloud}, pool: {maxNodes: 100, allocatable: {cpu: 1, memory: 1Gi}}}");
+        settle();
+        List<Double> millis = new ArrayList<>();
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        for (int round = 0; round < NODE_ROUNDS; round++) {
+            if (round % 2 == 0) {
+                cluster.addNode("cloud" + round, 1, 0);
+                cluster.update(
+                        cluster.all(Node.class).getLast(),
+                        node -> node.getMetadata().getLabels().put("pool", "cloud"));
+            } else {
+                cluster.delete(cluster.all(Node.class).getLast(), null);
+            }
+            operator.reconcileWithoutPassing();
+            long began = threads.getCurrentThreadCpuTime();
+            pass();
+            millis.add((threads.getCurrentThreadCpuTime() - began) / 1e6);
+        }
+        return millis;
     }
 
     private void submit() {
