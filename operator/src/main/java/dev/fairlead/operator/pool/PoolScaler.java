@@ -122,7 +122,7 @@ final class PoolScaler {
                 room -= gang;
             }
         }
-        return sizes;
+        return List.copyOf(sizes);
     }
 
     void ask(List<Integer> sizes, Instant now) {
