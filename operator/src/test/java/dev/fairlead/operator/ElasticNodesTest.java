@@ -8,6 +8,7 @@ import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.NodeProfileStatus;
 import dev.fairlead.api.NodeSupply;
 import dev.fairlead.api.Qos;
+import dev.fairlead.api.Reservation;
 import dev.fairlead.api.live.ClusterView;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.operator.pool.PoolObjects;
@@ -94,6 +95,22 @@ class ElasticNodesTest {
         assertThat(placeholdersEverMade()).isZero();
 
         cluster.delete(Qos.class, "normal");
+        assertThat(placeholders()).hasSize(1);
+    }
+
+    @Test
+    void nothingIsAskedForAJobThatWouldRunIntoMaintenance() {
+        declarePool("");
+        cluster.create(
+                Reservation.class,
+                "repairs",
+                "spec: {nodes: ALL, maintenance: true, users: [root], startTime: '2030-01-01T00:30:00Z', duration: 4h}");
+
+        cluster.submit("long", SINGLE);
+        assertThat(placeholders()).isEmpty();
+        assertThat(cluster.status("long").message).contains("reservation repairs");
+
+        cluster.submit("short", "gres: [gpu:4], timeLimit: 10");
         assertThat(placeholders()).hasSize(1);
     }
 

@@ -113,10 +113,12 @@ public final class Doctor implements Callable<Integer> {
                 Doctor.class.getPackage().getImplementationVersion()));
         checkRights(session, TO_SUBMIT, kube.namespace());
         check("pods", () -> installed.pods(version));
-        check(
-                "nodes",
-                () -> NodeChecks.of(
-                        kube.list(ApiPath.NODES), inventories(kube), installed.platformChecks()::pluginLeavesOut));
+        check("nodes", () -> {
+            List<JsonNode> nodes = kube.list(ApiPath.NODES);
+            return NodeChecks.managed(nodes).isEmpty() && declaresPool(kube)
+                    ? List.of(Finding.ok("nodes", "there are none now, but a pool can add some"))
+                    : NodeChecks.of(nodes, inventories(kube), installed.platformChecks()::pluginLeavesOut);
+        });
         check("taints", () -> TaintChecks.of(managed(kube), session.rules()));
         check("platform", () -> installed.platform(managed(kube), version));
         WorkloadChecks workloads = new WorkloadChecks(metadata.path("annotations"));
@@ -135,6 +137,11 @@ public final class Doctor implements Callable<Integer> {
             findings.addAll(
                     new GpuJobs(session, gpu).run(managed(kube), inventories(kube), installed.platformChecks()));
         }
+    }
+
+    private static boolean declaresPool(Kube kube) {
+        return kube.list(ApiPath.NODE_PROFILES).stream()
+                .anyMatch(profile -> profile.at("/spec/pool/maxNodes").asInt() > 0);
     }
 
     private static List<JsonNode> managed(Kube kube) {

@@ -17,6 +17,7 @@ import dev.fairlead.cluster.NodeGres;
 import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.Outage;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
@@ -62,6 +63,14 @@ final class ClusterRows {
                         .map(ClusterRows::reservation)
                         .sorted(Comparator.comparing(ReservationRow::name))
                         .toList(),
+                snapshot.policy().topology().levels().stream()
+                        .map(Topology.Level::name)
+                        .toList(),
+                DomainRows.of(
+                        snapshot.policy().topology(),
+                        nodes.stream()
+                                .map(row -> requireNonNull(byName.get(row.name())))
+                                .toList()),
                 snapshot.pools().stream()
                         .map(pool -> pool(pool, snapshot))
                         .sorted(Comparator.comparing(PoolRow::name))
