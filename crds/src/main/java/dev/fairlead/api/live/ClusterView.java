@@ -17,14 +17,16 @@ public record ClusterView(
         List<PartitionRow> partitions,
         List<ReservationRow> reservations,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> levels,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DomainRow> domains) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DomainRow> domains,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PoolRow> pools) {
     public ClusterView {
         levels = requireNonNullElse(levels, List.of());
         domains = requireNonNullElse(domains, List.of());
+        pools = requireNonNullElse(pools, List.of());
     }
 
     public ClusterView(
             long now, List<NodeRow> nodes, List<PartitionRow> partitions, List<ReservationRow> reservations) {
-        this(now, nodes, partitions, reservations, List.of(), List.of());
+        this(now, nodes, partitions, reservations, List.of(), List.of(), List.of());
     }
 }
