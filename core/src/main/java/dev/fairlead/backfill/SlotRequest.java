@@ -19,6 +19,7 @@ public final class SlotRequest {
     private final Tenant tenant;
     private final long notBefore;
     private final long notAfter;
+    private final boolean asksOfTopology;
 
     SlotRequest(
             JobShape job,
@@ -35,6 +36,7 @@ public final class SlotRequest {
         this.notBefore = notBefore;
         this.job = job;
         shape = job.largest();
+        asksOfTopology = job.compactness().binds() || job.compactness().prefers();
         this.limit = limit;
         this.minTime = minTime;
         this.grace = grace;
@@ -49,6 +51,11 @@ public final class SlotRequest {
     /** That of the job's largest pod set, which for most jobs is all of it. */
     public Shape shape() {
         return shape;
+    }
+
+    /** At hand because a pass asks it of every job. */
+    public boolean asksOfTopology() {
+        return asksOfTopology;
     }
 
     public Tres licenses() {

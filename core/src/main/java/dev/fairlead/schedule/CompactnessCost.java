@@ -31,9 +31,12 @@ final class CompactnessCost {
     @Nullable
     Alternative alternativeOf(WaitingJob job, PartitionChoice choice) {
         SlotRequest request = choice.request();
+        if (!request.asksOfTopology() || searches == MOST_TOLD) {
+            return null;
+        }
         Compactness asked = request.job().compactness();
         SlotRequest compact = patience.insisting(job, request);
-        if (searches == MOST_TOLD || (compact == null && !asked.binds())) {
+        if (compact == null && !asked.binds()) {
             return null;
         }
         SlotRequest anywhere = request.as(asked.waived(), Seconds.NEVER);
@@ -55,9 +58,11 @@ final class CompactnessCost {
      * behind an overdue job moves with the clock.
      */
     Cause explain(Cause usual, @Nullable Alternative alternative, Prospect.Booked booked) {
+        if (alternative == null) {
+            return usual;
+        }
         long start = booked.slot().start();
-        if (alternative == null
-                || alternative.choice.index() != booked.route()
+        if (alternative.choice.index() != booked.route()
                 || booked.newNodes() == Prospect.NewNodes.AWAITED
                 || !(usual.reason().equals(Reason.RESOURCES) || usual.reason().equals(Reason.PRIORITY))
                 || !Seconds.isForeseeable(start, now)) {

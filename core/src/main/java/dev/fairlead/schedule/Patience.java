@@ -23,6 +23,9 @@ final class Patience {
     /** The request for a compact slot that starts in time; null if the job prefers nothing, or has waited enough. */
     @Nullable
     SlotRequest insisting(WaitingJob job, SlotRequest request) {
+        if (!request.asksOfTopology()) {
+            return null;
+        }
         Compactness compactness = request.job().compactness();
         JobShape insisting = compactness.insisting();
         if (insisting == null) {

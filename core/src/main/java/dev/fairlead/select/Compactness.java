@@ -33,8 +33,8 @@ public final class Compactness {
 
     private final List<Part> parts;
     private final Function<UnaryOperator<TopologyRequest>, JobShape> reshaped;
-    private final boolean binds;
-    private final boolean prefers;
+    private boolean binds;
+    private boolean prefers;
     private @Nullable JobShape insisting;
     private @Nullable JobShape waived;
 
@@ -42,8 +42,10 @@ public final class Compactness {
     Compactness(List<Part> parts, Function<UnaryOperator<TopologyRequest>, JobShape> reshaped) {
         this.parts = parts;
         this.reshaped = reshaped;
-        binds = parts.stream().anyMatch(part -> part.rule.binds());
-        prefers = parts.stream().anyMatch(part -> preferenceOf(part) != null);
+        for (Part part : parts) {
+            binds |= part.rule.binds();
+            prefers |= preferenceOf(part) != null;
+        }
     }
 
     /** Null unless some nodes would fall short of it. */
@@ -60,6 +62,10 @@ public final class Compactness {
     /** False if any nodes will do, at least once its patience is over. */
     public boolean binds() {
         return binds;
+    }
+
+    public boolean prefers() {
+        return prefers;
     }
 
     /** Whether a layout may be missed, since it is to span several domains and the roomiest are taken. */

@@ -55,7 +55,7 @@ record DomainRule(
     }
 
     private static DomainRule of(Domains domains, TopologyRequest asked, Size size) {
-        if (size.maxNodes == 1) {
+        if (size.maxNodes == 1 || asked.isEmpty()) {
             return new DomainRule(domains, size, List.of(), CLUSTER, CLUSTER, 1, CLUSTER, 1);
         }
         int within = levelOf(domains, asked.required());

@@ -8,6 +8,8 @@ import dev.fairlead.schedule.Snapshot;
 import java.lang.management.ManagementFactory;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What keeping segments whole costs in occupancy and in time to plan. Run by e2e/bench/topology.sh. */
 final class TopologyBenchmark {
@@ -15,7 +17,7 @@ final class TopologyBenchmark {
     private static final int BACKLOG = 300;
     private static final int LONG_QUEUE = 10_000;
     private static final int STEPS_TO_A_DAY = 24 * 60 / TrainingStream.STEP_MINUTES;
-    private static final int DAYS_MEASURED = 3;
+    private static final int DAYS_MEASURED = 2;
     private static final int PLANS = 3;
 
     private final RackedCluster cluster;
@@ -24,10 +26,10 @@ final class TopologyBenchmark {
     private final DoubleSummaryStatistics racksSpanned = new DoubleSummaryStatistics();
     private final DoubleSummaryStatistics fewestRacks = new DoubleSummaryStatistics();
 
-    /** The first day fills the cluster, and is not measured. */
+    /** Half a day fills the cluster, and is not measured. */
     private TopologyBenchmark(View view, Mix mix, long seed) {
         cluster = new RackedCluster(NODES, view, new TrainingStream(mix, seed));
-        for (int step = 0; step < STEPS_TO_A_DAY; step++) {
+        for (int step = 0; step < STEPS_TO_A_DAY / 2; step++) {
             cluster.step(BACKLOG, (_, _) -> {});
         }
         for (int step = 0; step < DAYS_MEASURED * STEPS_TO_A_DAY; step++) {
@@ -39,24 +41,33 @@ final class TopologyBenchmark {
     /** Takes the seed of the stream, which is 1 otherwise. */
     public static void main(String[] arguments) {
         long seed = arguments.length == 0 ? 1 : Long.parseLong(arguments[0]);
+        List<TopologyBenchmark> runs = Stream.<Supplier<TopologyBenchmark>>of(
+                        () -> new TopologyBenchmark(View.FLAT, Mix.USUAL, seed),
+                        () -> new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.USUAL, seed),
+                        () -> new TopologyBenchmark(View.LEVELS, Mix.USUAL, seed),
+                        () -> new TopologyBenchmark(View.FLAT, Mix.FEW_SMALL, seed),
+                        () -> new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.FEW_SMALL, seed))
+                .parallel()
+                .map(Supplier::get)
+                .toList();
+        TopologyBenchmark flat = runs.get(0);
+        TopologyBenchmark segments = runs.get(1);
+        TopologyBenchmark unasked = runs.get(2);
         Figures figures = new Figures();
-        var flat = new TopologyBenchmark(View.FLAT, Mix.USUAL, seed);
-        var segments = new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.USUAL, seed);
         figures.add("segments_whole_percent", segments.wholeSegments.getAverage(), 2)
                 .add("segments_whole_percent_flat", flat.wholeSegments.getAverage(), 2)
                 .add("segments", (double) segments.wholeSegments.getCount(), 0)
                 .add("occupancy_percent", segments.occupancy.getAverage(), 2)
                 .add("occupancy_percent_flat", flat.occupancy.getAverage(), 2)
                 .add("occupancy_lost_points", segments.pointsLostTo(flat), 2);
-        segments.timePlans(figures);
-        var unasked = new TopologyBenchmark(View.LEVELS, Mix.USUAL, seed);
+        segments.timePlans("", figures);
         figures.add("unasked_racks_spanned", unasked.racksSpanned.getAverage(), 2)
                 .add("unasked_racks_spanned_flat", flat.racksSpanned.getAverage(), 2)
                 .add("unasked_racks_at_least", unasked.fewestRacks.getAverage(), 2)
                 .add("unasked_occupancy_lost_points", unasked.pointsLostTo(flat), 2);
-        double lost = new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.FEW_SMALL, seed)
-                .pointsLostTo(new TopologyBenchmark(View.FLAT, Mix.FEW_SMALL, seed));
-        System.out.println(figures.add("few_small_occupancy_lost_points", lost, 2));
+        figures.add("few_small_occupancy_lost_points", runs.get(4).pointsLostTo(runs.get(3)), 2);
+        runs.get(4).timePlans("few_small_", figures);
+        System.out.println(figures);
     }
 
     private void noteStart(TrainingStream.Job job, List<String> nodes) {
@@ -78,22 +89,21 @@ final class TopologyBenchmark {
     }
 
     /** Medians, of plans that take turns on the same running and waiting jobs. */
-    private void timePlans(Figures figures) {
+    private void timePlans(String prefix, Figures figures) {
         cluster.topUp(LONG_QUEUE);
-        List<Snapshot> snapshots =
-                List.of(cluster.seenAs(View.FLAT), cluster.seenAs(View.LEVELS_AND_SEGMENTS), cluster.seenAs(View.LEVELS));
-        double[][] seconds = new double[snapshots.size()][PLANS];
+        Snapshot ignoring = cluster.seenAs(View.FLAT);
+        Snapshot minding = cluster.seenAs(View.LEVELS_AND_SEGMENTS);
+        double[] flatSeconds = new double[PLANS];
+        double[] seconds = new double[PLANS];
         for (int run = 0; run < PLANS; run++) {
-            for (int view = 0; view < seconds.length; view++) {
-                seconds[view][run] = secondsToPlan(snapshots.get(view));
-            }
+            flatSeconds[run] = secondsToPlan(ignoring);
+            seconds[run] = secondsToPlan(minding);
         }
-        double flat = Figures.quantile(seconds[0], 0.5);
-        double segments = Figures.quantile(seconds[1], 0.5);
-        figures.add("plan_10k_s", segments, 2)
-                .add("plan_10k_s_flat", flat, 2)
-                .add("plan_ratio_to_flat", segments / flat, 2)
-                .add("unasked_plan_ratio_to_flat", Figures.quantile(seconds[2], 0.5) / flat, 2);
+        double flat = Figures.quantile(flatSeconds, 0.5);
+        double segments = Figures.quantile(seconds, 0.5);
+        figures.add(prefix + "plan_10k_s", segments, 2)
+                .add(prefix + "plan_10k_s_flat", flat, 2)
+                .add(prefix + "plan_ratio_to_flat", segments / flat, 2);
     }
 
     /** The thread's CPU time for a new scheduler with no former plan, which must give every job a start time. */

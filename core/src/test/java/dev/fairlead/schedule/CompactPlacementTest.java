@@ -59,7 +59,7 @@ class CompactPlacementTest {
 
     @Test
     void aSmallJobStillPrefersANodeWhereItStrandsNoCard() {
-        var cluster = racks("x/a=a1").nodes("cpu[1-3]", "", node -> node.labels(Map.of("block", "x", "rack", "b")));
+        var cluster = racks("x/a=a1").nodes("cpu[1-3]", "gpu:0", node -> node.labels(Map.of("block", "x", "rack", "b")));
         cluster.end(cluster.submit("-c 64" + WHOLE));
 
         assertThat(cluster.submit("-c 60")).runsOn("cpu1");

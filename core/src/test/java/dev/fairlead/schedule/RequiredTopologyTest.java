@@ -145,7 +145,7 @@ class RequiredTopologyTest {
         assertThat(cluster.submit("-N2 --gres=gpu:5" + RACK).wait.sentence()).contains("has 4 GPUs, not 5");
         cluster.change("a1", node -> node.outage(Outage.drained("repair")));
         assertThat(cluster.submit("-N3" + RACK)).waitsFor(REQ_NODE_NOT_AVAIL);
-        assertThat(racks().nodes("n[1-2]", "").submit("-N2" + RACK))
+        assertThat(racks().nodes("n[1-2]", "gpu:0").submit("-N2" + RACK))
                 .saying("It must run in one rack, but no node of partition main that suits it has the label rack.");
     }
 
@@ -167,7 +167,7 @@ class RequiredTopologyTest {
 
     @Test
     void withoutATopologyAllNodesAreUnderOneSwitchButInNoBlock() {
-        var cluster = TestCluster.cluster().nodes("n[1-4]", "");
+        var cluster = TestCluster.cluster().nodes("n[1-4]", "gpu:0");
 
         assertThat(cluster.submit("-N4 --switches=1")).runs();
         assertThat(cluster.submit("-N4 --segment=2"))

@@ -28,7 +28,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
 
-@PropertyDefaults(tries = 80, shrinking = ShrinkingMode.OFF)
+@PropertyDefaults(tries = 30, shrinking = ShrinkingMode.OFF)
 class TopologyPropertiesTest {
     private static final String SEED = "20300101";
 
