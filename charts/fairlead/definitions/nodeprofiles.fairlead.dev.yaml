@@ -2709,6 +2709,114 @@ spec:
                   type: string
                 description: 'Labels that a node must have. Default: every node.'
                 type: object
+              pool:
+                description: Says that an autoscaler can add such nodes, so that jobs
+                  are planned on them and Fairlead asks for them. Their cards are
+                  those of gpus and gpuType.
+                properties:
+                  allocatable:
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    description: 'What a new node has left for jobs beside its DaemonSets,
+                      such as {cpu: 94, memory: 900Gi}. Name nvidia.com/gpu only if
+                      NVIDIA''s device plugin serves the nodes.'
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'must give cpu and memory, such as {cpu: 94, memory:
+                        900Gi}'
+                      rule: '''cpu'' in self && ''memory'' in self'
+                  backoff:
+                    description: 'How long to ask for nothing after giving up. It
+                      doubles with each failure in a row, up to 32 times this. Default:
+                      1m.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                    - message: must be longer than 0, such as 60s
+                      rule: self.matches('[1-9]')
+                  bootTime:
+                    description: 'How long it takes from asking for a node until it
+                      can run a job. Default: 5m.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                    - message: must be longer than 0, such as 60s
+                      rule: self.matches('[1-9]')
+                  gpuMemory:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The memory of each card, such as 80Gi. Without it,
+                      a job that asks for vram buys no node.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a quantity with its unit, such as 16Gi or 500Mi
+                      rule: type(self) == string && self.matches(r'^\d{1,12}(\.\d{1,6})?([KMGTP]i|[kMGTP])$')
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: The labels that a new node has besides those of nodeSelector,
+                      as far as partitions, other profiles, jobs and topology depend
+                      on them.
+                    maxProperties: 64
+                    type: object
+                  maxNodes:
+                    description: The most nodes that the pool may have, counting those
+                      that exist.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a count from 0 to 5000, such as 16
+                      rule: self >= 0 && self <= 5000
+                  provisioningRequest:
+                    description: 'Asks through ProvisioningRequests. Default: through
+                      placeholder pods.'
+                    properties:
+                      className:
+                        description: 'Their class. Default: best-effort-atomic-scale-up.autoscaling.x-k8s.io.'
+                        maxLength: 253
+                        type: string
+                      parameters:
+                        additionalProperties:
+                          type: string
+                        description: The parameters of that class.
+                        maxProperties: 100
+                        type: object
+                    type: object
+                  taints:
+                    description: The taints that a new node keeps, such as nvidia.com/gpu=present:NoSchedule.
+                    items:
+                      maxLength: 400
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-validations:
+                    - message: each must be key[=value]:NoSchedule or key[=value]:NoExecute
+                      rule: self.all(t, t.matches(r'^(\w[\w./-]*)(?:=([\w.-]*))?:(NoSchedule|NoExecute)$'))
+                  timeout:
+                    description: 'How long to wait for a node before giving up on
+                      it (ResumeTimeout). Default: bootTime and 15m more.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time such as "4:00:00", "7-0" (days-hours),
+                        7d or 90s
+                      rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
+                    - message: must be longer than 0, such as 60s
+                      rule: self.matches('[1-9]')
+                required:
+                - allocatable
+                - maxNodes
+                type: object
               prolog:
                 description: Runs on the node before each job does, with the job's
                   cards. If it fails, the node is drained and the job is requeued.
@@ -3997,6 +4105,11 @@ spec:
             - fieldPath: .mps
               message: 'set only one of mps and mpsPerGpu, such as mpsPerGpu: 100'
               rule: '!(has(self.mps) && has(self.mpsPerGpu))'
+            - fieldPath: .pool
+              message: a pool needs a nodeSelector with its autoscaler's label, and
+                no nodeNames
+              rule: '!has(self.pool) || (has(self.nodeSelector) && size(self.nodeSelector)
+                > 0 && !has(self.nodeNames))'
           status:
             default:
               observedGeneration: -1
@@ -4027,6 +4140,26 @@ spec:
                 description: The metadata.generation that this status describes; -1
                   until Fairlead has read one.
                 type: integer
+              pool:
+                description: How its pool is doing, if it has one.
+                properties:
+                  coming:
+                    description: The nodes that have been asked for and cannot run
+                      a job yet.
+                    type: integer
+                  failures:
+                    description: How often in a row nodes did not come.
+                    type: integer
+                  lastFailure:
+                    description: What went wrong the last time.
+                    type: string
+                  nodes:
+                    description: The nodes that exist, in whatever state.
+                    type: integer
+                  retryTime:
+                    description: Until when no node is asked for after that.
+                    type: string
+                type: object
             type: object
         type: object
     served: true

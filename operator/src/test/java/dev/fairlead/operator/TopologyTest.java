@@ -121,7 +121,7 @@ class TopologyTest {
     @Test
     void sbatchIsToldOnlyWithoutATopologyThatSwitchesAreIgnored() {
         String route = LiveApi.trial(LiveApi.TRIAL, """
-            {"metadata": {"namespace": "team"}, "spec": {"script": "x", "nodes": 2, "switches": 1}}""");
+            {"metadata": {"namespace": "team"}, "spec": {"script": "x", "nodes": 2, "switches": 1, "segment": 2}}""");
         assertThat(cluster.ask(route, Trial.class).warnings()).isNull();
 
         cluster.change(SchedulingPolicy.class, "default", policy -> policy.getSpec().topology = null);

@@ -56,7 +56,9 @@ public final class JobReader {
             if (job.getStatus() == null || job.getStatus().partition == null) {
                 requireRoomForStatus(job.getSpec());
             }
-            submission = Components.addedTo(submission(job, rules), job);
+            submission = TopologyReader.fitted(
+                    Components.addedTo(submission(job, rules), job),
+                    rules.policy().topology());
             submission.request().resolve(ResourceRules.DEFAULT);
             var _ = ScratchSpace.size(job.getSpec());
             if (job.getSpec().template != null) {

@@ -67,7 +67,7 @@ final class PoolReader {
                 profiles);
         Map<String, Quantity> amounts = amounts(pool);
         Node template = template(profile.getMetadata().getName(), pool, settings, amounts)
-                .labels(labels)
+                .labels(settings.withTopology(labels))
                 .build();
         amounts.remove("pods");
         if (settings.advertisesNvidiaGpu() && !template.cards().isEmpty()) {

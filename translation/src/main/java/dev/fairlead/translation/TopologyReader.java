@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.NodeProfileSpec;
 import dev.fairlead.api.TopologySpec;
+import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.Topology;
+import dev.fairlead.policy.Submission;
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.request.Request;
+import dev.fairlead.request.TopologyRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +28,35 @@ final class TopologyReader {
         return new Topology(
                 spec.preset == null ? levels(spec.levels) : levelsOf(spec.preset),
                 Fields.span("topology.defaultPatience", spec.defaultPatience).orElse(Topology.DEFAULT_PATIENCE));
+    }
+
+    /** Without a topology Slurm ignores --segment, so scripts that are shared between sites have it. */
+    static Submission fitted(Submission job, Topology topology) {
+        if (!topology.isFlat()
+                || (job.podSets().isEmpty() && job.request().topology().isEmpty())) {
+            return job;
+        }
+        return new Submission(
+                job.user(),
+                job.namespace(),
+                job.account(),
+                job.qos(),
+                job.partitions(),
+                withoutPlainSegments(job.request()),
+                job.queued(),
+                job.podSets().stream()
+                        .map(set -> set instanceof PodSet.Component(String name, Request request)
+                                ? new PodSet.Component(name, withoutPlainSegments(request))
+                                : set)
+                        .toList(),
+                job.jobWide());
+    }
+
+    private static Request withoutPlainSegments(Request request) {
+        TopologyRequest.Segments segments = request.topology().segments();
+        return segments != null && segments.level().equals(TopologyRequest.FINEST)
+                ? request.withTopology(request.topology().withSegments(null))
+                : request;
     }
 
     /** A domain that a profile names in vain would leave its nodes outside the network. */

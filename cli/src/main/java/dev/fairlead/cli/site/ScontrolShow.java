@@ -152,8 +152,10 @@ record ScontrolShow(
         return 0;
     }
 
+    /** As in Slurm, a name that matches nothing is no failure. */
     int topology(String name) {
-        return new TopologyListing(view(), shell).print(name, options);
+        new TopologyListing(view(), shell).print(name, options);
+        return 0;
     }
 
     /** Slurm has only text of it, and prints that whatever is asked. */

@@ -16,8 +16,8 @@ import java.util.Set;
 
 /** {@code scontrol show topology}, in the form that Slurm has for a tree. Each line ends with its level's name. */
 record TopologyListing(ClusterView view, Shell shell) {
-    /** All domains, the one of this name, or those that hold the node of this name. Returns the exit code. */
-    int print(String name, JsonOptions json) {
+    /** All domains, the one of this name, or those that hold the node of this name. */
+    void print(String name, JsonOptions json) {
         List<DomainRow> shown = name.isEmpty() ? view.domains() : matching(name);
         if (json.isWanted()) {
             Documents.printJson(Map.of("domains", shown), shell.out());
@@ -27,10 +27,10 @@ record TopologyListing(ClusterView view, Shell shell) {
         if (name.isEmpty()) {
             warnOfNodesOutside();
         } else if (shown.isEmpty() && !view.domains().isEmpty()) {
-            shell.err().println("Topology information contains no switch or node named " + Printable.of(name));
-            return 1;
+            shell.err()
+                    .println("scontrol: error: Topology information contains no switch or node named "
+                            + Printable.of(name));
         }
-        return 0;
     }
 
     private List<DomainRow> matching(String name) {
