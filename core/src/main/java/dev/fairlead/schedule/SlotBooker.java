@@ -60,10 +60,11 @@ final class SlotBooker {
     }
 
     /** @param choices the job's routes at this place in the queue; nothing but a lack of room stops any of them */
-    Outcome keepRoomFor(WaitingEntry queued, List<PartitionChoice> choices, boolean hasPreempted) {
+    Outcome keepRoomFor(QueueEntry entry, List<PartitionChoice> choices) {
+        WaitingEntry queued = entry.queued();
         // A job that only new nodes could run would never get them without a slot.
-        boolean reserves = hasPreempted
-                || !input.rules().flags().reservesNothing(queued.job)
+        boolean reserves = entry.hasPreempted()
+                || !input.rules().flags().reservesNothing(entry)
                 || choices.stream().allMatch(PartitionChoice::needsPools);
         if (!reserves && choices.stream().noneMatch(choice -> victimSelector.mightPreempt(queued.job, choice))) {
             return new Outcome(null, List.of());
