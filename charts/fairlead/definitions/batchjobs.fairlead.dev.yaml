@@ -3828,15 +3828,14 @@ spec:
                 || has(self.memory) || has(self.memoryPerCpu) || has(self.memoryPerGpu)
                 || has(self.gres) || has(self.gpus) || has(self.gpusPerNode) || has(self.gpusPerTask)
                 || has(self.exclusive) || has(self.constraint) || has(self.nodeList)
-                || has(self.exclude) || has(self.topologyRequired) || has(self.topologyPreferred)
-                || has(self.switches) || has(self.segment))'
+                || has(self.exclude))'
             - fieldPath: .prefer
               message: cannot go with components; give each of them a constraint
               rule: '!has(self.prefer) || !has(self.components)'
             - fieldPath: .switches
               message: 'set only one of switches and topologyPreferred, such as switches:
                 1'
-              rule: '!(has(self.switches) && has(self.topologyPreferred))'
+              rule: '!has(self.switches) || !has(self.topologyPreferred)'
             - messageExpression: '!((has(self.account) ? has(oldSelf.account) && self.account
                 == oldSelf.account : !has(oldSelf.account))) ? ''spec.account cannot
                 be changed; submit the job again under a new name'' : !((has(self.array)

@@ -61,7 +61,6 @@ class RecordedPlacementsTest {
             if (!spans(ours).equals(slurms)) {
                 differences.add(line + " | " + slurms + " | " + spans(ours));
             }
-            System.out.println("PLACED " + line + " | " + HostList.compress(HostList.sorted(ours)));
         }
 
         assertThat(lines).hasSizeGreaterThan(24);
