@@ -4,6 +4,7 @@ import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Grant;
 import dev.fairlead.cluster.Node;
+import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.PodSet;
 import dev.fairlead.cluster.PodSetDemand;
@@ -12,6 +13,7 @@ import dev.fairlead.policy.Route;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.request.Cards;
 import dev.fairlead.request.Demand;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -28,14 +30,34 @@ final class SlowPlanner {
     private record Use(NodeShare share, long from, long until) {}
 
     private final List<Node> nodes;
-    private final List<Use> uses = new ArrayList<>();
+    private final List<Use> uses;
 
     SlowPlanner(List<Node> nodes) {
+        this(nodes, new ArrayList<>());
+    }
+
+    private SlowPlanner(List<Node> nodes, List<Use> uses) {
         this.nodes = nodes;
+        this.uses = uses;
+    }
+
+    /** Has the same bookings, but searches only these nodes. */
+    SlowPlanner on(List<Node> some) {
+        return new SlowPlanner(some, uses);
     }
 
     void book(Allocation allocation, long from, long until) {
         allocation.nodes().forEach(share -> uses.add(new Use(share, from, until)));
+    }
+
+    /** The pool's absent nodes, which must be among its nodes, are taken until each could have come. */
+    void awaitBoot(NodePool pool, Instant now) {
+        List<Node> absent = pool.absentNodes();
+        for (int i = 0; i < absent.size(); i++) {
+            Instant ready = i < pool.coming().size() ? pool.coming().get(i) : now.plus(pool.bootTime());
+            var whole = new NodeShare(absent.get(i).name(), 0, 0, 0, List.of(), List.of(), true);
+            uses.add(new Use(whole, now.getEpochSecond(), ready.getEpochSecond()));
+        }
     }
 
     OptionalLong earliest(Demand demand, long now, long seconds) {
@@ -69,7 +91,7 @@ final class SlowPlanner {
     }
 
     /** Tries the next pod of the first pod set on every node from this one on, and on every choice of cards there. */
-    private boolean podsFit(List<PodSetDemand> sets, int placed, int firstNode, long from, long until) {
+    boolean podsFit(List<PodSetDemand> sets, int placed, int firstNode, long from, long until) {
         if (sets.isEmpty()) {
             return true;
         }
@@ -132,7 +154,7 @@ final class SlowPlanner {
     }
 
     /** Room only ever appears when something ends. */
-    private OptionalLong earliest(long now, LongPredicate fitsAt) {
+    OptionalLong earliest(long now, LongPredicate fitsAt) {
         return Stream.concat(Stream.of(now), uses.stream().map(Use::until))
                 .mapToLong(Long::longValue)
                 .sorted()
