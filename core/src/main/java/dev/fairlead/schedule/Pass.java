@@ -231,7 +231,7 @@ final class Pass {
         WaitingEntry queued = entry.queued();
         JobId id = queued.job.id();
         CompactnessCost.Alternative alternative = compactnessCost.alternativeOf(queued.job, choices.getFirst());
-        SlotBooker.Outcome outcome = booker.keepRoomFor(queued, choices, entry.hasPreempted());
+        SlotBooker.Outcome outcome = booker.keepRoomFor(entry, choices);
         queued.found = outcome.found();
         Start afterVictims =
                 outcome.found() instanceof Booked room && !outcome.victims().isEmpty()
