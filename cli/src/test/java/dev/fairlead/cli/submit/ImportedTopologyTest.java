@@ -50,7 +50,7 @@ class ImportedTopologyTest {
         assertThat(shown().out()).isEqualTo(SHOWN_TREE);
         assertThat(Run.of("scontrol", "--from", manifests.toString(), "show", "topology"))
                 .isEqualTo(new Run(0, SHOWN_TREE, ""));
-        assertThat(imported.out()).contains("defaultPatience: 900s");
+        assertThat(imported.out()).contains("defaultPatience: \"900s\"");
         assertThat(imported.err()).doesNotContain("several", "topology.conf is left out");
         assertThat(Run.of("scontrol", "--from", manifests.toString(), "show", "node", "n1")
                         .out())
