@@ -49,18 +49,16 @@ public record Topology(List<Level> levels, Duration defaultPatience) {
                 .findFirst();
     }
 
-    /** A sentence, if the request names a level that there is not. A flat cluster is all under one leaf switch. */
+    /** A sentence, if the request names a level that there is not. A flat cluster is all one leaf or block. */
     public Optional<String> objectionTo(TopologyRequest asked) {
         if (asked.isEmpty()) {
             return Optional.empty();
         }
-        Stream<String> preferred = Stream.ofNullable(asked.preferred())
-                .map(TopologyRequest.Preference::level)
+        Stream<String> optional = Stream.concat(
+                        Stream.ofNullable(asked.preferred()).map(TopologyRequest.Preference::level),
+                        Stream.ofNullable(asked.segments()).map(TopologyRequest.Segments::level))
                 .filter(level -> !level.equals(TopologyRequest.FINEST));
-        Stream<String> required = Stream.concat(
-                Stream.ofNullable(asked.required()),
-                Stream.ofNullable(asked.segments()).map(TopologyRequest.Segments::level));
-        return Stream.concat(required, preferred)
+        return Stream.concat(Stream.ofNullable(asked.required()), optional)
                 .filter(level -> indexOf(level).isEmpty())
                 .findFirst()
                 .map(this::absenceOf);
@@ -68,8 +66,7 @@ public record Topology(List<Level> levels, Duration defaultPatience) {
 
     private String absenceOf(String level) {
         if (isFlat()) {
-            return "The SchedulingPolicy has no topology"
-                    + (level.equals(TopologyRequest.FINEST) ? ", which the job asks for." : ", so no level " + level + ".");
+            return "The SchedulingPolicy has no topology, so no level " + level + ".";
         }
         return "The topology has no level " + level + ", only "
                 + String.join(", ", levels.stream().map(Level::name).toList()) + ".";

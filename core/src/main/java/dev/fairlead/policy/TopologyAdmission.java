@@ -9,6 +9,7 @@ import dev.fairlead.request.TopologyRequest;
 import dev.fairlead.request.TopologyRequest.Preference;
 import dev.fairlead.request.TopologyRequest.Segments;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Holds what a job asks of the topology against the levels that there are, and against the job's own size. */
 final class TopologyAdmission {
@@ -40,7 +41,7 @@ final class TopologyAdmission {
     void check(Route route) throws Refused {
         TopologyRequest ofAll = route.jobWide().topology();
         checkLevels(ofAll);
-        require(ofAll.segments() == null, "Segments belong to one pod set, and cannot be asked for all together.");
+        require(segmentsOf(ofAll) == null, "Segments belong to one pod set, and cannot be asked for all together.");
         if (route.podSets().isEmpty()) {
             checkNodes(route.demand(), "the job");
         }
@@ -57,7 +58,7 @@ final class TopologyAdmission {
 
     private void checkNodes(Demand demand, String who) throws Refused {
         checkLevels(demand.topology());
-        Segments segments = demand.topology().segments();
+        Segments segments = segmentsOf(demand.topology());
         if (segments != null && segments.size() < demand.maxNodes()) {
             require(
                     demand.minNodes() == demand.maxNodes(),
@@ -69,8 +70,8 @@ final class TopologyAdmission {
         }
     }
 
-    private static void checkMultiple(TopologyRequest asked, int count, String things, String who) throws Refused {
-        Segments segments = asked.segments();
+    private void checkMultiple(TopologyRequest asked, int count, String things, String who) throws Refused {
+        Segments segments = segmentsOf(asked);
         if (segments != null) {
             require(
                     count <= segments.size() || count % segments.size() == 0,
@@ -82,7 +83,7 @@ final class TopologyAdmission {
     private void checkLevels(TopologyRequest asked) throws Refused {
         Optional<String> objection = topology.objectionTo(asked);
         require(objection.isEmpty(), objection.orElse(""));
-        Segments segments = asked.segments();
+        Segments segments = segmentsOf(asked);
         Preference preferred = asked.preferred();
         if (segments != null) {
             int level = levelOf(segments.level());
@@ -92,6 +93,11 @@ final class TopologyAdmission {
                     "The level of the segments, " + topology.levels().get(level).name()
                             + ", is coarser than the one that is required or preferred for all of them.");
         }
+    }
+
+    /** Without levels, any nodes make whole segments. */
+    private @Nullable Segments segmentsOf(TopologyRequest asked) {
+        return topology.isFlat() ? null : asked.segments();
     }
 
     private int levelOf(String level) {

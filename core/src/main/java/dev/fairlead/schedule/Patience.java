@@ -31,7 +31,7 @@ final class Patience {
         if (insisting == null) {
             return null;
         }
-        long last = job.eligible().getEpochSecond() + compactness.patience().toSeconds();
+        long last = job.patientSince().getEpochSecond() + compactness.patience().toSeconds();
         return last > now && insisting.obstacle().isEmpty() ? request.as(insisting, last) : null;
     }
 

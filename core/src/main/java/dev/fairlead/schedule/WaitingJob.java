@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param reservation the name of the reservation in which it is to run
  * @param mayPreempt false if nobody is to be stopped for it, whatever the policy allows
  * @param startAllowance how long its containers are expected to take to start, for which its room is booked too
+ * @param patientSince when it began to wait for the domains that it prefers, which no limit on its age puts off
  */
 public record WaitingJob(
         JobId id,
@@ -35,7 +36,8 @@ public record WaitingJob(
         Duration grace,
         @Nullable String reservation,
         boolean mayPreempt,
-        Duration startAllowance) {
+        Duration startAllowance,
+        Instant patientSince) {
 
     public WaitingJob {
         if (routes.isEmpty()) {
@@ -43,6 +45,38 @@ public record WaitingJob(
         }
         routes = List.copyOf(routes);
         avoid = Set.copyOf(avoid);
+    }
+
+    /** A job whose patience counts from when it became eligible. */
+    public WaitingJob(
+            JobId id,
+            Payer payer,
+            List<Route> routes,
+            int nice,
+            Instant submitted,
+            Instant eligible,
+            NodeFilter nodeFilter,
+            Resources overhead,
+            Set<String> avoid,
+            Duration grace,
+            @Nullable String reservation,
+            boolean mayPreempt,
+            Duration startAllowance) {
+        this(
+                id,
+                payer,
+                routes,
+                nice,
+                submitted,
+                eligible,
+                nodeFilter,
+                overhead,
+                avoid,
+                grace,
+                reservation,
+                mayPreempt,
+                startAllowance,
+                eligible);
     }
 
     /** A job that preempts whom the policy allows, and starts in no time. */
@@ -104,7 +138,8 @@ public record WaitingJob(
                 grace,
                 reservation,
                 may,
-                startAllowance);
+                startAllowance,
+                patientSince);
     }
 
     WaitingJob withEligible(Instant since) {
@@ -121,7 +156,8 @@ public record WaitingJob(
                 grace,
                 reservation,
                 mayPreempt,
-                startAllowance);
+                startAllowance,
+                patientSince);
     }
 
     public WaitingJob withStartAllowance(Duration allowance) {
@@ -138,7 +174,8 @@ public record WaitingJob(
                 grace,
                 reservation,
                 mayPreempt,
-                allowance);
+                allowance,
+                patientSince);
     }
 
     /** This job once the decision has been carried out, and its containers have started. */

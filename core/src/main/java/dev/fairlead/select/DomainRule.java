@@ -39,7 +39,7 @@ record DomainRule(
     /** Segments are alike, so each node of a job that has them must be able to take an even part of it. */
     static DomainRule ofNodes(Domains domains, TopologyRequest asked, int minNodes, int maxNodes, int units) {
         Segments segments = asked.segments();
-        Size size = segments != null && segments.size() < maxNodes
+        Size size = segments != null && segments.size() < maxNodes && levelOf(domains, segments.level()) != CLUSTER
                 ? new Size(minNodes, minNodes, minNodes, Math.ceilDiv(units, minNodes), "node")
                 : new Size(minNodes, maxNodes, units, 0, "node");
         return of(domains, asked, size);

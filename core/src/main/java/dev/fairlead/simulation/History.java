@@ -31,6 +31,7 @@ public record History(
      * @param queued when it was submitted or, after preemption, requeued
      * @param forecast the start that it was first promised, if it had to wait and one could be foreseen
      * @param held with its billing
+     * @param domains for each level of the topology, how many it had; empty for a job of one node
      */
     public record Run(
             TraceJob job,
@@ -41,7 +42,21 @@ public record History(
             Instant end,
             Tres held,
             boolean backfilled,
-            Ending ending) {
+            Ending ending,
+            List<Integer> domains) {
+
+        public Run(
+                TraceJob job,
+                Payer payer,
+                Instant queued,
+                @Nullable Instant forecast,
+                Instant start,
+                Instant end,
+                Tres held,
+                boolean backfilled,
+                Ending ending) {
+            this(job, payer, queued, forecast, start, end, held, backfilled, ending, List.of());
+        }
 
         public Duration waited() {
             return Duration.between(queued, start);

@@ -1,5 +1,6 @@
 package dev.fairlead.simulation;
 
+import dev.fairlead.cluster.Node;
 import dev.fairlead.policy.Admission;
 import dev.fairlead.policy.Admitted;
 import dev.fairlead.policy.Policy;
@@ -81,10 +82,10 @@ final class SimulatedCluster {
         queue.put(job.id(), new Queued(trace, job));
     }
 
-    void carryOut(Decision decision, Instant now) {
+    void carryOut(Decision decision, List<Node> nodes, Instant now) {
         Queued queued = Objects.requireNonNull(queue.get(decision.job()));
         switch (decision) {
-            case Decision.Start start -> start(queued, start, now);
+            case Decision.Start start -> start(queued, start, nodes, now);
             case Decision.Preempt preempt -> preempt.victims().forEach(victim -> stop(victim, now));
             case Decision.Wait wait -> {
                 queued.lastWord = wait;
@@ -95,7 +96,7 @@ final class SimulatedCluster {
         }
     }
 
-    private void start(Queued queued, Decision.Start start, Instant now) {
+    private void start(Queued queued, Decision.Start start, List<Node> nodes, Instant now) {
         queue.remove(start.job());
         long needed = queued.trace.runTime().toSeconds();
         long allowed = start.timeLimit().seconds();
@@ -112,7 +113,8 @@ final class SimulatedCluster {
                 end,
                 held,
                 start.backfilled(),
-                ending);
+                ending,
+                DomainsSpanned.countsOf(start.allocation(), policy.topology(), nodes));
         hold(new Busy(queued, queued.job.started(start, now), run, false));
         meter.change(run.payer(), start.partition(), held, 1, now);
         Standing standing = new Standing(start.partition(), run.payer().qos());
@@ -137,7 +139,8 @@ final class SimulatedCluster {
                     end,
                     run.held(),
                     run.backfilled(),
-                    Ending.PREEMPTED);
+                    Ending.PREEMPTED,
+                    run.domains());
         }
         byEnd.remove(old);
         hold(new Busy(old.from, old.job.endingBy(end), run, cutShort && victim.requeue()));

@@ -119,7 +119,7 @@ public final class Simulation {
         if (plans) {
             plan = scheduler.plan(snapshot, plan, AMPLE_BUDGET);
         }
-        scheduler.decide(snapshot, plan).forEach(decision -> cluster.carryOut(decision, now));
+        scheduler.decide(snapshot, plan).forEach(decision -> cluster.carryOut(decision, snapshot.nodes(), now));
         if (limitsAccrual) {
             // The jobs that have started pass their turns on now, and not at the next event.
             var _ = accrual.apply(policy, cluster.waiting(), now);

@@ -39,7 +39,8 @@ public record Summary(
         double startedLate,
         List<AccountShare> accounts,
         List<Leftover> neverStarted,
-        double nodeHours) {
+        double nodeHours,
+        List<DomainsSpanned> domainsSpanned) {
 
     /** So that the slowdown of jobs that fail at once does not drown all else. */
     private static final double SHORTEST_RUN_SECONDS = 60;
@@ -47,7 +48,7 @@ public record Summary(
     /** The jobs that never started for one reason, and one of them as an example. */
     public record Leftover(String reason, int jobs, String example, String sentence) {}
 
-    /** One without node-hours. */
+    /** One without node-hours or domains. */
     public Summary(
             int started,
             int backfilled,
@@ -80,7 +81,8 @@ public record Summary(
                 startedLate,
                 accounts,
                 neverStarted,
-                0);
+                0,
+                List.of());
     }
 
     public static Summary of(History history) {
@@ -108,7 +110,8 @@ public record Summary(
                         : (double) errors.stream().filter(Duration::isPositive).count() / errors.size(),
                 AccountShare.of(history),
                 leftovers(history.unstarted()),
-                history.nodeHours());
+                history.nodeHours(),
+                DomainsSpanned.of(history));
     }
 
     static Spread waits(List<Run> runs) {

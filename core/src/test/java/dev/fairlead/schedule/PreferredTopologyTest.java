@@ -59,6 +59,17 @@ class PreferredTopologyTest {
     }
 
     @Test
+    void aJobThatGainsNoAgeYetIsNoMorePatientForThat() {
+        var cluster = halfBusyRacks();
+        var job = cluster.enqueue("alice", JobText.parse("-N4 --switches=1@10" + WHOLE));
+        job.waiting = job.waiting.withEligible(cluster.now().plus(ofMinutes(600)));
+
+        cluster.settle();
+
+        assertThat(job).runs();
+    }
+
+    @Test
     void severalSwitchesMayBeAllowed() {
         assertThat(halfBusyRacks().submit("-N6 --switches=2@60" + WHOLE))
                 .startsIn(ofMinutes(30))

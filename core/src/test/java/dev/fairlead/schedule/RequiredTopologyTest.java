@@ -166,11 +166,12 @@ class RequiredTopologyTest {
     }
 
     @Test
-    void withoutATopologyAllNodesAreUnderOneSwitchButInNoBlock() {
+    void withoutATopologyAllNodesAreUnderOneSwitchAndInOneBlock() {
         var cluster = TestCluster.cluster().nodes("n[1-4]", "gpu:0");
 
         assertThat(cluster.submit("-N4 --switches=1")).runs();
-        assertThat(cluster.submit("-N4 --segment=2"))
-                .isRefused("BadConstraints", "The SchedulingPolicy has no topology, which the job asks for.");
+        assertThat(cluster.submit("-N 2-4 -n 130 --segment=3")).runsOn("n[1-4]");
+        assertThat(cluster.submit("-N2" + RACK))
+                .isRefused("BadConstraints", "The SchedulingPolicy has no topology, so no level rack.");
     }
 }

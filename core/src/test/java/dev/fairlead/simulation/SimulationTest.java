@@ -9,6 +9,7 @@ import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeGres;
 import dev.fairlead.cluster.NodePool;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.policy.Accounts;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Partition;
@@ -191,6 +192,26 @@ class SimulationTest {
         Summary summary = Summary.of(history);
         assertThat(summary.nodeHours()).isEqualTo((140 + 3 * 30) / 60.0);
         assertThat(summary.gpuUtilisation()).isEqualTo((30 + 3 * 15 + 2 * 15) / (140 + 30 + 30 + 20.0));
+    }
+
+    @Test
+    void aJobWaitsForItsRackAndTheDomainsThatJobsHadAreCounted() {
+        policy.weights(Weights.NONE).topology(new Topology(List.of(new Topology.Level("rack", "rack"))));
+        submit(0, 30, "-w n1,n3 --gres=gpu:8 -t 30");
+        submit(1, 30, "-N2 --gres=gpu:8 -t 30 --switches=1@60");
+        submit(2, 5, "--gres=gpu:8 -t 5");
+
+        History history = replay(nodes(4, 8).stream()
+                .map(node -> node.toBuilder()
+                        .labels(Map.of("rack", node.name().matches("n[12]") ? "a" : "b"))
+                        .build())
+                .toList());
+
+        assertThat(history.runs())
+                .extracting(run -> run.job().id(), run -> minute(run.start()))
+                .containsExactly(tuple("3", 2L), tuple("1", 0L), tuple("2", 30L));
+        assertThat(Summary.of(history).domainsSpanned())
+                .containsExactly(new DomainsSpanned("rack", new Spread(2, 1.5, 1, 2, 2)));
     }
 
     private void limitLab(Limits.Builder limits) {

@@ -2,6 +2,7 @@ package dev.fairlead.cli.simulate;
 
 import dev.fairlead.request.Tres;
 import dev.fairlead.simulation.AccountShare;
+import dev.fairlead.simulation.DomainsSpanned;
 import dev.fairlead.simulation.Spread;
 import dev.fairlead.simulation.Summary;
 import java.util.ArrayList;
@@ -59,6 +60,11 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
         rows.add(row("  95th percentile", summary -> time(summary.waitSeconds(), Spread::p95)));
         rows.add(row("  longest", summary -> time(summary.waitSeconds(), Spread::max)));
         rows.add(row("  longest of multi-node jobs", summary -> time(summary.wideWaitSeconds(), Spread::max)));
+        replays.stream()
+                .flatMap(replay -> replay.summary().domainsSpanned().stream())
+                .map(DomainsSpanned::level)
+                .distinct()
+                .forEach(level -> rows.add(row("Mean span of multi-node jobs, by " + level, each -> span(each, level))));
         rows.add(row(
                 "Slowdown, mean",
                 summary -> String.format(Locale.ROOT, "%.2f", summary.slowdown().mean())));
@@ -69,6 +75,14 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
                 "  started later than estimated",
                 summary -> summary.estimateErrorSeconds().count() == 0 ? "-" : percent(summary.startedLate())));
         return rows;
+    }
+
+    private static String span(Summary summary, String level) {
+        return summary.domainsSpanned().stream()
+                .filter(spanned -> spanned.level().equals(level) && spanned.domains().count() > 0)
+                .map(spanned -> String.format(Locale.ROOT, "%.2f", spanned.domains().mean()))
+                .findFirst()
+                .orElse("-");
     }
 
     List<List<String>> accounts() {
