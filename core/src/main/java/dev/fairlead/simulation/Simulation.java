@@ -4,10 +4,12 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.fairshare.FairShare;
 import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.policy.Policy;
+import dev.fairlead.schedule.AgeAccrual;
 import dev.fairlead.schedule.Plan;
 import dev.fairlead.schedule.Scaling;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
+import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.usage.Usage;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +37,8 @@ public final class Simulation {
     private final Policy policy;
     private final Duration interval;
     private final Scheduler scheduler = new Scheduler();
+    private final AgeAccrual accrual = new AgeAccrual();
+    private final boolean limitsAccrual;
     private final Meter meter;
     private final SimulatedCluster cluster;
     private Usage usage = Usage.NONE;
@@ -47,6 +51,7 @@ public final class Simulation {
         otherRule = autoscaling.otherRule();
         this.policy = policy;
         this.interval = interval;
+        limitsAccrual = AgeAccrual.isLimitedBy(policy);
         meter = new Meter(policy);
         cluster = new SimulatedCluster(policy, meter);
         fairShare = FairTree.rank(policy.accounts(), usage);
@@ -114,12 +119,17 @@ public final class Simulation {
         if (plans) {
             plan = scheduler.plan(snapshot, plan, AMPLE_BUDGET);
         }
-        scheduler.decide(snapshot, plan).forEach(decision -> cluster.carryOut(decision, now));
+        scheduler.decide(snapshot, plan).forEach(decision -> cluster.carryOut(decision, snapshot.nodes(), now));
+        if (limitsAccrual) {
+            // The jobs that have started pass their turns on now, and not at the next event.
+            var _ = accrual.apply(policy, cluster.waiting(), now);
+        }
     }
 
     private Snapshot snapshot(Instant now) {
-        var snapshot = new Snapshot(
-                now, policy, usage, fairShare, nodes.present(), List.of(), cluster.running(), cluster.waiting());
+        List<WaitingJob> waiting = accrual.apply(policy, cluster.waiting(), now);
+        var snapshot =
+                new Snapshot(now, policy, usage, fairShare, nodes.present(), List.of(), cluster.running(), waiting);
         return nodes.hasPools() && otherRule == null ? snapshot.withPools(nodes.pools()) : snapshot;
     }
 
