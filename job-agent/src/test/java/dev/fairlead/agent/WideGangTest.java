@@ -41,7 +41,6 @@ class WideGangTest {
 
         assertThat(Files.size(paths.told("peers")) + Files.size(paths.told("briefing")))
                 .isLessThan(MOST_ANNOTATION_BYTES - (64 << 10));
-        System.out.println("SIZES " + Files.size(paths.told("peers")) + " " + Files.size(paths.told("briefing")) + " " + peers.length() + " " + briefing.toString().length());
         assertThat(root.resolve("hosts")).hasContent(peers.toString());
         assertThat(Peers.read(paths).all()).hasSize(2000);
         assertThat(paths.briefing()).isEqualTo(briefing);

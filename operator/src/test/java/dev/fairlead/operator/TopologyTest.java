@@ -32,11 +32,8 @@ class TopologyTest {
         cluster.objects.addNode("n4", 8, 2);
         Map.of("n1", "a", "n2", "b", "n3", "a", "n4", "b").forEach(this::putInRack);
         cluster.create(NodeProfile.class, "block", "spec: {topology: {block: one.1}}");
-        cluster.change(
-                SchedulingPolicy.class,
-                "default",
-                policy -> policy.getSpec().topology = MemoryCluster.JSON.unmarshal(
-                        "levels: [{name: block}, {name: rack, label: " + RACK + "}]", TopologySpec.class));
+        setTopology(MemoryCluster.JSON.unmarshal(
+                "levels: [{name: block}, {name: rack, label: " + RACK + "}]", TopologySpec.class));
     }
 
     @Test
@@ -124,7 +121,7 @@ class TopologyTest {
             {"metadata": {"namespace": "team"}, "spec": {"script": "x", "nodes": 2, "switches": 1, "segment": 2}}""");
         assertThat(cluster.ask(route, Trial.class).warnings()).isNull();
 
-        cluster.change(SchedulingPolicy.class, "default", policy -> policy.getSpec().topology = null);
+        setTopology(null);
 
         Trial trial = cluster.ask(route, Trial.class);
         assertThat(trial.refused()).isFalse();
@@ -157,6 +154,13 @@ class TopologyTest {
         assertThat(cluster.server.events)
                 .anyMatch(event -> event.getMessage().contains(annotations.replaceFirst(":.*", ""))
                         && event.getMessage().contains(fault));
+    }
+
+    private void setTopology(TopologySpec topology) {
+        cluster.change(SchedulingPolicy.class, "default", policy -> {
+            policy.getSpec().topology = topology;
+            policy.getMetadata().setGeneration(policy.getMetadata().getGeneration() + 1);
+        });
     }
 
     private void makePair(String annotations) {
