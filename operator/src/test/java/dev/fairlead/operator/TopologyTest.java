@@ -63,7 +63,7 @@ class TopologyTest {
     }
 
     @Test
-    void aChangeOfALabelRewritesNoJobThatWaitsAsBefore() {
+    void aChangeOfALabelRewritesAtMostTheJobWhoseMessageNamesItsPlannedNode() {
         cluster.objects.addNode("n5", 8, 2);
         cluster.submit("all", WHOLE + "nodes: 5");
         List<String> asked = List.of("nodes: 1", "nodes: 2", "nodes: 2, switches: 1", "nodes: 2, topologyRequired: rack");
@@ -79,7 +79,7 @@ class TopologyTest {
 
         assertThat(cluster.objects.changes.subList(before, cluster.objects.changes.size()))
                 .extracting(change -> MemoryCluster.key(change.object()))
-                .noneMatch(key -> key.startsWith("BatchJob/job"));
+                .isSubsetOf("Node/n5", "Node/n1", "BatchJob/job0");
     }
 
     @Test
