@@ -14,6 +14,7 @@ public record SourceFile(String name, String text) {
         ASSOC_MGR,
         TOPOLOGY_CONF,
         TOPOLOGY_YAML,
+        RESERVATIONS,
         OTHER
     }
 
@@ -38,6 +39,8 @@ public record SourceFile(String name, String text) {
     private static final Pattern TOPOLOGY_YAML =
             Pattern.compile("\\A(?:\\s++|#.*+|%YAML.*+|---)*+[-\\[][\\s{]*+(?:\\S+:.*+\\s++){0,3}?[\"']?topology[\"']?\\h*:");
 
+    private static final Pattern RESERVATIONS =
+            Pattern.compile("(?m)^\\h*(ReservationName=|No reservations in the system)");
     private static final Pattern GRES = Pattern.compile("(?im)^([^#\\n]*\\h)?(Name|AutoDetect)\\h*=");
     private static final Pattern CONF = Pattern.compile(
             "(?im)^\\h*((NodeName|PartitionName|NodeSet|ClusterName|SlurmctldHost|ControlMachine|Priority\\w+|SelectType)\\h*=|Include\\h)");
@@ -57,6 +60,9 @@ public record SourceFile(String name, String text) {
         }
         if (TOPOLOGY_CONF.matcher(text).find()) {
             return Kind.TOPOLOGY_CONF;
+        }
+        if (RESERVATIONS.matcher(text).find()) {
+            return Kind.RESERVATIONS;
         }
         if (DUMP.matcher(text).find()) {
             return Kind.ACCOUNT_DUMP;
