@@ -72,9 +72,7 @@ public record Moment(
         var reservations = IdleCluster.reservations(resources, free).stream()
                 .flatMap(reading -> Stream.ofNullable(reading.reservation()))
                 .toList();
-        Snapshot reserved = new Snapshot(
-                now, free.policy(), free.usage(), free.fairShare(), free.nodes(), reservations, List.of(), List.of());
-        return new Moment(rules, reserved, Plan.NONE, List.of(), idle.reader);
+        return new Moment(rules, free.with(reservations), Plan.NONE, List.of(), idle.reader);
     }
 
     /** What one task comes to. That is costly if an update has made it differ from others. */
