@@ -11,9 +11,11 @@ import dev.fairlead.schedule.Decision.Forecast;
 import dev.fairlead.schedule.Decision.Victim;
 import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Obstacle;
 import dev.fairlead.select.PodSetsShape;
+import dev.fairlead.select.Shape;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -30,16 +32,27 @@ final class SlotBooker {
     private final PassInput input;
     private final BookingCalendar calendar;
     private final SlotFinder finder;
+    private final Patience patience;
     private final LimitFitter fitter;
+    private final NodeRequests nodeRequests;
     private final Effort effort;
     private final VictimSelector victimSelector;
     private final Backfill.Mode mode;
     private final Map<JobShape, Optional<Obstacle>> foreignPods = new HashMap<>();
 
-    SlotBooker(PassInput input, BookingCalendar calendar, SlotFinder finder, LimitFitter fitter, Effort effort) {
+    SlotBooker(
+            PassInput input,
+            BookingCalendar calendar,
+            SlotFinder finder,
+            Patience patience,
+            LimitFitter fitter,
+            NodeRequests nodeRequests,
+            Effort effort) {
+        this.nodeRequests = nodeRequests;
         this.input = input;
         this.calendar = calendar;
         this.finder = finder;
+        this.patience = patience;
         this.fitter = fitter;
         this.effort = effort;
         victimSelector = new VictimSelector(input, calendar);
@@ -49,7 +62,10 @@ final class SlotBooker {
     /** @param choices the job's routes at this place in the queue; nothing but a lack of room stops any of them */
     Outcome keepRoomFor(QueueEntry entry, List<PartitionChoice> choices) {
         WaitingEntry queued = entry.queued();
-        boolean reserves = entry.hasPreempted() || !input.rules().flags().reservesNothing(entry);
+        // A job that only new nodes could run would never get them without a slot.
+        boolean reserves = entry.hasPreempted()
+                || !input.rules().flags().reservesNothing(entry)
+                || choices.stream().allMatch(PartitionChoice::needsPools);
         if (!reserves && choices.stream().noneMatch(choice -> victimSelector.mightPreempt(queued.job, choice))) {
             return new Outcome(null, List.of());
         }
@@ -59,7 +75,9 @@ final class SlotBooker {
         }
         if (outcome.found() instanceof Booked booked) {
             SlotRequest request = queued.choices.get(booked.route()).request();
-            calendar.book(booked.slot(), mode == Backfill.Mode.WHOLE_NODES, request);
+            // Jobs that wait for a new node will share it, so it is not one node for each.
+            boolean wholeNodes = mode == Backfill.Mode.WHOLE_NODES && booked.newNodes() != NewNodes.AWAITED;
+            calendar.book(booked.slot(), wholeNodes, request);
         }
         if (outcome.found() == null || (mode == Backfill.Mode.OFF && outcome.found() instanceof Booked)) {
             choices.forEach(choice -> calendar.close(choice.request().job().nodes()));
@@ -88,7 +106,8 @@ final class SlotBooker {
         }
         boolean isPlannedTo = known instanceof Booked booked && booked.preempts();
         for (PartitionChoice choice : choices) {
-            if (victimSelector.mightPreempt(queued.job, choice) && effort.seeksVictims(isPlannedTo)) {
+            if ((victimSelector.mightPreempt(queued.job, choice) || mightPreemptOnceGrown(queued, choice))
+                    && effort.seeksVictims(isPlannedTo)) {
                 return preemptIfSooner(queued, choices);
             }
         }
@@ -115,21 +134,52 @@ final class SlotBooker {
             return new Outcome(unaided, List.of());
         }
         long otherwise = unaided instanceof Booked booked ? booked.slot().start() : Seconds.NEVER;
+        boolean awaitsCompact = unaided instanceof Booked booked
+                && patience.awaits(queued.job, queued.choices.get(booked.route()).request(), booked.slot());
         for (PartitionChoice choice : choices) {
-            Outcome outcome =
-                    victimSelector.mightPreempt(queued.job, choice) ? preempt(queued, choice, otherwise) : null;
+            Outcome outcome = victimSelector.mightPreempt(queued.job, choice) && !choice.needsPools()
+                    ? preempt(queued, choice, otherwise, awaitsCompact)
+                    : null;
             if (outcome != null) {
                 return outcome;
+            }
+        }
+        for (PartitionChoice choice : choices) {
+            Booked grown = !awaitsCompact && mightPreemptOnceGrown(queued, choice)
+                    ? preemptOnceGrown(queued, Objects.requireNonNull(choice.withPools()), otherwise)
+                    : null;
+            if (grown != null) {
+                return new Outcome(grown, List.of());
             }
         }
         return new Outcome(unaided, List.of());
     }
 
+    private boolean mightPreemptOnceGrown(WaitingEntry queued, PartitionChoice choice) {
+        PartitionChoice grown = choice.withPools();
+        return grown != null
+                && !(grown.request().job() instanceof Shape shape && shape.isSingleNode())
+                && victimSelector.mightPreempt(queued.job, grown);
+    }
+
+    /** For a gang that needs both victims and new nodes. Nobody is stopped for it until those have come. */
+    private @Nullable Booked preemptOnceGrown(WaitingEntry queued, PartitionChoice grown, long otherwise) {
+        long ready = input.boots().allReady(grown.allNodes());
+        LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, (bid, _) -> {
+            List<Candidate> victims = victimSelector.victimsFor(queued.job, grown, bid, ready, otherwise);
+            return victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, null));
+        });
+        Slot slot = fit.slot();
+        Booked booked = slot == null || slot.start() >= otherwise ? null : booked(grown, slot, true);
+        return booked == null || booked.newNodes() == NewNodes.NONE ? null : booked;
+    }
+
     /** Nobody is stopped until it is known that the job's limits let it have the very slot that they would leave. */
-    private @Nullable Outcome preempt(WaitingEntry queued, PartitionChoice choice, long otherwise) {
+    private @Nullable Outcome preempt(
+            WaitingEntry queued, PartitionChoice choice, long otherwise, boolean awaitsCompact) {
         Map<Slot, List<Candidate>> prices = new HashMap<>();
-        LimitFitter.Fit fit = fitter.fit(queued, choice, (bid, former) -> {
-            List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, otherwise);
+        LimitFitter.Search withVictims = (bid, former) -> {
+            List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, calendar.now(), otherwise);
             Slot slot =
                     victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, former));
             // The search for pod sets is not exact, and may miss the place that these victims would leave.
@@ -138,7 +188,8 @@ final class SlotBooker {
             }
             prices.put(slot, victims);
             return slot;
-        });
+        };
+        LimitFitter.Fit fit = fitter.fit(queued, choice, patience.preempting(queued, withVictims, awaitsCompact));
         if (fit.limit() != null) {
             victimSelector.giveUpFor(queued.job, choice);
         }
@@ -153,12 +204,26 @@ final class SlotBooker {
         Booked best = null;
         Cause limit = null;
         for (PartitionChoice choice : choices) {
-            LimitFitter.Fit fit = fitter.fit(queued, choice, finder::later);
+            if (choice.needsPools()) {
+                continue;
+            }
+            LimitFitter.Fit fit = fitter.fit(queued, choice, patience.later(queued));
             Slot slot = fit.slot();
             if (slot != null && (best == null || slot.start() < best.slot().start())) {
                 best = booked(choice, slot, false);
             }
             limit = limit == null ? fit.limit() : limit;
+        }
+        // Nodes are added only for a start that is sooner than any on the nodes that there are.
+        for (PartitionChoice choice : choices) {
+            PartitionChoice grown = choice.withPools();
+            long otherwise = best == null ? Seconds.NEVER : best.slot().start();
+            if (grown != null && input.boots().firstReady() < otherwise) {
+                LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, patience.later(queued));
+                Slot slot = fit.slot();
+                best = slot != null && slot.start() < otherwise ? booked(grown, slot, false) : best;
+                limit = limit == null ? fit.limit() : limit;
+            }
         }
         if (best != null) {
             return best;
@@ -166,7 +231,9 @@ final class SlotBooker {
         if (limit != null) {
             return new Blocked(limit, true);
         }
-        JobShape shape = choices.getFirst().request().job();
+        PartitionChoice first = choices.getFirst();
+        JobShape shape =
+                Objects.requireNonNullElse(first.withPools(), first).request().job();
         Cause cause = foreignPods
                 .computeIfAbsent(shape, JobShape::foreignPods)
                 .map(Cause::of)
@@ -181,6 +248,10 @@ final class SlotBooker {
                         choice.partition(),
                         input.site().namesOf(slot))
                 : null;
-        return new Booked(choice.index(), slot, forecast, preempts);
+        NewNodes newNodes = NewNodes.NONE;
+        if (input.site().absent.anyIn(slot, input.site().fleet.hosts())) {
+            newNodes = input.boots().delay(slot) ? NewNodes.AWAITED : NewNodes.USED;
+        }
+        return new Booked(choice.index(), slot, forecast, preempts, newNodes);
     }
 }

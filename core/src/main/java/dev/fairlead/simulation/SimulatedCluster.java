@@ -1,5 +1,6 @@
 package dev.fairlead.simulation;
 
+import dev.fairlead.cluster.Node;
 import dev.fairlead.policy.Admission;
 import dev.fairlead.policy.Admitted;
 import dev.fairlead.policy.Policy;
@@ -13,6 +14,7 @@ import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.simulation.History.Ending;
+import dev.fairlead.simulation.History.PoolNode;
 import dev.fairlead.simulation.History.Run;
 import dev.fairlead.simulation.History.Unstarted;
 import java.time.Instant;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for the operator and the kubelets: it holds the jobs, and carries out decisions without delay or fail. */
@@ -79,10 +82,10 @@ final class SimulatedCluster {
         queue.put(job.id(), new Queued(trace, job));
     }
 
-    void carryOut(Decision decision, Instant now) {
+    void carryOut(Decision decision, List<Node> nodes, Instant now) {
         Queued queued = Objects.requireNonNull(queue.get(decision.job()));
         switch (decision) {
-            case Decision.Start start -> start(queued, start, now);
+            case Decision.Start start -> start(queued, start, nodes, now);
             case Decision.Preempt preempt -> preempt.victims().forEach(victim -> stop(victim, now));
             case Decision.Wait wait -> {
                 queued.lastWord = wait;
@@ -93,7 +96,7 @@ final class SimulatedCluster {
         }
     }
 
-    private void start(Queued queued, Decision.Start start, Instant now) {
+    private void start(Queued queued, Decision.Start start, List<Node> nodes, Instant now) {
         queue.remove(start.job());
         long needed = queued.trace.runTime().toSeconds();
         long allowed = start.timeLimit().seconds();
@@ -110,7 +113,8 @@ final class SimulatedCluster {
                 end,
                 held,
                 start.backfilled(),
-                ending);
+                ending,
+                DomainsSpanned.countsOf(start.allocation(), policy.topology(), nodes));
         hold(new Busy(queued, queued.job.started(start, now), run, false));
         meter.change(run.payer(), start.partition(), held, 1, now);
         Standing standing = new Standing(start.partition(), run.payer().qos());
@@ -135,7 +139,8 @@ final class SimulatedCluster {
                     end,
                     run.held(),
                     run.backfilled(),
-                    Ending.PREEMPTED);
+                    Ending.PREEMPTED,
+                    run.domains());
         }
         byEnd.remove(old);
         hold(new Busy(old.from, old.job.endingBy(end), run, cutShort && victim.requeue()));
@@ -172,6 +177,13 @@ final class SimulatedCluster {
         return exemptionEnds.stream().findFirst();
     }
 
+    /** What the waiting jobs were last told. */
+    Stream<Decision.Forecast> forecasts() {
+        return queue.values().stream()
+                .flatMap(each -> Stream.ofNullable(each.lastWord))
+                .flatMap(wait -> Stream.ofNullable(wait.forecast()));
+    }
+
     boolean hasQueue() {
         return !queue.isEmpty();
     }
@@ -188,12 +200,12 @@ final class SimulatedCluster {
         return busy.values().stream().map(Busy::job).toList();
     }
 
-    History history(Tres capacity) {
+    History history(Tres capacity, List<PoolNode> poolNodes) {
         List<Unstarted> unstarted = new ArrayList<>(refused);
         for (Queued left : queue.values()) {
             Decision.Wait wait = Objects.requireNonNull(left.lastWord);
             unstarted.add(new Unstarted(left.trace, wait.reason().word(), wait.sentence()));
         }
-        return new History(policy, capacity, runs, unstarted);
+        return new History(policy, capacity, runs, unstarted, poolNodes);
     }
 }

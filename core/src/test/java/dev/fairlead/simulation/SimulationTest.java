@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.fairlead.cluster.Card;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeGres;
+import dev.fairlead.cluster.NodePool;
+import dev.fairlead.cluster.Topology;
 import dev.fairlead.policy.Accounts;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Partition;
@@ -168,6 +170,48 @@ class SimulationTest {
         assertThat(replay(nodes(1, 8)).runs())
                 .extracting(run -> minute(run.start()), Run::ending)
                 .containsExactly(tuple(0L, Ending.PREEMPTED), tuple(47L, Ending.COMPLETED));
+    }
+
+    @Test
+    void aPoolGrowsForTheQueueAndItsNodesCountFromTheRequestUntilTheyGo() {
+        submit(0, 30, "--gres=gpu:8 -t 30");
+        submit(10, 15, "-N3 --gres=gpu:8 -t 15");
+        submit(120, 15, "-N2 --gres=gpu:8 -t 15");
+        Setting setting = Setting.of(policy.build(), jobs);
+        NodePool pool = NodePool.of("spot", nodes(1, 8).getFirst(), 2, Duration.ofMinutes(5));
+        var autoscaling = new Autoscaling(List.of(pool), Duration.ofMinutes(10));
+
+        History history = Simulation.replay(
+                nodes(1, 8), autoscaling, setting.policy(), setting.jobs(), Duration.ofDays(1), _ -> {});
+
+        assertThat(history.runs()).extracting(run -> minute(run.start())).containsExactly(0L, 30L, 125L);
+        assertThat(history.poolNodes())
+                .extracting(node -> minute(node.from()), node -> minute(node.until()))
+                .containsExactly(tuple(25L, 55L), tuple(25L, 55L), tuple(120L, 150L));
+        assertThat(history.peakCapacity().get(Tres.GPU)).isEqualTo(24);
+        Summary summary = Summary.of(history);
+        assertThat(summary.nodeHours()).isEqualTo((140 + 3 * 30) / 60.0);
+        assertThat(summary.gpuUtilisation()).isEqualTo((30 + 3 * 15 + 2 * 15) / (140 + 30 + 30 + 20.0));
+    }
+
+    @Test
+    void aJobWaitsForItsRackAndTheDomainsThatJobsHadAreCounted() {
+        policy.weights(Weights.NONE).topology(new Topology(List.of(new Topology.Level("rack", "rack"))));
+        submit(0, 30, "-w n1,n3 --gres=gpu:8 -t 30");
+        submit(1, 30, "-N2 --gres=gpu:8 -t 30 --switches=1@60");
+        submit(2, 5, "--gres=gpu:8 -t 5");
+
+        History history = replay(nodes(4, 8).stream()
+                .map(node -> node.toBuilder()
+                        .labels(Map.of("rack", node.name().matches("n[12]") ? "a" : "b"))
+                        .build())
+                .toList());
+
+        assertThat(history.runs())
+                .extracting(run -> run.job().id(), run -> minute(run.start()))
+                .containsExactly(tuple("3", 2L), tuple("1", 0L), tuple("2", 30L));
+        assertThat(Summary.of(history).domainsSpanned())
+                .containsExactly(new DomainsSpanned("rack", new Spread(2, 1.5, 1, 2, 2)));
     }
 
     private void limitLab(Limits.Builder limits) {

@@ -56,7 +56,9 @@ public final class JobReader {
             if (job.getStatus() == null || job.getStatus().partition == null) {
                 requireRoomForStatus(job.getSpec());
             }
-            submission = Components.addedTo(submission(job, rules), job);
+            submission = TopologyReader.fitted(
+                    Components.addedTo(submission(job, rules), job),
+                    rules.policy().topology());
             submission.request().resolve(ResourceRules.DEFAULT);
             var _ = ScratchSpace.size(job.getSpec());
             if (job.getSpec().template != null) {
@@ -200,6 +202,10 @@ public final class JobReader {
                 case EXCLUDE -> spec.exclude;
                 case TIME_LIMIT -> spec.timeLimit == null ? frozenTimeLimit : spec.timeLimit;
                 case TIME_MIN -> spec.timeMin;
+                case TOPOLOGY_REQUIRED -> spec.topologyRequired;
+                case TOPOLOGY_PREFERRED -> spec.topologyPreferred;
+                case SWITCHES -> spec.switches;
+                case SEGMENT -> spec.segment;
             };
             Fields.text(value).ifPresent(text -> values.put(option, text));
         }

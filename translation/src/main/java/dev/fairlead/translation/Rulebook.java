@@ -8,6 +8,7 @@ import dev.fairlead.api.AccountSpec;
 import dev.fairlead.api.AssociationSpec;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.Identity;
+import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PartitionSpec;
 import dev.fairlead.api.Qos;
@@ -45,6 +46,7 @@ public final class Rulebook {
     private final ImportedBudgets importedBudgets = new ImportedBudgets();
     private final Policy policy;
     private final NodePrograms programs;
+    private final DeclaredPools pools;
     private final SettingsReader.Others others;
     private final Map<Plain, PodNeeds> plainNeeds = new ConcurrentHashMap<>();
 
@@ -107,6 +109,7 @@ public final class Rulebook {
         others = read;
         policy = builder.accounts(new AccountTree(accounts, accountFaults)).build();
         programs = new NodePrograms(distinct, policy);
+        pools = new DeclaredPools(distinct, (profile, fault) -> problems.put(key(profile), fault));
         distinct.forEach(resource -> brokenLink(resource).ifPresent(link -> problems.putIfAbsent(key(resource), link)));
     }
 
@@ -146,6 +149,8 @@ public final class Rulebook {
                                 partition,
                                 partition.getSpec().isDefault,
                                 policy.defaultPartition().map(dev.fairlead.policy.Partition::name)));
+            case NodeProfile profile
+            when profile.getSpec() != null -> TopologyReader.problem(profile.getSpec(), policy.topology());
             default -> Optional.empty();
         };
     }
@@ -195,6 +200,10 @@ public final class Rulebook {
 
     public NodePrograms programs() {
         return programs;
+    }
+
+    public DeclaredPools pools() {
+        return pools;
     }
 
     public People people() {

@@ -2,6 +2,7 @@ package dev.fairlead.cli.simulate;
 
 import dev.fairlead.request.Tres;
 import dev.fairlead.simulation.AccountShare;
+import dev.fairlead.simulation.DomainsSpanned;
 import dev.fairlead.simulation.Spread;
 import dev.fairlead.simulation.Summary;
 import java.util.ArrayList;
@@ -16,19 +17,20 @@ import java.util.stream.Stream;
 record SimulationReport(String trace, int jobs, List<Replay> replays, List<String> notes) {
 
     String headline() {
-        Tres capacity = replays.getFirst().history().capacity();
+        Tres capacity = replays.getFirst().history().peakCapacity();
         return String.format(
                 Locale.ROOT,
-                "%,d jobs from %s on %,.0f nodes with %,.0f CPUs and %,.0f GPUs",
+                "%,d jobs from %s on %s%,.0f nodes with %,.0f CPUs and %,.0f GPUs",
                 jobs,
                 trace,
+                replays.getFirst().history().poolNodes().isEmpty() ? "" : "up to ",
                 capacity.get(Tres.NODE),
                 capacity.get(Tres.CPU),
                 capacity.get(Tres.GPU));
     }
 
     boolean hasGpus() {
-        return replays.stream().anyMatch(replay -> replay.history().capacity().has(Tres.GPU));
+        return replays.stream().anyMatch(replay -> replay.history().peakCapacity().has(Tres.GPU));
     }
 
     List<List<String>> figures() {
@@ -50,11 +52,19 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
             rows.add(row("  while jobs waited", summary -> percent(summary.gpuUtilisationWhileWaiting())));
         }
         rows.add(row("CPU utilisation", summary -> percent(summary.cpuUtilisation())));
+        if (replays.stream().anyMatch(replay -> !replay.history().poolNodes().isEmpty())) {
+            rows.add(row("Node-hours", summary -> String.format(Locale.ROOT, "%,.1f", summary.nodeHours())));
+        }
         rows.add(row("Wait, mean", summary -> time(summary.waitSeconds(), Spread::mean)));
         rows.add(row("  median", summary -> time(summary.waitSeconds(), Spread::median)));
         rows.add(row("  95th percentile", summary -> time(summary.waitSeconds(), Spread::p95)));
         rows.add(row("  longest", summary -> time(summary.waitSeconds(), Spread::max)));
         rows.add(row("  longest of multi-node jobs", summary -> time(summary.wideWaitSeconds(), Spread::max)));
+        replays.stream()
+                .flatMap(replay -> replay.summary().domainsSpanned().stream())
+                .map(DomainsSpanned::level)
+                .distinct()
+                .forEach(level -> rows.add(row("Mean span of multi-node jobs, by " + level, each -> span(each, level))));
         rows.add(row(
                 "Slowdown, mean",
                 summary -> String.format(Locale.ROOT, "%.2f", summary.slowdown().mean())));
@@ -65,6 +75,14 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
                 "  started later than estimated",
                 summary -> summary.estimateErrorSeconds().count() == 0 ? "-" : percent(summary.startedLate())));
         return rows;
+    }
+
+    private static String span(Summary summary, String level) {
+        return summary.domainsSpanned().stream()
+                .filter(spanned -> spanned.level().equals(level) && spanned.domains().count() > 0)
+                .map(spanned -> String.format(Locale.ROOT, "%.2f", spanned.domains().mean()))
+                .findFirst()
+                .orElse("-");
     }
 
     List<List<String>> accounts() {

@@ -152,6 +152,12 @@ record ScontrolShow(
         return 0;
     }
 
+    /** As in Slurm, a name that matches nothing is no failure. */
+    int topology(String name) {
+        new TopologyListing(view(), shell).print(name, options);
+        return 0;
+    }
+
     /** Slurm has only text of it, and prints that whatever is asked. */
     int config() {
         Map<String, Object> config = ConfigTable.of(session.rules());

@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -58,7 +59,9 @@ public record Moment(
                 nodes,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                Map.of(),
+                rules.pools().with(nodes));
         return new Moment(rules, snapshot, Plan.NONE, List.of(), job -> JobReader.read(job, rules));
     }
 
@@ -69,9 +72,7 @@ public record Moment(
         var reservations = IdleCluster.reservations(resources, free).stream()
                 .flatMap(reading -> Stream.ofNullable(reading.reservation()))
                 .toList();
-        Snapshot reserved = new Snapshot(
-                now, free.policy(), free.usage(), free.fairShare(), free.nodes(), reservations, List.of(), List.of());
-        return new Moment(rules, reserved, Plan.NONE, List.of(), idle.reader);
+        return new Moment(rules, free.with(reservations), Plan.NONE, List.of(), idle.reader);
     }
 
     /** What one task comes to. That is costly if an update has made it differ from others. */
@@ -95,6 +96,6 @@ public record Moment(
     }
 
     Multifactor multifactor() {
-        return Sizes.of(snapshot.nodes(), rules.policy()).multifactor(rules.policy(), snapshot.fairShare());
+        return Sizes.of(snapshot.nodesAtFullSize(), rules.policy()).multifactor(rules.policy(), snapshot.fairShare());
     }
 }

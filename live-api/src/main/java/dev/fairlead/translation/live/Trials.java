@@ -18,6 +18,7 @@ import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.schedule.Scheduler;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
+import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
 import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.JobReading;
@@ -26,6 +27,7 @@ import dev.fairlead.usage.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -100,7 +102,11 @@ final class Trials {
                         real.nodes(),
                         real.reservations(),
                         List.of(),
-                        List.of(waiting));
+                        List.of(waiting),
+                        Map.of(),
+                        real.pools().stream()
+                                .map(pool -> pool.withBackoff(null))
+                                .toList());
                 yield decideAlone(empty) instanceof Decision.Wait wait
                         ? new Trial(
                                 wait.reason().kind() != ReasonKind.CAPACITY,
@@ -111,6 +117,16 @@ final class Trials {
                         : new Trial(false, Reason.NONE.word(), "", note, null);
             }
         };
+    }
+
+    /** Slurm too takes these options where there is no topology. */
+    static Optional<String> ignoredTopology(BatchJob job, Moment moment) {
+        boolean isIgnored = moment.rules().policy().topology().isFlat()
+                && Components.specs(job.getSpec()).stream()
+                        .anyMatch(spec -> spec.switches != null || spec.segment != null);
+        return isIgnored
+                ? Optional.of("--switches and --segment are ignored: the SchedulingPolicy has no topology")
+                : Optional.empty();
     }
 
     private Decision decideAlone(Snapshot empty) {
@@ -257,7 +273,8 @@ final class Trials {
                 real.reservations(),
                 real.running(),
                 waiting,
-                real.healthChecks());
+                real.healthChecks(),
+                real.pools());
     }
 
     private static long nextNumber(Moment moment) {

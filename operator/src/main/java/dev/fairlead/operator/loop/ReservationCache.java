@@ -20,6 +20,7 @@ final class ReservationCache {
         if (readFor == null
                 || readVersion != policy.version()
                 || readFor.now().getEpochSecond() != snapshot.now().getEpochSecond()
+                || !readFor.pools().equals(snapshot.pools())
                 || !readFor.nodes().equals(snapshot.nodes())) {
             readFor = snapshot.with(inForce);
             readVersion = policy.version();

@@ -53,7 +53,10 @@ public final class Omissions {
                     "access is a matter of RBAC, and of allowAccounts"),
             Map.entry("oversubscribe|shared", "jobs share nodes by cores, memory and cards, and never share a core"),
             Map.entry(
-                    "cores|cpus|links|topology.*|switchtype|corespec.*|cpuspec.*|cpubind",
+                    "topology", "all partitions have one topology, which comes from topology.conf or topology.yaml"),
+            Map.entry("topologyparam", "every job is as compact as it can be at once, and may span any switches"),
+            Map.entry(
+                    "cores|cpus|links|switchtype|corespec.*|cpuspec.*|cpubind",
                     "cores and links are left to the kubelet and the device plugin"),
             Map.entry("flags", "the device plugin finds the cards, and the other flags have no counterpart"),
             Map.entry("mail(prog|domain)", "mail is set in the chart (see docs/mail.md)"),
