@@ -23,7 +23,7 @@ public record Topology(List<Level> levels, Duration defaultPatience) {
 
     public static final Topology FLAT = new Topology(List.of());
 
-    /** @param name a noun, such as {@code rack}, by which jobs and sentences call it */
+    /** Its name is a noun, such as {@code rack}, by which jobs and sentences call it. */
     public record Level(String name, String label) {}
 
     public Topology {

@@ -126,22 +126,19 @@ final class DomainPicker {
     }
 
     private List<Portion> closestOf(List<Portion> offers, Comparator<DomainRoom> order) {
-        record Choice(DomainRoom room, List<Portion> offers, int[] spread) {}
-        Comparator<Choice> better =
-                Comparator.comparing(Choice::spread, Arrays::compare).thenComparing(Choice::room, order);
         for (int level = finestToNarrow(); level >= rule.within(); level--) {
-            Choice best = null;
-            for (DomainRoom room : rooms(offers, level)) {
+            List<Portion> best = List.of();
+            int[] least = {Integer.MAX_VALUE};
+            for (DomainRoom room : rooms(offers, level).stream().sorted(order).toList()) {
                 List<Portion> chosen = holds(room) ? narrowed(room.offers(), level, order) : List.of();
-                if (!chosen.isEmpty()) {
-                    Choice choice = new Choice(room, chosen, spreadOf(chosen, level));
-                    best = best == null || better.compare(choice, best) < 0 ? choice : best;
+                int[] spread = chosen.isEmpty() ? least : spreadOf(chosen, level);
+                if (Arrays.compare(spread, least) < 0) {
+                    best = chosen;
+                    least = spread;
                 }
             }
-            if (best != null) {
-                return rule.hasSegments()
-                        ? new SegmentPicker(rule, required, cost).inOrder(best.offers, order)
-                        : best.offers;
+            if (!best.isEmpty()) {
+                return rule.hasSegments() ? new SegmentPicker(rule, required, cost).inOrder(best, order) : best;
             }
         }
         return List.of();

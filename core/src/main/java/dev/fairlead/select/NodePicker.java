@@ -13,7 +13,7 @@ public final class NodePicker {
 
     private NodePicker() {}
 
-    /** @param capacities at least one, all of one weight */
+    /** There must be at least one capacity, and all of one weight. */
     public static Portion best(Shape shape, List<Portion> capacities, Selector selector) {
         double[] costs = new double[capacities.size()];
         int best = 0;

@@ -73,7 +73,8 @@ public final class PodSetsRoom {
             here[set] = room == null ? 0 : job.capacity(set, room);
             totals[set] += here[set] - capacities[set][host];
             ableNodes[set] += Integer.signum(here[set]) - Integer.signum(capacities[set][host]);
-            if (tallies[set] instanceof DomainTally tally) {
+            DomainTally tally = tallies[set];
+            if (tally != null) {
                 tally.note(host, capacities[set][host], here[set]);
             }
             capacities[set][host] = here[set];
@@ -94,8 +95,9 @@ public final class PodSetsRoom {
 
     /** False if it is plain that this pod set would not fit even by itself. */
     public boolean mightSuffice(int set) {
+        DomainTally tally = tallies[set];
         return totals[set] >= unplaced[set]
-                && !(tallies[set] instanceof DomainTally tally && unplaced[set] == job.units(set) && !tally.mightSuffice())
+                && (tally == null || unplaced[set] < job.units(set) || tally.mightSuffice())
                 && (job.isWorkload() || ableNodes[set] >= job.podSets().get(set).minNodes());
     }
 

@@ -91,7 +91,7 @@ final class SegmentPicker {
                 }
             }
         }
-        return segments;
+        return List.copyOf(segments);
     }
 
     /** One portion for each node; or none if there are too few segments, or a named node would be left out. */

@@ -9,7 +9,7 @@ final class TrainingStream {
         /** Jobs below 8 nodes do 19% of the work. */
         static final Mix USUAL = new Mix(55, 25, 14);
 
-        /** They do 6%, too little to fill the two nodes that segments of 4 and 16 leave in each rack. */
+        /** They do 5%, too little to fill the two nodes that segments of 4 and 16 leave in each rack. */
         static final Mix FEW_SMALL = new Mix(35, 15, 34);
     }
 

@@ -62,7 +62,7 @@ class PreferredTopologyTest {
     void aJobThatGainsNoAgeYetIsNoMorePatientForThat() {
         var cluster = halfBusyRacks();
         var job = cluster.enqueue("alice", JobText.parse("-N4 --switches=1@10" + WHOLE));
-        job.waiting = job.waiting.withEligible(cluster.now().plus(ofMinutes(600)));
+        job.waiting = job.waiting.withEligible(cluster.now().plus(ofMinutes(100)));
 
         cluster.settle();
 

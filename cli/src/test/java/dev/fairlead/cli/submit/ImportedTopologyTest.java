@@ -158,6 +158,9 @@ class ImportedTopologyTest {
             JsonNode report = new ObjectMapper().readTree(run.out()).at("/policies/0");
             assertThat(report.path("started").asInt()).as(run.err()).isEqualTo(3);
             assertThat(report.at("/waitSeconds/mean").asDouble() > 0).as(last).isEqualTo(!last.equals(",,"));
+            assertThat(report.at("/domainsSpanned/1/domains/max").asInt()).isEqualTo(last.equals(",,") ? 2 : 1);
+            assertThat(Run.of("simulate", "--from", site.toString(), trace.toString()).out())
+                    .containsPattern("Mean span of multi-node jobs, by leaf +" + (last.equals(",,") ? "1.33" : "1.00"));
         }
     }
 
