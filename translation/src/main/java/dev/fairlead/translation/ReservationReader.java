@@ -179,7 +179,9 @@ public final class ReservationReader {
             throw new InvalidRequestException("there is no partition " + spec.partition).at("spec.partition");
         }
         Optional<Set<String>> named = namedIn(spec);
-        return cluster.nodes().stream()
+        // A pool's new node would fall into the reservation as it came, so none must be bought for a job outside.
+        List<Node> nodes = spec.nodeCount == null && named.isEmpty() ? cluster.nodesAtFullSize() : cluster.nodes();
+        return nodes.stream()
                 .filter(node -> named.isEmpty() || named.get().contains(node.name()))
                 .filter(node -> node.labels().entrySet().containsAll(spec.nodeSelector.entrySet()))
                 .filter(node -> partition == null || partition.nodes().contains(node.name(), node.labels()))
