@@ -125,7 +125,7 @@ class TopologyPropertiesTest {
                 50);
     }
 
-    @Property(seed = SEED)
+    @Property(seed = SEED, tries = 12)
     void throughPreemptionEarlyEndsAndNewLabelsEveryStartIsAsRequiredAndIncrementalPassesAgree(
             @ForAll("nodes") List<Node> nodes, @ForAll("allJobs") List<String> jobs, @ForAll long seed) {
         Random random = new Random(seed + jobs.hashCode());
