@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** When each absent node could run its first job, as of one pass. Until then it has a window that admits no job. */
 final class BootWindows {
@@ -74,8 +75,7 @@ final class BootWindows {
     /** Those of the slot's absent nodes, by the names of their pools. */
     List<Boot> of(Slot slot) {
         return slot.claims().stream()
-                .map(claim -> byHost.get(claim.host()))
-                .filter(Objects::nonNull)
+                .flatMap(claim -> Stream.ofNullable(byHost.get(claim.host())))
                 .sorted(Comparator.comparing(boot -> boot.pool().name()))
                 .toList();
     }

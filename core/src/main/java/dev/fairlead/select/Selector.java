@@ -28,7 +28,7 @@ public final class Selector {
         this(fleet, mix, new BitSet());
     }
 
-    /** @param absent the hosts that would have to be added, of which one that has a job already is preferred */
+    /** Of the absent hosts, which would have to be added, it prefers one that has a job already. */
     public Selector(Fleet fleet, RequestMix mix, BitSet absent) {
         this.absent = absent;
         this.fleet = fleet;
@@ -37,8 +37,7 @@ public final class Selector {
 
     /** Lower is better. Costs compare only between nodes of one weight. */
     public double cost(Shape shape, FreeResources room, int units) {
-        boolean addsNode =
-                absent.get(room.host().index()) && room.pods() == room.empty().pods();
+        boolean addsNode = absent.get(room.host().index()) && room.hasNoJob();
         return placementCost(shape, room, units) + (addsNode ? ONE_MORE_NODE : 0);
     }
 

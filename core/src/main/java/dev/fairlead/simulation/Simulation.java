@@ -32,7 +32,7 @@ public final class Simulation {
     /** The wall clock must have no say in a replay. */
     private static final Duration AMPLE_BUDGET = Duration.ofDays(1);
 
-    private final SimulatedNodes nodes;
+    private final ReplayNodes nodes;
     private final @Nullable Function<Snapshot, Scaling> otherRule;
     private final Policy policy;
     private final Duration interval;
@@ -47,7 +47,7 @@ public final class Simulation {
     private Instant renewalDue = Instant.MIN;
 
     private Simulation(List<Node> nodes, Autoscaling autoscaling, Policy policy, Duration interval, Instant begin) {
-        this.nodes = new SimulatedNodes(nodes, autoscaling, begin);
+        this.nodes = new ReplayNodes(nodes, autoscaling, begin);
         otherRule = autoscaling.otherRule();
         this.policy = policy;
         this.interval = interval;

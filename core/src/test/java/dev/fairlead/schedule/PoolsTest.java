@@ -17,6 +17,8 @@ import dev.fairlead.policy.Backfill;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Preemption;
+import dev.fairlead.policy.Qos;
+import dev.fairlead.policy.QosFlag;
 import dev.fairlead.policy.Terms;
 import dev.fairlead.schedule.Scaling.Request;
 import dev.fairlead.schedule.TestJob.State;
@@ -167,6 +169,16 @@ class PoolsTest {
 
         assertThat(cluster.submit("--gres=gpu:1 -t 10")).waitsFor(PRIORITY);
         assertThat(scaling().requests()).isEmpty();
+    }
+
+    @Test
+    void aJobThatReservesNothingGetsNodesOnlyIfThereAreNoneOfItsKind() {
+        cluster.policy(policy -> policy.qos(
+                Qos.named("normal").flags(Set.of(QosFlag.NO_RESERVE)).build()));
+        cluster.nodes("n1", "gpu:4").pool(spot(4)).submit(2, "--gres=gpu:4 -t 60");
+        var large = cluster.submit(WHOLE_NODE);
+
+        assertThat(scaling().requests()).containsExactly(new Request(large.id, Map.of("spot", 1)));
     }
 
     @Test

@@ -18,11 +18,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The nodes of a replay: those that are always there, and those of its pools. */
-final class SimulatedNodes {
+final class ReplayNodes {
     private final List<Node> fixed;
     private final List<SimulatedPool> pools;
 
-    SimulatedNodes(List<Node> nodes, Autoscaling autoscaling, Instant begin) {
+    ReplayNodes(List<Node> nodes, Autoscaling autoscaling, Instant begin) {
         Map<String, Node> byName = new LinkedHashMap<>();
         nodes.forEach(node -> byName.put(node.name(), node));
         pools = autoscaling.pools().stream()
