@@ -34,7 +34,8 @@ class PoolCommandsTest {
         assertThat(fits.code()).as(fits.err()).isZero();
         assertThat(fits.err()).contains("new:h100-[1-16]");
 
-        assertThat(run("sbatch --test-only -N17 --gres=gpu:h100:8 -t 60 --wrap=true").code())
+        assertThat(run("sbatch --test-only -N17 --gres=gpu:h100:8 -t 60 --wrap=true")
+                        .code())
                 .isOne();
     }
 

@@ -74,6 +74,8 @@ public record Topology(List<Level> levels, Duration defaultPatience) {
 
     /** A node's value for each level, coarsest first; empty text where it has none. */
     public List<String> pathOf(Map<String, String> labels) {
-        return levels.stream().map(level -> labels.getOrDefault(level.label, "")).toList();
+        return levels.stream()
+                .map(level -> labels.getOrDefault(level.label, ""))
+                .toList();
     }
 }

@@ -76,9 +76,9 @@ public record Route(
 
     /** For a route that has none yet. */
     Route withJobWide(JobWideRequest asked) {
-        var wide =
-                JobWideRequest.of(asked.licenses(), asked.prefer(), asked.exclusiveUser() || partition.exclusiveUser())
-                        .withTopology(asked.topology());
+        var wide = JobWideRequest.of(
+                        asked.licenses(), asked.prefer(), asked.exclusiveUser() || partition.exclusiveUser())
+                .withTopology(asked.topology());
         if (wide.equals(jobWide)) {
             return this;
         }

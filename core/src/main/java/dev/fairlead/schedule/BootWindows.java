@@ -67,7 +67,9 @@ final class BootWindows {
     long allReady(HostSet nodes) {
         long ready = now;
         for (Map.Entry<Integer, Boot> each : byHost.entrySet()) {
-            ready = nodes.contains(each.getKey()) ? Math.max(ready, each.getValue().ready()) : ready;
+            ready = nodes.contains(each.getKey())
+                    ? Math.max(ready, each.getValue().ready())
+                    : ready;
         }
         return ready;
     }

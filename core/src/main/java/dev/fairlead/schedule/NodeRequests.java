@@ -69,9 +69,7 @@ final class NodeRequests {
         }
         PartitionChoice choice = queued.choices.get(booked.route());
         Slot slot = booked.slot();
-        boolean asks = booked.newNodes() != NewNodes.NONE
-                && input.boots().areDue(slot)
-                && !isClosedTo(slot);
+        boolean asks = booked.newNodes() != NewNodes.NONE && input.boots().areDue(slot) && !isClosedTo(slot);
         if (asks) {
             asked.add(new Asked(queued, slot));
         } else if (isStrict && slot.start() > horizon) {

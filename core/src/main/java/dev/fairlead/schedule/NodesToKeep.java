@@ -26,7 +26,8 @@ final class NodesToKeep {
             if (queued.found instanceof Booked booked) {
                 Slot slot = booked.slot();
                 input.site().namesOf(slot).forEach(node -> firstUse.merge(node, slot.start(), Math::min));
-                needed.addAll(queued.choices.get(booked.route()).route().demand().nodeList());
+                needed.addAll(
+                        queued.choices.get(booked.route()).route().demand().nodeList());
             }
         }
         asked.forEach(slot -> needed.addAll(input.site().namesOf(slot)));
@@ -36,7 +37,9 @@ final class NodesToKeep {
                 if (!reservation.maintenance()
                         && !reservation.endedBy(snapshot.now())
                         && !holdsAll(reservation, pool, input.site().absent)) {
-                    pool.members().stream().filter(reservation.nodes()::contains).forEach(keep::add);
+                    pool.members().stream()
+                            .filter(reservation.nodes()::contains)
+                            .forEach(keep::add);
                 }
             }
             long soon = input.now() + pool.keepAhead().toSeconds();

@@ -98,7 +98,11 @@ final class PreparedNodes {
                     choices.size(),
                     route,
                     request,
-                    request.job().obstacle().flatMap(_ -> shape.obstacle()).map(Cause::of).orElse(null),
+                    request.job()
+                            .obstacle()
+                            .flatMap(_ -> shape.obstacle())
+                            .map(Cause::of)
+                            .orElse(null),
                     behind,
                     preferred(job, route, ask, behind),
                     grown == null || !grown.nodes().intersects(absentHosts)

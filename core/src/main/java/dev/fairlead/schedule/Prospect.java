@@ -22,7 +22,8 @@ sealed interface Prospect {
      * @param forecast null if the slot lies behind a job that has no time limit
      * @param preempts the slot is there only if running jobs are stopped
      */
-    record Booked(int route, Slot slot, @Nullable Forecast forecast, boolean preempts, NewNodes newNodes) implements Prospect {}
+    record Booked(int route, Slot slot, @Nullable Forecast forecast, boolean preempts, NewNodes newNodes)
+            implements Prospect {}
 
     /**
      * There will be no room that it may have, however long it waits for the jobs ahead.

@@ -135,7 +135,8 @@ final class SlotBooker {
         }
         long otherwise = unaided instanceof Booked booked ? booked.slot().start() : Seconds.NEVER;
         boolean awaitsCompact = unaided instanceof Booked booked
-                && patience.awaits(queued.job, queued.choices.get(booked.route()).request(), booked.slot());
+                && patience.awaits(
+                        queued.job, queued.choices.get(booked.route()).request(), booked.slot());
         for (PartitionChoice choice : choices) {
             Outcome outcome = victimSelector.mightPreempt(queued.job, choice) && !choice.needsPools()
                     ? preempt(queued, choice, otherwise, awaitsCompact)

@@ -62,9 +62,11 @@ final class DomainLayout {
         return !shape.domainRule().binds()
                 ? most
                 : most
-                        - DomainPicker.firstThat(most - shape.minNodes(), fewer -> !picker(most - fewer, _ -> 0)
-                                .cheapestOfEach(capacities)
-                                .isEmpty());
+                        - DomainPicker.firstThat(
+                                most - shape.minNodes(),
+                                fewer -> !picker(most - fewer, _ -> 0)
+                                        .cheapestOfEach(capacities)
+                                        .isEmpty());
     }
 
     private DomainPicker picker(int nodes, ToDoubleFunction<Portion> costOfOffer) {

@@ -53,8 +53,9 @@ final class DomainPicker {
                 .distinct()
                 .sorted()
                 .toArray();
-        int lightest = firstThat(weights.length - 1, place -> !closestOf(upTo(weights[place], offers), order)
-                .isEmpty());
+        int lightest = firstThat(
+                weights.length - 1,
+                place -> !closestOf(upTo(weights[place], offers), order).isEmpty());
         return weights.length < 2
                 ? closestOf(offers, order)
                 : ofSeveralWeights(upTo(weights[lightest], offers), weights[lightest], order);
@@ -63,7 +64,9 @@ final class DomainPicker {
     /** As without domains, all the lighter nodes are taken first; or if the rule binds, the domains that have most. */
     private List<Portion> ofSeveralWeights(List<Portion> offers, int heaviest, Comparator<DomainRoom> order) {
         BitSet lighter = (BitSet) required.clone();
-        offers.stream().filter(offer -> offer.room().host().weight() < heaviest).forEach(offer -> lighter.set(offer.host()));
+        offers.stream()
+                .filter(offer -> offer.room().host().weight() < heaviest)
+                .forEach(offer -> lighter.set(offer.host()));
         if (!rule.binds() && lighter.cardinality() < rule.size().maxNodes()) {
             return new DomainPicker(rule, nodes, lighter, accepts, cost).closestOf(offers, order);
         }
@@ -91,7 +94,8 @@ final class DomainPicker {
     private List<Portion> cheapestSpan(DomainRoom room) {
         record Priced(DomainRoom room, double cost) {}
         List<Portion> cheapest = offersOf(rooms(room.offers(), rule.spanLevel()).stream()
-                .map(each -> new Priced(each, each.offers().stream().mapToDouble(cost).sum() / each.units()))
+                .map(each -> new Priced(
+                        each, each.offers().stream().mapToDouble(cost).sum() / each.units()))
                 .sorted(Comparator.comparing(Priced::room, DomainRoom.NAMED_FIRST)
                         .thenComparingDouble(Priced::cost)
                         .thenComparingInt(each -> -each.room.units()))

@@ -108,7 +108,8 @@ final class NodeOrder {
             }
         }
         DomainRule rule = room.job().domainRule(set);
-        if (rule.binds() || (choice == Choice.CLOSEST && room.job().podSets().get(set).keepsClose())) {
+        if (rule.binds()
+                || (choice == Choice.CLOSEST && room.job().podSets().get(set).keepsClose())) {
             portions = inDomains(rule, portions, choice, portion -> cost.applyAsDouble(portion.host()));
         }
         List<Offer> offers = new ArrayList<>();

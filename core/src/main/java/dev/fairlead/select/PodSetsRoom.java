@@ -115,12 +115,15 @@ public final class PodSetsRoom {
         double share = (double) hosts.length / job.minNodes();
         for (int set = 0; set < sets; set++) {
             int[] ofSet = capacities[set];
-            share = Math.min(share, IntStream.of(hosts).mapToDouble(host -> ofSet[host]).sum() / unplaced[set]);
+            share = Math.min(
+                    share, IntStream.of(hosts).mapToDouble(host -> ofSet[host]).sum() / unplaced[set]);
         }
         for (int resource = 0; resource < supply.length; resource++) {
             long[] ofResource = supplies[resource];
             long taken = job.sharedResources().get(resource).takenBy(unplaced);
-            double offered = IntStream.of(hosts).mapToDouble(host -> (double) ofResource[host]).sum();
+            double offered = IntStream.of(hosts)
+                    .mapToDouble(host -> (double) ofResource[host])
+                    .sum();
             share = taken == 0 ? share : Math.min(share, offered / (double) taken);
         }
         return share;

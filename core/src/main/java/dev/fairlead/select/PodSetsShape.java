@@ -59,7 +59,8 @@ public final class PodSetsShape implements JobShape {
         DomainRule rule = podSet(set) instanceof PodSet.Pods pods
                 ? DomainRule.ofPods(fleet.domains(), asked, pods.count())
                 : podSets.get(set).domainRule();
-        return new Compactness.Part(set, podSets.size() == 1 ? null : podSet(set).describe(), asked, rule);
+        return new Compactness.Part(
+                set, podSets.size() == 1 ? null : podSet(set).describe(), asked, rule);
     }
 
     @Override

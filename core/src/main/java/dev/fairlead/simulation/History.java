@@ -118,8 +118,8 @@ public record History(
         long last = clock.applyAsLong(end());
         double offered = capacity.get(resource) * (last - first);
         for (PoolNode node : poolNodes) {
-            long seconds = Math.min(last, clock.applyAsLong(node.until()))
-                    - Math.max(first, clock.applyAsLong(node.from()));
+            long seconds =
+                    Math.min(last, clock.applyAsLong(node.until())) - Math.max(first, clock.applyAsLong(node.from()));
             offered += node.size().get(resource) * Math.max(0, seconds);
         }
         return offered;
@@ -127,7 +127,8 @@ public record History(
 
     /** With the time that the nodes of pools took to come, and to go after the last end. */
     double nodeHours() {
-        double seconds = capacity.get(Tres.NODE) * Duration.between(begin(), end()).toSeconds();
+        double seconds =
+                capacity.get(Tres.NODE) * Duration.between(begin(), end()).toSeconds();
         for (PoolNode node : poolNodes) {
             seconds += (double) Duration.between(node.from(), node.until()).toSeconds();
         }

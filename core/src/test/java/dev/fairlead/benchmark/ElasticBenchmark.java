@@ -59,7 +59,8 @@ final class ElasticBenchmark {
         List<NodePool> pools = List.of(NodePool.of(POOL, template, maxNodes, BOOT_TIME));
         Function<Function<Snapshot, Scaling>, Autoscaling> by = rule -> new Autoscaling(pools, SCALE_DOWN_AFTER, rule);
         double gpuHours = jobs.stream()
-                        .mapToDouble(job -> gpusOf(setting.policy(), job) * job.runTime().toSeconds())
+                        .mapToDouble(job ->
+                                gpusOf(setting.policy(), job) * job.runTime().toSeconds())
                         .sum()
                 / 3600;
         figures.add(trace + "_jobs", jobs.size(), 0)

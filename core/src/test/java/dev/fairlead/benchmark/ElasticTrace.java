@@ -36,7 +36,8 @@ final class ElasticTrace {
 
     List<TraceJob> helios(Path traces) throws IOException {
         return rows(traces.resolve("helios-venus/helios_venus_2vc_sept.csv")).stream()
-                .map(row -> job(Instant.ofEpochSecond(Long.parseLong(row[4]) / 1_000_000), row[8], row[5], row[2], row[1]))
+                .map(row ->
+                        job(Instant.ofEpochSecond(Long.parseLong(row[4]) / 1_000_000), row[8], row[5], row[2], row[1]))
                 .toList();
     }
 
@@ -61,7 +62,8 @@ final class ElasticTrace {
     /** As {@code --time-limits rounded} does. */
     private static long roundedMinutes(long seconds) {
         return LongStream.concat(
-                        LongStream.of(15, 60, 240, 720, 1440, 2880, 5760), LongStream.iterate(WEEK, last -> last + WEEK))
+                        LongStream.of(15, 60, 240, 720, 1440, 2880, 5760),
+                        LongStream.iterate(WEEK, last -> last + WEEK))
                 .filter(minutes -> minutes * 60 >= seconds)
                 .findFirst()
                 .orElseThrow();

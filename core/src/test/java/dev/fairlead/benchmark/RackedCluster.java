@@ -88,7 +88,8 @@ final class RackedCluster {
         now = now.plus(Duration.ofMinutes(TrainingStream.STEP_MINUTES));
         running.removeIf(busy -> !busy.end.isAfter(now));
         topUp(backlog);
-        Snapshot snapshot = snapshotOf(policy, queue.values().stream().map(Queued::waiting).toList());
+        Snapshot snapshot =
+                snapshotOf(policy, queue.values().stream().map(Queued::waiting).toList());
         plan = scheduler.plan(snapshot, plan, FullCluster.NO_BUDGET);
         for (Decision decision : scheduler.decide(snapshot, plan)) {
             if (decision instanceof Decision.Start start) {

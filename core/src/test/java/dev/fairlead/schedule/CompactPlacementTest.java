@@ -59,7 +59,8 @@ class CompactPlacementTest {
 
     @Test
     void aSmallJobStillPrefersANodeWhereItStrandsNoCard() {
-        var cluster = racks("x/a=a1").nodes("cpu[1-3]", "gpu:0", node -> node.labels(Map.of("block", "x", "rack", "b")));
+        var cluster =
+                racks("x/a=a1").nodes("cpu[1-3]", "gpu:0", node -> node.labels(Map.of("block", "x", "rack", "b")));
         cluster.end(cluster.submit("-c 64" + WHOLE));
 
         assertThat(cluster.submit("-c 60")).runsOn("cpu1");
@@ -107,9 +108,15 @@ class CompactPlacementTest {
     void allPodSetsOrComponentsShareARackIfOneHoldsThem() {
         var cluster = threeRacks().running("-w a[1-3] --exclusive").running("-w b[1-2] --exclusive");
 
-        assertThat(cluster.submit("{head 1 gpu:4; w 2 gpu:4}").start.allocation().nodeNames())
+        assertThat(cluster.submit("{head 1 gpu:4; w 2 gpu:4}")
+                        .start
+                        .allocation()
+                        .nodeNames())
                 .containsExactlyInAnyOrder("c1", "c2", "c3");
-        assertThat(cluster.submit("{--gres=gpu:4; --gres=gpu:3}").start.allocation().nodeNames())
+        assertThat(cluster.submit("{--gres=gpu:4; --gres=gpu:3}")
+                        .start
+                        .allocation()
+                        .nodeNames())
                 .containsExactlyInAnyOrder("b3", "b4");
     }
 }

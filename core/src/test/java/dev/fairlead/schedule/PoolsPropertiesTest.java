@@ -151,7 +151,8 @@ class PoolsPropertiesTest {
             @ForAll("jobs") List<String> jobs,
             @ForAll long seed) {
         Random random = new Random(seed);
-        Terms terms = Terms.builder().limits(Limits.builder().grpJobs(4).build()).build();
+        Terms terms =
+                Terms.builder().limits(Limits.builder().grpJobs(4).build()).build();
         TestCluster cluster = clusterOf(nodes, pool)
                 .policy(policy -> policy.partition(
                                 Partition.named("high").priorityTier(2).build())
@@ -180,13 +181,15 @@ class PoolsPropertiesTest {
         assertThat(cluster.plan().scaling()).isEqualTo(Scaling.NONE);
         SlowPlanner idle = new SlowPlanner(cluster.snapshot().nodesAtFullSize());
         assertThat(cluster.in(State.WAITING))
-                .allMatch(job -> idle.earliest(job.waiting.routes().getFirst(), 0).isEmpty());
+                .allMatch(
+                        job -> idle.earliest(job.waiting.routes().getFirst(), 0).isEmpty());
     }
 
     private static void removeUnneeded(TestCluster cluster) {
         NodePool pool = cluster.poolNamed(POOL);
         Set<String> needed = new HashSet<>(cluster.plan().scaling().keep());
-        cluster.in(State.RUNNING).forEach(job -> needed.addAll(job.running.allocation().nodeNames()));
+        cluster.in(State.RUNNING)
+                .forEach(job -> needed.addAll(job.running.allocation().nodeNames()));
         needed.retainAll(pool.members());
         if (!needed.equals(pool.members())) {
             cluster.pool(pool.withMembers(needed));

@@ -173,8 +173,8 @@ class PoolsTest {
 
     @Test
     void aJobThatReservesNothingGetsNodesOnlyIfThereAreNoneOfItsKind() {
-        cluster.policy(policy -> policy.qos(
-                Qos.named("normal").flags(Set.of(QosFlag.NO_RESERVE)).build()));
+        cluster.policy(policy ->
+                policy.qos(Qos.named("normal").flags(Set.of(QosFlag.NO_RESERVE)).build()));
         cluster.nodes("n1", "gpu:4").pool(spot(4)).submit(2, "--gres=gpu:4 -t 60");
         var large = cluster.submit(WHOLE_NODE);
 

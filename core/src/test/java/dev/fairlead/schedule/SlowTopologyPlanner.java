@@ -35,7 +35,8 @@ record SlowTopologyPlanner(List<Node> nodes, SlowPlanner slow) {
 
     /** With its preference as a requirement. */
     OptionalLong earliestMeeting(Route route, TopologyRequest asked, long now) {
-        boolean ofPods = !route.podSets().isEmpty() && route.podSets().getFirst().podSet() instanceof PodSet.Pods;
+        boolean ofPods =
+                !route.podSets().isEmpty() && route.podSets().getFirst().podSet() instanceof PodSet.Pods;
         int most = route.podSets().size() > 1
                 ? Integer.MAX_VALUE
                 : ofPods ? route.podSets().getFirst().copies() : route.demand().maxNodes();
@@ -64,8 +65,9 @@ record SlowTopologyPlanner(List<Node> nodes, SlowPlanner slow) {
         var pods = (PodSet.Pods) all.podSet();
         long end = start + route.timeLimit().seconds();
         int placed = 0;
-        for (List<Node> domain :
-                among.stream().collect(groupingBy(node -> domainOf(node, segments.level()))).values()) {
+        for (List<Node> domain : among.stream()
+                .collect(groupingBy(node -> domainOf(node, segments.level())))
+                .values()) {
             for (int count = segments.size(); count <= pods.count() && span(domain, segments.level()) == 1; ) {
                 var some = new PodSet.Pods(pods.name(), count, pods.onePerNode(), pods.requests(), pods.cards());
                 var set = new PodSetDemand(some, all.demand(), all.filter(), all.overhead());
@@ -115,7 +117,8 @@ record SlowTopologyPlanner(List<Node> nodes, SlowPlanner slow) {
     }
 
     private static String domainOf(Node node, String level) {
-        return node.labels().get("block") + (level.equals("block") ? "" : "/" + node.labels().get("rack"));
+        return node.labels().get("block")
+                + (level.equals("block") ? "" : "/" + node.labels().get("rack"));
     }
 
     private Stream<List<Node>> subsets() {

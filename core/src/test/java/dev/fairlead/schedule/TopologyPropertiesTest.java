@@ -74,22 +74,30 @@ class TopologyPropertiesTest {
             Slot slot = queued.slotIn(queued.choices.getFirst());
             assertThat(slot == null ? OptionalLong.empty() : OptionalLong.of(slot.start()))
                     .as("the start of job %s, %s", job.id, job.submission)
-                    .isEqualTo(reference.earliest(route, asked, queued.job.eligible().getEpochSecond(), now));
+                    .isEqualTo(reference.earliest(
+                            route, asked, queued.job.eligible().getEpochSecond(), now));
             if (slot == null) {
                 continue;
             }
             Allocation allocation = queued.choices.getFirst().request().job().allocation(slot.claims());
             assertKeepsToItsTopology(job, allocation, nodes);
             OptionalLong start = OptionalLong.of(slot.start());
-            if (route.podSets().isEmpty() && reference.earliestMeeting(route, asked, slot.start()).equals(start)) {
-                assertThat(SlowTopologyPlanner.meets(nodesOf(allocation.nodes(), nodes), asked, route.demand().maxNodes()))
+            if (route.podSets().isEmpty()
+                    && reference.earliestMeeting(route, asked, slot.start()).equals(start)) {
+                assertThat(SlowTopologyPlanner.meets(
+                                nodesOf(allocation.nodes(), nodes),
+                                asked,
+                                route.demand().maxNodes()))
                         .as("%s is as job %s prefers, since that was to be had", allocation.nodeNames(), job.id)
                         .isTrue();
             }
-            waitedByChoice |= !reference.earliestMeeting(route, required(asked), now).equals(start);
+            waitedByChoice |=
+                    !reference.earliestMeeting(route, required(asked), now).equals(start);
             for (NodeShare share : allocation.nodes()) {
                 Allocation pod = new Allocation(List.of(share));
-                assertThat(slow.admits(pod, slot.start(), slot.end())).as("%s fits", share).isTrue();
+                assertThat(slow.admits(pod, slot.start(), slot.end()))
+                        .as("%s fits", share)
+                        .isTrue();
                 slow.book(pod, slot.start(), slot.end());
             }
         }
@@ -130,7 +138,8 @@ class TopologyPropertiesTest {
             @ForAll("nodes") List<Node> nodes, @ForAll("allJobs") List<String> jobs, @ForAll long seed) {
         Random random = new Random(seed + jobs.hashCode());
         TestCluster cluster = clusterOf(nodes)
-                .policy(policy -> policy.partition(Partition.named("high").priorityTier(2).build())
+                .policy(policy -> policy.partition(
+                                Partition.named("high").priorityTier(2).build())
                         .preemption(
                                 new Preemption(Preemption.By.PARTITION_TIER, Preemption.Mode.REQUEUE, Duration.ZERO)));
         TwinSchedulers twins = new TwinSchedulers(random);
@@ -153,7 +162,8 @@ class TopologyPropertiesTest {
         for (String options : jobs.subList(0, 4)) {
             cluster.submit(options + " -p high");
             if (random.nextInt(3) == 0) {
-                cluster.change("n" + random.nextInt(nodes.size()), node -> node.labels(TopologyWorkloads.labels(random)));
+                cluster.change(
+                        "n" + random.nextInt(nodes.size()), node -> node.labels(TopologyWorkloads.labels(random)));
             }
             cluster.advance(Duration.ofSeconds(random.nextInt(400)));
         }
@@ -163,7 +173,9 @@ class TopologyPropertiesTest {
     private static void assertKeepsToItsTopology(TestJob job, Allocation allocation, List<Node> nodes) {
         Route route = job.waiting.routes().getFirst();
         TopologyRequest ofAll = job.submission.request().topology();
-        int most = route.podSets().isEmpty() ? route.demand().maxNodes() : allocation.nodes().size();
+        int most = route.podSets().isEmpty()
+                ? route.demand().maxNodes()
+                : allocation.nodes().size();
         assertIsAsRequired(allocation.nodes(), ofAll, most, nodes);
         for (PodSetDemand set : route.podSets()) {
             List<NodeShare> shares = allocation.ranksOf(set.podSet().name()).stream()
@@ -194,7 +206,8 @@ class TopologyPropertiesTest {
     }
 
     private static TestCluster clusterOf(List<Node> nodes) {
-        TestCluster cluster = TestCluster.cluster().policy(policy -> policy.topology(TopologyWorkloads.BLOCKS_AND_RACKS));
+        TestCluster cluster =
+                TestCluster.cluster().policy(policy -> policy.topology(TopologyWorkloads.BLOCKS_AND_RACKS));
         nodes.forEach(cluster::node);
         return cluster;
     }

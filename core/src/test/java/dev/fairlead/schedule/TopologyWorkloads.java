@@ -60,7 +60,8 @@ final class TopologyWorkloads {
     /** Those for which the scheduler always finds a layout if there is one. */
     static Arbitrary<String> exactJobs() {
         Arbitrary<String> each = Arbitraries.of("--gres=gpu:4", "--gres=gpu:2 -c 3", "-c 7", "--exclusive");
-        Arbitrary<String> pods = combine(Arbitraries.of(2, 4), PODS).as((count, pod) -> "{w " + count + " " + pod + "}");
+        Arbitrary<String> pods =
+                combine(Arbitraries.of(2, 4), PODS).as((count, pod) -> "{w " + count + " " + pod + "}");
         return timed(oneOf(
                 each,
                 words(Arbitraries.of("-N2", "-N3", "-N4", "-N 2-4"), each, oneOf(NEAR, NEAR, FEW)),
@@ -77,13 +78,13 @@ final class TopologyWorkloads {
                 exactJobs(),
                 timed(oneOf(
                         words(Arbitraries.of("-N4 -n 30", "-N4 --gpus=11", "-N4 -w n1"), any),
-                        combine(PODS, any, PODS, any, oneOf(NEAR, FEW))
-                                .as("{a 4 %s %s; b 2 %s %s} %s"::formatted),
+                        combine(PODS, any, PODS, any, oneOf(NEAR, FEW)).as("{a 4 %s %s; b 2 %s %s} %s"::formatted),
                         combine(any, NEAR).as("{-N2 --gres=gpu:2 %s; -N2 -c 7 %s}"::formatted))));
     }
 
     private static Arbitrary<String> timed(Arbitrary<String> jobs) {
-        return words(jobs, MINUTES).map(job -> job.replaceAll(" +", " ").replace(" ;", ";").replace(" }", "}"));
+        return words(jobs, MINUTES)
+                .map(job -> job.replaceAll(" +", " ").replace(" ;", ";").replace(" }", "}"));
     }
 
     private static Arbitrary<String> words(Arbitrary<String> first, Arbitrary<String> second) {

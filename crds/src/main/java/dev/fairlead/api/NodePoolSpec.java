@@ -31,7 +31,8 @@ public final class NodePoolSpec {
             message = "must give cpu and memory, such as {cpu: 94, memory: 900Gi}")
     public Map<String, IntOrString> allocatable = Map.of();
 
-    @JsonPropertyDescription("The memory of each card, such as 80Gi. Without it, a job that asks for vram buys no node.")
+    @JsonPropertyDescription(
+            "The memory of each card, such as 80Gi. Without it, a job that asks for vram buys no node.")
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString gpuMemory;
 

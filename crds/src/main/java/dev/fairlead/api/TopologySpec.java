@@ -60,8 +60,9 @@ public final class TopologySpec {
                 message = "must be a word of lower-case letters, digits and -, such as rack")
         public String name = "";
 
-        @JsonPropertyDescription("The node label whose value names a node's domain. Default: topology.fairlead.dev/NAME,"
-                + " or in its place the node's NodeProfile.")
+        @JsonPropertyDescription(
+                "The node label whose value names a node's domain. Default: topology.fairlead.dev/NAME,"
+                        + " or in its place the node's NodeProfile.")
         @Size(max = 317)
         @ValidationRule(
                 value = "self.matches(r'^" + LABEL_KEY + "$')",

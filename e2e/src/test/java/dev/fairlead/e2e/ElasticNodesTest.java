@@ -65,7 +65,8 @@ class ElasticNodesTest {
         Workstation shell = Workstation.of(cluster, "alice");
         eventually(() -> assertThat(shell.run("sinfo -h -p cloud -o '%D %t'")).contains("3 idle~"));
 
-        assertThat(shell.attempt("sbatch -p cloud -N4 --gres=gpu:b200:2 -t 10 --wrap=true").refusal())
+        assertThat(shell.attempt("sbatch -p cloud -N4 --gres=gpu:b200:2 -t 10 --wrap=true")
+                        .refusal())
                 .contains("sbatch: error");
         Job job = shell.sbatch("--hold -p cloud -N2 --gres=gpu:b200:2 -t 10", "#!/bin/sh\ntrue\n");
         autoscaler.stock(5);
@@ -86,8 +87,8 @@ class ElasticNodesTest {
         declarePool("bootTime: 1s, timeout: 3s, backoff: 10m");
         Job gang = cluster.submit("gang", GANG).awaitReason("ReqNodeNotAvail");
         assertThat(gang.status("message")).contains("2 nodes did not come within 3 s");
-        eventually(() -> assertThat(Api.get(PROFILE).at("/status/pool/failures").asInt())
-                .isOne());
+        eventually(() ->
+                assertThat(Api.get(PROFILE).at("/status/pool/failures").asInt()).isOne());
         assertThat(Component.OPERATOR.fetch(8080, "/q/metrics"))
                 .containsPattern("fairlead_pool_failures_total\\{pool=\"cloud\",?} [1-9]");
 
@@ -156,7 +157,8 @@ class ElasticNodesTest {
     }
 
     private StandInAutoscaler declarePool(String fields) {
-        cluster.afterwards(() -> eventually(() -> assertThat(pods("placeholder")).isEmpty()));
+        cluster.afterwards(
+                () -> eventually(() -> assertThat(pods("placeholder")).isEmpty()));
         cluster.apply("""
             apiVersion: fairlead.dev/v1alpha1
             kind: NodeProfile

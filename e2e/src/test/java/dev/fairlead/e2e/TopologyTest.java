@@ -46,9 +46,9 @@ class TopologyTest {
         assertThat(inBlock.awaitState("Completed").pods())
                 .extracting(pod -> pod.log().strip())
                 .containsExactly("one.a.node2", "one.b.node1");
-        inRack.await("say that no rack holds it", status -> status.path("message")
-                .asText()
-                .contains("rack"));
+        inRack.await(
+                "say that no rack holds it",
+                status -> status.path("message").asText().contains("rack"));
         assertThat(inRack.pods()).isEmpty();
 
         cluster.patch("node/node1", "metadata: {labels: {example.org/rack: a}}");
@@ -83,9 +83,10 @@ class TopologyTest {
                 .withAnnotation("kueue.x-k8s.io/podset-required-topology", "example.org/rack");
         Workload pair = Workload.create(cluster, Manifest.job("pair", Manifest.indexed(2), apart));
 
-        pair.job().await("say that no rack holds it", status -> status.path("message")
-                .asText()
-                .contains("rack"));
+        pair.job()
+                .await(
+                        "say that no rack holds it",
+                        status -> status.path("message").asText().contains("rack"));
         assertThat(pair.pods()).extracting(Pod::node).containsOnly("");
 
         cluster.patch("node/node1", "metadata: {labels: {example.org/rack: a}}");

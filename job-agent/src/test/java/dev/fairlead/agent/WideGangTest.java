@@ -28,7 +28,8 @@ class WideGangTest {
             String name = "gke-training-a3-megagpu-pool-%08x-%04x".formatted(random.nextInt(), rank);
             nodes.add(new JobNode(name, 8, 192, 8));
             peers.append("10.%d.%d.%d %s #%s\n"
-                    .formatted(rank / 256, rank % 256, random.nextInt(256), name, Variables.sha256(name.getBytes(UTF_8))));
+                    .formatted(
+                            rank / 256, rank % 256, random.nextInt(256), name, Variables.sha256(name.getBytes(UTF_8))));
         }
         var briefing = new Briefing(
                 7, nodes, 61_000, List.of(), null, null, null, null, false, null, true, false, null, List.of());

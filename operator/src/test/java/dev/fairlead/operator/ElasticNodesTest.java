@@ -45,7 +45,10 @@ class ElasticNodesTest {
             assertThat(pod.getSpec().getNodeSelector()).isEqualTo(Map.of("pool", "cloud"));
             assertThat(pod.getStatus().getConditions().getFirst().getReason()).isEqualTo("Unschedulable");
         });
-        assertThat(cluster.ask(LiveApi.CLUSTER, ClusterView.class).pools().getFirst().coming())
+        assertThat(cluster.ask(LiveApi.CLUSTER, ClusterView.class)
+                        .pools()
+                        .getFirst()
+                        .coming())
                 .hasSize(2);
         long writes = jobWrites();
 
@@ -141,7 +144,8 @@ class ElasticNodesTest {
     void aCancelledJobsRequestsGoAndItsNodesAreLetGoButAnAdministratorsAnnotationStays() {
         declarePool("");
         arrive("c1", 16);
-        cluster.change(Node.class, "c1", node -> node.getMetadata().getAnnotations().put(NO_DISRUPTION, "true"));
+        cluster.change(
+                Node.class, "c1", node -> node.getMetadata().getAnnotations().put(NO_DISRUPTION, "true"));
         cluster.submit("gang", PAIR);
         assertThat(annotationsOf("c1")).containsEntry(ScaleDownGuard.KEPT, NO_SCALE_DOWN);
 

@@ -90,8 +90,7 @@ final class MemoryAdmission {
     }
 
     private static long cpusOf(Pod pod) {
-        if (MemoryPrograms.runs(pod)
-                || pod.getSpec().getContainers().getFirst().getResources() == null) {
+        if (MemoryPrograms.runs(pod) || pod.getSpec().getContainers().getFirst().getResources() == null) {
             return 0;
         }
         var requests = pod.getSpec().getContainers().getFirst().getResources().getRequests();

@@ -66,7 +66,8 @@ class TopologyTest {
     void aChangeOfALabelRewritesAtMostTheJobWhoseMessageNamesItsPlannedNode() {
         cluster.objects.addNode("n5", 8, 2);
         cluster.submit("all", WHOLE + "nodes: 5");
-        List<String> asked = List.of("nodes: 1", "nodes: 2", "nodes: 2, switches: 1", "nodes: 2, topologyRequired: rack");
+        List<String> asked =
+                List.of("nodes: 1", "nodes: 2", "nodes: 2, switches: 1", "nodes: 2, topologyRequired: rack");
         for (int job = 0; job < 20; job++) {
             cluster.submit("job" + job, WHOLE + asked.get(job % asked.size()));
         }
@@ -167,7 +168,8 @@ class TopologyTest {
         for (String name : List.of("p0", "p1")) {
             make.pod(
                     name,
-                    "annotations: {fairlead.dev/pod-group: pair, fairlead.dev/pod-group-size: '2', " + annotations + "}",
+                    "annotations: {fairlead.dev/pod-group: pair, fairlead.dev/pod-group-size: '2', " + annotations
+                            + "}",
                     2);
         }
     }

@@ -50,7 +50,8 @@ final class PoolReader {
         }
         int most = Fields.integer("pool.maxNodes", pool.maxNodes)
                 .filter(count -> count <= MOST_NODES)
-                .orElseThrow(() -> invalid("pool.maxNodes", "must be a count from 0 to " + MOST_NODES + ", such as 16"));
+                .orElseThrow(
+                        () -> invalid("pool.maxNodes", "must be a count from 0 to " + MOST_NODES + ", such as 16"));
         Duration boot = Fields.span("pool.bootTime", pool.bootTime).orElse(BOOT_TIME);
         Duration timeout = Fields.span("pool.timeout", pool.timeout).orElse(boot.plus(PATIENCE));
         if (timeout.compareTo(boot) <= 0) {
@@ -125,7 +126,8 @@ final class PoolReader {
                 ? settings.declaredGpus()
                 : Math.clamp(ofNvidia.getNumericalAmount().longValue(), 1, Node.MAX_CARDS);
         if (settings.declaredGpus() > 0 && settings.declaredGpus() != count) {
-            throw invalid("pool.allocatable." + NvidiaPlugin.RESOURCE, "must be " + settings.declaredGpus() + ", as gpus is");
+            throw invalid(
+                    "pool.allocatable." + NvidiaPlugin.RESOURCE, "must be " + settings.declaredGpus() + ", as gpus is");
         }
         long memory = Fields.mib("pool.gpuMemory", pool.gpuMemory).orElse(0L);
         List<GpuCard> found = IntStream.range(0, Math.min(count, Node.MAX_CARDS))

@@ -37,7 +37,11 @@ final class SettingsReader {
         Topology topology = TopologyReader.read(spec.topology);
         policy.licenses(Fields.read("licenses", spec.licenses, Licenses::parse).orElse(Tres.NONE));
         policy.maxTres(spec.usage != null && Boolean.TRUE.equals(spec.usage.maxTres));
-        policy.weights(weights).decay(decay).backfill(backfill).preemption(preemption).topology(topology);
+        policy.weights(weights)
+                .decay(decay)
+                .backfill(backfill)
+                .preemption(preemption)
+                .topology(topology);
         return new Others(startAllowance, failingNodes, Boolean.TRUE.equals(spec.killOnInvalidDependency));
     }
 

@@ -44,9 +44,7 @@ class PoolReaderTest {
     void underNvidiasPluginCardsAreCountedAndHaveNoShares() {
         Node node = onlyPool(profile("cloud", """
                         nodeSelector: {pool: p5}, shardsPerGpu: 8,
-                        pool: {maxNodes: 1, allocatable: {cpu: 4, memory: 8Gi, nvidia.com/gpu: 4}}"""))
-                .empty()
-                .template();
+                        pool: {maxNodes: 1, allocatable: {cpu: 4, memory: 8Gi, nvidia.com/gpu: 4}}""")).empty().template();
 
         assertThat(node.countedCards()).isTrue();
         assertThat(node.cards()).hasSize(4).allMatch(card -> card.shards() == 0);

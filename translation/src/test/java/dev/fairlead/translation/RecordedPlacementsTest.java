@@ -65,9 +65,10 @@ class RecordedPlacementsTest {
 
         assertThat(lines).hasSizeGreaterThan(24);
         assertThat(differences)
-                .containsExactlyElementsOf(Files.readAllLines(SITES.resolve(site).resolve("differences.txt")).stream()
-                        .filter(line -> !line.startsWith("#"))
-                        .toList());
+                .containsExactlyElementsOf(
+                        Files.readAllLines(SITES.resolve(site).resolve("differences.txt")).stream()
+                                .filter(line -> !line.startsWith("#"))
+                                .toList());
     }
 
     /** Slurm keeps a job without segments within the smallest block that could hold it. */

@@ -52,7 +52,11 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
                 Field.of(' ', "Requeue", "REQUEUE", it -> it.option("no-requeue") == null ? 1 : 0),
                 Field.of(' ', "Deadline", "DEADLINE", it -> it.job().spelling().time(it.moment("deadline"), NONE)),
                 Field.of(' ', "MinTime", "TIME_MIN", RequestFields::leastTime),
-                Field.of(' ', "ReqSwitch", "REQ_SWITCH", it -> Switches.of(it.job()).count()),
+                Field.of(
+                        ' ',
+                        "ReqSwitch",
+                        "REQ_SWITCH",
+                        it -> Switches.of(it.job()).count()),
                 Field.of(' ', "Wait4Switch", "WAIT4SWITCH", RequestFields::switchWait),
                 Field.of(' ', "MaxNodes", "MAX_NODES", RequestFields::mostNodes),
                 forGpus("cpus-per-tres", "CPUS_PER_TRES", "cpus-per-gpu", "gres/gpu:"),

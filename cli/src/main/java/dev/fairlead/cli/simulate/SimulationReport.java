@@ -30,7 +30,8 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
     }
 
     boolean hasGpus() {
-        return replays.stream().anyMatch(replay -> replay.history().peakCapacity().has(Tres.GPU));
+        return replays.stream()
+                .anyMatch(replay -> replay.history().peakCapacity().has(Tres.GPU));
     }
 
     List<List<String>> figures() {
@@ -64,7 +65,8 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
                 .flatMap(replay -> replay.summary().domainsSpanned().stream())
                 .map(DomainsSpanned::level)
                 .distinct()
-                .forEach(level -> rows.add(row("Mean span of multi-node jobs, by " + level, each -> span(each, level))));
+                .forEach(
+                        level -> rows.add(row("Mean span of multi-node jobs, by " + level, each -> span(each, level))));
         rows.add(row(
                 "Slowdown, mean",
                 summary -> String.format(Locale.ROOT, "%.2f", summary.slowdown().mean())));
@@ -79,8 +81,10 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
 
     private static String span(Summary summary, String level) {
         return summary.domainsSpanned().stream()
-                .filter(spanned -> spanned.level().equals(level) && spanned.domains().count() > 0)
-                .map(spanned -> String.format(Locale.ROOT, "%.2f", spanned.domains().mean()))
+                .filter(spanned ->
+                        spanned.level().equals(level) && spanned.domains().count() > 0)
+                .map(spanned ->
+                        String.format(Locale.ROOT, "%.2f", spanned.domains().mean()))
                 .findFirst()
                 .orElse("-");
     }

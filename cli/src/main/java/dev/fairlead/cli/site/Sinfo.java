@@ -226,7 +226,8 @@ public final class Sinfo implements Callable<Integer> {
                 .toList();
         new SiteJson(form)
                 .printGroups(
-                        new ClusterView(view.now(), rows, chosen, view.reservations(), List.of(), List.of(), view.pools()),
+                        new ClusterView(
+                                view.now(), rows, chosen, view.reservations(), List.of(), List.of(), view.pools()),
                         wanted,
                         fields.order("#P,-t", chosen),
                         session.rules().policy());

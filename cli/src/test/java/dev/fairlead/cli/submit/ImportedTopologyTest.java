@@ -17,7 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** topology.conf and topology.yaml, as import and --from read them and scontrol shows them. */
 class ImportedTopologyTest {
-    private static final String NODES = "NodeName=n[1-8] CPUs=4 RealMemory=8000\nPartitionName=p Nodes=ALL Default=YES\n";
+    private static final String NODES =
+            "NodeName=n[1-8] CPUs=4 RealMemory=8000\nPartitionName=p Nodes=ALL Default=YES\n";
 
     private static final String TREE = """
         SwitchName=a Nodes=n[1-3] LinkSpeed=100
@@ -127,8 +128,7 @@ class ImportedTopologyTest {
         write("topology.conf", TREE);
 
         assertThat(shown().out()).isEmpty();
-        assertThat(tryOut("-N2", "--switches=1").err())
-                .contains("without TopologyPlugin=topology/tree", "to start");
+        assertThat(tryOut("-N2", "--switches=1").err()).contains("without TopologyPlugin=topology/tree", "to start");
     }
 
     @Test
@@ -159,7 +159,8 @@ class ImportedTopologyTest {
             assertThat(report.path("started").asInt()).as(run.err()).isEqualTo(3);
             assertThat(report.at("/waitSeconds/mean").asDouble() > 0).as(last).isEqualTo(!last.equals(",,"));
             assertThat(report.at("/domainsSpanned/1/domains/max").asInt()).isEqualTo(last.equals(",,") ? 2 : 1);
-            assertThat(Run.of("simulate", "--from", site.toString(), trace.toString()).out())
+            assertThat(Run.of("simulate", "--from", site.toString(), trace.toString())
+                            .out())
                     .containsPattern("Mean span of multi-node jobs, by leaf +" + (last.equals(",,") ? "1.33" : "1.00"));
         }
     }

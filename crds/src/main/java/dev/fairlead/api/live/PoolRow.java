@@ -14,4 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record PoolRow(
-        String name, int maxNodes, String absentNodes, List<Long> coming, @Nullable Long retryTime, NodeRow template) {}
+        String name,
+        int maxNodes,
+        String absentNodes,
+        List<Long> coming,
+        @Nullable Long retryTime,
+        NodeRow template) {}

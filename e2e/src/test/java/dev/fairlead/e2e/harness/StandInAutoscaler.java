@@ -39,7 +39,8 @@ public final class StandInAutoscaler {
     public StandInAutoscaler(Cluster cluster) {
         simulated = new SimulatedNodes(cluster, _ -> OptionalInt.empty());
         cluster.afterwards(() -> {
-            eventually(() -> assertThat(cluster.pods()).allMatch(pod -> pod.hasEnded() || !present.contains(pod.node())));
+            eventually(
+                    () -> assertThat(cluster.pods()).allMatch(pod -> pod.hasEnded() || !present.contains(pod.node())));
             List.copyOf(present).forEach(this::remove);
         });
     }
@@ -64,7 +65,8 @@ public final class StandInAutoscaler {
 
     /** One look at the cluster, which is also the nodes' heartbeat. */
     public void scaleUp() {
-        present.forEach(name -> Api.patch(LEASES + "/" + name, Yaml.mapping("spec: {renewTime: '%s'}".formatted(now()))));
+        present.forEach(
+                name -> Api.patch(LEASES + "/" + name, Yaml.mapping("spec: {renewTime: '%s'}".formatted(now()))));
         List<JsonNode> pods = Api.list("/api/v1/pods");
         List<JsonNode> pending =
                 pods.stream().filter(StandInAutoscaler::isUnschedulable).toList();

@@ -38,8 +38,8 @@ final class DomainRows {
             }
         }
         Map<String, Long> namesakes = members.keySet().stream().collect(groupingBy(List::getLast, counting()));
-        Function<List<String>, String> name =
-                domain -> namesakes.getOrDefault(domain.getLast(), 0L) > 1 ? String.join("/", domain) : domain.getLast();
+        Function<List<String>, String> name = domain ->
+                namesakes.getOrDefault(domain.getLast(), 0L) > 1 ? String.join("/", domain) : domain.getLast();
         return members.entrySet().stream()
                 .map(each -> new DomainRow(
                         name.apply(each.getKey()),

@@ -22,7 +22,6 @@ record PodLaunch(
         this(job, attempt, rank, owner, files, List.of());
     }
 
-
     BatchJobSpec spec() {
         return job.resource().getSpec();
     }

@@ -23,7 +23,9 @@ record NewNodeChecks(Node template, Map<String, String> labels) {
         }
         if (!template.cards().isEmpty() && node.cards().stream().allMatch(card -> card.fault() != null)) {
             return Optional.of("has no card in service"
-                    + (node.cards().isEmpty() ? "" : ": " + node.cards().getFirst().fault()));
+                    + (node.cards().isEmpty()
+                            ? ""
+                            : ": " + node.cards().getFirst().fault()));
         }
         return node.taints().stream()
                 .filter(taint -> template.taints().stream()
@@ -37,8 +39,8 @@ record NewNodeChecks(Node template, Map<String, String> labels) {
         Resources has = node.allocatable();
         Resources declared = template.allocatable();
         if (has.cpuMillis() < declared.cpuMillis() || has.memoryMiB() < declared.memoryMiB()) {
-            return Optional.of(
-                    "has less than pool.allocatable says: cpu " + has.cpuMillis() + "m, memory " + has.memoryMiB() + "Mi");
+            return Optional.of("has less than pool.allocatable says: cpu " + has.cpuMillis() + "m, memory "
+                    + has.memoryMiB() + "Mi");
         }
         long sound = node.cards().stream().filter(card -> card.fault() == null).count();
         if (sound < template.cards().size()) {

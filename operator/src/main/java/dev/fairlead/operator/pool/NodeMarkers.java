@@ -44,7 +44,8 @@ final class NodeMarkers {
                         || !now.isBefore(write.getValue().plus(WATCH_LAG)));
         List<String> open = arrived.stream()
                 .filter(node -> !marked.contains(node) && !created.containsKey(node))
-                .filter(node -> isSelected(node, pool) && cache.health().readySince(node).isPresent())
+                .filter(node -> isSelected(node, pool)
+                        && cache.health().readySince(node).isPresent())
                 .filter(node -> !runsJob(node))
                 .toList();
         server.runAll(open.stream()

@@ -27,7 +27,11 @@ public final class PoolReports {
     private final MultiGauge nodes;
 
     public PoolReports(
-            PoolMembership membership, EventRecorder events, MeterRegistry registry, Clock clock, Runnable statusChanged) {
+            PoolMembership membership,
+            EventRecorder events,
+            MeterRegistry registry,
+            Clock clock,
+            Runnable statusChanged) {
         this.membership = membership;
         this.events = events;
         this.registry = registry;
@@ -70,7 +74,8 @@ public final class PoolReports {
             // A counter that first appears at 1 shows no increase.
             failuresOf(pool.declared());
             Tags tags = Tags.of("pool", pool.declared().name());
-            rows.add(MultiGauge.Row.of(tags.and("state", "present"), pool.members().size()));
+            rows.add(MultiGauge.Row.of(
+                    tags.and("state", "present"), pool.members().size()));
             rows.add(MultiGauge.Row.of(tags.and("state", "coming"), coming(pool)));
             rows.add(MultiGauge.Row.of(
                     tags.and("state", "kept"),
@@ -80,7 +85,11 @@ public final class PoolReports {
     }
 
     private int coming(PoolNodes pool) {
-        return membership.progressOf(pool).applyTo(pool, clock.instant()).coming().size();
+        return membership
+                .progressOf(pool)
+                .applyTo(pool, clock.instant())
+                .coming()
+                .size();
     }
 
     private Counter failuresOf(DeclaredPool pool) {

@@ -47,9 +47,7 @@ final class PoolScaler {
         this.gaveUp = gaveUp;
         this.requests = new ArrayList<>(found);
         this.failures = PoolFailures.storedIn(nodes.declared().profile());
-        nodes.starting().stream()
-                .filter(nodes.arrived()::contains)
-                .forEach(node -> expected.put(node, now));
+        nodes.starting().stream().filter(nodes.arrived()::contains).forEach(node -> expected.put(node, now));
     }
 
     PoolNodes nodes() {
@@ -201,6 +199,8 @@ final class PoolScaler {
     }
 
     private static String words(Duration time) {
-        return time.toSecondsPart() == 0 && time.toMinutes() > 1 ? time.toMinutes() + " minutes" : time.toSeconds() + " s";
+        return time.toSecondsPart() == 0 && time.toMinutes() > 1
+                ? time.toMinutes() + " minutes"
+                : time.toSeconds() + " s";
     }
 }

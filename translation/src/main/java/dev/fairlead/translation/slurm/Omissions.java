@@ -52,8 +52,7 @@ public final class Omissions {
                     "disablerootjobs|hidden|privatedata|adminlevel|coordinator",
                     "access is a matter of RBAC, and of allowAccounts"),
             Map.entry("oversubscribe|shared", "jobs share nodes by cores, memory and cards, and never share a core"),
-            Map.entry(
-                    "topology", "all partitions have one topology, which comes from topology.conf or topology.yaml"),
+            Map.entry("topology", "all partitions have one topology, which comes from topology.conf or topology.yaml"),
             Map.entry("topologyparam", "every job is as compact as it can be at once, and may span any switches"),
             Map.entry(
                     "cores|cpus|links|switchtype|corespec.*|cpuspec.*|cpubind",

@@ -36,8 +36,8 @@ public record SourceFile(String name, String text) {
     private static final Pattern TOPOLOGY_CONF = Pattern.compile("(?im)^\\h*(SwitchName|BlockName|BlockSizes)\\h*=");
 
     /** A list, as no manifest is, whose first entry has the key topology. */
-    private static final Pattern TOPOLOGY_YAML =
-            Pattern.compile("\\A(?:\\s++|#.*+|%YAML.*+|---)*+[-\\[][\\s{]*+(?:\\S+:.*+\\s++){0,3}?[\"']?topology[\"']?\\h*:");
+    private static final Pattern TOPOLOGY_YAML = Pattern.compile(
+            "\\A(?:\\s++|#.*+|%YAML.*+|---)*+[-\\[][\\s{]*+(?:\\S+:.*+\\s++){0,3}?[\"']?topology[\"']?\\h*:");
 
     private static final Pattern RESERVATIONS =
             Pattern.compile("(?m)^\\h*(ReservationName=|No reservations in the system)");

@@ -93,7 +93,8 @@ final class SwitchLines {
                 if (earlier != null && !earlier.equals(path)) {
                     omissions.note(leaf.place, "a node that is under several switches counts under the first alone");
                 } else if (paths.size() > HostList.MOST) {
-                    throw new InvalidRequestException("there may be at most " + HostList.MOST + " nodes").at(leaf.place);
+                    throw new InvalidRequestException("there may be at most " + HostList.MOST + " nodes")
+                            .at(leaf.place);
                 }
             }
         }
@@ -106,8 +107,8 @@ final class SwitchLines {
         for (Switch each : atHeight(height)) {
             Set<String> leaves = reach(each, 0).leaves;
             Set<Switch> earlier = new HashSet<>();
-            leaves.forEach(leaf -> Optional.ofNullable(parents.putIfAbsent(leaf, each))
-                    .ifPresent(earlier::add));
+            leaves.forEach(
+                    leaf -> Optional.ofNullable(parents.putIfAbsent(leaf, each)).ifPresent(earlier::add));
             if (earlier.stream().anyMatch(other -> !reach(other, 0).leaves.equals(leaves))) {
                 omissions.note(
                         each.place,
@@ -127,8 +128,8 @@ final class SwitchLines {
     private Reach reach(Switch from, int depth) {
         Reach known = reaches.get(from.name);
         if (depth + (known == null ? 0 : known.height) >= TopologySpec.MOST_LEVELS) {
-            throw new InvalidRequestException("switches may nest " + TopologySpec.MOST_LEVELS + " deep; is "
-                            + from.name + " below itself?")
+            throw new InvalidRequestException("switches may nest " + TopologySpec.MOST_LEVELS + " deep; is " + from.name
+                            + " below itself?")
                     .at(from.place);
         } else if (known != null) {
             return known;

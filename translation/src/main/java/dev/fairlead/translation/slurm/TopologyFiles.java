@@ -48,7 +48,8 @@ final class TopologyFiles {
         }
         if (!Set.of("", "none", "default", "flat").contains(plugin)) {
             omissions.note(
-                    settings.placeOf(PLUGIN), PLUGIN + "=" + plugin + " is left out: only a tree and blocks have levels");
+                    settings.placeOf(PLUGIN),
+                    PLUGIN + "=" + plugin + " is left out: only a tree and blocks have levels");
         }
         leaveOut(conf, "Slurm ignores it too without " + PLUGIN + "=topology/tree or topology/block");
         return SiteDomains.NONE;

@@ -43,11 +43,13 @@ final class TopologyYaml {
                 omissions.note(
                         file.name(),
                         "topology " + other.path("topology").asText() + " is left out: all partitions have one"
-                                + " topology, which is " + chosen.path("topology").asText());
+                                + " topology, which is "
+                                + chosen.path("topology").asText());
             }
         }
         TopologyYaml yaml = new TopologyYaml(omissions);
-        yaml.topology(chosen, file.name() + ": topology " + chosen.path("topology").asText());
+        yaml.topology(
+                chosen, file.name() + ": topology " + chosen.path("topology").asText());
         return yaml.lines;
     }
 
