@@ -54,16 +54,19 @@ seeded_tests_on_idle_cpu() {
 }
 
 check_everything() {
-  local seeded status=0
+  local formatting seeded status=0
   cd "$ROOT" || exit
-  say "Scripts and chart"
+  say "Format, scripts and chart"
+  need_maven
+  quiet_maven spotless:check &
+  formatting=$!
   check_scripts
   check_chart
-  say "Format, static analysis and unit tests"
+  wait "$formatting"
+  say "Static analysis and unit tests"
   need_c_compiler
   need_test_servers
   find_nvml_header
-  quiet_maven spotless:check
   maven --threads 2 test -Dsurefire.excludes="$SEEDED_TESTS"
   say "Compatibility with the release"
   check_released

@@ -5,6 +5,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectPacka
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.ClassOrderer;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -39,6 +40,9 @@ public final class Runner implements TestExecutionListener {
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(selectPackage("dev.fairlead.e2e"))
                                 .filters(chosen)
+                                .configurationParameter(
+                                        ClassOrderer.DEFAULT_ORDER_PROPERTY_NAME,
+                                        ClassOrderer.OrderAnnotation.class.getName())
                                 .build(),
                         runner);
         if (runner.failed > 0) {

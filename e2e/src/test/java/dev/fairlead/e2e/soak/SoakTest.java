@@ -8,10 +8,12 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** About two minutes of `./dev bench soak`. */
+@Order(Order.DEFAULT + 1) // before a test that changes the values anyway
 class SoakTest {
     @RegisterExtension
     final Cluster cluster = new Cluster();
