@@ -57,6 +57,19 @@
       <version>0.30.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the axe-core script in its jar, which checks the dashboard's accessibility. -->
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>selenium</artifactId>
+      <version>4.10.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

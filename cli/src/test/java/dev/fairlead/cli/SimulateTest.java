@@ -89,6 +89,63 @@ class SimulateTest {
     }
 
     @Test
+    void eachColumnHasANameAndASizeOfItsOwn() throws IOException {
+        String partition = "{kind: Partition, metadata: {name: p}, spec: {default: true, nodes: 'n[1-%d]'}}";
+        String profile = write(
+                "profile.yaml",
+                "{kind: NodeProfile, metadata: {name: n}, spec: {nodes: 'n[1-9]', cpus: 4, memory: 8Gi, gpus: 2}}");
+        Files.createDirectories(folder.resolve("a"));
+        Files.createDirectories(folder.resolve("b"));
+        String[] arguments = {
+            "--from=" + write("small.yaml", partition.formatted(1)),
+            "--from=" + profile,
+            "--against=" + write("a/policy.yaml", partition.formatted(2)),
+            "--against=" + write("b/policy.yaml", partition.formatted(3)),
+            "--against=" + write("b/baseline.yaml", partition.formatted(4)),
+            "--against=" + folder.resolve("a/../a/policy.yaml"),
+            "--report=" + folder.resolve("report.html"),
+            write("jobs.csv", "submit,runtime,gpus\n0,60,1")
+        };
+
+        assertThat(simulate(arguments)).as(errors.toString()).isZero();
+
+        assertThat(out.toString().replaceAll(" +", " "))
+                .contains("jobs.csv\n", " baseline a/policy b/policy b/baseline a/policy (2)\n")
+                .contains("Nodes 1 2 3 4 2\nCPUs 4 8 12 16 8\nGPUs 2 4 6 8 4\n");
+        assertThat(folder.resolve("report.html")).content().contains("<td>GPUs</td><td>2</td><td>4</td>");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"jobs.csv", "site/../jobs.csv", "link", "site/slurm.conf", "nodes.conf", "other.yaml"})
+    void aReportNeverReplacesWhatTheRunReads(String target) throws IOException {
+        Path site = Files.createDirectories(folder.resolve("site"));
+        write("site/slurm.conf", "Include ../nodes.conf\nPartitionName=p Nodes=n1 Default=YES\n");
+        write("nodes.conf", "NodeName=n1 CPUs=4\n");
+        String other = write("other.yaml", "{kind: Account, metadata: {name: a}, spec: {}}");
+        String jobs = write("jobs.csv", "submit,runtime,cpus\n0,60,1");
+        Files.createSymbolicLink(folder.resolve("link"), Path.of(jobs));
+        Path report = folder.resolve(target);
+        String before = Files.readString(report);
+
+        assertThat(simulate("--from=" + site, "--against=" + other, "--report=" + report, jobs))
+                .isOne();
+
+        assertThat(errors.toString()).contains("--report " + report + " would overwrite");
+        assertThat(report).hasContent(before);
+    }
+
+    @Test
+    void aReportReplacesAnEarlierOneAmongTheManifests() throws IOException {
+        Path site = Files.createDirectories(folder.resolve("site"));
+        Files.copy(Path.of(CLUSTER), site.resolve("cluster.yaml"));
+        String report = write("site/report.html", "<p>earlier");
+
+        assertThat(simulate("--from=" + site, "--report=" + report, write("j.csv", "submit,runtime,gpus\n0,60,1")))
+                .isZero();
+        assertThat(Path.of(report)).content().contains("<polyline");
+    }
+
+    @Test
     void badRowsStopTheRunUnlessTheyAreToBeSkipped() throws IOException {
         String jobs = write("jobs.csv", "submit,runtime,gpus\n0,60,1\n0,soon,1");
 

@@ -6,6 +6,7 @@ import dev.fairlead.operator.live.LiveServer;
 import dev.fairlead.translation.live.LiveView;
 import dev.fairlead.translation.live.Moment;
 import dev.fairlead.translation.live.NotReadyException;
+import dev.fairlead.translation.live.OccupancyRows;
 
 /** Answers the live API from the latest pass and from history. */
 final class LiveRoutes implements LiveServer.Routes {
@@ -29,6 +30,7 @@ final class LiveRoutes implements LiveServer.Routes {
             case LiveApi.HISTORY -> wiring.history.jobs(LiveView.jobQuery(query, moment), moment);
             case LiveApi.USAGE -> wiring.history.usage(LiveView.jobQuery(query, moment), moment);
             case LiveApi.UTILIZATION -> wiring.history.utilization(LiveView.jobQuery(query, moment), moment);
+            case LiveApi.OCCUPANCY -> OccupancyRows.of(moment, wiring.cardUse.idleCards());
             case LiveApi.DIAGNOSTICS -> wiring.statistics.diagnostics(moment, wiring.recorder.backlog());
             case LiveApi.HISTORY_STATE ->
                 new HistoryState(

@@ -95,7 +95,7 @@ final class OperatorWiring {
     final Mailer mailer;
     private final PodEvents podEvents;
     private final FailingNodes failingNodes;
-    private final CardUseReview cardUse;
+    final CardUseReview cardUse;
     private final JobNumbers numbers;
     private final LaunchChecker launchChecker;
     private final HealthChecks healthChecks;

@@ -1,6 +1,7 @@
 package dev.fairlead.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.fairlead.api.CardAction;
@@ -9,6 +10,7 @@ import dev.fairlead.api.PodAllocation;
 import dev.fairlead.api.live.Explanation;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.Occupancy;
 import dev.fairlead.api.measured.CardUsage;
 import dev.fairlead.api.measured.PodUsage;
 import dev.fairlead.step.Orders;
@@ -106,6 +108,24 @@ class CardUseTest {
         assertThat(workloads.warnings("cpus")).isEmpty();
         run(12, _ -> IDLE);
         assertThat(workloads.warnings("gang")).hasSize(1);
+    }
+
+    @Test
+    void theLiveApiNamesEachIdleCardThoughItsJobWorksOnAnother() {
+        partition(CANCELS);
+        long id = start("gang", "nodes: 2, gpusPerNode: 1");
+
+        run(5, pod -> pod.rank() == 0 ? IDLE : BUSY);
+        assertThat(idleCards()).isEmpty();
+        run(10, pod -> pod.rank() == 0 ? IDLE : BUSY);
+
+        var first = cluster.status("gang").attempts.getLast().nodes.getFirst();
+        assertThat(idleCards())
+                .extracting(Occupancy.IdleCard::job, Occupancy.IdleCard::node, Occupancy.IdleCard::index)
+                .containsExactly(
+                        tuple(Long.toString(id), first.name, first.cards.getFirst().index()));
+        run(2, _ -> new Use(null, 1));
+        assertThat(idleCards()).isEmpty();
     }
 
     @Test
@@ -313,5 +333,9 @@ class CardUseTest {
 
     private double warned(String reason) {
         return cluster.gauge("fairlead.jobs.warned", "partition", "watched", "reason", reason);
+    }
+
+    private List<Occupancy.IdleCard> idleCards() {
+        return cluster.ask(LiveApi.OCCUPANCY, Occupancy.class).idleCards();
     }
 }

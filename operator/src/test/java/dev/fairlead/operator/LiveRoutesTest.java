@@ -9,6 +9,7 @@ import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
+import dev.fairlead.api.live.Occupancy;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.api.live.UsageReport;
 import dev.fairlead.operator.usage.Checkpoint;
@@ -39,6 +40,16 @@ class LiveRoutesTest {
                         tuple("3-4", 1L, SlurmState.PENDING, "Resources"),
                         tuple("5-6", 1L, SlurmState.PENDING, "JobHeldAdmin"),
                         tuple("8-9", 1L, SlurmState.PENDING, "JobHeldUser"));
+    }
+
+    @Test
+    void eachWaitingTaskOfAnArrayHasItsOwnPlaceInThePlan() {
+        long array = cluster.submit("array", "array: 1-4, exclusive: true, timeLimit: 1h");
+        cluster.after(10);
+
+        assertThat(cluster.ask(LiveApi.OCCUPANCY, Occupancy.class).plannedTasks())
+                .extracting(Occupancy.PlannedTask::job, Occupancy.PlannedTask::nodeList)
+                .containsExactly(tuple(array + "_3", "n1"), tuple(array + "_4", "n2"));
     }
 
     @Test

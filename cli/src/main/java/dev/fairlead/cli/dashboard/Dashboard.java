@@ -1,10 +1,9 @@
 package dev.fairlead.cli.dashboard;
 
-import dev.fairlead.api.live.ClusterView;
-import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
@@ -21,6 +20,8 @@ import picocli.CommandLine.Option;
         description = "Shows cards, plan, queue and shares on a read-only page on localhost, until Ctrl-C.",
         footer = {"  fairlead dashboard", "  fairlead dashboard --port 8800 --no-open"})
 public final class Dashboard implements Callable<Integer> {
+    private static final String NO_BROWSER = "No browser could be started. Open that address in one.";
+
     private final Shell shell;
 
     @Mixin
@@ -39,9 +40,13 @@ public final class Dashboard implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (port < 0 || port > 65_535) {
+            throw new BadInputException("--port " + port + ": a port is a number from 1 to 65535");
+        }
         ClusterSession session = cluster.open();
         session.ask(LiveApi.SHARES, ShareTree.class);
-        try (PageServer server = new PageServer(port, () -> contents(session))) {
+        ClusterReader reader = new ClusterReader(routesOf(session), new Spelling(shell.clock().getZone()));
+        try (PageServer server = new PageServer(port, reader)) {
             shell.out().println(server.address());
             shell.out().flush();
             if (!stayInTerminal) {
@@ -54,22 +59,32 @@ public final class Dashboard implements Callable<Integer> {
         }
     }
 
-    private static PageServer.Contents contents(ClusterSession session) {
-        session.forgetLiveTimeout();
-        return new PageServer.Contents(
-                session.ask(LiveApi.CLUSTER, ClusterView.class),
-                session.ask(LiveApi.JOBS, JobList.class),
-                session.ask(LiveApi.SHARES, ShareTree.class));
+    private static ClusterReader.Routes routesOf(ClusterSession session) {
+        return new ClusterReader.Routes() {
+            @Override
+            public <T> T ask(String route, Class<T> type) {
+                session.forgetLiveTimeout();
+                return session.ask(route, type);
+            }
+        };
     }
 
+    /** Through env, which looks for the opener on the user's own PATH. */
     private void browse(URI address) {
+        String opener = System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open";
+        ProcessBuilder command = new ProcessBuilder("/usr/bin/env", opener, address.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        command.environment().clear();
+        command.environment().putAll(shell.environment());
         try {
-            new ProcessBuilder("xdg-open", address.toString())
-                    .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-        } catch (IOException noOpener) {
-            shell.err().println("Open that address in a browser.");
+            var _ = command.start().onExit().thenAccept(ended -> {
+                if (ended.exitValue() != 0) {
+                    shell.err().println(NO_BROWSER);
+                }
+            });
+        } catch (IOException _) {
+            shell.err().println(NO_BROWSER);
         }
     }
 }

@@ -5,46 +5,38 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.fairlead.api.live.ClusterView;
-import dev.fairlead.api.live.JobList;
-import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.cli.input.Json;
-import dev.fairlead.cli.kube.KubeException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URL;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Serves the page on loopback, under a path that neither another user of the machine nor another site can guess. */
 final class PageServer implements AutoCloseable {
     private static final String ONLY_ITSELF =
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'";
-    private static final Map<String, String> TYPES = Map.of(
-            "index.html",
-            "text/html",
-            "page.css",
-            "text/css",
-            "page.js",
-            "text/javascript",
-            "parts.js",
-            "text/javascript",
-            "views.js",
-            "text/javascript");
-
-    record Contents(ClusterView cluster, JobList queue, ShareTree shares) {}
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "css", "text/css", "js", "text/javascript");
+    private static final Pattern FILE = Pattern.compile("[a-z]+\\.(html|css|js)");
+    private static final String JOB = "jobs/";
 
     private final String root = "/" + UUID.randomUUID() + "/";
-    private final Supplier<Contents> contents;
+    private final ClusterReader reader;
     private final HttpServer server;
 
-    PageServer(int port, Supplier<Contents> contents) throws IOException {
-        this.contents = contents;
+    PageServer(int port, ClusterReader reader) throws IOException {
+        this.reader = reader;
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port), 0);
         server.createContext(root, this::answer);
+        // A request to a cluster that has gone silent must hold up no other.
+        server.setExecutor(task -> Thread.ofPlatform().daemon().start(task));
         server.start();
     }
 
@@ -60,26 +52,34 @@ final class PageServer implements AutoCloseable {
     private void answer(HttpExchange exchange) throws IOException {
         String name =
                 exchange.getRequestURI().getPath().substring(root.length()).replaceFirst("^$", "index.html");
-        String type = TYPES.get(name);
+        Matcher file = FILE.matcher(name);
+        URL resource = file.matches() ? PageServer.class.getResource(name) : null;
         if (!exchange.getRequestMethod().equals("GET")) {
-            send(exchange, 405, "text/plain", "The dashboard is read-only.".getBytes(UTF_8));
-        } else if (type != null) {
-            try (InputStream file = requireNonNull(PageServer.class.getResourceAsStream(name))) {
-                send(exchange, 200, type, file.readAllBytes());
+            sendText(exchange, 405, "The dashboard is read-only.");
+        } else if (resource != null) {
+            try (InputStream bytes = resource.openStream()) {
+                send(exchange, 200, requireNonNull(TYPES.get(file.group(1))), bytes.readAllBytes());
             }
         } else if (name.equals("contents")) {
-            try {
-                send(exchange, 200, "application/json", Json.mapper().writeValueAsBytes(contents.get()));
-            } catch (KubeException failure) {
-                send(
-                        exchange,
-                        502,
-                        "text/plain",
-                        String.valueOf(failure.getMessage()).getBytes(UTF_8));
-            }
+            sendJson(exchange, reader::contents);
+        } else if (name.startsWith(JOB)) {
+            sendJson(exchange, () -> reader.job(name.substring(JOB.length())));
         } else {
-            send(exchange, 404, "text/plain", "There is no such page.".getBytes(UTF_8));
+            sendText(exchange, 404, "There is no such page.");
         }
+    }
+
+    private static void sendJson(HttpExchange exchange, Supplier<Object> answer) throws IOException {
+        try {
+            send(exchange, 200, "application/json", Json.mapper().writeValueAsBytes(answer.get()));
+        } catch (RuntimeException failure) {
+            // The JDK's server would only hang up, and the page could not say why.
+            sendText(exchange, 502, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private static void sendText(HttpExchange exchange, int status, String text) throws IOException {
+        send(exchange, status, "text/plain", text.getBytes(UTF_8));
     }
 
     private static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {

@@ -28,6 +28,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,6 +62,7 @@ public final class Manifests {
     private final Map<String, HasMetadata> objects = new LinkedHashMap<>();
     private final Map<String, Path> origins = new LinkedHashMap<>();
     private final Set<String> otherKinds = new TreeSet<>();
+    private final Set<Path> files = new LinkedHashSet<>();
     private final List<String> notes;
 
     public Manifests(List<Path> paths) {
@@ -68,7 +70,11 @@ public final class Manifests {
         paths.forEach(path -> texts.putAll(SiteFiles.read(path)));
         Map<Path, String> slurms = new LinkedHashMap<>(texts);
         slurms.entrySet().removeIf(file -> SiteFiles.isManifest(file.getKey(), file.getValue()));
-        SlurmSite site = SiteFiles.importFrom(slurms);
+        SlurmSite site = SiteFiles.importFrom(slurms, files::add);
+        // A page in a folder of manifests, such as an earlier report, describes nothing.
+        texts.keySet().stream()
+                .filter(file -> paths.contains(file) || !file.toString().endsWith(".html"))
+                .forEach(files::add);
         notes = site.report();
         for (HasMetadata object : site.objects()) {
             if (object instanceof NodeProfile profile
@@ -97,6 +103,11 @@ public final class Manifests {
     /** What was left out of Slurm's files or changed, in the words of import. */
     public List<String> notes() {
         return notes;
+    }
+
+    /** Those that were read, with the ones that Slurm's files include. */
+    public Set<Path> files() {
+        return files;
     }
 
     public List<HasMetadata> objects() {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -63,7 +64,7 @@ public final class SiteFiles {
     public static SlurmSite importFrom(List<Path> paths) {
         Map<Path, String> texts = new LinkedHashMap<>();
         paths.forEach(path -> texts.putAll(read(path)));
-        SlurmSite site = importFrom(texts);
+        SlurmSite site = importFrom(texts, _ -> {});
         if (site.objects().isEmpty()) {
             throw new BadInputException(paths.getFirst()
                     + ": nothing to import; give a slurm.conf, a sacctmgr dump or the output of sshare -a -P");
@@ -71,16 +72,16 @@ public final class SiteFiles {
         return site;
     }
 
-    static SlurmSite importFrom(Map<Path, String> texts) {
+    static SlurmSite importFrom(Map<Path, String> texts, Consumer<Path> onInclude) {
         return SlurmSite.of(
                 texts.entrySet().stream()
                         .map(each -> new SourceFile(each.getKey().normalize().toString(), each.getValue()))
                         .toList(),
-                SiteFiles::include);
+                (from, name) -> include(from, name, onInclude));
     }
 
     /** The files have often been copied out of /etc/slurm, so a neighbour of the same name comes before an absolute path. */
-    private static SourceFile include(SourceFile from, String name) {
+    private static SourceFile include(SourceFile from, String name, Consumer<Path> onInclude) {
         try {
             Path named = Path.of(from.name()).resolveSibling(TextFile.path(name));
             Path neighbour = Path.of(from.name()).resolveSibling(String.valueOf(named.getFileName()));
@@ -88,6 +89,7 @@ public final class SiteFiles {
             if (Files.exists(file) && !Files.isRegularFile(file)) {
                 throw new BadInputException(file + " is not a plain file");
             }
+            onInclude.accept(file);
             return new SourceFile(file.toString(), TextFile.read(file));
         } catch (BadInputException unreadable) {
             throw new InvalidRequestException(String.valueOf(unreadable.getMessage()));

@@ -55,9 +55,10 @@ public final class LiveClient {
     }
 
     public <T> T get(String route, Class<T> type) {
-
+        boolean located = false;
         try {
             Access known = access();
+            located = true;
             return timeout.await(
                     () -> kube.get(known.path(route), Map.of(LiveApi.TOKEN_HEADER, known.token), type),
                     // Without the token the operator refuses before it does any work, which is answer enough.
@@ -65,7 +66,7 @@ public final class LiveClient {
         } catch (Unavailable timedOut) {
             throw timedOut;
         } catch (KubeException failure) {
-            boolean located = forget();
+            forget();
             if (failure.isForbidden()) {
                 throw new Unavailable(
                         Unavailable.Reason.FORBIDDEN,
@@ -107,10 +108,8 @@ public final class LiveClient {
         return access;
     }
 
-    /** The token may have changed. Tells whether there was one. */
-    private synchronized boolean forget() {
-        boolean had = access != null;
+    /** The token may have changed. */
+    private synchronized void forget() {
         access = null;
-        return had;
     }
 }

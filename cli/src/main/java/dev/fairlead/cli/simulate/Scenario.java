@@ -17,7 +17,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** A cluster and its policy, read from manifests and ready for the trace. */
-record Scenario(String name, List<Node> nodes, List<NodePool> pools, Setting setting, List<String> notes) {
+record Scenario(
+        String name, Set<Path> files, List<Node> nodes, List<NodePool> pools, Setting setting, List<String> notes) {
 
     /** Refuses any faulty object: the operator would work round it, but figures from half a policy would mislead. */
     static Scenario read(String name, List<Path> paths, List<TraceJob> jobs) {
@@ -48,6 +49,6 @@ record Scenario(String name, List<Node> nodes, List<NodePool> pools, Setting set
         if (!unread.isEmpty()) {
             notes.add("Kinds of object that were not read: " + String.join(", ", unread) + ".");
         }
-        return new Scenario(name, nodes, pools, setting, notes);
+        return new Scenario(name, manifests.files(), nodes, pools, setting, notes);
     }
 }

@@ -122,11 +122,15 @@ public final class SimulateCommand implements Callable<Integer> {
         Duration interval = duration("--plan-interval", planInterval);
         Duration idleTime = duration("--scale-down-after", scaleDownAfter);
         Trace trace = readTrace();
-        List<Scenario> scenarios = new ArrayList<>(List.of(Scenario.read("baseline", from, trace.jobs())));
-        for (Path changes : against) {
-            String name = String.valueOf(changes.getFileName()).replaceFirst("\\.(ya?ml|json)$", "");
-            scenarios.add(Scenario.read(
-                    name, Stream.concat(from.stream(), Stream.of(changes)).toList(), trace.jobs()));
+        List<Scenario> scenarios = new ArrayList<>(List.of(Scenario.read(ScenarioNames.BASELINE, from, trace.jobs())));
+        List<String> names = ScenarioNames.of(against);
+        for (int place = 0; place < against.size(); place++) {
+            List<Path> paths =
+                    Stream.concat(from.stream(), Stream.of(against.get(place))).toList();
+            scenarios.add(Scenario.read(names.get(place), paths, trace.jobs()));
+        }
+        if (reportFile != null) {
+            refuseToReplaceInput(reportFile, scenarios);
         }
         List<String> notes = new ArrayList<>(trace.notes());
         if (!trace.faults().isEmpty()) {
@@ -154,6 +158,26 @@ public final class SimulateCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    /** Under any name, such as a link's. */
+    private void refuseToReplaceInput(Path report, List<Scenario> scenarios) {
+        Path trace = traceFile.toString().equals("-") ? Path.of("/dev/stdin") : traceFile;
+        Stream.concat(Stream.of(trace), scenarios.stream().flatMap(scenario -> scenario.files().stream()))
+                .filter(input -> isSameFile(report, input))
+                .findFirst()
+                .ifPresent(input -> {
+                    throw new BadInputException("--report " + report + " would overwrite " + input
+                            + ", which this run reads; name another file");
+                });
+    }
+
+    private static boolean isSameFile(Path one, Path other) {
+        try {
+            return Files.isRegularFile(one) && Files.isSameFile(one, other);
+        } catch (IOException absent) {
+            return false;
+        }
     }
 
     private static Duration duration(String option, String text) {

@@ -16,17 +16,37 @@ import java.util.stream.Stream;
 /** The replays of one trace, and the tables that the terminal and the page both show. A table's first row is its head. */
 record SimulationReport(String trace, int jobs, List<Replay> replays, List<String> notes) {
 
+    /** With the cluster's size, unless each column has its own. */
     String headline() {
-        Tres capacity = replays.getFirst().history().peakCapacity();
+        String source = count(jobs) + " jobs from " + trace;
+        if (differInSize()) {
+            return source;
+        }
+        Replay any = replays.getFirst();
+        return source + " on " + size(any, Tres.NODE) + " nodes with " + peak(any, Tres.CPU) + " CPUs and "
+                + peak(any, Tres.GPU) + " GPUs";
+    }
+
+    private boolean differInSize() {
+        return sizes().stream().anyMatch(row -> row.stream().skip(1).distinct().count() > 1);
+    }
+
+    private List<List<String>> sizes() {
+        return List.of(sizeRow("Nodes", Tres.NODE), sizeRow("CPUs", Tres.CPU), sizeRow("GPUs", Tres.GPU));
+    }
+
+    private List<String> sizeRow(String label, String resource) {
+        return Stream.concat(Stream.of(label), replays.stream().map(replay -> size(replay, resource)))
+                .toList();
+    }
+
+    private static String size(Replay replay, String resource) {
+        return (replay.history().poolNodes().isEmpty() ? "" : "up to ") + peak(replay, resource);
+    }
+
+    private static String peak(Replay replay, String resource) {
         return String.format(
-                Locale.ROOT,
-                "%,d jobs from %s on %s%,.0f nodes with %,.0f CPUs and %,.0f GPUs",
-                jobs,
-                trace,
-                replays.getFirst().history().poolNodes().isEmpty() ? "" : "up to ",
-                capacity.get(Tres.NODE),
-                capacity.get(Tres.CPU),
-                capacity.get(Tres.GPU));
+                Locale.ROOT, "%,.0f", replay.history().peakCapacity().get(resource));
     }
 
     boolean hasGpus() {
@@ -37,6 +57,9 @@ record SimulationReport(String trace, int jobs, List<Replay> replays, List<Strin
         List<List<String>> rows = new ArrayList<>();
         rows.add(
                 Stream.concat(Stream.of(""), replays.stream().map(Replay::name)).toList());
+        if (differInSize()) {
+            rows.addAll(sizes());
+        }
         rows.add(row("Starts", summary -> count(summary.started())));
         rows.add(row("  backfilled", summary -> count(summary.backfilled())));
         rows.add(row("  timed out", summary -> count(summary.timedOut())));

@@ -1,94 +1,137 @@
-// Fetches the cluster's state every few seconds, and shows the part that the search matches.
-import {byId, clock, element, fill, hosts, label} from './parts.js';
-import * as views from './views.js';
+// Holds what the user has searched for and chosen, keeps that in the address, and has the panes drawn.
+import {showCards} from './cards.js';
+import {byId, say, successor} from './dom.js';
+import {fetchJson, follow} from './feed.js';
+import {number} from './format.js';
+import {meet, parseId} from './ids.js';
+import {showJob} from './job.js';
+import {modelOf} from './model.js';
+import {showPlan} from './plan.js';
+import {showQueue} from './queue.js';
+import {search} from './search.js';
+import {showShares} from './shares.js';
+import {showFound, showSummary} from './summary.js';
 
-const PAUSE_MILLIS = 3000;
-const PAGE = {plan: 40, queue: 100, shares: 200};
+const PAGE = {cards: 60, plan: 40, queue: 100, shares: 200};
+// An explanation costs the operator a pass over the queue, so it is renewed less often than the rest.
+const REPORT_MILLIS = 15_000;
+
 const shown = {...PAGE};
-let contents;
+let model;
+/** The chosen job's id, and the latest report on it. */
+let choice;
+/** The button that chose it and its pane, where the focus goes back to. */
+let opener;
 
-/** The first rows of a long list, with a button for more. */
-function page(list, items) {
+/** The first items of a long list, with a button for more. */
+function page(list, items, ifNone) {
   const left = items.length - shown[list];
-  Object.assign(byId(`more-${list}`), {hidden: left <= 0, textContent: `Show more (${left.toLocaleString()} left)`});
+  say(byId(`more-${list}`), left > 0 ? `Show more (${number(left)} left)` : '');
+  say(byId(`no-${list}`), items.length ? '' : ifNone);
   return items.slice(0, shown[list]);
 }
 
-const nodesOf = job => job.hosts ??= hosts(job.nodeList ?? job.plannedNodes);
-
-function search(jobs, nodes) {
-  const words = byId('search').value.toLowerCase().split(/\s+/).filter(Boolean);
-  if (!words.length) return {jobs, nodes};
-  const matches = texts => words.every(word => texts.some(text => text?.toLowerCase().includes(word)));
-  const found = jobs.filter(job => matches(
-    [label(job), job.name, job.workload, job.user, job.namespace, job.account, job.partition, job.state, job.reason, ...nodesOf(job)]));
-  const used = new Set(found.flatMap(nodesOf));
-  return {jobs: found, nodes: nodes.filter(node => used.has(node.name) || matches([node.name, node.state, node.cards[0]?.type]))};
-}
-
-function showPlan(jobs, nodes, reservations, now) {
-  const span = byId('span').value * 3600;
-  const tracks = new Map(page('plan', nodes).map(({name}) => [name, {name, bars: []}]));
-  const part = time => +Math.min(1, Math.max(0, (time - now) / span)).toFixed(3);
-  const draw = (names, start, end, kind, text) => {
-    for (const name of start < now + span ? names : []) {
-      tracks.get(name)?.bars.push({from: part(start), to: part(end), kind, text, title: `${text}, from ${clock(start, now)}`});
-    }
-  };
-  for (const job of jobs.filter(job => job.start)) {
-    const kind = job.nodeList ? 'running' : 'planned';
-    draw(nodesOf(job), job.start, job.start + (job.timeLimit ?? Infinity), kind, `${label(job)} ${job.name}`);
-  }
-  reservations.forEach(({name, start, end = Infinity, nodeList}) => draw(hosts(nodeList), start, end, 'reserved', name));
-  fill(byId('plan'), [...tracks.values()], views.track);
-  fill(byId('axis'), [0, 1, 2, 3].map(step => step ? clock(now + span * step / 3, now) : 'now'), text => element('span', {}, text));
+/** A test of whether an id, such as a holder's, is of the chosen job. A task may go by its own number. */
+function chosenTest() {
+  const ids = choice && (model.jobs.find(job => job.rawId !== job.id && `${job.rawId}` === choice.id)?.ids ?? parseId(choice.id));
+  return id => Boolean(ids) && parseInt(id) === ids.id && meet(ids, parseId(id));
 }
 
 function show() {
-  if (!contents) return;
-  const {cluster, queue, shares} = contents;
-  const cards = cluster.nodes.flatMap(node => node.cards);
-  const count = (items, test) => items.filter(test).length.toLocaleString();
-  byId('summary').textContent = `${count(cards, card => card.mode)} of ${count(cards, Boolean)} cards in use · `
-    + `${count(queue.jobs, job => job.state !== 'PENDING')} running · ${count(queue.jobs, job => job.state === 'PENDING')} waiting`;
+  byId('job').hidden = !choice;
+  document.body.classList.toggle('chosen', Boolean(choice));
+  if (!model) return;
+  const typed = byId('search').value.trim();
+  const found = search(model, typed);
+  const isChosen = chosenTest();
+  const labels = new Set(found.isSearch ? found.jobs.map(job => job.label) : []);
+  const isMarked = choice ? isChosen : id => labels.has(id);
+  const noNode = found.isSearch ? 'No node matches.' : 'There are no nodes.';
 
-  const {jobs, nodes} = search(queue.jobs, cluster.nodes);
-  const waitingFirst = jobs.toSorted((one, other) => (other.state === 'PENDING') - (one.state === 'PENDING') || other.priority - one.priority);
-  fill(byId('cards'), nodes, views.node);
-  showPlan(jobs, nodes, cluster.reservations, cluster.now);
-  fill(byId('queue'), page('queue', waitingFirst).map(job => views.jobCells(job, cluster.now)), views.row);
-  fill(byId('shares'), page('shares', shares.rows.filter(row => row.depth > 0)), views.share);
-}
-
-async function refresh() {
-  let trouble = '';
-  try {
-    if (!document.hidden || !contents) {
-      const answer = await fetch('contents');
-      if (!answer.ok) throw new Error(await answer.text());
-      contents = await answer.json();
-      trouble = contents.queue.warnings.join('; ');
-      show();
-    }
-  } catch (failure) {
-    trouble = `This page is out of date: ${failure.message}`;
+  showFound(found, typed);
+  showCards(model, page('cards', found.nodes, noNode), isMarked);
+  showPlan(model, page('plan', found.nodes, noNode), found.reservations, byId('span').value * 3600, isMarked);
+  showQueue(page('queue', found.jobs, found.isSearch ? 'No job matches.' : 'No job runs or waits.'), model.now, isChosen);
+  showShares(page('shares', model.shares, 'There are no accounts.'));
+  if (choice) {
+    showJob(choice.id, choice, model, isChosen);
+    renewReport(choice, model.jobs.filter(job => isChosen(job.label)).map(job => `${job.label} ${job.state} ${job.reason}`).join());
   }
-  if (byId('trouble').textContent !== trouble) Object.assign(byId('trouble'), {hidden: !trouble, textContent: trouble});
-  setTimeout(refresh, PAUSE_MILLIS);
 }
 
-byId('search').addEventListener('input', show);
-byId('span').addEventListener('change', show);
+/** Asks again when the job's rows have changed, or after a while. */
+async function renewReport(chosen, rows) {
+  if (chosen.isAsking || (chosen.rows === rows && Date.now() - chosen.answered < REPORT_MILLIS)) return;
+  Object.assign(chosen, {isAsking: true, rows});
+  try {
+    Object.assign(chosen, {report: await fetchJson(`jobs/${encodeURIComponent(chosen.id)}`), trouble: undefined});
+  } catch (failure) {
+    chosen.trouble = failure.message;
+  }
+  Object.assign(chosen, {isAsking: false, answered: Date.now()});
+  show();
+}
+
+function readAddress() {
+  const query = new URLSearchParams(location.search);
+  byId('search').value = query.get('q') ?? '';
+  byId('span').value = query.get('hours') ?? '6';
+  byId('span').value ||= '6';
+  if (query.get('job') !== choice?.id) choice = query.get('job') ? {id: query.get('job')} : undefined;
+  show();
+}
+
+/** A click is a step that Back undoes. Typing is not. */
+function writeAddress(isStep) {
+  const fields = {q: byId('search').value, job: choice?.id, hours: byId('span').value !== '6' && byId('span').value};
+  const query = `${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
+  history[isStep ? 'pushState' : 'replaceState'](null, '', location.pathname + (query && `?${query}`));
+  show();
+}
+
+function close() {
+  choice = undefined;
+  writeAddress(true);
+  (opener ? successor(opener.button, opener.pane) ?? opener.pane : byId('search')).focus();
+}
+
+addEventListener('click', ({target}) => {
+  const source = target.closest('[data-job], [data-search]');
+  const {job, search: words} = source?.dataset ?? {};
+  if (words !== undefined) {
+    byId('search').value = words;
+    writeAddress(true);
+  } else if (job && (source.tagName === 'BUTTON' || getSelection().isCollapsed)) {
+    opener = {button: source, pane: source.closest('.pane') ?? byId('found')};
+    if (job !== choice?.id) choice = {id: job};
+    writeAddress(true);
+    byId('job').focus();
+  }
+});
+addEventListener('keydown', event => {
+  if (event.key === '/' && event.target !== byId('search')) {
+    event.preventDefault();
+    byId('search').select();
+    byId('search').focus();
+  } else if (event.key === 'Escape' && choice) {
+    event.preventDefault();
+    close();
+  }
+});
+addEventListener('popstate', readAddress);
+byId('close').addEventListener('click', close);
+byId('search').addEventListener('input', () => writeAddress(false));
+byId('span').addEventListener('change', () => writeAddress(false));
 for (const list of Object.keys(PAGE)) {
   byId(`more-${list}`).addEventListener('click', () => {
     shown[list] += PAGE[list];
     show();
   });
 }
-addEventListener('keydown', event => {
-  if (event.key === '/' && event.target !== byId('search')) {
-    event.preventDefault();
-    byId('search').focus();
-  }
+
+readAddress();
+follow(contents => {
+  model = modelOf(contents);
+  showSummary(model);
+  show();
 });
-refresh();

@@ -1,10 +1,13 @@
 package dev.fairlead.cli.dashboard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.cli.input.Json;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -13,7 +16,6 @@ import java.net.http.HttpResponse;
 import java.net.http.WebSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -22,14 +24,29 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Headless Chromium, through its DevTools protocol. */
-final class Browser implements AutoCloseable, WebSocket.Listener {
+/** Headless Chromium, through its DevTools protocol. All tests share one, which ends with their JVM. */
+final class Browser implements WebSocket.Listener {
+    private static Browser shared;
+
     private final BlockingQueue<JsonNode> answers = new LinkedBlockingQueue<>();
     private final StringBuilder message = new StringBuilder();
     private final Process process;
     private final WebSocket socket;
+    private int requests;
 
-    Browser(Path profile) throws IOException, InterruptedException {
+    static synchronized Browser shared() {
+        try {
+            if (shared == null) {
+                Path target = Files.createDirectories(Path.of("target").toAbsolutePath());
+                shared = new Browser(Files.createTempDirectory(target, "chromium"));
+            }
+            return shared;
+        } catch (IOException | InterruptedException failure) {
+            throw new IllegalStateException("Chromium did not start", failure);
+        }
+    }
+
+    private Browser(Path profile) throws IOException, InterruptedException {
         process = new ProcessBuilder(
                         "chromium",
                         "--headless",
@@ -42,11 +59,14 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
                         "about:blank")
                 .redirectErrorStream(true)
                 .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
         String greeting = process.inputReader()
                 .lines()
                 .filter(line -> line.startsWith("DevTools listening"))
                 .findFirst()
                 .orElseThrow();
+        // Or its log would fill the pipe, and it would stand still.
+        Thread.ofPlatform().daemon().start(() -> process.inputReader().lines().forEach(_ -> {}));
         HttpClient http = HttpClient.newHttpClient();
         URI open = URI.create(
                 "http://" + URI.create(greeting.replaceFirst(".* ", "")).getAuthority() + "/json/new");
@@ -64,67 +84,51 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
                                 .asText()),
                         this)
                 .join();
-        call(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 1440, "height", 860, "deviceScaleFactor", 1, "mobile", false));
         call("Emulation.setFocusEmulationEnabled", Map.of("enabled", true));
+        call("Emulation.setTimezoneOverride", Map.of("timezoneId", "UTC"));
+        call("Emulation.setLocaleOverride", Map.of("locale", "en-US"));
+        call("Page.enable", Map.of());
+        call("Page.addScriptToEvaluateOnNewDocument", Map.of("source", resource("harness.js")));
     }
 
-    void open(URI page) throws InterruptedException {
-        call("Page.navigate", Map.of("url", page.toString()));
-    }
-
-    void prefer(String scheme) throws InterruptedException {
-        call(
-                "Emulation.setEmulatedMedia",
-                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
-    }
-
-    /** A tab character is the Tab key, and a carriage return Enter. */
-    void type(String keys) throws InterruptedException {
-        for (String key : keys.split("", 0)) {
-            call(
-                    "Input.dispatchKeyEvent",
-                    key.equals("\t")
-                            ? Map.of("type", "keyDown", "key", "Tab", "windowsVirtualKeyCode", 9)
-                            : Map.of("type", "keyDown", "key", key.replace("\r", "Enter"), "text", key));
+    static String resource(String name) {
+        try (InputStream script = Browser.class.getResourceAsStream(name)) {
+            return new String(script.readAllBytes(), UTF_8);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
     }
 
-    String evaluate(String expression) throws InterruptedException {
-        return call("Runtime.evaluate", Map.of("expression", expression, "awaitPromise", true))
-                .at("/result/value")
-                .asText();
-    }
-
-    void awaitText(String selector, String text) throws InterruptedException {
-        String shown = "";
-        for (int tries = 0; tries < 600 && !shown.contains(text); tries++) {
-            Thread.sleep(50);
-            shown = evaluate("document.querySelector('" + selector + "')?.textContent");
-        }
-        assertThat(shown).contains(text);
-    }
-
-    void screenshot(Path file) throws IOException, InterruptedException {
-        Files.write(
-                file,
-                Base64.getDecoder()
-                        .decode(call("Page.captureScreenshot", Map.of())
-                                .path("data")
-                                .asText()));
-    }
-
-    private JsonNode call(String method, Map<String, ?> parameters) throws InterruptedException {
-        socket.sendText(
-                        Json.mapper()
-                                .valueToTree(Map.of("id", 1, "method", method, "params", parameters))
-                                .toString(),
-                        true)
-                .join();
-        JsonNode answer = answers.poll(60, TimeUnit.SECONDS);
-        assertThat(String.valueOf(answer)).as(method).contains("\"result\"");
+    /** The result of a method of the protocol, which must not fail. */
+    JsonNode call(String method, Map<String, ?> parameters) {
+        JsonNode answer = send(method, parameters);
+        assertThat(answer.has("result")).as("%s: %s", method, answer.path("error")).isTrue();
         return answer.path("result");
+    }
+
+    /** The whole answer, with its result or its error. */
+    JsonNode send(String method, Map<String, ?> parameters) {
+        post(method, parameters);
+        return nextAnswer(method);
+    }
+
+    /** Sends all before it waits for any. */
+    void callTogether(String method, List<Map<String, ?>> each) {
+        each.forEach(parameters -> post(method, parameters));
+        each.forEach(_ -> assertThat(nextAnswer(method).get("error")).isNull());
+    }
+
+    private void post(String method, Map<String, ?> parameters) {
+        Map<String, ?> request = Map.of("id", ++requests, "method", method, "params", parameters);
+        socket.sendText(Json.mapper().valueToTree(request).toString(), true).join();
+    }
+
+    private JsonNode nextAnswer(String method) {
+        try {
+            return requireNonNull(answers.poll(5, TimeUnit.MINUTES), () -> "Chromium did not answer " + method);
+        } catch (InterruptedException interrupted) {
+            throw new IllegalStateException(interrupted);
+        }
     }
 
     @Override
@@ -142,8 +146,7 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
         return null;
     }
 
-    @Override
-    public void close() {
+    private void stop() {
         List<ProcessHandle> all = Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .toList();
         all.forEach(ProcessHandle::destroyForcibly);

@@ -1,129 +1,93 @@
 package dev.fairlead.cli.dashboard;
 
-import dev.fairlead.api.live.CardRow;
-import dev.fairlead.api.live.ClusterView;
-import dev.fairlead.api.live.JobList;
-import dev.fairlead.api.live.JobRow;
-import dev.fairlead.api.live.NodeRow;
-import dev.fairlead.api.live.ReservationRow;
-import dev.fairlead.api.live.ShareRow;
-import dev.fairlead.api.live.ShareTree;
-import dev.fairlead.api.live.SlurmState;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 
-/** A made-up cluster at work, the same for the same size. */
+/** Made-up clusters at work. */
 final class BusyCluster {
-    private static final long NOW = 1_900_000_000;
-    private static final List<String> NAMES =
-            List.of("pretrain", "finetune", "sweep", "evaluate", "notebook", "embed", "distil");
-    private static final List<String> USERS = List.of("user1", "user2", "user3", "user4");
+    private static final int[] ALL = IntStream.range(0, 8).toArray();
 
-    private final Random random = new Random(4);
-    private final List<JobRow> jobs = new ArrayList<>();
-    private final List<NodeRow> nodes = new ArrayList<>();
+    private BusyCluster() {}
 
-    static PageServer.Contents of(int nodeCount, int waiting, String nameOfFirstWaiting) {
-        BusyCluster cluster = new BusyCluster();
-        IntStream.rangeClosed(1, nodeCount).forEach(cluster::addNode);
-        for (int i = 0; i < waiting; i++) {
-            cluster.addJob(
-                    i == 0 ? nameOfFirstWaiting : null,
-                    "gpu%02d".formatted(1 + i % nodeCount),
-                    8,
-                    3600L * (3 + 2 * (i / nodeCount)) + 60L * (i % 7),
-                    90_000 - i);
+    /** It has a little of everything, and is the one in the README. */
+    static MadeUpCluster small() {
+        MadeUpCluster cluster = new MadeUpCluster()
+                .node("gpu01", 8, "state: ALLOCATED")
+                .node("gpu02", 8, "state: ALLOCATED")
+                .node("gpu03", 8, "")
+                .node("gpu04", 8, "")
+                .node("gpu05", 8, "reason: 'card 7: Xid 79'")
+                .card("gpu05", 7, "fault: Xid 79")
+                .node("gpu06", 8, "state: DRAINED, reason: new fans")
+                .domain("name: r1, level: rack, height: 0, nodes: 'gpu[01-02]'")
+                .domain("name: r2, level: rack, height: 0, nodes: 'gpu[03-06]'")
+                .running(101, "gpu[01-02]", "name: pretrain, nodes: 2, gpus: 16, timeLimit: 14400")
+                .holds("101", "gpu", 1, "gpu01", ALL)
+                .holds("101", "gpu", 1, "gpu02", ALL)
+                .running(102, "gpu03", """
+                        name: finetune, user: bob, gpus: 4, cpus: 32, memoryMiB: 262144, timeLimit: 10800,
+                        detail: {measured: {steps: [],
+                          used: {cpuMillis: 43200000, totalMaxRssBytes: 96636764160, gpuUtilization: 187},
+                          ranks: [{rank: 0, node: gpu03, cards: [
+                            {index: 0, utilization: 94, maxMemoryBytes: 68719476736, memoryBytes: 85899345920},
+                            {index: 1, utilization: 93, maxMemoryBytes: 68719476736, memoryBytes: 85899345920},
+                            {index: 2, utilization: 0, maxMemoryBytes: 0, memoryBytes: 85899345920},
+                            {index: 3, utilization: 0, maxMemoryBytes: 0, memoryBytes: 85899345920}]}]}}""")
+                .ended(102, """
+                        state: REQUEUED, reason: Preempted, nodeList: gpu04, detail: {message: It made room for job 97.}""")
+                .holds("102", "gpu", 1, "gpu03", 0, 1, 2, 3)
+                .running(103, "gpu03", "name: notebook, user: carol, account: speech, gpus: .25, timeLimit: 18000")
+                .running(104, "gpu03", "name: serve, user: dave, account: speech, gpus: .5, workload: Deployment/serve")
+                .running(105, "gpu03", "name: embed, user: dave, account: speech, gpus: .25")
+                .holds("103", "shard", 2, "gpu03", 4)
+                .holds("104", "shard", 4, "gpu03", 4)
+                .holds("105", "mps", 25, "gpu03", 5)
+                .running(106, "gpu05", "name: distil, user: bob, gpus: 7, timeLimit: 12600")
+                .holds("106", "gpu", 1, "gpu05", 0, 1, 2, 3, 4, 5, 6);
+        String sweep = "name: sweep, user: carol, account: speech, gpus: 4, throttle: 2, ";
+        return cluster.running(110, "gpu04", sweep + "tasks: '1', rawId: 111")
+                .running(110, "gpu04", sweep + "tasks: '2', rawId: 112")
+                .holds("110_1", "gpu", 1, "gpu04", 0, 1, 2, 3)
+                .holds("110_2", "gpu", 1, "gpu04", 4, 5, 6, 7)
+                .waiting(110, sweep + "tasks: 3-6, reason: JobArrayTaskLimit, start: T+60, plannedNodes: gpu04")
+                .waiting(120, """
+                        name: llama, workload: JobSet/llama, reason: Resources, priority: 900, nodes: 2, gpus: 16,
+                        start: T+180, timeLimit: 10800, plannedNodes: 'gpu[01-02]'""")
+                .waiting(121, "name: evaluate, user: bob, gpus: 7, start: T+150, plannedNodes: gpu05")
+                .occupancy("""
+                        idleCards: [{job: '102', node: gpu03, index: 2, since: T-60},
+                                    {job: '102', node: gpu03, index: 3, since: T-60}],
+                        plannedTasks: [{job: '110_3', start: T+60, nodeList: gpu04}, {job: '110_4', start: T+60, nodeList: gpu04},
+                                       {job: '110_5', start: T+180, nodeList: gpu04}, {job: '110_6', start: T+180, nodeList: gpu04}]""")
+                .reservation("name: firmware, start: T+240, end: T+480, nodeList: gpu06, maintenance: true")
+                .share("account: speech, depth: 1, normShares: .4, effectiveUsage: .29")
+                .share("account: speech, user: carol, depth: 2, normShares: .5, effectiveUsage: .7, fairShare: .75")
+                .share("account: speech, user: dave, depth: 2, normShares: .5, effectiveUsage: .3, fairShare: 1")
+                .share("account: vision, depth: 1, normShares: .6, effectiveUsage: .71")
+                .share("account: vision, user: alice, depth: 2, normShares: .75, effectiveUsage: .55, fairShare: .5")
+                .share("account: vision, user: bob, depth: 2, normShares: .25, effectiveUsage: .45, fairShare: .25");
+    }
+
+    /** Nodes in racks of 20, each full with two jobs; the other jobs wait, and each has a planned start. */
+    static MadeUpCluster of(int nodes, int jobs) {
+        MadeUpCluster cluster = new MadeUpCluster();
+        for (int node = 0; node < nodes; node++) {
+            String name = "gpu%04d".formatted(node);
+            cluster.node(name, 8, "")
+                    .running(2 * node + 1, name, "gpus: 4")
+                    .running(2 * node + 2, name, "gpus: 4")
+                    .holds("" + (2 * node + 1), "gpu", 1, name, 0, 1, 2, 3)
+                    .holds("" + (2 * node + 2), "gpu", 1, name, 4, 5, 6, 7);
+            if (node % 20 == 0) {
+                cluster.domain("name: r%d, level: rack, height: 0, nodes: 'gpu[%04d-%04d]'"
+                        .formatted(node / 20, node, Math.min(nodes, node + 20) - 1));
+            }
         }
-        List<ShareRow> shares = List.of(
-                share("root", null, 0, 1, 1, null),
-                share("speech", null, 1, .4, .29, null),
-                share("speech", "user1", 2, .5, .7, .75),
-                share("speech", "user2", 2, .5, .3, 1.0),
-                share("vision", null, 1, .6, .71, null),
-                share("vision", "user3", 2, .75, .55, .5),
-                share("vision", "user4", 2, .25, .45, .25));
-        return new PageServer.Contents(
-                new ClusterView(
-                        NOW,
-                        cluster.nodes,
-                        List.of(),
-                        List.of(new ReservationRow(
-                                "firmware", NOW + 19_000, null, "gpu[07-08]", List.of(), List.of(), true))),
-                new JobList(NOW, cluster.jobs, List.of()),
-                new ShareTree(NOW, shares));
-    }
-
-    private void addNode(int number) {
-        String name = "gpu%02d".formatted(number);
-        List<CardRow> cards = new ArrayList<>();
-        long whole = addJob(null, name, number % 3 == 0 ? 4 : 8, -600L * random.nextInt(1, 6), 0);
-        for (int index = 0; index < 8; index++) {
-            String mode = number % 3 != 0 || index < 4 ? "gpu" : index < 6 ? "shard" : index == 6 ? "mps" : null;
-            List<CardRow.Holder> holders = mode == null
-                    ? List.of()
-                    : mode.equals("gpu")
-                            ? List.of(new CardRow.Holder("" + whole, 1))
-                            : List.of(new CardRow.Holder(
-                                    "" + addJob(null, name, .75, -900, 0), mode.equals("mps") ? 75 : 6));
-            cards.add(new CardRow(
-                    index, "h100", 81_920, 8, 100, true, mode, mode == null && number == 6 ? "Xid 79" : null, holders));
+        for (int job = 0; job < jobs - 2 * nodes; job++) {
+            cluster.waiting(
+                    2 * nodes + 1 + job,
+                    "name: run%d, user: user%d, gpus: 8, timeLimit: 3600, start: T+%d, plannedNodes: gpu%04d"
+                            .formatted(job, job % 300, 60 * (1 + job / nodes), job % nodes));
         }
-        nodes.add(new NodeRow(
-                name,
-                NodeRow.State.MIXED,
-                null,
-                null,
-                List.of("main"),
-                List.of(),
-                1,
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                cards,
-                List.of()));
-    }
-
-    private long addJob(String name, String node, double gpus, long startsIn, long priority) {
-        long id = 101L + jobs.size();
-        boolean runs = startsIn < 0;
-        int user = random.nextInt(USERS.size());
-        jobs.add(new JobRow(
-                id,
-                null,
-                id,
-                null,
-                name == null ? NAMES.get(random.nextInt(NAMES.size())) : name,
-                "lab",
-                "job",
-                USERS.get(user),
-                user < 2 ? "speech" : "vision",
-                "main",
-                "normal",
-                runs ? SlurmState.RUNNING : SlurmState.PENDING,
-                runs ? "None" : priority == 90_000 ? "Resources" : "Priority",
-                priority,
-                1,
-                8,
-                65_536,
-                gpus,
-                runs ? node : null,
-                runs ? null : node,
-                gpus == 8 && runs ? 10_800 - startsIn : 1800L * random.nextInt(2, 5),
-                NOW - 7200,
-                NOW + startsIn,
-                null,
-                null,
-                priority == 90_000 ? "JobSet/llama" : null));
-        return id;
-    }
-
-    private static ShareRow share(
-            String account, String user, int depth, double entitled, double used, Double fairShare) {
-        return new ShareRow(
-                account, user, null, depth, "1", entitled, 0, used, used, null, fairShare, Map.of(), Map.of(),
-                Map.of());
+        return cluster;
     }
 }

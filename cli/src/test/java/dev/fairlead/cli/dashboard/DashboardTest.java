@@ -2,112 +2,85 @@ package dev.fairlead.cli.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fairlead.cli.kube.KubeException;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The page in a real browser. Its screenshots are left in target/. */
+/** The page as a whole. Its screenshots are left in target/, and docs/ has one of them. */
 class DashboardTest {
     private static final String MARKUP = "<img src=x onerror=document.title=1>";
-    private static final AtomicReference<Supplier<PageServer.Contents>> cluster = new AtomicReference<>();
-    private static PageServer server;
-    private static Browser browser;
+    private static final String VIOLATIONS = """
+            axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'best-practice'], preload: false,
+                     resultTypes: ['violations']})
+              .then(({violations}) => violations.map(({id, nodes}) => id + ': ' + nodes[0].html + nodes[0].failureSummary))""";
 
-    @BeforeAll
-    static void start() throws IOException, InterruptedException {
-        server = new PageServer(0, () -> cluster.get().get());
-        browser = new Browser(
-                Files.createTempDirectory(Path.of("target"), "chromium").toAbsolutePath());
-    }
-
-    @AfterAll
-    static void stop() {
-        browser.close();
-        server.close();
-    }
+    @RegisterExtension
+    final Page page = new Page();
 
     @Test
-    void itShowsCardsPlanQueueAndSharesInLightAndDarkWithNothingFromOutside() throws IOException, InterruptedException {
-        open(BusyCluster.of(8, 12, "pretrain"), "62 of 64 cards in use");
+    void itIsAccessibleInLightAndDarkWideAndNarrowWithNothingFromOutside() throws IOException {
+        page.resize(1440, 900);
+        page.open(BusyCluster.small());
+        page.screenshot("dashboard");
+        page.click(".card [data-job='102']");
+        page.awaitText("#job", "History");
+        page.evaluate(Browser.resource("/axe.min.js") + ";0");
 
-        assertThat(
-                        browser.evaluate(
-                                "['.card.gpu', '.card.shard', '.card.mps', '.card.fault', '.bar.planned', '.bar.reserved', '#queue tr', '.gauge'].map(s => document.querySelectorAll(s).length).join()"))
-                .isEqualTo("56,4,2,1,12,2,26,6");
-        assertThat(browser.evaluate(
-                        "performance.getEntriesByType('resource').every(each => each.name.startsWith(location.href))"))
-                .isEqualTo("true");
         Set<String> backgrounds = new HashSet<>();
-        for (String scheme : List.of("dark", "light")) {
-            browser.prefer(scheme);
-            backgrounds.add(browser.evaluate("getComputedStyle(document.body).backgroundColor"));
-            browser.screenshot(Path.of("target/dashboard-" + scheme + ".png"));
+        for (String scheme : List.of("light", "dark")) {
+            page.prefer(scheme);
+            backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor")
+                    .asText());
+            for (int width : List.of(1440, Page.NARROW)) {
+                page.resize(width, 900);
+                page.screenshot("dashboard-" + scheme + "-" + width);
+                assertThat(page.strings(VIOLATIONS)).as(scheme + " " + width).isEmpty();
+            }
         }
         assertThat(backgrounds).hasSize(2);
+        assertThat(page.strings("performance.getEntriesByType('resource').map(each => each.name)"))
+                .isNotEmpty()
+                .allMatch(name -> name.startsWith(page.address().resolve(".").toString()));
     }
 
     @Test
-    void aLargeClusterIsSearchedAndPagedByKeyboardAndNamesStayText() throws InterruptedException {
-        open(BusyCluster.of(1000, 10_000, MARKUP), "10,000 waiting");
-        assertThat(browser.evaluate("queue.rows.length + ' ' + cards.children.length"))
-                .isEqualTo("100 1000");
+    void aLargeClusterIsPagedAndSearchedAndNamesStayText() {
+        page.open(BusyCluster.of(100, 500).waiting(501, "name: '" + MARKUP + "', plannedNodes: gpu0099, start: T+5"));
+        assertThat(page.text("#summary")).isEqualTo("800 of 800 cards in use · 200 running · 301 waiting");
+        assertThat(page.texts("#queue tr")).hasSize(100);
+        assertThat(page.texts(".node > span")).hasSize(60);
 
-        browser.type("/\t\t\t\t\r");
-        assertThat(browser.evaluate("plan.children.length")).isEqualTo("80");
+        page.click("#more-cards");
+        assertThat(page.texts(".node > span")).hasSize(100);
 
-        browser.type("/onerror");
-        assertThat(
-                        browser.evaluate(
-                                "[queue.rows.length, cards.children.length, queue.rows[0].cells[1].textContent, document.images.length].join()"))
-                .isEqualTo("1,1," + MARKUP + " (JobSet/llama),0");
+        page.search("onerror");
+        page.click("#queue button");
+        page.awaitText("#job", "Job 501 (" + MARKUP + ") is PENDING");
+        assertThat(page.texts(".node > span, #queue td:nth-child(2)")).containsExactly("gpu0099", MARKUP);
+        assertThat(page.evaluate("document.images.length").asInt()).isZero();
     }
 
     @Test
-    void itFollowsTheClusterAndSaysWhenItCannot() throws InterruptedException {
-        open(BusyCluster.of(2, 1, "a"), "1 waiting");
-
-        cluster.set(() -> BusyCluster.of(2, 5, "a"));
-        browser.awaitText("#summary", "5 waiting");
-        cluster.set(() -> {
-            throw new KubeException("the operator does not answer");
-        });
-        browser.awaitText("#trouble", "out of date: the operator does not answer");
-    }
-
-    @Test
-    void itAnswersOnlyReadsAndOnlyUnderItsOwnPath() throws IOException, InterruptedException {
+    void itAnswersOnlyReadsAndOnlyWithItsOwnFilesUnderItsOwnPath() throws IOException, InterruptedException {
+        URI address = page.serve(new MadeUpCluster());
         try (HttpClient http = HttpClient.newHttpClient()) {
-            assertThat(http.send(
-                                    HttpRequest.newBuilder(server.address().resolve("/contents"))
-                                            .build(),
-                                    HttpResponse.BodyHandlers.discarding())
-                            .statusCode())
-                    .isEqualTo(404);
-            assertThat(http.send(
-                                    HttpRequest.newBuilder(server.address())
-                                            .DELETE()
-                                            .build(),
-                                    HttpResponse.BodyHandlers.discarding())
-                            .statusCode())
+            for (String path : List.of("/contents", "PageServer.class", "%2e%2e/simulate/report.html", "none.js")) {
+                var request = HttpRequest.newBuilder(address.resolve(path)).build();
+                assertThat(http.send(request, HttpResponse.BodyHandlers.discarding())
+                                .statusCode())
+                        .as(path)
+                        .isEqualTo(404);
+            }
+            var change = HttpRequest.newBuilder(address).DELETE().build();
+            assertThat(http.send(change, HttpResponse.BodyHandlers.discarding()).statusCode())
                     .isEqualTo(405);
         }
-    }
-
-    private static void open(PageServer.Contents contents, String summary) throws InterruptedException {
-        cluster.set(() -> contents);
-        browser.open(server.address());
-        browser.awaitText("#summary", summary);
     }
 }

@@ -47,6 +47,9 @@ public final class LiveApi {
     /** A {@link ClusterView}. */
     public static final String CLUSTER = "/v1/cluster";
 
+    /** An {@link Occupancy}. */
+    public static final String OCCUPANCY = "/v1/occupancy";
+
     /** A {@link ShareTree}. */
     public static final String SHARES = "/v1/shares";
 

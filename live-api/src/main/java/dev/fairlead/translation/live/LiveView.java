@@ -48,6 +48,7 @@ public final class LiveView {
             case LiveApi.JOBS ->
                 new JobList(moment.now(), new QueueRows(moment).matching(jobQuery(query, moment)), List.of());
             case LiveApi.CLUSTER -> ClusterRows.of(moment.snapshot());
+            case LiveApi.OCCUPANCY -> OccupancyRows.of(moment, List.of());
             case LiveApi.USAGE -> Reports.usage(jobQuery(query, moment), moment);
             case LiveApi.UTILIZATION -> Reports.utilization(jobQuery(query, moment), moment);
             case LiveApi.DIAGNOSTICS -> Reports.diagnostics(moment);

@@ -1,7 +1,13 @@
 package dev.fairlead.operator.carduse;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.fairlead.api.live.Occupancy;
 import dev.fairlead.api.measured.CardUsage;
 import dev.fairlead.cluster.Grant;
+import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.operator.measured.PodSample;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.translation.job.Attempt;
@@ -11,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +27,7 @@ final class CardSamples {
     private static final long MIB = 1 << 20;
 
     /** The time is on the operator's clock. */
-    private record Sample(Grant grant, CardUsage usage, Instant time) {
+    private record Sample(String node, Grant grant, CardUsage usage, Instant time) {
         /** Null if its utilisation is not measured. */
         @Nullable
         Duration idleFor() {
@@ -52,18 +59,19 @@ final class CardSamples {
         for (int rank = 0; rank < attempt.nodes().size(); rank++) {
             PodSample pod = byRank.get(rank);
             if (pod == null || !pod.usage().ended()) {
-                attempt.nodes().get(rank).cards().forEach(grant -> add(grant, pod, oldest));
+                NodeShare share = attempt.nodes().get(rank);
+                share.cards().forEach(grant -> add(share.node(), grant, pod, oldest));
             }
         }
     }
 
-    private void add(Grant grant, @Nullable PodSample pod, Instant oldest) {
+    private void add(String node, Grant grant, @Nullable PodSample pod, Instant oldest) {
         if (pod != null) {
             for (CardUsage card : pod.usage().cards()) {
                 Long sampled = card.sampled();
                 Instant time = sampled == null ? Instant.MIN : pod.asked().minusMillis(pod.nodeTime() - sampled);
                 if (card.uuid().equals(grant.uuid()) && !time.isBefore(oldest)) {
-                    samples.add(new Sample(grant, card, time));
+                    samples.add(new Sample(node, grant, card, time));
                     return;
                 }
             }
@@ -91,6 +99,26 @@ final class CardSamples {
         return new Finding.Found(
                 "Its GPUs have been idle since " + since.truncatedTo(ChronoUnit.SECONDS) + ".",
                 Collections.min(samples.stream().map(Sample::time).toList()));
+    }
+
+    /** Each card on which none of its pods has worked for so long, whatever they do on the others. */
+    List<Occupancy.IdleCard> idleCards(String job, Duration least) {
+        List<Occupancy.IdleCard> cards = new ArrayList<>();
+        samples.stream()
+                .collect(groupingBy(sample -> sample.grant.uuid(), LinkedHashMap::new, toList()))
+                .forEach((_, ofCard) -> {
+                    Sample first = ofCard.getFirst();
+                    Instant since = Collections.max(
+                            ofCard.stream().map(this::idleSince).toList());
+                    if (!since.plus(least).isAfter(first.time)) {
+                        cards.add(new Occupancy.IdleCard(job, first.node, first.usage.index(), since.getEpochSecond()));
+                    }
+                });
+        return cards;
+    }
+
+    private Instant idleSince(Sample sample) {
+        return Collections.max(List.of(start, sample.time.minus(requireNonNullElse(sample.idleFor(), Duration.ZERO))));
     }
 
     /** Whether on some card it holds more than the card's memory times its shards, over all the card's shards. */

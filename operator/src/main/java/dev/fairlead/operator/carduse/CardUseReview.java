@@ -1,10 +1,12 @@
 package dev.fairlead.operator.carduse;
 
 import dev.fairlead.api.CardAction;
+import dev.fairlead.api.live.Occupancy;
 import dev.fairlead.api.measured.NodeUsage.AttemptKey;
 import dev.fairlead.operator.cache.Jobs;
 import dev.fairlead.operator.lifecycle.CardVerdict;
 import dev.fairlead.operator.measured.UsageCollector;
+import dev.fairlead.schedule.JobId;
 import dev.fairlead.translation.CardUsePolicy;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Attempt;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,6 +43,9 @@ public final class CardUseReview {
     /** The nodes of a large cluster are polled less often. */
     private static final Duration PATIENCE_PER_NODE = Duration.ofMillis(50);
 
+    /** A card is shown as idle after this, or after its partition's time for a warning if that is shorter. */
+    private static final Duration SHOWN_IDLE_AFTER = Duration.ofMinutes(5);
+
     private record Subject(AttemptKey attempt, EndReason reason) {}
 
     private final Jobs jobs;
@@ -49,6 +55,7 @@ public final class CardUseReview {
 
     private Map<Subject, Instant> lastFound = Map.of();
     private volatile Map<AttemptKey, CardVerdict> verdicts = Map.of();
+    private volatile List<Occupancy.IdleCard> idleCards = List.of();
 
     public CardUseReview(Jobs jobs, UsageCollector collector, Consumer<Job> enqueue, MeterRegistry registry) {
         this.jobs = jobs;
@@ -65,6 +72,11 @@ public final class CardUseReview {
         return Optional.ofNullable(verdicts.get(new AttemptKey(jobUid, attempt)));
     }
 
+    /** For any thread. */
+    public List<Occupancy.IdleCard> idleCards() {
+        return idleCards;
+    }
+
     /** For one thread. */
     public void review(Rulebook rules, int nodes, Instant now) {
         Round round = new Round(rules, PATIENCE.plus(PATIENCE_PER_NODE.multipliedBy(nodes)), now);
@@ -79,6 +91,7 @@ public final class CardUseReview {
         }
         lastFound = round.found;
         verdicts = round.reached;
+        idleCards = List.copyOf(round.unused);
         round.affected.values().forEach(enqueue);
         warned.register(
                 round.counts.entrySet().stream()
@@ -98,6 +111,7 @@ public final class CardUseReview {
         final Map<String, Job> affected = new LinkedHashMap<>();
         final Map<Tags, Integer> counts = new HashMap<>();
 
+        final List<Occupancy.IdleCard> unused = new ArrayList<>();
         private final Rulebook rules;
         private final Instant oldest;
         private final Instant now;
@@ -115,6 +129,9 @@ public final class CardUseReview {
             var key = new AttemptKey(job.uid(), attempt.number());
             CardUsePolicy policy = rules.cardUse(attempt.assignment().partition());
             var samples = new CardSamples(attempt, collector.latest(job.uid(), attempt.number()), oldest);
+            unused.addAll(samples.idleCards(
+                    new JobId(job.number().orElse(0), attempt.task()).toString(),
+                    Collections.min(List.of(SHOWN_IDLE_AFTER, policy.idleAfter()))));
             List<CardWarning> warnings = new ArrayList<>();
             CardWarning expired = null;
             for (EndReason reason : REASONS) {

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The dashboard in Chromium, at 1,000 nodes and 10,000 jobs. The last line is JSON. docs/dashboard.md has the figures.
+set -euo pipefail
+source scripts/environment.sh
+
+(($# == 0)) || die "dashboard takes no arguments"
+need_maven
+need_test_servers
+quiet_maven test-compile dependency:build-classpath -pl cli -am -Dmdep.outputFile=target/bench-classpath >&2
+cd cli
+java -cp "target/test-classes:target/classes:$(<target/bench-classpath)" dev.fairlead.cli.dashboard.DashboardBenchmark
