@@ -6,6 +6,6 @@ source scripts/environment.sh
 (($# == 0)) || die "dashboard takes no arguments"
 need_maven
 need_test_servers
-quiet_maven test-compile dependency:build-classpath -pl cli -am -Dmdep.outputFile=target/bench-classpath >&2
+quiet_maven test-compile dependency:build-classpath -pl cli -am -Dmdep.outputFile=target/test.classpath >&2
 cd cli
-java -cp "target/test-classes:target/classes:$(<target/bench-classpath)" dev.fairlead.cli.dashboard.DashboardBenchmark
+java -cp "target/test-classes:target/classes:$(<target/test.classpath)" dev.fairlead.cli.dashboard.DashboardBenchmark

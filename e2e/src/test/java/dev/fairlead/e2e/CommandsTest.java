@@ -158,6 +158,6 @@ class CommandsTest {
             until [ -s address ]; do kill -0 $! || exit; sleep 0.1; done; IFS=/: read -r _ _ _ host port path <address
             exec 3<>/dev/tcp/$host/$port; printf 'GET /%s/contents HTTP/1.0\\r\\n\\r\\n' ${path%/} >&3; cat <&3""");
 
-        assertThat(contents).contains("200 OK", "\"name\":\"shown\"", "\"name\":\"node1\"");
+        assertThat(contents).contains("200 OK", "\"name\":\"shown\"", "\"name\":\"node1\"", "\"idleCards\":");
     }
 }

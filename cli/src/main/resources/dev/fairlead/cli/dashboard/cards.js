@@ -70,6 +70,6 @@ function card({index, kind, word, title, holders, filled}, node, place) {
     word && element('button', {title, ariaLabel: title, data: {search: node, at}}, word),
     ...holders.map(({job, part, idle, title, marked}) => element(
       'button', {className: classes(idle && 'idle', marked && 'marked'), title, ariaLabel: title, data: {job, at}},
-      job, ...[part, idle].filter(Boolean).flatMap(text => [' ', element('small', {}, text)]))),
+      job, ...[part, idle && 'idle'].map(text => text && element('small', {}, text)))),
     filled && element('div', {className: 'filled', style: {'--part': filled}}));
 }

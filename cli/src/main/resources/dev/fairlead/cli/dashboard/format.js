@@ -1,4 +1,4 @@
-// Numbers and times in words.
+// Numbers, times and names in words.
 
 const HOUR = {hour: '2-digit', minute: '2-digit', hourCycle: 'h23'};
 const TODAY = new Intl.DateTimeFormat([], HOUR);
@@ -11,6 +11,9 @@ export const decimal = value => `${+value.toFixed(2)}`;
 export const counted = (count, thing) => `${number(count)} ${thing}${count === 1 ? '' : 's'}`;
 export const memory = mib => mib < 1024 ? `${Math.round(mib)} MiB` : `${+(mib / 1024).toFixed(1)} GiB`;
 export const stateWord = state => state.toLowerCase().replaceAll('_', ' ');
+
+/** A stand-in is usually named as its workload, which then says all. */
+export const nameOf = ({name, workload}) => !workload ? name : workload.endsWith(`/${name}`) ? workload : `${name} (${workload})`;
 
 /** With the date unless it is today's. */
 export function clock(seconds, now) {

@@ -1,9 +1,8 @@
 // The chosen job: why it waits, its nodes and cards, what it uses, and its attempts.
 import {partOf} from './cards.js';
 import {byId, element, fill, link} from './dom.js';
-import {clock, counted, decimal, duration, memory, stateWord} from './format.js';
+import {clock, counted, decimal, duration, memory, nameOf, stateWord} from './format.js';
 import {label} from './ids.js';
-import {nameOf} from './queue.js';
 
 const MOST_LISTED = 32;
 const UNKNOWN = 'not measured';
@@ -51,10 +50,9 @@ function usage({job, attempts, now}) {
   const elapsed = attempt && (attempt.end ?? now) - attempt.start;
   const figure = (value, words) => !attempt ? '–' : value === undefined || !elapsed ? UNKNOWN : words(value);
   const peak = bytes => `${memory(bytes / 2 ** 20)} at most`;
-  const cards = ranks.flatMap(rank => rank.cards.map(({index, utilization, maxMemoryBytes, memoryBytes}) => [
-    `Card ${index} on ${rank.node}`,
-    memoryBytes ? `card of ${memory(memoryBytes / 2 ** 20)}` : '',
-    `${figure(utilization, value => `${Math.round(value)}% busy`)}, ${figure(maxMemoryBytes, peak)}`]));
+  const cards = ranks.flatMap(rank => rank.cards.map(({index, utilization, maxMemoryBytes, memoryBytes}) =>
+    `  ${rank.node} card ${index}: ${figure(utilization, value => `${Math.round(value)}% busy`)}, memory `
+    + figure(maxMemoryBytes, bytes => memory(bytes / 2 ** 20) + (memoryBytes ? ` of ${memory(memoryBytes / 2 ** 20)}` : ''))));
   return {
     title: job.tasks === undefined ? 'Use' : attempt ? `Use of task ${label(job)}` : 'Use of each task',
     table: [
@@ -63,9 +61,9 @@ function usage({job, attempts, now}) {
       ['CPUs', `${job.cpus}`, figure(used.cpuMillis, millis => `${decimal(millis / 1000 / elapsed)} on average`)],
       ['Memory', memory(job.memoryMiB), figure(used.totalMaxRssBytes, peak)],
       ...job.gpus ? [['GPUs', decimal(job.gpus), figure(used.gpuUtilization, sum => `${decimal(sum / 100)} on average`)]] : [],
-      ...cards.slice(0, MOST_LISTED),
     ],
     lines: [
+      ...cards.slice(0, MOST_LISTED),
       cards.length > MOST_LISTED && `seff ${label(job)} lists the other ${counted(cards.length - MOST_LISTED, 'card')}.`,
       partial && 'Part of the run was not measured, so these figures may be too low.',
     ].filter(Boolean),

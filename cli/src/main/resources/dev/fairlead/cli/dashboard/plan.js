@@ -1,6 +1,6 @@
 // What each node runs and will run, and the reservations.
 import {byId, classes, element, fill} from './dom.js';
-import {clock, percent} from './format.js';
+import {clock, nameOf, percent} from './format.js';
 
 const LANE_PIXELS = 19;
 
@@ -14,7 +14,7 @@ export function showPlan({jobs, now}, nodes, reservations, span, isMarked) {
   };
   for (const job of jobs) {
     for (const {text, kind, start = now, end = start + (job.timeLimit ?? Infinity), hosts} of job.slots) {
-      draw(hosts, start, Math.max(end, now), {kind, text, name: job.name, data: {job: job.label}, marked: isMarked(job.label)});
+      draw(hosts, start, Math.max(end, now), {kind, text, name: nameOf(job), data: {job: job.label}, marked: isMarked(job.label)});
     }
   }
   for (const {name, start, end = Infinity, hosts} of reservations) {

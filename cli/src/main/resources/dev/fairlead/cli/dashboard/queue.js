@@ -1,9 +1,6 @@
 // A row for each job, or for an array's waiting tasks together.
 import {byId, classes, element, fill, link} from './dom.js';
-import {clock, counted, decimal, stateWord} from './format.js';
-
-/** A stand-in is usually named as its workload, which then says all. */
-export const nameOf = ({name, workload}) => !workload ? name : workload.endsWith(`/${name}`) ? workload : `${name} (${workload})`;
+import {clock, counted, decimal, nameOf, stateWord} from './format.js';
 
 export function showQueue(jobs, now, isChosen) {
   fill(byId('queue'), jobs.map(job => ({

@@ -101,7 +101,7 @@ class CardsPaneTest {
     void heldButIdleCardsStandOutAndCanBeListed() {
         page.open(BusyCluster.small());
 
-        assertThat(page.texts(".card.idle")).containsExactly("2 102 idle 60 min", "3 102 idle 60 min");
+        assertThat(page.texts(".card.idle")).containsExactly("2 102 idle", "3 102 idle");
         page.click("#summary [data-search='is:idle']");
         assertThat(page.texts(".node > span, #queue button")).containsExactly("gpu03", "102");
     }

@@ -23,7 +23,7 @@ class ChosenJobTest {
         assertThat(page.text("#job"))
                 .contains("Job 102 (finetune) is RUNNING.", "gpu03: card 0, card 1, card 2 (idle for 60 min)")
                 .contains("Time 3 h 60 min", "CPUs 32 12 on average", "Memory 256 GiB 90 GiB at most")
-                .contains("GPUs 4 1.87 on average", "Card 1 on gpu03 card of 80 GiB 93% busy, 64 GiB at most")
+                .contains("GPUs 4 1.87 on average", "gpu03 card 1: 93% busy, memory 64 GiB of 80 GiB")
                 .contains("since 11:00 on gpu03: running 10:00 to 10:30 on gpu04: requeued, Preempted. It made room");
         assertThat(page.texts(".card .marked")).hasSize(4);
 

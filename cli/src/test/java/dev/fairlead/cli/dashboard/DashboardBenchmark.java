@@ -12,16 +12,6 @@ import java.util.stream.IntStream;
 final class DashboardBenchmark {
     private static final int ROUNDS = 11;
 
-    /** Takes what to do, and what holds once that has been drawn. */
-    private static final String TIMED = """
-            (async () => {
-              const start = performance.now();
-              %s;
-              while (!(%s)) await new Promise(done => setTimeout(done, 2));
-              await harness.painted();
-              return performance.now() - start;
-            })()""";
-
     private DashboardBenchmark() {}
 
     public static void main(String[] arguments) {
@@ -60,8 +50,17 @@ final class DashboardBenchmark {
         System.exit(0);
     }
 
+    /** Takes what to do, and what holds once that has been drawn. */
     private static double time(Page page, String action, String done) {
-        return page.evaluate(TIMED.formatted(action, done)).asDouble();
+        String script = """
+                (async () => {
+                  const start = performance.now();
+                  %s;
+                  while (!(%s)) await new Promise(done => setTimeout(done, 2));
+                  await harness.painted();
+                  return performance.now() - start;
+                })()""".formatted(action, done);
+        return page.evaluate(script).asDouble();
     }
 
     private static double median(IntToDoubleFunction round) {

@@ -29,6 +29,9 @@ class DashboardTest {
         page.resize(1440, 900);
         page.open(BusyCluster.small());
         page.screenshot("dashboard");
+        page.resize(Page.NARROW, 2200);
+        page.screenshot("dashboard-phone");
+        page.resize(1440, 900);
         page.click(".card [data-job='102']");
         page.awaitText("#job", "History");
         page.evaluate(Browser.resource("/axe.min.js") + ";0");

@@ -51,7 +51,7 @@ final class MadeUpCluster implements ClusterReader.Routes {
             fields("plannedTasks: [], stopping: {}, healthChecks: {}, countedNodes: '', idleCards: []");
     private final ObjectNode why = WHY.deepCopy();
     private final Map<String, ObjectNode> nodes = new HashMap<>();
-    private final Map<JsonNode, Object> typed = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, Object> typed = new IdentityHashMap<>();
     private boolean isOlder;
 
     synchronized MadeUpCluster node(String name, int cards, String fields) {
