@@ -49,18 +49,23 @@ function usage({job, attempts, now}) {
   const {used = {}, ranks = [], partial} = attempt?.detail?.measured ?? {};
   const elapsed = attempt && (attempt.end ?? now) - attempt.start;
   const figure = (value, words) => !attempt ? '–' : value === undefined || !elapsed ? UNKNOWN : words(value);
+  // A job may be given more than it asked for, such as a whole node.
+  const asked = (name, held, words) => {
+    const amount = job.detail?.requested[name] ?? held;
+    return words(amount) + (attempt && words(amount) !== words(held) ? ` (given ${words(held)})` : '');
+  };
   const peak = bytes => `${memory(bytes / 2 ** 20)} at most`;
   const cards = ranks.flatMap(rank => rank.cards.map(({index, utilization, maxMemoryBytes, memoryBytes}) =>
-    `  ${rank.node} card ${index}: ${figure(utilization, value => `${Math.round(value)}% busy`)}, memory `
+    `  ${rank.node} card ${index}: ${figure(utilization, value => `${Math.round(value)}% busy`)}, peak `
     + figure(maxMemoryBytes, bytes => memory(bytes / 2 ** 20) + (memoryBytes ? ` of ${memory(memoryBytes / 2 ** 20)}` : ''))));
   return {
     title: job.tasks === undefined ? 'Use' : attempt ? `Use of task ${label(job)}` : 'Use of each task',
     table: [
       ['Resource', 'Asked for', 'Used'],
       ['Time', job.timeLimit ? duration(job.timeLimit) : 'no limit', attempt ? duration(elapsed) : '–'],
-      ['CPUs', `${job.cpus}`, figure(used.cpuMillis, millis => `${decimal(millis / 1000 / elapsed)} on average`)],
-      ['Memory', memory(job.memoryMiB), figure(used.totalMaxRssBytes, peak)],
-      ...job.gpus ? [['GPUs', decimal(job.gpus), figure(used.gpuUtilization, sum => `${decimal(sum / 100)} on average`)]] : [],
+      ['CPUs', asked('cpu', job.cpus, cpus => `${Math.ceil(cpus)}`), figure(used.cpuMillis, millis => `${decimal(millis / 1000 / elapsed)} on average`)],
+      ['Memory', asked('mem', job.memoryMiB, memory), figure(used.totalMaxRssBytes, peak)],
+      ...job.gpus ? [['GPUs', asked('gres/gpu', job.gpus, decimal), figure(used.gpuUtilization, sum => `${decimal(sum / 100)} on average`)]] : [],
     ],
     lines: [
       ...cards.slice(0, MOST_LISTED),

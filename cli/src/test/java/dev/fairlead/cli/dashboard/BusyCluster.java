@@ -20,7 +20,8 @@ final class BusyCluster {
                 .node("gpu06", 8, "state: DRAINED, reason: new fans")
                 .domain("name: r1, level: rack, height: 0, nodes: 'gpu[01-02]'")
                 .domain("name: r2, level: rack, height: 0, nodes: 'gpu[03-06]'")
-                .running(101, "gpu[01-02]", "name: pretrain, nodes: 2, gpus: 16, timeLimit: 14400")
+                .running(101, "gpu[01-02]", """
+                        name: pretrain, nodes: 2, cpus: 192, gpus: 16, timeLimit: 14400, detail: {requested: {cpu: 16}}""")
                 .holds("101", "gpu", 1, "gpu01", ALL)
                 .holds("101", "gpu", 1, "gpu02", ALL)
                 .running(102, "gpu03", """

@@ -23,12 +23,12 @@ class ChosenJobTest {
         assertThat(page.text("#job"))
                 .contains("Job 102 (finetune) is RUNNING.", "gpu03: card 0, card 1, card 2 (idle for 60 min)")
                 .contains("Time 3 h 60 min", "CPUs 32 12 on average", "Memory 256 GiB 90 GiB at most")
-                .contains("GPUs 4 1.87 on average", "gpu03 card 1: 93% busy, memory 64 GiB of 80 GiB")
+                .contains("GPUs 4 1.87 on average", "gpu03 card 1: 93% busy, peak 64 GiB of 80 GiB")
                 .contains("since 11:00 on gpu03: running 10:00 to 10:30 on gpu04: requeued, Preempted. It made room");
         assertThat(page.texts(".card .marked")).hasSize(4);
 
         page.click(".bar[data-job='101']");
-        page.awaitText("#job", "CPUs 8 not measured");
+        page.awaitText("#job", "CPUs 16 (given 192) not measured");
         assertThat(page.text("#job")).contains("gpu01: card 0,", "gpu02: card 0,");
         assertThat(page.texts(".card .marked")).hasSize(16);
     }

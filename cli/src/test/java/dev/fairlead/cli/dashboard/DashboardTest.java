@@ -13,7 +13,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The page as a whole. Its screenshots are left in target/, and docs/ has one of them. */
+/** The page as a whole. Its screenshots are left in target/, and docs/ has two of them. */
 class DashboardTest {
     private static final String MARKUP = "<img src=x onerror=document.title=1>";
     private static final String VIOLATIONS = """
@@ -48,6 +48,10 @@ class DashboardTest {
             }
         }
         assertThat(backgrounds).hasSize(2);
+        page.evaluate("document.getElementById('close').textContent = ''");
+        assertThat(page.strings("axe.run('#close', {runOnly: ['button-name'], preload: false}).then(found => found.violations.map(each => each.id))"))
+                .as("a planted fault")
+                .contains("button-name");
         assertThat(page.strings("performance.getEntriesByType('resource').map(each => each.name)"))
                 .isNotEmpty()
                 .allMatch(name -> name.startsWith(page.address().resolve(".").toString()));
