@@ -50,8 +50,7 @@ class DashboardCommandTest {
 
         page.click("#queue [data-job='18'] button");
         page.awaitText("#job", "History");
-        assertThat(page.text("#job"))
-                .contains(cluster.output("why 18").strip().replaceAll("\\s+", " "));
+        assertThat(page.text("#job")).contains(cluster.output("why 18").strip().replaceAll("\\s+", " "));
     }
 
     @Test
@@ -83,7 +82,9 @@ class DashboardCommandTest {
         command = Thread.ofPlatform()
                 .start(() -> cluster.runWith(Map.of("PATH", programs.toString()), List.of("dashboard")));
         for (int looks = 0; !Files.exists(told) || !Files.readString(told).endsWith("\n"); looks++) {
-            assertThat(command.isAlive() && looks < 6000).as("a browser is opened").isTrue();
+            assertThat(command.isAlive() && looks < 6000)
+                    .as("a browser is opened")
+                    .isTrue();
             Thread.sleep(10);
         }
         return URI.create(Files.readString(told).strip());

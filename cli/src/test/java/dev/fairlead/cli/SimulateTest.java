@@ -92,8 +92,7 @@ class SimulateTest {
     void eachColumnHasANameAndASizeOfItsOwn() throws IOException {
         String partition = "{kind: Partition, metadata: {name: p}, spec: {default: true, nodes: 'n[1-%d]'}}";
         String profile = write(
-                "profile.yaml",
-                "{kind: NodeProfile, metadata: {name: n}, spec: {cpus: 4, memory: 8Gi, gpus: 2}}");
+                "profile.yaml", "{kind: NodeProfile, metadata: {name: n}, spec: {cpus: 4, memory: 8Gi, gpus: 2}}");
         Files.createDirectories(folder.resolve("a"));
         Files.createDirectories(folder.resolve("b"));
         String[] arguments = {

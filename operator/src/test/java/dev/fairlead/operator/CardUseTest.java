@@ -122,8 +122,8 @@ class CardUseTest {
         var first = cluster.status("gang").attempts.getLast().nodes.getFirst();
         assertThat(idleCards())
                 .extracting(Occupancy.IdleCard::job, Occupancy.IdleCard::node, Occupancy.IdleCard::index)
-                .containsExactly(
-                        tuple(Long.toString(id), first.name, first.cards.getFirst().index()));
+                .containsExactly(tuple(
+                        Long.toString(id), first.name, first.cards.getFirst().index()));
         run(2, _ -> new Use(null, 1));
         assertThat(idleCards()).isEmpty();
     }

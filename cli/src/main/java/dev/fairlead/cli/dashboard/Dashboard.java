@@ -45,7 +45,8 @@ public final class Dashboard implements Callable<Integer> {
         }
         ClusterSession session = cluster.open();
         session.ask(LiveApi.SHARES, ShareTree.class);
-        ClusterReader reader = new ClusterReader(routesOf(session), new Spelling(shell.clock().getZone()));
+        ClusterReader reader =
+                new ClusterReader(routesOf(session), new Spelling(shell.clock().getZone()));
         try (PageServer server = new PageServer(port, reader)) {
             shell.out().println(server.address());
             shell.out().flush();

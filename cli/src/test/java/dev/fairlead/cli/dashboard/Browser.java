@@ -102,7 +102,9 @@ final class Browser implements WebSocket.Listener {
     /** The result of a method of the protocol, which must not fail. */
     JsonNode call(String method, Map<String, ?> parameters) {
         JsonNode answer = send(method, parameters);
-        assertThat(answer.has("result")).as("%s: %s", method, answer.path("error")).isTrue();
+        assertThat(answer.has("result"))
+                .as("%s: %s", method, answer.path("error"))
+                .isTrue();
         return answer.path("result");
     }
 

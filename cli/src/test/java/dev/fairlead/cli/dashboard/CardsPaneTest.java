@@ -18,7 +18,8 @@ class CardsPaneTest {
         String node = "gke-research-cluster-h100-spot-pool-europe-west4-a-5f3c9d1e-";
         cluster.node(node + "x7k2", 8, "").node(node + "x7k3", 1, "");
         for (int task = 0; task < 4; task++) {
-            cluster.running(1302, node + "x7k2", "tasks: '1" + task + "'").holds("1302_1" + task, "gpu", 1, node + "x7k2", task);
+            cluster.running(1302, node + "x7k2", "tasks: '1" + task + "'")
+                    .holds("1302_1" + task, "gpu", 1, node + "x7k2", task);
         }
         page.open(cluster.holds("1306", "shard", 2, node + "x7k2", 4)
                 .holds("1307", "shard", 1, node + "x7k2", 4)
@@ -30,7 +31,8 @@ class CardsPaneTest {
                     .startsWith("0 1302_10", "1 1302_11", "2 1302_12", "3 1302_13")
                     .contains("4 1306 2/8 1307 1/8", "5 1308 25/100", "6 free");
             assertThat(page.texts(".track > span")).containsExactly(node + "x7k2", node + "x7k3");
-            assertThat(page.clipped(".card button, .node > span, .track > span")).isEmpty();
+            assertThat(page.clipped(".card button, .node > span, .track > span"))
+                    .isEmpty();
         }
         assertThat(page.names(".card.mps button"))
                 .containsExactly("job 1308 has 25 of 100 MPS shares of card 5 on " + node + "x7k2");
@@ -51,7 +53,8 @@ class CardsPaneTest {
                 .holds("2", "gpu", 1, "faulty", 1)
                 .occupancy("healthChecks: {checked: T+5}"));
 
-        assertThat(page.text(".card.unavailable")).isEqualTo("0 drain | 1 drain | 0 down | 0 resv | 0 check | 0 closed");
+        assertThat(page.text(".card.unavailable"))
+                .isEqualTo("0 drain | 1 drain | 0 down | 0 resv | 0 check | 0 closed");
         assertThat(page.texts(".card.fault")).containsExactly("0 fault", "1 fault 2");
         assertThat(page.text(".node > small"))
                 .contains("drained · new fans", "Kubelet stopped", "reserved for demo", "health check", "no partition")

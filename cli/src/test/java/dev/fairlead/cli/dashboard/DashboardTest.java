@@ -49,7 +49,9 @@ class DashboardTest {
         }
         assertThat(backgrounds).hasSize(2);
         page.evaluate("document.getElementById('close').textContent = ''");
-        assertThat(page.strings("axe.run('#close', {runOnly: ['button-name'], preload: false}).then(found => found.violations.map(each => each.id))"))
+        assertThat(
+                        page.strings(
+                                "axe.run('#close', {runOnly: ['button-name'], preload: false}).then(found => found.violations.map(each => each.id))"))
                 .as("a planted fault")
                 .contains("button-name");
         assertThat(page.strings("performance.getEntriesByType('resource').map(each => each.name)"))

@@ -68,14 +68,22 @@ final class MadeUpCluster implements ClusterReader.Routes {
     /** Gives the job that much of each of these cards. */
     synchronized MadeUpCluster holds(String job, String mode, int count, String node, int... indexes) {
         for (int index : indexes) {
-            cardAt(node, index).put("mode", mode).withArrayProperty("holders").addObject().put("job", job).put("count", count);
+            cardAt(node, index)
+                    .put("mode", mode)
+                    .withArrayProperty("holders")
+                    .addObject()
+                    .put("job", job)
+                    .put("count", count);
         }
         typed.clear();
         return this;
     }
 
     MadeUpCluster running(int id, String nodeList, String fields) {
-        return add(queue, "jobs", jobRow(id, "state: RUNNING, reason: None, start: T-60", fields).put("nodeList", nodeList));
+        return add(
+                queue,
+                "jobs",
+                jobRow(id, "state: RUNNING, reason: None, start: T-60", fields).put("nodeList", nodeList));
     }
 
     MadeUpCluster waiting(int id, String fields) {
@@ -100,7 +108,11 @@ final class MadeUpCluster implements ClusterReader.Routes {
     }
 
     MadeUpCluster share(String fields) {
-        return add(shares, "rows", fields("shares: '1', limitMinutes: {}, usedMinutes: {}, runningMinutes: {}").setAll(fields(fields)));
+        return add(
+                shares,
+                "rows",
+                fields("shares: '1', limitMinutes: {}, usedMinutes: {}, runningMinutes: {}")
+                        .setAll(fields(fields)));
     }
 
     synchronized MadeUpCluster occupancy(String fields) {
@@ -184,8 +196,8 @@ final class MadeUpCluster implements ClusterReader.Routes {
 
     private static ObjectNode fields(String text) {
         try {
-            return (ObjectNode) YAML.readTree(
-                    "{" + TIME.matcher(text).replaceAll(time -> "" + (NOON + 60 * Long.parseLong(time.group(1)))) + "}");
+            return (ObjectNode) YAML.readTree("{"
+                    + TIME.matcher(text).replaceAll(time -> "" + (NOON + 60 * Long.parseLong(time.group(1)))) + "}");
         } catch (JsonProcessingException mistyped) {
             throw new IllegalArgumentException(text, mistyped);
         }

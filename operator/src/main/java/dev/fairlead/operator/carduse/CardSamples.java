@@ -108,8 +108,8 @@ final class CardSamples {
                 .collect(groupingBy(sample -> sample.grant.uuid(), LinkedHashMap::new, toList()))
                 .forEach((_, ofCard) -> {
                     Sample first = ofCard.getFirst();
-                    Instant since = Collections.max(
-                            ofCard.stream().map(this::idleSince).toList());
+                    Instant since =
+                            Collections.max(ofCard.stream().map(this::idleSince).toList());
                     if (!since.plus(least).isAfter(first.time)) {
                         cards.add(new Occupancy.IdleCard(job, first.node, first.usage.index(), since.getEpochSecond()));
                     }
