@@ -16,7 +16,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The two nodes are in one block. Rack a has node2 and rack b has node1, so ranks go against their names. */
+/**
+ * The two nodes are in one block. Rack a has node2 and rack b has node1, and so b comes first: domains are in the order
+ * of their first nodes' names. Ranks that go against names need more nodes, which the operator's TopologyTest has.
+ */
 class TopologyTest {
     @RegisterExtension
     final Cluster cluster = new Cluster();
@@ -45,7 +48,7 @@ class TopologyTest {
 
         assertThat(inBlock.awaitState("Completed").pods())
                 .extracting(pod -> pod.log().strip())
-                .containsExactly("one.a.node2", "one.b.node1");
+                .containsExactly("one.b.node1", "one.a.node2");
         inRack.await(
                 "say that no rack holds it",
                 status -> status.path("message").asText().contains("rack"));
@@ -57,7 +60,7 @@ class TopologyTest {
 
     @Slow
     @Test
-    void srunsRanksFollowTheRacks() {
+    void srunsTasksLearnTheirAddressesAndTheirSegment() {
         cluster.apply("Partition", "shell", Workstation.PARTITION);
 
         Job job = shell.sbatch("-p shell -N2 --segment=1 --switches=2@1", """
@@ -67,10 +70,10 @@ class TopologyTest {
             """);
 
         assertThat(shell.outputOf(job.awaitState("Completed"))).isEqualTo("""
-            node2
             node1
-            0 one.a.node2 switch.switch.node 1
-            1 one.b.node1 switch.switch.node 1
+            node2
+            0 one.b.node1 switch.switch.node 1
+            1 one.a.node2 switch.switch.node 1
             """);
         assertThat(shell.run("scontrol show job " + job.status("id"))).contains("Switches=2@00:01:00");
     }
