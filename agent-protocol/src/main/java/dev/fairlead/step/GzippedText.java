@@ -17,6 +17,9 @@ import java.util.zip.GZIPOutputStream;
 public final class GzippedText {
     private static final int LONGEST_PLAIN = 64 << 10;
 
+    /** Several times what an object can hold of any real gang. A small archive of zeros could fill the heap. */
+    private static final int MOST_UNZIPPED_MIB = 16;
+
     /** The first three bytes of every gzip stream, in base64. */
     private static final String MAGIC = "H4sI";
 
@@ -33,10 +36,17 @@ public final class GzippedText {
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 
+    /** Throws if the text is damaged, or would unzip to more than 16 MiB. */
     public static String decode(String encoded) throws IOException {
         try (var gzip =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(encoded)))) {
-            return new String(gzip.readAllBytes(), UTF_8);
+            byte[] bytes = gzip.readNBytes(MOST_UNZIPPED_MIB << 20);
+            if (gzip.read() >= 0) {
+                throw new IOException("it unzips to more than " + MOST_UNZIPPED_MIB + " MiB");
+            }
+            return new String(bytes, UTF_8);
+        } catch (IllegalArgumentException notBase64) {
+            throw new IOException("it is not base64: " + notBase64.getMessage(), notBase64);
         }
     }
 

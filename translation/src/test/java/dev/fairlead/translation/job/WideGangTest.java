@@ -8,6 +8,7 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.NodeGrant;
+import dev.fairlead.step.GzippedText;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names are as long as GKE makes them, and names and UUIDs are random, so that they compress as little as real ones. */
 class WideGangTest {
@@ -48,9 +51,19 @@ class WideGangTest {
     }
 
     @Test
-    void damagedGrantsAreRefused() {
+    void grantsThatUnzipWithoutBoundAreRefused() {
         JobAttempt stored = plain(0, 0);
-        stored.gzippedNodes = "AAAA";
+        stored.gzippedNodes = GzippedText.encode("[" + " ".repeat(16 << 20) + "]");
+
+        assertThatThrownBy(() -> AttemptCodec.read(stored))
+                .hasMessage("the gzippedNodes of attempt 1 cannot be read: it unzips to more than 16 MiB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"AAAA", "H4sI!"})
+    void damagedGrantsAreRefused(String damaged) {
+        JobAttempt stored = plain(0, 0);
+        stored.gzippedNodes = damaged;
 
         assertThatThrownBy(() -> AttemptCodec.read(stored))
                 .hasMessageStartingWith("the gzippedNodes of attempt 1 cannot be read");
