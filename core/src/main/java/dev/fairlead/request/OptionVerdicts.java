@@ -14,6 +14,7 @@ public final class OptionVerdicts {
     record Row(List<String> options, Verdict job, Verdict step) {}
 
     private static final Verdict BINDING = harmless("sockets, cores and CPU binding are left to the kubelet");
+    private static final Verdict NO_SEGMENTS = harmless("the job has no --segment");
     private static final Verdict SLURMS_OWN = harmless("it tunes a part of Slurm that Fairlead does not have");
 
     static final List<Row> ROWS = List.of(
@@ -127,9 +128,18 @@ public final class OptionVerdicts {
             row("cpu-freq gpu-freq power", harmless("clocks and power are left as the node has them")),
             row("segment switches topology-preferred topology-required", HONOURED, OF_THE_JOB),
             row(
-                    "consolidate-segments contiguous",
+                    "contiguous",
                     harmless("nodes are as close together as the queue allows; --topology-required sets a bound")),
-            row("spread-segments", harmless("segments may share a block")),
+            row(
+                    "consolidate-segments",
+                    refused("name the level that must hold all the segments with --topology-required")
+                            .unless(OptionVerdicts::hasNoSegments, NO_SEGMENTS),
+                    OF_THE_JOB),
+            row(
+                    "spread-segments",
+                    refused("segments cannot be kept apart, and several may share a domain")
+                            .unless(OptionVerdicts::hasNoSegments, NO_SEGMENTS),
+                    OF_THE_JOB),
             row("network", harmless("the network is as the Partition's template makes it")),
             row("spread-job use-min-nodes", harmless("the job gets some number of nodes that its request allows")),
             row("oversubscribe", harmless("each job has CPUs of its own"), OF_THE_JOB),
@@ -193,6 +203,10 @@ public final class OptionVerdicts {
                 || all.has("ntasks")
                 || all.has("ntasks-per-node")
                 || all.has("ntasks-per-gpu");
+    }
+
+    private static boolean hasNoSegments(String value, SbatchOptions all) {
+        return all.get("segment").orElse("").matches("0*");
     }
 
     private static Optional<Row> rowOf(String option) {

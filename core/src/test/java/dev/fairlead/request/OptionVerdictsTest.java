@@ -86,6 +86,7 @@ class OptionVerdictsTest {
             --job-name=a --time=1 --ntasks=1 --cpus-per-task=1 --mem-per-cpu=1024 --array=1-2 --clusters=all |
             -J a -o b --no-requeue --signal B:USR2@30 -c 2 --mem 512M                                        |
             -n4 --sockets-per-node=2 --get-user-env --propagate=NONE -m block:cyclic -S0                     | --sockets-per-node
+            -N4 --spread-segments                                                                            | --spread-segments
             """)
     void whatClientsWriteIsAccepted(String line, String ignored) {
         assertThat(OptionVerdicts.reviewJob(SbatchOptions.parse(line)))
@@ -107,6 +108,8 @@ class OptionVerdictsTest {
         "--module=nccl-2.18",
         "--gres-flags=one-task-per-sharing",
         "--oom-kill-step",
+        "--segment=4 --spread-segments",
+        "--segment=4 --consolidate-segments",
         "--export-file=variables"
     })
     void whatCouldChangeTheResultIsRefusedByName(String line) {
