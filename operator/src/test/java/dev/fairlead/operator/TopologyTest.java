@@ -2,16 +2,24 @@ package dev.fairlead.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.JobAttempt;
 import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.api.TopologySpec;
+import dev.fairlead.api.live.JobDetail;
+import dev.fairlead.api.live.JobList;
+import dev.fairlead.api.live.JobQuery;
+import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.Trial;
+import dev.fairlead.step.GzippedText;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,6 +138,49 @@ class TopologyTest {
     }
 
     @Test
+    void withoutATopologyAJobIsNotToldOfTheSegmentsThatItAskedFor() {
+        setTopology(null);
+        cluster.submit("odd", WHOLE + "nodes: 3, segment: 2");
+
+        assertThat(cluster.after(3).status("odd").nodeList).isEqualTo("n[1-3]");
+        assertThat(variablesOn("n1")).containsKey("SLURM_JOB_ID").doesNotContainKey("SLURM_JOB_SEGMENT_SIZE");
+    }
+
+    /** The commands parse the options of everyone's jobs, and the API server does not check this one. */
+    @ParameterizedTest
+    @ValueSource(strings = {"nodes: 2", "components: [{nodes: 1}, {nodes: 1}]"})
+    void switchesThatCannotBeReadAreKeptFromTheCommands(String size) {
+        cluster.submit("bad", size + ", switches: many");
+
+        assertThat(cluster.after(3).status("bad").message).contains("switches");
+        assertThat(detailsOn(LiveApi.JOBS))
+                .singleElement()
+                .satisfies(detail -> assertThat(detail.options()).doesNotContainKey("switches"));
+    }
+
+    @Test
+    void theCommandsAndHistoryKnowTheNodesOfAGzippedAttempt() {
+        cluster.submit("wide", WHOLE + "nodes: 1");
+        assertThat(cluster.after(10).summary("wide")).isEqualTo("Running None");
+        cluster.request("wide", "cancel");
+        List<String> grants = IntStream.rangeClosed(1, 4097)
+                .mapToObj(node -> "{\"name\": \"w" + node + "\", \"tasks\": 1, \"cpus\": 1}")
+                .toList();
+
+        cluster.after(60).change(BatchJob.class, "wide", job -> {
+            JobAttempt attempt = job.getStatus().attempts.getLast();
+            attempt.number = 2;
+            attempt.nodes = List.of();
+            attempt.gzippedNodes = GzippedText.encode(grants.toString());
+        });
+
+        assertThat(cluster.after(3).status("wide").nodeList).isEqualTo("w[1-4097]");
+        assertThat(cluster.status("wide").attempts.getLast().nodes).isEmpty();
+        assertThat(detailsOn(LiveApi.JOBS).getLast().shares()).hasSize(4097);
+        assertThat(detailsOn(LiveApi.HISTORY).getLast().shares()).hasSize(4097);
+    }
+
+    @Test
     void kueuesPreferenceNeverWaits() {
         fillOneNodeOfEachRack();
         makePair("kueue.x-k8s.io/podset-preferred-topology: example.org/rack");
@@ -162,6 +213,13 @@ class TopologyTest {
             policy.getSpec().topology = topology;
             policy.getMetadata().setGeneration(policy.getMetadata().getGeneration() + 1);
         });
+    }
+
+    private List<JobDetail> detailsOn(String route) {
+        JobQuery query = JobQuery.ALL.with(JobQuery.Flag.DETAIL).inAnyState();
+        return cluster.ask(query.on(route), JobList.class).jobs().stream()
+                .map(JobRow::detail)
+                .toList();
     }
 
     private void makePair(String annotations) {

@@ -53,6 +53,9 @@ public final class Components {
 
     /** What all components take at the least, without the defaults of a partition. */
     public static Tres least(BatchJob job) {
+        if (!job.getSpec().components.isEmpty()) {
+            requireOnlyComponents(job.getSpec());
+        }
         return requests(job).stream()
                 .map(request -> request.resolve(ResourceRules.DEFAULT).least().total())
                 .reduce(Tres::plus)
@@ -111,7 +114,7 @@ public final class Components {
                 Duration.ofSeconds(Math.min(grace, Integer.MAX_VALUE)));
     }
 
-    /** The API server refuses these too, but a file has not been through it. */
+    /** The API server refuses most of these too, but a file has not been through it. */
     private static void requireOnlyComponents(BatchJobSpec spec) {
         if (spec.components.size() < 2 || spec.components.size() > JobComponent.MOST) {
             throw new InvalidRequestException("a heterogeneous job has from 2 to " + JobComponent.MOST + " components")

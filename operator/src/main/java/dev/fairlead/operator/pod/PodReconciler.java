@@ -21,6 +21,7 @@ import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
+import dev.fairlead.request.TopologyRequest;
 import dev.fairlead.step.GzippedText;
 import dev.fairlead.translation.Components;
 import dev.fairlead.translation.JobFiles;
@@ -201,7 +202,11 @@ public final class PodReconciler {
             for (Request component : Components.requests(job.resource())) {
                 templates.add(JobReader.template(job.resource(), name, rulebook, component));
                 addPullSecrets(job, attempt, templates.getLast().getSpec());
-                demands.add(component.resolve(partition.resources()));
+                // Without levels its segments were ignored, and its program must not be told that it has any.
+                Request placed = rulebook.policy().topology().isFlat()
+                        ? component.withTopology(TopologyRequest.NONE)
+                        : component;
+                demands.add(placed.resolve(partition.resources()));
             }
             JobFiles files = JobFiles.of(job.resource(), name, rulebook);
             for (int rank = 0; rank < attempt.nodes().size(); rank++) {
