@@ -20,6 +20,7 @@ final class TopologyBenchmark {
     private static final int DAYS_MEASURED = 2;
     private static final int PLANS = 3;
 
+    private final Mix mix;
     private final RackedCluster cluster;
     private final DoubleSummaryStatistics occupancy = new DoubleSummaryStatistics();
     private final DoubleSummaryStatistics wholeSegments = new DoubleSummaryStatistics();
@@ -28,6 +29,7 @@ final class TopologyBenchmark {
 
     /** Half a day fills the cluster, and is not measured. */
     private TopologyBenchmark(View view, Mix mix, long seed) {
+        this.mix = mix;
         cluster = new RackedCluster(NODES, view, new TrainingStream(mix, seed));
         for (int step = 0; step < STEPS_TO_A_DAY / 2; step++) {
             cluster.step(BACKLOG, (_, _) -> {});
@@ -42,9 +44,9 @@ final class TopologyBenchmark {
     public static void main(String[] arguments) {
         long seed = arguments.length == 0 ? 1 : Long.parseLong(arguments[0]);
         List<TopologyBenchmark> runs = Stream.<Supplier<TopologyBenchmark>>of(
-                        () -> new TopologyBenchmark(View.FLAT, Mix.USUAL, seed),
-                        () -> new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.USUAL, seed),
-                        () -> new TopologyBenchmark(View.LEVELS, Mix.USUAL, seed),
+                        () -> new TopologyBenchmark(View.FLAT, Mix.MANY_SMALL, seed),
+                        () -> new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.MANY_SMALL, seed),
+                        () -> new TopologyBenchmark(View.LEVELS, Mix.MANY_SMALL, seed),
                         () -> new TopologyBenchmark(View.FLAT, Mix.FEW_SMALL, seed),
                         () -> new TopologyBenchmark(View.LEVELS_AND_SEGMENTS, Mix.FEW_SMALL, seed))
                 .parallel()
@@ -56,16 +58,14 @@ final class TopologyBenchmark {
         Figures figures = new Figures();
         figures.add("segments_whole_percent", segments.wholeSegments.getAverage(), 2)
                 .add("segments_whole_percent_flat", flat.wholeSegments.getAverage(), 2)
-                .add("segments", (double) segments.wholeSegments.getCount(), 0)
-                .add("occupancy_percent", segments.occupancy.getAverage(), 2)
-                .add("occupancy_percent_flat", flat.occupancy.getAverage(), 2)
-                .add("occupancy_lost_points", segments.pointsLostTo(flat), 2);
+                .add("segments", (double) segments.wholeSegments.getCount(), 0);
+        segments.addOccupancy("", flat, figures);
+        runs.get(4).addOccupancy("few_small_", runs.get(3), figures);
         segments.timePlans("", figures);
         figures.add("unasked_racks_spanned", unasked.racksSpanned.getAverage(), 2)
                 .add("unasked_racks_spanned_flat", flat.racksSpanned.getAverage(), 2)
                 .add("unasked_racks_at_least", unasked.fewestRacks.getAverage(), 2)
                 .add("unasked_occupancy_lost_points", unasked.pointsLostTo(flat), 2);
-        figures.add("few_small_occupancy_lost_points", runs.get(4).pointsLostTo(runs.get(3)), 2);
         runs.get(4).timePlans("few_small_", figures);
         System.out.println(figures);
     }
@@ -82,6 +82,20 @@ final class TopologyBenchmark {
 
     private static long racksOf(List<String> nodes) {
         return nodes.stream().map(RackedCluster::rackOf).distinct().count();
+    }
+
+    /**
+     * The ceiling holds in the long run for any scheduler that serves all of the stream: segments cannot fill what a rack
+     * has beyond a multiple of 4 nodes, and the other jobs bring only their share of the work.
+     */
+    private void addOccupancy(String prefix, TopologyBenchmark flat, Figures figures) {
+        int inSegments = NODES / RackedCluster.RACK * (RackedCluster.RACK / 4 * 4) + NODES % RackedCluster.RACK / 4 * 4;
+        double small = mix.smallShare();
+        figures.add(prefix + "occupancy_lost_points", pointsLostTo(flat), 2)
+                .add(prefix + "occupancy_percent", occupancy.getAverage(), 2)
+                .add(prefix + "occupancy_percent_flat", flat.occupancy.getAverage(), 2)
+                .add(prefix + "occupancy_ceiling_percent", Math.min(100, 100.0 * inSegments / NODES / (1 - small)), 1)
+                .add(prefix + "unsegmented_work_percent", 100 * small, 1);
     }
 
     private double pointsLostTo(TopologyBenchmark other) {

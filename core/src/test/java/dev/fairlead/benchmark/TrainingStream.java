@@ -7,10 +7,24 @@ final class TrainingStream {
     /** How many in 100 jobs have one node, 2 to 7 nodes, and 8 to 16; the rest have 32 to 256. */
     record Mix(int single, int small, int medium) {
         /** Jobs below 8 nodes do 19% of the work. */
-        static final Mix USUAL = new Mix(55, 25, 14);
+        static final Mix MANY_SMALL = new Mix(55, 25, 14);
 
         /** They do 5%, too little to fill the two nodes that segments of 4 and 16 leave in each rack. */
         static final Mix FEW_SMALL = new Mix(35, 15, 34);
+
+        /** The share of the GPU time that goes to jobs whose nodes may lie anywhere, in a long stream. */
+        double smallShare() {
+            TrainingStream stream = new TrainingStream(this, 0);
+            double ofSmall = 0;
+            double ofAll = 0;
+            for (int count = 0; count < 1_000_000; count++) {
+                Job job = stream.next();
+                int work = job.nodes * job.gpusPerNode * job.runMinutes;
+                ofSmall += job.segment() == 1 ? work : 0;
+                ofAll += work;
+            }
+            return ofSmall / ofAll;
+        }
     }
 
     record Job(int nodes, int gpusPerNode, int runMinutes, int limitMinutes) {
