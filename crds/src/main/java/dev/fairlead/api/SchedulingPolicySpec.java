@@ -180,7 +180,7 @@ public final class SchedulingPolicySpec {
         public @Nullable IntOrString maxDrained;
 
         @JsonPropertyDescription(
-                "How many jobs must fail in a row on a node, while the like work on others. It takes more if some of"
+                "How many jobs must fail in a row on a node, while similar jobs work on others. It takes more if some of"
                         + " those fail too. Default: 3.")
         @ValidationRule(value = "self >= 1 && self <= 30", message = "must be from 1 to 30, such as 3")
         public @Nullable Integer failures;

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A node on which jobs fail while the like run elsewhere is drained by the operator. */
+/** A node on which jobs fail while similar jobs run elsewhere is drained by the operator. */
 class FailingNodeTest {
     private static final String AUTO_DRAIN = "fairlead.dev/auto-drain";
 
@@ -46,7 +46,7 @@ class FailingNodeTest {
 
         awaitDrain(1);
 
-        String why = "while the like ran on node1; the last was job " + sweep.status("id") + "_";
+        String why = "while similar jobs ran on node1; the last was job " + sweep.status("id") + "_";
         eventually(() -> assertThat(admin.run("sinfo -h -R -o '%N %u %t %E'"))
                 .startsWith("node2 fairlead drain jobs fail at once: ")
                 .contains(why, "with exit code 7"));

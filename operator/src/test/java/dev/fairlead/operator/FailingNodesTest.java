@@ -36,7 +36,7 @@ class FailingNodesTest {
         assertThat(faults.victims).hasSizeBetween(3, 8);
         assertThat(row("n2").state()).isEqualTo(NodeRow.State.DRAINED);
         assertThat(row("n2").reason())
-                .matches("jobs fail at once: \\d in a row, while the like ran on n1; the last was job " + id
+                .matches("jobs fail at once: \\d in a row, while similar jobs ran on n1; the last was job " + id
                         + "_\\d+, with exit code 1 after 0 s; it is tried again at 2030-01-01T00:05:\\d\\dZ"
                         + " \\[fairlead@2030-01-01T00:00:\\d\\dZ]");
         assertThat(cluster.gauge("fairlead.nodes.auto.drained", "cause", "JobFailures"))

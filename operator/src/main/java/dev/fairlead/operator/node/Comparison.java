@@ -15,12 +15,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Weighs a node's failures against what the like have done on other nodes, at one moment.
+ * Weighs a node's failures against what similar jobs have done on other nodes, at one moment.
  *
- * <p>If the like fail at the rate p on the other nodes where they also work, a failure weighs min(1, -log10(p) / 2):
+ * <p>If similar jobs fail at the rate p on the other nodes where they also work, a failure weighs min(1, -log10(p) / 2):
  * in full up to 1 in 100, and half at 1 in 10. A weight of w therefore comes about by chance once in 100^w. A failure
- * weighs nothing if the like work nowhere else. Nodes where they only fail are left out, or two bad nodes would excuse
- * each other. The weight is halved if the like have worked on this node before, since the job is then known to do both.
+ * weighs nothing if similar jobs work nowhere else. Nodes where they only fail are left out, or two bad nodes would excuse
+ * each other. The weight is halved if similar jobs have worked on this node before, since the job is then known to do both.
  *
  * <p>An owner none of whose failures has a weight adds at most a half, by the same formula over all the jobs of the
  * partition. That finds the node on which everybody's different jobs fail.
@@ -97,7 +97,7 @@ final class Comparison {
         return new Evidence(failures.stream().filter(counted::containsKey).toList(), weights, worksOn);
     }
 
-    /** Whether the like of this failure have been seen to fail on another node after this time. */
+    /** Whether jobs similar to this one have been seen to fail on another node after this time. */
     boolean hasRecurredElsewhere(NodeAttempt failure, Instant after) {
         return theLikeOf(failure)
                 .anyMatch(other -> !other.node().equals(failure.node())

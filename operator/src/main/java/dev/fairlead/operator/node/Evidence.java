@@ -34,7 +34,7 @@ record Evidence(List<NodeAttempt> failures, Map<Member, Double> weightByOwner, S
         String others =
                 HostList.compress(worksOn.stream().sorted().limit(NODES_NAMED).toList())
                         + (worksOn.size() > NODES_NAMED ? " and " + (worksOn.size() - NODES_NAMED) + " more" : "");
-        String facts = ": %d in a row, while the like ran on %s; the last was job %s"
+        String facts = ": %d in a row, while similar jobs ran on %s; the last was job %s"
                 .formatted(failures.size(), others, last.origin().id());
         return switch (last.result()) {
             case NodeAttempt.Failed failed ->

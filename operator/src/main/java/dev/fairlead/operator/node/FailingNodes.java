@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
- * Drains a node on which jobs fail at once or are refused while the like work elsewhere, and tries it again later. The
+ * Drains a node on which jobs fail at once or are refused while similar jobs work elsewhere, and tries it again later. The
  * drains and their back-offs are on the Nodes. The evidence is in memory, so a new leader starts counting afresh.
  */
 public final class FailingNodes {
