@@ -1,7 +1,9 @@
 package dev.fairlead.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -26,4 +28,12 @@ import io.fabric8.kubernetes.model.annotation.Version;
         type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Selector", jsonPath = ".spec.nodeSelector", priority = 1)
 @AdditionalPrinterColumn(name = "Features", jsonPath = ".spec.features", priority = 1)
-public class NodeProfile extends CustomResource<NodeProfileSpec, NodeProfileStatus> {}
+@SchemaSwap(originalType = NodeProfile.class, fieldName = "status", targetType = NodeProfileStatus.class)
+public class NodeProfile extends CustomResource<NodeProfileSpec, ReconciledStatus> {
+    /** A status that is read is a {@link NodeProfileStatus}. The declared type is the one that programs rely on. */
+    @Override
+    @JsonDeserialize(as = NodeProfileStatus.class)
+    public void setStatus(ReconciledStatus status) {
+        super.setStatus(status);
+    }
+}

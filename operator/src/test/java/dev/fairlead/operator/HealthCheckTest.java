@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.api.AutoDrain;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.NodeProfile;
-import dev.fairlead.api.NodeProfileStatus;
 import dev.fairlead.api.NodeSupply;
 import dev.fairlead.api.Partition;
+import dev.fairlead.api.ReconciledStatus;
 import dev.fairlead.api.StatusCondition;
 import dev.fairlead.operator.MemoryPrograms.CannotStart;
 import dev.fairlead.operator.MemoryPrograms.Conduct;
@@ -223,7 +223,7 @@ class HealthCheckTest {
         assertThat(condition.message()).endsWith("n[1-2]: violates PodSecurity");
 
         cluster.change(NodeProfile.class, "check", profile -> {
-            profile.setStatus(new NodeProfileStatus());
+            profile.setStatus(new ReconciledStatus());
             profile.getStatus().observedGeneration = 1;
             profile.getStatus().conditions = List.of(condition);
         });

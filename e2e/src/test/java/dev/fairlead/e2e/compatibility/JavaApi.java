@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaParameterizedType;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -79,9 +80,14 @@ final class JavaApi {
         Stream<String> supertypes = parents.stream()
                 .filter(parent -> !isOwn(parent) || isReachable(parent))
                 .map(parent -> "is a " + parent.getName());
+        // They are the types of what it inherits, such as the status of a CustomResource.
+        Stream<String> typeArguments = Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
+                .filter(parent -> parent instanceof JavaParameterizedType && !type.isEnum())
+                .filter(parent -> !isOwn(parent.toErasure()) || isReachable(parent.toErasure()))
+                .map(parent -> "is a " + parent.getName());
         Stream<String> inherited =
                 parents.stream().filter(JavaApi::isOwn).flatMap(parent -> supertypesAndMembers(parent, false));
-        return Stream.of(members, supertypes, inherited).flatMap(facts -> facts);
+        return Stream.of(members, supertypes, typeArguments, inherited).flatMap(facts -> facts);
     }
 
     private static String signatureOf(JavaMember member) {

@@ -33,6 +33,7 @@ class RemovalsTest {
         { public java.util.List<Long> a; }     | { public java.util.List<String> a; } | step.A: List<Long> a
         { public enum E { X, Y } }             | { public enum E { X } }              | step.A$E: static step.A$E Y
         implements Cloneable {}                | {}                                   | step.A: is a Cloneable
+        extends ThreadLocal<Number> {}         | extends ThreadLocal<Long> {}         | step.A: is a ThreadLocal<Number>
         { public interface I {} }              | { interface I {} }                   | step.A$I: in fairlead-core;step.A$I: interface
         """)
     void aSignature(String released, String now, String gone) throws IOException {

@@ -17,8 +17,10 @@ record PoolFailures(long count, NodePool.@Nullable Backoff last) {
 
     /** Those in the profile's status. An edit of the profile may have mended the cause, and so ends them. */
     static PoolFailures storedIn(NodeProfile profile) {
-        NodeProfileStatus status = profile.getStatus();
-        NodeProfileStatus.Pool pool = status == null ? null : status.pool;
+        if (!(profile.getStatus() instanceof NodeProfileStatus status)) {
+            return NONE;
+        }
+        NodeProfileStatus.Pool pool = status.pool;
         if (pool == null
                 || pool.retryTime() == null
                 || pool.lastFailure() == null
