@@ -6,6 +6,7 @@ import dev.fairlead.cluster.NodePool;
 import dev.fairlead.request.CardMode;
 import dev.fairlead.select.Claim;
 import dev.fairlead.select.Host;
+import dev.fairlead.select.NodeNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,6 +57,13 @@ final class AbsentNodes {
                             && was.template().equals(pool.template())
                             && was.members().equals(pool.members());
                 });
+    }
+
+    NodeNames names() {
+        Map<String, String> poolOf = new HashMap<>();
+        pools.forEach((name, pool) -> pool.members().forEach(member -> poolOf.put(member, name)));
+        places.forEach((node, place) -> poolOf.put(node, place.pool()));
+        return new NodeNames(poolOf);
     }
 
     boolean isEmpty() {

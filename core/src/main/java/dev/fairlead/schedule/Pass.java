@@ -15,6 +15,7 @@ import dev.fairlead.schedule.Prospect.Booked;
 import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.schedule.WaitingEntry.Progress;
 import dev.fairlead.select.Claim;
+import dev.fairlead.select.Fleet;
 import dev.fairlead.select.HostSet;
 import dev.fairlead.select.PodSetsShape;
 import java.time.Instant;
@@ -65,7 +66,7 @@ final class Pass {
         eligibility = new EligibilityCheck(input, sorted.jobs());
         fitter = new LimitFitter(input.site(), eligibility);
         nodeRequests = new NodeRequests(input);
-        poolCauses = new PoolCauses(input.boots(), input.site());
+        poolCauses = new PoolCauses(input.boots());
         patience = new Patience(finder, calendar.now());
         compactnessCost = new CompactnessCost(finder, patience, calendar.now());
         booker = new SlotBooker(input, calendar, finder, patience, fitter, nodeRequests, effort);
@@ -293,7 +294,9 @@ final class Pass {
         if (isBehind) {
             return choice.behindOthers();
         }
-        String where = slot == null ? nodes.describe(input.site().fleet) : poolCauses.describe(slot);
+        Fleet fleet = input.site().fleet;
+        String where =
+                slot == null ? nodes.describe(fleet) : fleet.names().of(input.site().namesOf(slot));
         String checked = slot == null ? null : input.healthChecks().nodeThatDelays(slot);
         if (checked != null) {
             return new Cause(

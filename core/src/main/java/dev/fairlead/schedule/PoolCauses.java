@@ -3,13 +3,12 @@ package dev.fairlead.schedule;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.cluster.NodePool;
 import dev.fairlead.schedule.BootWindows.Boot;
-import dev.fairlead.select.Phrases;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is said of a slot with absent nodes. No sentence counts or names them, so none changes as they come. */
-record PoolCauses(BootWindows boots, PreparedNodes site) {
+record PoolCauses(BootWindows boots) {
     /** For a slot that waits for nothing but its new nodes; null if all of those have come. */
     @Nullable
     Cause causeOfWait(Slot slot) {
@@ -25,18 +24,6 @@ record PoolCauses(BootWindows boots, PreparedNodes site) {
             }
         }
         return absent.isEmpty() ? null : new Cause(Reason.RESOURCES, "It waits for " + newNodes(absent) + ".");
-    }
-
-    /** The nodes of any slot, such as "n[1-2] and new nodes of pool spot". */
-    String describe(Slot slot) {
-        List<String> real = site.namesOf(slot).stream()
-                .filter(node -> !site.absent.contains(node))
-                .toList();
-        List<Boot> absent = boots.of(slot);
-        if (absent.isEmpty()) {
-            return Phrases.nodes(real);
-        }
-        return real.isEmpty() ? newNodes(absent) : Phrases.nodes(real) + " and " + newNodes(absent);
     }
 
     private static String newNodes(List<Boot> absent) {

@@ -57,7 +57,7 @@ final class PreparedNodes {
 
     PreparedNodes(Snapshot snapshot) {
         absent = new AbsentNodes(snapshot.pools());
-        fleet = new Fleet(absent.after(snapshot.nodes()), snapshot.policy().topology());
+        fleet = new Fleet(absent.after(snapshot.nodes()), snapshot.policy().topology(), absent.names());
         for (Host host : fleet.hosts()) {
             absentHosts.set(host.index(), absent.contains(host.name()));
             poolMembers.set(

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fleet {
     private final List<Host> hosts;
     private final Map<String, Host> byName = new HashMap<>();
+    private final NodeNames names;
     private final HostSet all;
     private final Domains domains;
     private final boolean hasDomains;
@@ -31,10 +32,11 @@ public final class Fleet {
     private final Map<PodSetsRequest, PodSetsShape> podSetsShapes = new HashMap<>();
 
     public Fleet(List<Node> nodes) {
-        this(nodes, Topology.FLAT);
+        this(nodes, Topology.FLAT, NodeNames.OWN);
     }
 
-    public Fleet(List<Node> nodes, Topology topology) {
+    public Fleet(List<Node> nodes, Topology topology, NodeNames names) {
+        this.names = names;
         Map<String, Integer> ranks = new HashMap<>();
         HostList.sorted(nodes.stream().map(Node::name).toList()).forEach(name -> ranks.put(name, ranks.size()));
         current = nodes.stream()
@@ -84,6 +86,10 @@ public final class Fleet {
 
     public List<Host> hosts() {
         return hosts;
+    }
+
+    public NodeNames names() {
+        return names;
     }
 
     public Host host(int index) {

@@ -37,8 +37,8 @@ public final class HostSet {
     /** Their names, as short as a host list makes them. */
     public String describe(Fleet fleet) {
         if (description == null) {
-            description = Phrases.nodes(
-                    members.stream().mapToObj(host -> fleet.host(host).name()).toList());
+            description = fleet.names()
+                    .of(members.stream().mapToObj(host -> fleet.host(host).name()).toList());
         }
         return description;
     }

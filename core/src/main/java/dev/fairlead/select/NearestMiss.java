@@ -7,9 +7,13 @@ import dev.fairlead.request.Demand;
 import dev.fairlead.select.Obstacle.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** Explains a job that its partition could not run with every node idle and well, by the node that comes nearest. */
 final class NearestMiss {
@@ -99,11 +103,12 @@ final class NearestMiss {
                 .filter(miss -> miss.lacks().isEmpty())
                 .map(miss -> miss.host().name())
                 .toList();
-        Optional<Miss> nearest = misses.stream()
-                .filter(miss -> !miss.lacks().isEmpty())
+        NodeNames names = shape.fleet().names();
+        Optional<Miss> nearest = oneOfEachPool(misses, names)
                 .min(Comparator.<Miss, Boolean>comparing(
                                 miss -> !demand.nodeList().contains(miss.host().name()))
-                        .thenComparingDouble(Miss::distance));
+                        .thenComparingDouble(Miss::distance)
+                        .thenComparing(miss -> names.poolOf(miss.host().name())));
         boolean isNamed = nearest.isPresent()
                 && demand.nodeList().contains(nearest.get().host().name());
         if (nearest.isEmpty() || (!isNamed && able.size() >= demand.minNodes() && !isTooSmallInAll())) {
@@ -119,8 +124,30 @@ final class NearestMiss {
         }
         String start = able.isEmpty()
                 ? "No node of " + scope() + " can run it. The nearest, "
-                : "Of " + scope() + " only " + Phrases.nodes(able) + " can take a part of it. The next nearest, ";
-        return new Obstacle(Kind.HARDWARE, start + name + "," + lacks + end);
+                : "Of " + scope() + " only " + names.of(able) + " can take a part of it. The next nearest, ";
+        return new Obstacle(Kind.HARDWARE, start + names.of(miss.host()) + "," + lacks + end);
+    }
+
+    /**
+     * Of the nodes that lack something. A pool's heaviest speaks for it, which until the pool is full is an absent one
+     * with just the size that was declared.
+     */
+    private Stream<Miss> oneOfEachPool(List<Miss> misses, NodeNames names) {
+        List<Miss> others = new ArrayList<>();
+        Map<String, Miss> byPool = new HashMap<>();
+        for (Miss miss : misses) {
+            String name = miss.host().name();
+            if (names.poolOf(name).isEmpty() || demand.nodeList().contains(name)) {
+                others.add(miss);
+            } else if (!miss.lacks().isEmpty()) {
+                byPool.merge(
+                        names.poolOf(name),
+                        miss,
+                        BinaryOperator.maxBy(Comparator.comparingInt(
+                                each -> each.host().node().weight())));
+            }
+        }
+        return Stream.concat(others.stream().filter(miss -> !miss.lacks().isEmpty()), byPool.values().stream());
     }
 
     /** A node whose driver has not loaded shows no cards, whatever it has. */

@@ -64,9 +64,26 @@ class PoolsTest {
                 .saying("It needs 5 nodes, but partition main has only 4.");
         assertThat(cluster.submit("--gres=gpu:9"))
                 .waitsFor(BAD_CONSTRAINTS)
-                .saying("No node of partition main can run it. The nearest, new:spot-1, has 8 GPUs, not 9.");
+                .saying("No node of partition main can run it. The nearest, a node of pool spot, has 8 GPUs, not 9.");
         assertThat(cluster.submit("-w new:spot-1")).waitsFor(BAD_CONSTRAINTS);
         assertThat(scaling().requests()).isEmpty();
+    }
+
+    @Test
+    void whatAnImpossibleJobSaysStaysAsNodesCome() {
+        var tooMany = cluster.nodes("n1", "gpu:4").pool(spot(2)).submit("--gres=gpu:9");
+        var tooWide = cluster.submit("-N3 " + WHOLE_NODE);
+
+        for (int arrived = 0; arrived <= 2; arrived++) {
+            assertThat(tooMany)
+                    .saying("No node of partition main can run it. The nearest, a node of pool spot, has 8 GPUs, not 9.");
+            assertThat(tooWide)
+                    .saying("Of partition main only nodes of pool spot can take a part of it."
+                            + " The next nearest, n1, has 4 GPUs, not 8.");
+            cluster.submit(WHOLE_NODE);
+            autoscaler.advance(ofMinutes(5));
+        }
+        assertThat(cluster.poolNamed("spot").members()).hasSize(2);
     }
 
     @Test
@@ -122,7 +139,7 @@ class PoolsTest {
 
         assertThat(gang)
                 .startsIn(ofMinutes(20))
-                .saying("It is next in line for n1 and new nodes of pool spot, and waits for job 1 to end.");
+                .saying("It is next in line for n1 and nodes of pool spot, and waits for job 1 to end.");
         autoscaler.advance(ofMinutes(14));
         assertThat(scaling().wanted("spot")).isZero();
         autoscaler.advance(ofMinutes(1));
