@@ -124,7 +124,8 @@ rules:
     resources: [secrets]
     resourceNames: [fairlead-live]
     verbs: [get]
-  # What asks an autoscaler for a pool's nodes. It marks its placeholder pods as unschedulable itself.
+  # What asks an autoscaler for a pool's nodes. It marks its placeholder pods as unschedulable itself, and the policy
+  # fairlead-operator-placeholders lets it write no other pod's status.
   - apiGroups: [""]
     resources: [pods/status]
     verbs: [update]
@@ -175,10 +176,16 @@ spec:
     - name: after
       expression: object.metadata.?annotations.orValue({})
     # The autoscalers' annotations are the operator's only while fairlead.dev/kept names them.
+    {{- $guards := "['cluster-autoscaler.kubernetes.io/scale-down-disabled', 'karpenter.sh/do-not-disrupt']" }}
+    - name: claimsAnothers
+      expression: >-
+        {{ $guards }}.exists(name, name in variables.before &&
+          variables.after[?'fairlead.dev/kept'].orValue('').contains(name) &&
+          !variables.before[?'fairlead.dev/kept'].orValue('').contains(name))
     - name: own
       expression: >-
         ['fairlead.dev/auto-drain', 'fairlead.dev/kept'] +
-        ['cluster-autoscaler.kubernetes.io/scale-down-disabled', 'karpenter.sh/do-not-disrupt'].filter(name,
+        {{ $guards }}.filter(name,
           (name in variables.before ? variables.before : variables.after)[?'fairlead.dev/kept'].orValue('').contains(name))
     {{- $others := "filter(t, t.key != 'fairlead.dev/queue-only' || t.effect != 'NoSchedule')" }}
     - name: sameOtherTaints
@@ -187,7 +194,7 @@ spec:
         oldObject.?spec.?taints.orValue([]).{{ $others }}
   validations:
     - expression: >-
-        variables.sameOtherTaints &&
+        variables.sameOtherTaints && !variables.claimsAnothers &&
         {{- range list "podCIDR" "podCIDRs" "providerID" "unschedulable" "configSource" "externalID" }}
         object.?spec.?{{ . }} == oldObject.?spec.?{{ . }} &&
         {{- end }}
@@ -205,3 +212,30 @@ spec:
       reason: Forbidden
 ---
 {{ include "fairlead.enforce" (list $ "fairlead-operator-nodes") }}
+---
+# RBAC cannot confine a write to some of a namespace's pods.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fairlead-operator-placeholders
+  labels: {{- include "fairlead.labels" $ | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector:
+      matchLabels: {kubernetes.io/metadata.name: {{ .Release.Namespace | quote }}}
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [UPDATE]
+        resources: [pods/status]
+  matchConditions:
+    - name: by-the-operator
+      expression: request.userInfo.username == '{{ include "fairlead.operatorUser" $ }}'
+  validations:
+    - expression: >-
+        oldObject.spec.?schedulerName.orValue('') == 'fairlead-placeholder' && oldObject.spec.?nodeName.orValue('') == ''
+      message: Fairlead's operator may write the status of no pod but its placeholders
+      reason: Forbidden
+---
+{{ include "fairlead.enforce" (list $ "fairlead-operator-placeholders") }}

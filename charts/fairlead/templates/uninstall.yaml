@@ -7,10 +7,7 @@
   verbs: [list]
 - apiGroups: [""]
   resources: [pods]
-  verbs: [list, patch, delete]
-- apiGroups: [""]
-  resources: [podtemplates]
-  verbs: [list, delete]
+  verbs: [list, patch]
 - apiGroups: [""]
   resources: [nodes]
   verbs: [list, patch]
@@ -19,8 +16,27 @@
   verbs: [delete]
 {{- end -}}
 {{- if .Values.uninstallHook }}
-# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, and revokes its grants and its requests for nodes, once the operator is gone.
+# Takes Fairlead's finalizers off jobs and pods, and its taint off nodes, and revokes its grants and its requests
+# for nodes, once the operator is gone.
 {{ include "fairlead.hookAccount" (list $ "uninstall" "post-delete" (include "fairlead.uninstallRules" $)) }}
+{{- $metadata := include "fairlead.hookMetadata" (list $ "uninstall" "post-delete" 0) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- $metadata | nindent 2 }}
+  namespace: {{ .Release.Namespace | quote }}
+rules:
+  - apiGroups: [""]
+    resources: [pods, podtemplates]
+    verbs: [list, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- $metadata | nindent 2 }}
+  namespace: {{ .Release.Namespace | quote }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-uninstall}
+subjects:
+  - {kind: ServiceAccount, name: fairlead-uninstall, namespace: {{ .Release.Namespace | quote }}}
 ---
 apiVersion: batch/v1
 kind: Job

@@ -133,6 +133,20 @@ class ElasticNodesTest {
         cluster.patch("node/node2", "metadata: {annotations: {" + NO_SCALE_DOWN + ": 'true'}}");
         assertThat(operator.refused(annotating(own + ", '" + NO_SCALE_DOWN + "': null")))
                 .contains("may change nothing of a Node but");
+        assertThat(operator.refused(annotating(own))).contains("may change nothing of a Node but");
+    }
+
+    @Slow
+    @Test
+    void theOperatorMayWriteTheStatusOfNoPodButAPlaceholder() {
+        Pod plugin = Pod.list(Release.NAMESPACE, "app.kubernetes.io/component=device-plugin")
+                .getFirst();
+
+        eventually(() -> assertThat(cluster.kubectl()
+                        .asOperator()
+                        .given(Api.get(plugin.path()).toString())
+                        .refused("replace", "--raw", plugin.path() + "/status?dryRun=All", "-f", "-"))
+                .contains("no pod but its placeholders"));
     }
 
     @Slow
