@@ -167,6 +167,12 @@ class ElasticNodesTest {
         assertThat(placeholders()).hasSize(1);
         assertThat(markedNodes()).containsExactly("c1");
         assertThat(annotationsOf("c1")).doesNotContainKey(NO_SCALE_DOWN);
+        assertThat(cluster.objects.all(Pod.class))
+                .filteredOn(pod -> hasRole(pod, "marker"))
+                .flatMap(pod -> pod.getMetadata().getOwnerReferences())
+                .as("what lets Karpenter take the node for empty")
+                .singleElement()
+                .matches(owner -> owner.getKind().equals("Node") && owner.getUid() != null);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static dev.fairlead.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  *   <li>It looks at unbound pods that are marked Unschedulable, have no nominated node, no priority below -10, and
  *       select no node by name; and at ProvisioningRequests of the atomic class.
  *   <li>It buys nothing for a pod that fits a present node by selector, taints, size and anti-affinity.
- *   <li>It removes a node that has neither of the annotations against that, and no pod that must not be evicted.
+ *   <li>It removes a node that lacks either annotation against that, if both would take it for empty.
  * </ul>
  */
 public final class StandInAutoscaler {
@@ -96,7 +97,11 @@ public final class StandInAutoscaler {
         for (JsonNode set : request.at("/spec/podSets")) {
             JsonNode template = Api.get("/api/v1/namespaces/%s/podtemplates/%s"
                     .formatted(namespace, set.at("/podTemplateRef/name").asText()));
-            wanted.addAll(Collections.nCopies(set.path("count").asInt(), template.path("template")));
+            JsonNode pod = template.path("template");
+            if (pod.path("metadata") instanceof ObjectNode metadata) {
+                metadata.put("namespace", namespace);
+            }
+            wanted.addAll(Collections.nCopies(set.path("count").asInt(), pod));
         }
         int lacking = lacking(wanted, Api.list("/api/v1/pods"));
         String condition = lacking <= stock
@@ -133,6 +138,7 @@ public final class StandInAutoscaler {
                 && pod.at("/status/conditions")
                         .valueStream()
                         .anyMatch(condition -> condition.path("type").asText().equals("PodScheduled")
+                                && condition.path("status").asText().equals("False")
                                 && condition.path("reason").asText().equals("Unschedulable"));
     }
 
@@ -152,15 +158,22 @@ public final class StandInAutoscaler {
         double used = tenants.stream()
                 .mapToDouble(tenant -> cpus(tenant.path("spec")))
                 .sum();
-        List<String> shunned = pod.at("/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
+        return used + cpus(pod.path("spec")) <= CPUS && tenants.stream().noneMatch(tenant -> shuns(pod, tenant));
+    }
+
+    /** A term reaches the pods of other namespaces only through an empty namespaceSelector. */
+    private static boolean shuns(JsonNode pod, JsonNode tenant) {
+        boolean sameNamespace = pod.at("/metadata/namespace").equals(tenant.at("/metadata/namespace"));
+        return pod.at("/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
                 .valueStream()
                 .filter(term -> term.path("topologyKey").asText().equals("kubernetes.io/hostname"))
+                .filter(term -> term.has("namespaceSelector")
+                        ? term.path("namespaceSelector").isEmpty()
+                        : sameNamespace)
                 .map(term -> term.at("/labelSelector/matchExpressions/0"))
                 .filter(rule -> rule.path("operator").asText().equals("Exists"))
-                .map(rule -> rule.path("key").asText())
-                .toList();
-        return used + cpus(pod.path("spec")) <= CPUS
-                && tenants.stream().noneMatch(tenant -> shunned.stream().anyMatch(tenant.at("/metadata/labels")::has));
+                .anyMatch(rule ->
+                        tenant.at("/metadata/labels").has(rule.path("key").asText()));
     }
 
     private static double cpus(JsonNode spec) {
@@ -169,11 +182,12 @@ public final class StandInAutoscaler {
     }
 
     private static boolean mayBeEvicted(Pod pod) {
-        return pod.hasEnded()
-                || pod.json().at("/metadata/ownerReferences/0/kind").asText().equals("DaemonSet")
-                || pod.json()
-                        .at("/metadata/annotations/cluster-autoscaler.kubernetes.io~1safe-to-evict")
-                        .asBoolean();
+        String owner = pod.json().at("/metadata/ownerReferences/0/kind").asText();
+        boolean isSafeToEvict = pod.json()
+                .at("/metadata/annotations/cluster-autoscaler.kubernetes.io~1safe-to-evict")
+                .asBoolean();
+        // Cluster Autoscaler goes by the annotation, and Karpenter by the owner.
+        return pod.hasEnded() || owner.equals("DaemonSet") || (isSafeToEvict && owner.equals("Node"));
     }
 
     private void buy(int nodes) {

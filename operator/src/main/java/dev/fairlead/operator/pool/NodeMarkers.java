@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Keeps a marker pod on each present node that an autoscaler would otherwise count on for a placeholder. */
 final class NodeMarkers {
@@ -49,6 +50,7 @@ final class NodeMarkers {
                 .filter(node -> !runsJob(node))
                 .toList();
         server.runAll(open.stream()
+                .flatMap(name -> Stream.ofNullable(cache.nodes().find(null, name)))
                 .<Runnable>map(node -> () -> create(objects.marker(pool.name(), node)))
                 .toList());
         open.forEach(node -> created.put(node, now));

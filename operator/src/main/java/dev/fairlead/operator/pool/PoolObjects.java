@@ -11,6 +11,7 @@ import dev.fairlead.translation.DeclaredPool;
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -42,7 +43,7 @@ public record PoolObjects(String namespace, String image) {
     /** The annotation of a PodTemplate that says how many nodes its ProvisioningRequest is for. */
     static final String COUNT = Fairlead.GROUP + "/nodes";
 
-    /** No scheduler has this name, so a placeholder never runs. */
+    /** No scheduler has this name, so a placeholder never runs. The chart's admission knows one by it. */
     private static final String NO_SCHEDULER = "fairlead-placeholder";
 
     private static final String ATOMIC_CLASS = "best-effort-atomic-scale-up.autoscaling.x-k8s.io";
@@ -63,9 +64,21 @@ public record PoolObjects(String namespace, String image) {
                 .build();
     }
 
-    /** It asks for nothing, and keeps no node from scale-down. */
-    Pod marker(String pool, String node) {
-        ObjectMeta metadata = marked(name("marker", node, node.hashCode()), "marker", pool);
+    /**
+     * It asks for nothing, and keeps no node from scale-down. To Karpenter a node is empty only if all its pods belong to
+     * DaemonSets or to the node itself, so the node owns it.
+     */
+    Pod marker(String pool, Node owner) {
+        String node = owner.getMetadata().getName();
+        ObjectMeta metadata = marked(name("marker", node, node.hashCode()), "marker", pool)
+                .edit()
+                .addNewOwnerReference()
+                .withApiVersion("v1")
+                .withKind("Node")
+                .withName(node)
+                .withUid(owner.getMetadata().getUid())
+                .endOwnerReference()
+                .build();
         metadata.getAnnotations().put(Pods.SAFE_TO_EVICT, "true");
         PodSpec spec = idlePod();
         spec.setNodeName(node);
