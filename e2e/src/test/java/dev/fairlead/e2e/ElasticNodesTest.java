@@ -92,8 +92,12 @@ class ElasticNodesTest {
         assertThat(Component.OPERATOR.fetch(8080, "/q/metrics"))
                 .containsPattern("fairlead_pool_failures_total\\{pool=\"cloud\",?} [1-9]");
 
+        // The pool has room for one gang, so the next would wait behind this one.
+        gang.delete();
+        gang.awaitGone();
         Component.OPERATOR.restart();
-        cluster.submit("next", GANG).awaitReason("ReqNodeNotAvail");
+        Job next = cluster.submit("next", GANG).awaitReason("ReqNodeNotAvail");
+        assertThat(next.status("message")).contains("2 nodes did not come within 3 s");
         throughout(Duration.ofSeconds(2), () -> assertThat(pods("placeholder")).isEmpty());
     }
 
