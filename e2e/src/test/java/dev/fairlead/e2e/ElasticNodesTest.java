@@ -92,8 +92,12 @@ class ElasticNodesTest {
         assertThat(Component.OPERATOR.fetch(8080, "/q/metrics"))
                 .containsPattern("fairlead_pool_failures_total\\{pool=\"cloud\",?} [1-9]");
 
+        // The pool has room for one gang, so the next would wait behind this one.
+        gang.delete();
+        gang.awaitGone();
         Component.OPERATOR.restart();
-        cluster.submit("next", GANG).awaitReason("ReqNodeNotAvail");
+        Job next = cluster.submit("next", GANG).awaitReason("ReqNodeNotAvail");
+        assertThat(next.status("message")).contains("2 nodes did not come within 3 s");
         throughout(Duration.ofSeconds(2), () -> assertThat(pods("placeholder")).isEmpty());
     }
 
@@ -133,6 +137,20 @@ class ElasticNodesTest {
         cluster.patch("node/node2", "metadata: {annotations: {" + NO_SCALE_DOWN + ": 'true'}}");
         assertThat(operator.refused(annotating(own + ", '" + NO_SCALE_DOWN + "': null")))
                 .contains("may change nothing of a Node but");
+        assertThat(operator.refused(annotating(own))).contains("may change nothing of a Node but");
+    }
+
+    @Slow
+    @Test
+    void theOperatorMayWriteTheStatusOfNoPodButAPlaceholder() {
+        Pod plugin = Pod.list(Release.NAMESPACE, "app.kubernetes.io/component=device-plugin")
+                .getFirst();
+
+        eventually(() -> assertThat(cluster.kubectl()
+                        .asOperator()
+                        .given(Api.get(plugin.path()).toString())
+                        .refused("replace", "--raw", plugin.path() + "/status?dryRun=All", "-f", "-"))
+                .contains("no pod but its placeholders"));
     }
 
     @Slow
