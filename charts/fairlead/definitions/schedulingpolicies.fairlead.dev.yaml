@@ -94,8 +94,8 @@ spec:
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   failures:
                     description: 'How many jobs must fail in a row on a node, while
-                      the like work on others. It takes more if some of those fail
-                      too. Default: 3.'
+                      similar jobs work on others. It takes more if some of those
+                      fail too. Default: 3.'
                     type: integer
                     x-kubernetes-validations:
                     - message: must be from 1 to 30, such as 3

@@ -295,8 +295,9 @@ final class Pass {
             return choice.behindOthers();
         }
         Fleet fleet = input.site().fleet;
-        String where =
-                slot == null ? nodes.describe(fleet) : fleet.names().of(input.site().namesOf(slot));
+        String where = slot == null
+                ? nodes.describe(fleet)
+                : fleet.names().of(input.site().namesOf(slot));
         String checked = slot == null ? null : input.healthChecks().nodeThatDelays(slot);
         if (checked != null) {
             return new Cause(

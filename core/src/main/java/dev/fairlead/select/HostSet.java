@@ -38,7 +38,9 @@ public final class HostSet {
     public String describe(Fleet fleet) {
         if (description == null) {
             description = fleet.names()
-                    .of(members.stream().mapToObj(host -> fleet.host(host).name()).toList());
+                    .of(members.stream()
+                            .mapToObj(host -> fleet.host(host).name())
+                            .toList());
         }
         return description;
     }

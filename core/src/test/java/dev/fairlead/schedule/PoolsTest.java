@@ -76,7 +76,8 @@ class PoolsTest {
 
         for (int arrived = 0; arrived <= 2; arrived++) {
             assertThat(tooMany)
-                    .saying("No node of partition main can run it. The nearest, a node of pool spot, has 8 GPUs, not 9.");
+                    .saying(
+                            "No node of partition main can run it. The nearest, a node of pool spot, has 8 GPUs, not 9.");
             assertThat(tooWide)
                     .saying("Of partition main only nodes of pool spot can take a part of it."
                             + " The next nearest, n1, has 4 GPUs, not 8.");

@@ -37,7 +37,8 @@ class WideGangTest {
         attempt.remove("nodes");
         attempt.put("gzippedNodes", gzipped(grants()));
         // In no time and long ago, so that no account is charged and no node is asked what they used.
-        Instant yesterday = Instant.parse(attempt.path("scheduledTime").asText()).minus(Duration.ofDays(1));
+        Instant yesterday =
+                Instant.parse(attempt.path("scheduledTime").asText()).minus(Duration.ofDays(1));
         for (String time : List.of("scheduledTime", "startTime", "stopTime", "endTime")) {
             attempt.put(time, yesterday.toString());
         }
@@ -49,8 +50,8 @@ class WideGangTest {
 
         assertThat(stored.toString().length()).isGreaterThan(1_000_000);
         // Only the operator writes this field, from the nodes of the last attempt.
-        eventually(
-                () -> assertThat(job.status("nodeList").split("gke-", -1).length).isEqualTo(2001));
+        eventually(() ->
+                assertThat(job.status("nodeList").split("gke-", -1).length).isEqualTo(2001));
     }
 
     /** Names are as long as GKE makes them. They and the UUIDs are random, and compress as little as real ones. */
