@@ -223,8 +223,8 @@ devicePlugin:
   # These trade speed, of which the plugin needs little, for memory.
   javaOptions: >-
     -XX:+UseSerialGC -Xms12m -Xmn2m -Xmx96m -XX:MinHeapFreeRatio=5 -XX:MaxHeapFreeRatio=10 -Xss512k
-    -XX:-ShrinkHeapInSteps -XX:MarkSweepDeadRatio=0 -XX:SoftRefLRUPolicyMSPerMB=100
-    -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=20 -XX:TrimNativeHeapInterval=15000 -XX:-UsePerfData
+    -Xshare:off -XX:+UseCompactObjectHeaders -XX:-ShrinkHeapInSteps -XX:MarkSweepDeadRatio=0 -XX:SoftRefLRUPolicyMSPerMB=100
+    -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=40 -XX:TrimNativeHeapInterval=15000 -XX:-UsePerfData
     -XX:CICompilerCount=1 -XX:+ExitOnOutOfMemoryError --sun-misc-unsafe-memory-access=allow
   resources:
     requests: {cpu: 10m, memory: 160Mi}
