@@ -150,9 +150,15 @@ class JobUsageTest {
         assertThat(alice.run("sacct -XnP -o JobID -j " + id)).isEqualTo(id);
     }
 
-    /** Shell in which one process holds so much memory until the kernel ends it at so many seconds of CPU time. */
+    /**
+     * Shell in which one process holds so much memory until it and its watcher have had so many seconds of CPU time.
+     * {@code ulimit -t} will not do: it counts timer ticks, and on a busy machine ends a process 15% early.
+     */
     private static String burn(int seconds, int mib) {
-        return "(ulimit -t %d; exec dd if=/dev/zero of=/dev/null bs=%dM) || true".formatted(seconds, mib);
+        return """
+            (read p _ </proc/self/stat; echo $p; exec dd if=/dev/zero of=/dev/null bs=%dM) | (read p; t=0; \
+            while [ $t -lt %d ]; do sleep 0.05; read a </proc/$p/stat; read b </proc/self/stat; t=0; \
+            for c in "$a" "$b"; do set -- $c; shift 13; t=$((t+$1+$2+$3+$4)); done; done; kill -9 $p)""".formatted(mib, seconds * 100);
     }
 
     private Map<String, Line> sacct(String id) {
