@@ -8,7 +8,6 @@ import dev.fairlead.api.Partition;
 import dev.fairlead.api.Qos;
 import dev.fairlead.api.SchedulingPolicy;
 import dev.fairlead.cluster.Node;
-import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.policy.Admitted;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Refusal;
@@ -24,9 +23,7 @@ import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.Plan;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.Scheduler;
-import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
-import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,15 +135,7 @@ class RecordedLimitsTest {
         } catch (InvalidRequestException _) {
             outcomes.put(id, "BadConstraints|");
         }
-        var snapshot = new Snapshot(
-                NOW,
-                policy,
-                Usage.NONE,
-                FairTree.rank(policy.accounts(), Usage.NONE),
-                nodes,
-                List.of(),
-                running,
-                List.copyOf(waiting.values()));
+        var snapshot = Snapshots.withoutUsage(NOW, policy, nodes, running, List.copyOf(waiting.values()));
         new Scheduler().decide(snapshot, Plan.NONE).forEach(this::carryOut);
     }
 

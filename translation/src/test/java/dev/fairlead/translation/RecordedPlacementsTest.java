@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.api.Account;
 import dev.fairlead.cluster.Node;
-import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.policy.Admitted;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Submission;
@@ -15,11 +14,9 @@ import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.Plan;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.Scheduler;
-import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.translation.slurm.SlurmSite;
 import dev.fairlead.translation.slurm.SourceFile;
-import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.io.IOException;
@@ -109,15 +106,7 @@ class RecordedPlacementsTest {
             return Optional.empty();
         }
         WaitingJob job = WaitingJob.of(JobId.of(running.size() + 1), admitted.payer(), admitted.routes(), NOW);
-        var snapshot = new Snapshot(
-                NOW,
-                policy,
-                Usage.NONE,
-                FairTree.rank(policy.accounts(), Usage.NONE),
-                nodes,
-                List.of(),
-                running,
-                List.of(job));
+        var snapshot = Snapshots.withoutUsage(NOW, policy, nodes, running, List.of(job));
         return new Scheduler().decide(snapshot, Plan.NONE).getFirst() instanceof Decision.Start start
                 ? Optional.of(job.started(start, NOW))
                 : Optional.empty();

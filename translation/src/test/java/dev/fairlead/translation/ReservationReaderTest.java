@@ -8,7 +8,6 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.cluster.Outage;
 import dev.fairlead.cluster.Resources;
-import dev.fairlead.fairshare.FairTree;
 import dev.fairlead.policy.NodeSet;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Payer;
@@ -18,7 +17,6 @@ import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.RunningJob;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.translation.ReservationReader.Reading;
-import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
@@ -123,15 +121,7 @@ class ReservationReaderTest {
     }
 
     private List<Reading> read(Reservation... resources) {
-        Snapshot cluster = new Snapshot(
-                NOW,
-                policy,
-                Usage.NONE,
-                FairTree.rank(policy.accounts(), Usage.NONE),
-                nodes,
-                List.of(),
-                running,
-                List.of());
+        Snapshot cluster = Snapshots.withoutUsage(NOW, policy, nodes, running, List.of());
         return ReservationReader.read(List.of(resources), cluster);
     }
 
