@@ -34,6 +34,7 @@ class BackupTest {
         cluster.afterwards(() -> Api.delete(CONFIG_MAPS + "/fairlead-restore"));
     }
 
+    @Slow
     @Test
     void everythingIsAsItWasAndWhatRanStartsAgain() {
         cluster.apply("Partition", "homes", Workstation.PARTITION);

@@ -7,6 +7,7 @@ import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Command;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Pod;
+import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Workstation;
 import java.io.IOException;
 import java.net.URI;
@@ -24,6 +25,7 @@ class FirewallTest {
     @RegisterExtension
     final Cluster cluster = new Cluster();
 
+    @Slow
     @Test
     void commandsFallBackOrNameTheFirewallAndTheDashboardRecovers() throws IOException {
         Workstation alice = Workstation.of(cluster, "alice");

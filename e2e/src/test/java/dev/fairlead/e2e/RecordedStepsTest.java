@@ -39,6 +39,7 @@ class RecordedStepsTest {
     @RegisterExtension
     final Cluster cluster = new Cluster();
 
+    @Slow
     @Test
     void theQuickCasesGoAsInSlurm() throws IOException {
         check(QUICK::contains, 5);

@@ -15,6 +15,7 @@ import dev.fairlead.e2e.harness.Manifest;
 import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.PodTemplate;
 import dev.fairlead.e2e.harness.Sight;
+import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Workload;
 import dev.fairlead.e2e.harness.Workstation;
 import java.time.Duration;
@@ -112,6 +113,7 @@ class WorkloadsTest {
         assertThat(job.status("lastAttempt")).isEqualTo("1");
     }
 
+    @Slow
     @Test
     void aShortJobRunsInTheGapBeforeAWideBatchJobWhichThenStartsOnTime() {
         create(Manifest.pod("first", asking("gpu:h100:8").annotated("time", "25s")))
