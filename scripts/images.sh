@@ -88,7 +88,7 @@ record_packages() {
     packages+=$({ dpkg-query --search "$file" "${file#/usr}" 2>/dev/null || true; } | sed -nE 's|^(\S+): /.*|\1|p')$'\n'
   done
   if [[ $packages != *[a-z]* ]]; then
-    echo "dpkg does not know this machine's C library, so scanners will not see it in the images. See docs/images.md." >&2
+    echo "dpkg does not know this machine's C library, so scanners will not see it in the images. See docs/platform-teams/images.md." >&2
     return
   fi
   mkdir -p "$status"

@@ -11,9 +11,9 @@ images:
   # managed node, where jobs of any namespace find it.
   pullSecrets: []
   # Names of Secrets that each namespace with jobs has, for clusters that check credentials even for an image that is on
-  # the node. They are added to the pods that use the agent's image. See docs/install.md.
+  # the node. They are added to the pods that use the agent's image. See docs/platform-teams/install.md.
   jobPullSecrets: []
-  # An image that does nothing, for the pods that ask an autoscaler for nodes. See docs/elastic-nodes.md.
+  # An image that does nothing, for the pods that ask an autoscaler for nodes. See docs/platform-teams/elastic-nodes.md.
   pause: registry.k8s.io/pause:3.10
 
 # Each entry below becomes an object of that name, with the entry as its spec (see `kubectl explain partition.spec`).
@@ -29,7 +29,7 @@ nodeProfiles:
   default:
     shardsPerGpu: 8
     mpsPerGpu: 100
-# To plan over the network, name its levels (docs/topology.md). The presets are GKE, EKS, NVLink and Topograph:
+# To plan over the network, name its levels (docs/administrators/topology.md). The presets are GKE, EKS, NVLink and Topograph:
 #   default: {topology: {preset: GKE}}
 schedulingPolicies:
   default: {}
@@ -46,7 +46,7 @@ observers: []
 # such as a GitOps controller, can still submit for a namespace.
 requireUser: false
 
-# The pods of Jobs, JobSets, Deployments and other controllers, in the same queue. See docs/workloads.md.
+# The pods of Jobs, JobSets, Deployments and other controllers, in the same queue. See docs/researchers/workloads.md.
 workloads:
   # auto: unless requireUser is set, since such pods are charged to their namespace and to no person.
   enabled: auto
@@ -58,7 +58,7 @@ workloads:
   # v1alpha1. false leaves it out.
   mutatingPolicy: auto
 
-# Finished jobs, for sacct. See docs/operations.md.
+# Finished jobs, for sacct. See docs/platform-teams/operations.md.
 history:
   retention: 365d
   # The embedded database's volume. It is kept at uninstall.
@@ -102,7 +102,7 @@ networkPolicy:
   apiServerFrom: []
   metricsFrom: []
 
-# The SMTP server for --mail-type and --mail-user. See docs/mail.md.
+# The SMTP server for --mail-type and --mail-user. See docs/researchers/mail.md.
 mail:
   # Empty means that no mail is sent.
   host: ""
@@ -120,7 +120,7 @@ mail:
   # Let a job mail only its owner.
   ownerOnly: false
 
-# A pod with Slurm's commands on its PATH, for people who have no kubectl. See docs/scripts.md.
+# A pod with Slurm's commands on its PATH, for people who have no kubectl. See docs/researchers/scripts.md.
 login:
   enabled: false
   # Where it runs and submits. The namespace must exist, and should not be Fairlead's own.
@@ -187,7 +187,7 @@ scheduler:
   tolerations: []
   affinity: {}
 
-# Runs on every node that has the label fairlead.dev/managed=true. See docs/gpus.md.
+# Runs on every node that has the label fairlead.dev/managed=true. See docs/platform-teams/gpus.md.
 devicePlugin:
   # Made-up cards, for trials on machines without GPUs. The first entry that names a node, or names none, serves it:
   #   - {nodes: [node1], gpus: 8, type: h100, memory: 80Gi}
@@ -206,7 +206,7 @@ devicePlugin:
     interval: 5s
     # How long a card must pass its checks to return. It doubles with each relapse, up to an hour.
     probation: 30s
-    # XIDs that requeue the jobs on a card, besides those that docs/node-health.md lists. Any other XID only closes the
+    # XIDs that requeue the jobs on a card, besides those that docs/platform-teams/node-health.md lists. Any other XID only closes the
     # card to new jobs.
     fatalXids: []
     # XIDs that take no card out of service, besides 13, 31, 43, 45, 68 and 109, which blame the program.
@@ -215,7 +215,7 @@ devicePlugin:
     # Without the pod of MPS daemons, real cards have no MPS shares.
     enabled: true
   # Has the driver hold each shard job to its part of the card's memory, so that its allocations past that part fail.
-  # It takes driver 615, cgroup v2 and a card without MIG. See docs/measuring.md.
+  # It takes driver 615, cgroup v2 and a card without MIG. See docs/platform-teams/measuring.md.
   limitShardMemory: false
   # Refuses, in the whole cluster, the pods that ask for nvidia.com/gpu and would get past the taint of a node whose
   # NodeProfile has advertiseNvidiaGpu: those that name their node, and other schedulers' pods that tolerate it.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The dashboard in Chromium, at 1,000 nodes and 10,000 jobs. The last line is JSON. docs/dashboard.md has the figures.
+# The dashboard in Chromium, at 1,000 nodes and 10,000 jobs. The last line is JSON. docs/researchers/dashboard.md has the figures.
 set -euo pipefail
 source scripts/environment.sh
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Node-hours and mean wait on a pool that starts at zero, beside a baseline that adds nodes for every job that does not
 # fit. Takes how many days of Philly to replay. The last line is JSON.
-# Needs FAIRLEAD_DATA. docs/elastic-planning.md has the protocol.
+# Needs FAIRLEAD_DATA. docs/contributors/elastic-planning.md has the protocol.
 set -euo pipefail
 source scripts/environment.sh
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What whole segments cost in occupancy and in time to plan, on 5,000 nodes in racks of 18. The last line is JSON.
-# Takes the seed of the jobs, 1 by default. docs/topology-placement.md has the protocol.
+# Takes the seed of the jobs, 1 by default. docs/contributors/topology-placement.md has the protocol.
 set -euo pipefail
 source scripts/environment.sh
 

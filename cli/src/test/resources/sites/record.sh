@@ -4,7 +4,7 @@
 #   record.sh SITE
 #
 # Run it as root on a throw-away Slurm 24.11 that has the site's slurm.conf, gres.conf and users, and no accounts.
-# It runs SITE/setup.sh, collects SITE/files as docs/migrating.md says, and writes Slurm's answer to each line of
+# It runs SITE/setup.sh, collects SITE/files as docs/slurm-sites/migrating.md says, and writes Slurm's answer to each line of
 # SITE/submissions.txt, which is a user and the options of sbatch, to SITE/answers.txt.
 set -uo pipefail
 cd "$1" || exit

@@ -15,7 +15,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Each word of Slurm's manuals for sacct, sreport and sdiag is taken, or is refused by name and listed in the docs. */
 class AccountingManualsTest {
-    private static final String DOCS = TextFile.read(Path.of("../docs/accounting.md"));
+    private static final String DOCS = TextFile.read(Path.of("../docs/researchers/accounting.md"));
 
     @RegisterExtension
     final LoopbackCluster cluster = new LoopbackCluster();

@@ -45,7 +45,7 @@ class QueueVocabularyTest {
     void everyOptionAndVariableIsTakenOrAListedDifference(String command) throws IOException {
         CommandSpec parser = COMMANDS.getSubcommands().get(command).getCommandSpec();
         List<Variable> variables = VARIABLES.get(command);
-        String page = Files.readString(Path.of("../docs/queue-commands.md"));
+        String page = Files.readString(Path.of("../docs/researchers/queue-commands.md"));
         String differences = page.substring(page.indexOf("## Differences from Slurm"));
 
         Stream<String> options = words(command, "options").stream().filter(name -> parser.findOption(name) == null);

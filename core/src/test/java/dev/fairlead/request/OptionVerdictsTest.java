@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The table of verdicts, against the lists in Slurm 24.11's manuals and against the page that prints it. */
 class OptionVerdictsTest {
-    private static final Path PAGE = Path.of("../docs/options.md");
+    private static final Path PAGE = Path.of("../docs/slurm-sites/options.md");
     private static final String TABLE = "## Every option\n";
 
     @Test

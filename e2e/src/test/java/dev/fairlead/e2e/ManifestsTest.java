@@ -27,7 +27,7 @@ class ManifestsTest {
     @Test
     void everyManifestAndEveryValueInTheManualIsValid() throws IOException {
         StringBuilder manual = new StringBuilder(Files.readString(Checkout.file("README.md")));
-        try (Stream<Path> pages = Files.list(Checkout.file("docs"))) {
+        try (Stream<Path> pages = Files.walk(Checkout.file("docs"))) {
             for (Path page :
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 manual.append(Files.readString(page));

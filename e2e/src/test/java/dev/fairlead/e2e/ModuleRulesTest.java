@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The rules of docs/architecture.md, held against the compiled classes. It is here because this module is built last. */
+/** The rules of docs/contributors/architecture.md, held against the compiled classes. It is here because this module is built last. */
 class ModuleRulesTest {
     @Test
     void coreDoesNoInputOrOutputAndIsToldTheTime() {

@@ -29,7 +29,7 @@ class PlatformsTest {
 
     @Test
     void everyValuesFileIsAcceptedAndInTheManual() throws IOException {
-        String manual = Files.readString(Checkout.file("docs/platforms.md"));
+        String manual = Files.readString(Checkout.file("docs/platform-teams/platforms.md"));
         List<Path> files;
         try (Stream<Path> all = Files.list(EXAMPLES)) {
             files = all.filter(Files::isRegularFile).sorted().toList();

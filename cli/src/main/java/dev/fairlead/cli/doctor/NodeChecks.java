@@ -152,6 +152,6 @@ final class NodeChecks {
                 ready.reason() + ": " + ready.message(),
                 REMEDIES.getOrDefault(
                         ready.reason(),
-                        "docs/node-health.md says what ends " + ready.reason() + "; the node then returns by itself")));
+                        "docs/platform-teams/node-health.md says what ends " + ready.reason() + "; the node then returns by itself")));
     }
 }

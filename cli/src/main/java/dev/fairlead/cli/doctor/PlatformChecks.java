@@ -50,7 +50,7 @@ record PlatformChecks(List<JsonNode> pods) {
         }
         return refusal.contains("PodSecurity")
                 ? "label the namespace pod-security.kubernetes.io/enforce=privileged"
-                : "docs/platforms.md says what each platform needs";
+                : "docs/platform-teams/platforms.md says what each platform needs";
     }
 
     /** Argo CD takes an object with Helm's hook annotation for a hook, and never compares it with Git. */

@@ -87,8 +87,8 @@ class ImportTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "Prolog|/etc/slurm/prolog.d/*|as prolog in a NodeProfile or Partition (see docs/prolog.md)",
-                "Epilog|/etc/slurm/epilog.sh|as epilog in a NodeProfile or Partition (see docs/prolog.md)",
+                "Prolog|/etc/slurm/prolog.d/*|as prolog in a NodeProfile or Partition (see docs/platform-teams/prolog.md)",
+                "Epilog|/etc/slurm/epilog.sh|as epilog in a NodeProfile or Partition (see docs/platform-teams/prolog.md)",
                 "PrologEpilogTimeout|120|prolog.timeout and epilog.timeout, with a unit",
                 "PrologTimeout|120|set prolog.timeout, with a unit",
                 "EpilogTimeout|120|set epilog.timeout, with a unit, such as 60s, since a bare number means minutes",

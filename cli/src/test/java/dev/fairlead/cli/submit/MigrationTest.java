@@ -39,7 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Sites that were set up on a real Slurm 24.11 and collected as docs/migrating.md says, by sites/record.sh. What Slurm
+ * Sites that were set up on a real Slurm 24.11 and collected as docs/slurm-sites/migrating.md says, by sites/record.sh. What Slurm
  * answered to each submission, the imported manifests answer too, or the import's report names the difference.
  */
 class MigrationTest {

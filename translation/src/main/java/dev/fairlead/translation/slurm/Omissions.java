@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 /** What an import left out or changed, and why. A setting that many lines have is named once. */
 public final class Omissions {
     private static final String NO_COUNTERPART = "Fairlead has nothing like it";
-    private static final String PROLOG_PAGE = " (see docs/prolog.md)";
+    private static final String PROLOG_PAGE = " (see docs/platform-teams/prolog.md)";
     private static final String WITH_A_UNIT = ", with a unit, such as 60s, since a bare number means minutes here";
-    private static final String HEALTH_PAGE = " (see docs/health-checks.md)";
+    private static final String HEALTH_PAGE = " (see docs/platform-teams/health-checks.md)";
 
     /** The first pattern that matches a key gives the reason. */
     private static final List<Map.Entry<String, String>> REASONS = List.of(
@@ -58,7 +58,7 @@ public final class Omissions {
                     "cores|cpus|links|switchtype|corespec.*|cpuspec.*|cpubind",
                     "cores and links are left to the kubelet and the device plugin"),
             Map.entry("flags", "the device plugin finds the cards, and the other flags have no counterpart"),
-            Map.entry("mail(prog|domain)", "mail is set in the chart (see docs/mail.md)"),
+            Map.entry("mail(prog|domain)", "mail is set in the chart (see docs/researchers/mail.md)"),
             Map.entry("schedulerparameters", "the whole queue is planned and ranked as it changes"),
             Map.entry(
                     "jobsubmitplugins|clifilterplugins",

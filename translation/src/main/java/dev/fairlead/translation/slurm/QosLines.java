@@ -25,7 +25,7 @@ final class QosLines {
         if (rows.stream().noneMatch(row -> row.has("LimitFactor"))) {
             omissions.note(
                     file.name(),
-                    "a setting for which it has no column, such as LimitFactor, counts as unset (see docs/migrating.md)");
+                    "a setting for which it has no column, such as LimitFactor, counts as unset (see docs/slurm-sites/migrating.md)");
         }
         rows.forEach(row -> add(row.cell("Name"), row.settings()));
     }
