@@ -1,7 +1,11 @@
 package dev.fairlead.e2e.bench;
 
+import static dev.fairlead.e2e.harness.Waiting.within;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.SimulatedNodes;
@@ -42,6 +46,9 @@ public final class Throughput {
         }
         if (bench.runs("bind")) {
             bench.figures.put("bind_median_ms", bench.binds.medianMillisOfGpuJobs(""));
+        }
+        if (bench.runs("gang")) {
+            bench.measureGang(Integer.parseInt(arguments[2]));
         }
         if (bench.runs("queue", "idle", "taint", "restart")) {
             bench.load.fill(Load.GPUS_PER_NODE);
@@ -86,6 +93,27 @@ public final class Throughput {
         return load.job(name, "gres: [gpu:1], user: " + Tenants.user(user) + more);
     }
 
+    /** One script on every card of every node, from its creation until it runs, and then until it is gone. */
+    private void measureGang(int nodes) {
+        String spec = "partition: simulated, script: '#!/bin/sh', nodes: %d, gres: [gpu:%d], timeLimit: 1h, user: %s";
+        String path = load.jobs + "/stays-wide";
+        figures.put("gang_start_s", Figures.seconds(() -> {
+            Api.create(load.jobs, Job.manifest("stays-wide", spec.formatted(nodes, Load.GPUS_PER_NODE, Tenants.user(0))));
+            within(Duration.ofMinutes(10), () -> {
+                Thread.sleep(2000);
+                assertThat(Api.get(path).at("/status/state").asText()).isEqualTo("Running");
+            });
+        }));
+        figures.put("gang_heap_mib", liveHeapMiB());
+        figures.put("gang_end_s", Figures.seconds(() -> {
+            Api.delete(path);
+            within(Duration.ofMinutes(10), () -> {
+                Thread.sleep(2000);
+                assertThat(Api.list(load.jobs + "?fieldSelector=metadata.name=stays-wide")).isEmpty();
+            });
+        }));
+    }
+
     private static JsonNode waitingJob(int number) {
         ObjectNode job = Job.manifest(
                 "waits-" + number,
@@ -103,7 +131,7 @@ public final class Throughput {
             countIdleWrites(size);
         }
         figures.put("bind_behind_" + size + "_ms", 1000 * Figures.median(11, () -> binds.ofNewJob(OTHERS_CPU_JOB)));
-        measureHeap(size);
+        figures.put("heap_" + size + "_jobs_mib", liveHeapMiB());
         if (runs("taint")) {
             countTaintWrites(size);
         }
@@ -134,12 +162,11 @@ public final class Throughput {
         figures.put("idle_writes_per_minute_" + size, writes.total());
     }
 
-    private void measureHeap(String size) {
+    private static double liveHeapMiB() {
         String histogram =
                 Component.OPERATOR.pod().exec("jcmd", "1", "GC.class_histogram").orFail();
         histogram.lines().limit(25).forEach(System.err::println);
-        figures.put(
-                "heap_" + size + "_jobs_mib", Double.parseDouble(histogram.replaceFirst("(?s).*\\s", "")) / (1 << 20));
+        return Double.parseDouble(histogram.replaceFirst("(?s).*\\s", "")) / (1 << 20);
     }
 
     /** Accounts are left out: they are written as usage changes, with or without a taint. */

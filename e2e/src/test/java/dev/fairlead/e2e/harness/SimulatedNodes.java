@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -16,7 +17,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -30,6 +33,9 @@ public final class SimulatedNodes {
 
     private static final String LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases";
 
+    private static final List<String> INIT_CONTAINERS = List.of("fairlead-setup", "fairlead-peers");
+
+    private final AtomicInteger addresses = new AtomicInteger();
     private final Set<String> names = ConcurrentHashMap.newKeySet();
     private final ExecutorService kubelets =
             Executors.newFixedThreadPool(8, Thread.ofPlatform().daemon().factory());
@@ -129,12 +135,37 @@ public final class SimulatedNodes {
         // The operator stops a pod with a deadline of 1 s. A longer one is the pod's own, and is not enforced here.
         if (pod.isBeingDeleted() || pod.json().at("/spec/activeDeadlineSeconds").asLong() == 1) {
             report(pod, OptionalInt.of(143));
+        } else if (awaitsPeers(pod)) {
+            reportAddress(pod);
         } else if (pod.phase().equals("Pending")) {
             report(pod, runTime.isZero() ? code : OptionalInt.empty());
         } else if (code.isPresent()) {
             CompletableFuture.delayedExecutor(runTime.toMillis(), TimeUnit.MILLISECONDS, kubelets)
                     .execute(() -> report(pod, code));
         }
+    }
+
+    /** Whether it is a pod of a script on several nodes, and is yet to be told the others' addresses. */
+    private static boolean awaitsPeers(Pod pod) {
+        return pod.json().at("/spec/initContainers").findValuesAsText("name").containsAll(INIT_CONTAINERS)
+                && !pod.json().at("/metadata/annotations").has("fairlead.dev/peers");
+    }
+
+    /** Writes that the first init container has made its key, and that the second waits. */
+    private void reportAddress(Pod pod) {
+        if (pod.json().path("status").has("podIP")) {
+            return;
+        }
+        byte[] fingerprint = new byte[32];
+        ThreadLocalRandom.current().nextBytes(fingerprint);
+        int address = addresses.incrementAndGet();
+        Api.patch(pod.path() + "/status", Yaml.mapping("""
+            status:
+              podIP: 10.200.%d.%d
+              initContainerStatuses:
+              - {name: %s, image: any, imageID: '', state: {terminated: {exitCode: 0, message: '%s'}}}
+              - {name: %s, image: any, imageID: '', state: {running: {}}}
+            """.formatted(address / 256, address % 256, INIT_CONTAINERS.getFirst(), HexFormat.of().formatHex(fingerprint), INIT_CONTAINERS.getLast())));
     }
 
     private void report(Pod pod, OptionalInt code) {

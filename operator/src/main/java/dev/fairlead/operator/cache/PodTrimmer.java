@@ -50,9 +50,11 @@ final class PodTrimmer {
     static void trim(Pod pod, boolean queued) {
         PodSpec spec = pod.getSpec();
         spec.setAffinity(queued ? requiredAffinity(pod) : null);
+        Map<String, String> annotations = new HashMap<>(pod.getMetadata().getAnnotations());
+        annotations.computeIfPresent(Pods.PEERS, (_, peers) -> Pods.cachedPeers(peers));
         pod.getMetadata()
                 .setAnnotations(only(
-                        pod.getMetadata().getAnnotations(),
+                        annotations,
                         name -> KEPT_ANNOTATIONS.contains(name)
                                 || (queued && (KEPT_WHILE_QUEUED.contains(name) || isReadOnAnothersPod(name, pod)))));
         pod.getMetadata()

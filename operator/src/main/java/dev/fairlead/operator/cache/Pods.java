@@ -1,8 +1,11 @@
 package dev.fairlead.operator.cache;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.lifecycle.PodState;
+import dev.fairlead.step.Variables;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Collection;
@@ -44,6 +47,8 @@ public final class Pods extends WriteThroughStore<Pod> {
     /** The annotation that names the pool for whose nodes a placeholder or a marker was made. */
     public static final String SCALED_POOL = "fairlead.dev/scaled-pool";
 
+    private static final int SHA256_DIGITS = 64;
+
     private final Index<String, JobPod> byJob = new Index<>();
     private final Index<String, JobPod> byNode = new Index<>();
     private final Index<String, Pod> foreignByNode = new Index<>();
@@ -80,6 +85,14 @@ public final class Pods extends WriteThroughStore<Pod> {
     public boolean isWaiting(Pod pod) {
         Map<String, String> annotations = pod.getMetadata().getAnnotations();
         return isQueued(pod) && !annotations.containsKey(PodAllocation.ANNOTATION) && !new PodState(pod).hasStopped();
+    }
+
+    /**
+     * What the cache keeps of a value of {@link #PEERS}. Each pod of a gang lists all the others, which in a gang of
+     * thousands would take hundreds of MiB. A digest is enough to tell whether a pod has the right list.
+     */
+    public static String cachedPeers(String peers) {
+        return peers.length() > SHA256_DIGITS ? Variables.sha256(peers.getBytes(UTF_8)) : peers;
     }
 
     public Collection<JobPod> ofJob(String jobUid) {

@@ -279,8 +279,9 @@ public final class PodReconciler {
                 .map(pod -> pod.pod().getStatus().getPodIP() + " "
                         + pod.allocation().node() + " #" + fingerprint(pod.pod()) + "\n")
                 .collect(joining()));
+        String cached = Pods.cachedPeers(hosts);
         for (JobPod pod : gang) {
-            if (!hosts.equals(pod.pod().getMetadata().getAnnotations().get(Pods.PEERS))) {
+            if (!cached.equals(pod.pod().getMetadata().getAnnotations().get(Pods.PEERS))) {
                 api.annotate(pod.pod(), Map.of(Pods.PEERS, hosts, Pods.TOLD, now.toString()));
             }
         }

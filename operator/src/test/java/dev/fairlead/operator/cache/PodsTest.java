@@ -65,6 +65,25 @@ class PodsTest {
                 .contains(Instant.parse("2030-01-01T00:00:00Z"));
     }
 
+    @Test
+    void aLongListOfPeersIsKeptAsADigestThatStillTellsItFromAnother() {
+        String peers = "10.0.0.1 n1\n".repeat(2000);
+        Pod pod = new KubernetesSerialization().unmarshal("""
+            metadata: {name: p, namespace: team, uid: u, resourceVersion: '1'}
+            spec: {nodeName: n1, containers: [{name: main}]}
+            """, Pod.class);
+        pod.getMetadata().getAnnotations().put(Pods.PEERS, peers);
+
+        // The answer to a write and then its event, so it is trimmed twice.
+        pods.created(pod);
+        pods.put("team/p", pod);
+
+        assertThat(pods.find("team", "p").getMetadata().getAnnotations().get(Pods.PEERS))
+                .hasSizeLessThan(100)
+                .isEqualTo(Pods.cachedPeers(peers))
+                .isNotEqualTo(Pods.cachedPeers(peers + "10.0.0.2 n2\n"));
+    }
+
     private void seeDeleted(String time, int grace) {
         pods.put("team/p", new KubernetesSerialization().unmarshal("""
             metadata: {name: p, namespace: team, uid: u, resourceVersion: '%d',
