@@ -95,6 +95,8 @@ class ImportTest {
                 "PrologFlags|Alloc,Contain|on all of a job's nodes",
                 "EpilogSlurmctld|/bin/mail|the nearest is a prolog or epilog",
                 "TaskProlog|/bin/env|in the Partition's template",
+                "ResumeProgram|/bin/boot|declare them as a pool in a NodeProfile",
+                "ResumeTimeout|600|set pool.timeout in a NodeProfile, with a unit",
                 "ResvEpilog|/bin/true|when a reservation begins or ends",
                 "HealthCheckProgram|/usr/sbin/nhc|as healthCheck in a NodeProfile or Partition",
                 "healthcheckinterval|300|healthCheck.interval, with a unit",

@@ -15,6 +15,7 @@ public final class Omissions {
     private static final String NO_COUNTERPART = "Fairlead has nothing like it";
     private static final String PROLOG_PAGE = " (see docs/platform-teams/prolog.md)";
     private static final String WITH_A_UNIT = ", with a unit, such as 60s, since a bare number means minutes here";
+    private static final String POOL_PAGE = " (see docs/platform-teams/elastic-nodes.md)";
     private static final String HEALTH_PAGE = " (see docs/platform-teams/health-checks.md)";
 
     /** The first pattern that matches a key gives the reason. */
@@ -46,6 +47,10 @@ public final class Omissions {
                     "healthchecknodestate",
                     "set healthCheck.idleOnly for IDLE; otherwise a check runs in every state, and always staggered as"
                             + " with CYCLE" + HEALTH_PAGE),
+            Map.entry("resumetimeout", "set pool.timeout in a NodeProfile" + WITH_A_UNIT + POOL_PAGE),
+            Map.entry(
+                    "(suspend|resume|resumefail)program|suspend(time|exc.*)|(suspend|resume)rate",
+                    "an autoscaler adds and removes nodes; declare them as a pool in a NodeProfile" + POOL_PAGE),
             Map.entry("returntoservice", "a node that was down returns by itself once it is repaired"),
             Map.entry("allowgroups|allocnodes|rootonly", "anyone may use the partition, until you set allowAccounts"),
             Map.entry(
