@@ -58,7 +58,7 @@ workloads:
   # v1alpha1. false leaves it out.
   mutatingPolicy: auto
 
-# Finished jobs, for sacct. See docs/platform-teams/operations.md.
+# Finished jobs, for sacct. See docs/platform-teams/history.md.
 history:
   retention: 365d
   # The embedded database's volume. It is kept at uninstall.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The cluster that KUBECONFIG names. It has to look like the others, and hold the images: see docs/contributors/development.md.
+# The cluster that KUBECONFIG names. It has to look like the others, and hold the images: see docs/contributors/end-to-end-tests.md.
 
 cluster_check() {
   need kubectl

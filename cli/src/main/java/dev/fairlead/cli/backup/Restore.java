@@ -111,7 +111,7 @@ public final class Restore implements Callable<Integer> {
         if (unfinished.isPresent()) {
             if (!unfinished.get().equals(id)) {
                 throw new BadInputException(
-                        "the restore of another backup is unfinished; run that again, or see Backup in docs/platform-teams/operations.md for how to give it up");
+                        "the restore of another backup is unfinished; run that again, or see docs/platform-teams/backup.md for how to give it up");
             }
             operator.pause();
             return operator;

@@ -9,7 +9,7 @@ import java.util.List;
 /** Holds what the plugin's {@code check-cuda} saw inside a job against what the job was given. */
 final class CudaReport {
     private static final String SEE_INJECTION =
-            "kubectl get gpuinventories -o wide shows the node's injection; docs/platform-teams/gpus.md says what each needs";
+            "kubectl get gpuinventories -o wide shows the node's injection; docs/platform-teams/gpu-driver.md says what each needs";
 
     private CudaReport() {}
 

@@ -174,7 +174,7 @@ record Installation(ClusterSession session, String namespace) {
                 .map(copy -> Finding.fail(
                         "state",
                         copy.explanation() + " Its bytes are kept in the ConfigMap " + copy.configMap() + ".",
-                        "see Damaged state in docs/platform-teams/operations.md; then kubectl -n " + namespace
+                        "see Damaged state in docs/platform-teams/state.md; then kubectl -n " + namespace
                                 + " delete configmaps -l " + StateDamage.LABEL))
                 .toList();
     }

@@ -29,7 +29,7 @@ public final class Compatibility {
             return;
         }
         int gone = 0;
-        String documentation = Files.readString(Checkout.file("docs/contributors/development.md"));
+        String documentation = Files.readString(Checkout.file("docs/contributors/compatibility.md"));
         for (var list : offeredBy(Checkout.file(""), documentation).entrySet()) {
             for (String line : ReleasedList.named(list.getKey()).goneFrom(list.getValue())) {
                 System.err.println("e2e/released/" + list.getKey() + ".txt: this is gone: " + line);
@@ -38,7 +38,7 @@ public final class Compatibility {
         }
         if (gone > 0) {
             System.err.println("What was released must stay, and a type that changes its artifact needs a row in the"
-                    + " table of moves. See Compatibility in docs/contributors/development.md.");
+                    + " table of moves. See docs/contributors/compatibility.md.");
             System.exit(1);
         }
     }

@@ -28,7 +28,7 @@ final class JavaApi {
             List.of("core", "agent-protocol", "crds", "kube-client", "translation", "live-api");
     private static final Pattern NO_API = Pattern.compile("\\bdev\\.fairlead\\.(select|backfill)\\.");
 
-    /** A row of the table in docs/contributors/development.md: packages or classes, their former artifact, and their present one. */
+    /** A row of the table in docs/contributors/compatibility.md: packages or classes, their former artifact, and their present one. */
     private static final Pattern MOVE =
             Pattern.compile("(?m)^\\|(.*)\\| `(fairlead-[a-z-]+)` \\| `(fairlead-[a-z-]+)` \\|$");
 

@@ -52,7 +52,7 @@ final class UpgradeChart {
         awaitReady();
     }
 
-    /** As docs/platform-teams/operations.md says. It returns while the pods are being replaced. */
+    /** As docs/platform-teams/upgrade.md says. It returns while the pods are being replaced. */
     static void upgrade() {
         helm("upgrade", Build.CHECKED_OUT, "--reset-then-reuse-values", Yaml.mapping("images: {tag: ''}"));
     }
