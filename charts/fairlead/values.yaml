@@ -29,12 +29,13 @@ nodeProfiles:
   default:
     shardsPerGpu: 8
     mpsPerGpu: 100
-# To plan over the network, name its levels (docs/administrators/topology.md). The presets are GKE, EKS, NVLink and Topograph:
+# To keep a job's nodes close together, name the network's levels or a preset: GKE, EKS, NVLink or Topograph.
+# See docs/administrators/topology.md.
 #   default: {topology: {preset: GKE}}
 schedulingPolicies:
   default: {}
-# A first install creates those objects as hooks, since Helm cannot create an object along with its CRD. Say false under
-# Argo CD, which can, and which would ignore later changes to a hook.
+# A first install creates the objects above as hooks, since Helm cannot create an object along with its CRD. Set this to
+# false under Argo CD, which can do that, and which would ignore later changes to a hook.
 policyAsHooks: true
 
 # Who may use squeue, sinfo, sacct and the dashboard across all namespaces, as RBAC subjects. Name a group of your users:
@@ -42,19 +43,19 @@ policyAsHooks: true
 # On GKE, system:authenticated is anyone with a Google account, and a binding to it may be refused.
 observers: []
 
-# Refuse a job that leaves out spec.user, and so escapes its author's limits and usage. Those who may act-for-others,
-# such as a GitOps controller, can still submit for a namespace.
+# Refuse a job that leaves out spec.user, and so escapes its author's limits and usage. Whoever has the RBAC verb
+# act-for-others, such as a GitOps controller, can still submit for a namespace.
 requireUser: false
 
 # The pods of Jobs, JobSets, Deployments and other controllers, in the same queue. See docs/researchers/workloads.md.
 workloads:
-  # auto: unless requireUser is set, since such pods are charged to their namespace and to no person.
+  # auto: on unless requireUser is set, since such pods are charged to their namespace and to no person.
   enabled: auto
   # Scheduler names that Fairlead answers to besides its own. KubeRay writes scheduler-plugins-scheduler. No other
   # scheduler may run under such a name.
   schedulerAliases: []
   # The MutatingAdmissionPolicy that queues GPU pods in namespaces with the label fairlead.dev/queue=true.
-  # auto: if the cluster serves that kind. `helm template` cannot see that, so name its version there: v1, v1beta1 or
+  # auto: on if the cluster serves that kind. `helm template` cannot see that, so name its version there: v1, v1beta1 or
   # v1alpha1. false leaves it out.
   mutatingPolicy: auto
 
@@ -63,7 +64,7 @@ history:
   retention: 365d
   # The embedded database's volume. It is kept at uninstall.
   volume:
-    # auto: if the cluster has a default storage class. `helm template` and Argo CD cannot see that, so say true there.
+    # auto: on if the cluster has a default storage class. `helm template` and Argo CD cannot see that, so set true there.
     enabled: auto
     storageClass: ""
     size: 10Gi
@@ -73,7 +74,7 @@ history:
     secret: ""
     key: url
 
-# Of the operator and the scheduler's pod: text or json.
+# The log format of the operator and of the scheduler's pod: text or json.
 logFormat: text
 
 # A Job that takes Fairlead's finalizers off after helm uninstall. Turn it off for helm template | kubectl apply.
@@ -83,16 +84,17 @@ uninstallHook: true
 priorityQuota: true
 
 # Leaves uids and groups to OpenShift, and lets the device plugin and the MPS pods use its privileged SCC.
-# auto: if the cluster serves security.openshift.io. `helm template` cannot see that, so say true there.
+# auto: on if the cluster serves security.openshift.io. `helm template` cannot see that, so set true there.
 openshift: auto
 
+# See docs/platform-teams/monitoring.md.
 monitoring:
   # These two need the Prometheus Operator's CRDs.
   serviceMonitor: false
   alerts: false
   # A ConfigMap that Grafana's sidecar picks up.
   dashboard: false
-  # For those three objects, such as {release: prometheus}.
+  # Labels for those three objects, such as {release: prometheus}.
   labels: {}
 
 # Limits who may connect to Fairlead's pods. An empty list of peers allows all on those ports.
@@ -113,14 +115,14 @@ mail:
   secret: ""
   # The sender's address.
   from: ""
-  # Makes an address of a user's name. Jobs may mail to this domain.
+  # Appended to a user's name to make an address. Jobs may mail to this domain.
   domain: ""
   # The further domains that jobs may mail to, or ["*"] for all.
   allowedDomains: []
   # Let a job mail only its owner.
   ownerOnly: false
 
-# A pod with Slurm's commands on its PATH, for people who have no kubectl. See docs/researchers/scripts.md.
+# A pod with Slurm's commands on its PATH, for people who have no kubectl. See docs/researchers/interactive.md.
 login:
   enabled: false
   # Where it runs and submits. The namespace must exist, and should not be Fairlead's own.
@@ -140,7 +142,7 @@ login:
   tolerations: []
 
 operator:
-  # More than one takes PostgreSQL. One leads, and the others stand by.
+  # More than one requires PostgreSQL. One leads, and the others stand by.
   replicas: 1
   ports:
     # The live API, to which the API server connects for squeue and its siblings. Choose one that the control plane's
@@ -152,9 +154,9 @@ operator:
   hostNetwork: false
   # How long a node may be NotReady before its jobs are requeued.
   nodeLostAfter: 120s
-  # How long a job's pods may take to start, pulling images included, before the job lets go of its nodes.
+  # How long a job's pods may take to start, pulling images included, before the job releases its nodes and waits again.
   startDeadline: 600s
-  # A roomy start and less inlining spare the collector and the compiler work while a long queue is read.
+  # A large initial heap and less inlining save garbage collection and JIT compilation while a long queue is loaded.
   javaOptions: >-
     -XX:InitialRAMPercentage=30 -XX:MaxRAMPercentage=70 -XX:MetaspaceSize=128m -XX:FreqInlineSize=70 -XX:InlineSmallCode=1000
     -XX:+ExitOnOutOfMemoryError
@@ -193,34 +195,36 @@ devicePlugin:
   #   - {nodes: [node1], gpus: 8, type: h100, memory: 80Gi}
   simulate: []
   # How cards get into containers: cdi, env (NVIDIA's container runtime), devices, or auto for the first that works.
+  # See docs/platform-teams/gpu-driver.md.
   injection: auto
   # Where NVIDIA's driver is installed on the nodes, or the folder of its libraries. With auto, each node tries
   # /run/nvidia/driver, /home/kubernetes/bin/nvidia and /.
   driverRoot: auto
   # The kubelet's --root-dir.
   kubeletRoot: /var/lib/kubelet
-  # containerd is asked how it is configured. Other runtimes are judged by their version.
+  # The plugin asks containerd here whether CDI and NVIDIA's runtime are on. It judges other runtimes by their version.
   runtimeSocket: /run/containerd/containerd.sock
   health:
     # How often each card is checked.
     interval: 5s
-    # How long a card must pass its checks to return. It doubles with each relapse, up to an hour.
+    # How long a card must pass its checks to return to service. It doubles each time the card fails again, up to an hour.
     probation: 30s
-    # XIDs that requeue the jobs on a card, besides those that docs/platform-teams/node-health.md lists. Any other XID only closes the
-    # card to new jobs.
+    # XIDs that requeue the jobs on a card, besides those that docs/platform-teams/node-health.md lists.
+    # Any other XID only closes the card to new jobs.
     fatalXids: []
     # XIDs that take no card out of service, besides 13, 31, 43, 45, 68 and 109, which blame the program.
     ignoredXids: []
   mps:
-    # Without the pod of MPS daemons, real cards have no MPS shares.
+    # Runs the pod of MPS daemons on each node. Without it, real cards have no MPS shares. See docs/platform-teams/mps.md.
     enabled: true
   # Has the driver hold each shard job to its part of the card's memory, so that its allocations past that part fail.
-  # It takes driver 615, cgroup v2 and a card without MIG. See docs/platform-teams/measuring.md.
+  # It requires driver 615, cgroup v2 and a card without MIG. See docs/platform-teams/measuring.md.
   limitShardMemory: false
   # Refuses, in the whole cluster, the pods that ask for nvidia.com/gpu and would get past the taint of a node whose
   # NodeProfile has advertiseNvidiaGpu: those that name their node, and other schedulers' pods that tolerate it.
+  # See docs/platform-teams/nvidia-plugins.md.
   refuseBypass: false
-  # These trade speed, of which the plugin needs little, for memory.
+  # The plugin does little work, so these options give up speed to save memory.
   javaOptions: >-
     -XX:+UseSerialGC -Xms12m -Xmn2m -Xmx96m -XX:MinHeapFreeRatio=5 -XX:MaxHeapFreeRatio=10 -Xss512k
     -Xshare:off -XX:+UseCompactObjectHeaders -XX:-ShrinkHeapInSteps -XX:MarkSweepDeadRatio=0 -XX:SoftRefLRUPolicyMSPerMB=100
