@@ -200,6 +200,28 @@ class MeasuredUsageTest {
     }
 
     @Test
+    void replacedPodsThatTheirNodeHasForgottenTakeOneSampleAndStillCountOnce() {
+        workloads.runJob("train", "parallelism: 1", MemoryControllers.pod(1, ""));
+        String job = workloads.standIn("train");
+        String node = workloads.allocation("train-0").node();
+        for (int round = 0; round < 3; round++) {
+            plugins.remove(node);
+            pod(job, 0).named("live").cpu(4000).memory(10, 100).unmeasuredCard().send(node);
+            for (int each = 1; each <= 10; each++) {
+                Reported replaced = pod(job, 0).named("replaced-" + round + "-" + each);
+                replaced.cpu(1000).memory(10, 300 - round).card(10 * round, 50 - round).ended().send(node);
+            }
+            cluster.after(130);
+        }
+
+        assertThat(cluster.operator.wiring.collector.latest(cluster.cached(job).getMetadata().getUid(), 1))
+                .as("the live pod, the ten that the node still tells of, and one for the twenty before them")
+                .hasSize(12);
+        assertThat(measured(job).used())
+                .isEqualTo(new Measurements(34_000L, 3400L, 10 * MIB, 300 * MIB, node, 300 * MIB, 10.0, 50 * MIB));
+    }
+
+    @Test
     void aJobCannotMakeTheOperatorHoldStepsWithoutEnd() {
         start("job", TWO_NODES, 100);
         Reported pod = pod("job", 0);

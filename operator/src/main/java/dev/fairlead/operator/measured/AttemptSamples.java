@@ -1,8 +1,13 @@
 package dev.fairlead.operator.measured;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
 import dev.fairlead.api.measured.NodeUsage;
 import dev.fairlead.api.measured.NodeUsage.AttemptKey;
 import dev.fairlead.api.measured.PodUsage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -11,13 +16,17 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the nodes have said of one attempt's pods, and which of them it is still worth asking. For any thread. */
 final class AttemptSamples {
     /** A job writes its own step log, so its pods share a bound on what it can make the operator hold. */
-    static final int MOST_STEP_PARTS = 20_000;
+    private static final int MOST_STEP_PARTS = 20_000;
+
+    /** A node has forgotten a pod that has been missing from its answers for so long. */
+    private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(1);
 
     /** A plugin that restarts begins its peaks and means anew, so the last sample from each of its runs is kept. */
     private record Series(String pod, long measuredSince) {}
@@ -30,7 +39,9 @@ final class AttemptSamples {
     private final Map<Series, Integer> taken = new HashMap<>();
 
     private final Map<Series, PodSample> samples = new LinkedHashMap<>();
-    private final Set<String> answered = new HashSet<>();
+    
+    /** By node, when it was asked for its latest answer. */
+    private final Map<String, Instant> answered = new HashMap<>();
 
     /** The nodes that have nothing more to say, or cannot say it, now that the attempt has ended. */
     private final Set<String> finished = new HashSet<>();
@@ -42,6 +53,7 @@ final class AttemptSamples {
     private @Nullable Instant awaitedSince;
     private volatile Instant lastWanted;
     private boolean discarded;
+    private Instant nextCombining = Instant.EPOCH;
 
     AttemptSamples(AttemptKey key, int pods, StepAllowance allowance, Instant now) {
         this.key = key;
@@ -55,7 +67,7 @@ final class AttemptSamples {
     }
 
     synchronized void add(String node, NodeUsage answer, Instant asked) {
-        answered.add(node);
+        answered.put(node, asked);
         stillMeasuring.remove(node);
         for (PodUsage pod : answer.pods()) {
             if (key.equals(new AttemptKey(pod.jobUid(), pod.attempt()))) {
@@ -66,6 +78,10 @@ final class AttemptSamples {
                     stillMeasuring.add(node);
                 }
             }
+        }
+        if (!asked.isBefore(nextCombining)) {
+            nextCombining = asked.plus(FORGOTTEN_AFTER);
+            combineForgottenPods();
         }
     }
 
@@ -83,7 +99,7 @@ final class AttemptSamples {
     }
 
     synchronized Set<String> answered() {
-        return Set.copyOf(answered);
+        return Set.copyOf(answered.keySet());
     }
 
     /** Tells whether the node is to be asked for its final figures now. If so, {@link #endFinalRequest} must follow. */
@@ -123,6 +139,36 @@ final class AttemptSamples {
         discarded = true;
         taken.values().forEach(allowance::giveBack);
         taken.clear();
+    }
+
+    /**
+     * A workload may replace its pods any number of times, so the ended pods of a rank become one sample. That must wait
+     * until their node has forgotten them, or its next answer would have them counted again.
+     */
+    private void combineForgottenPods() {
+        Map<Integer, Set<String>> byRank = latestOfEachPod().stream()
+                .filter(this::isForgotten)
+                .map(PodSample::usage)
+                .collect(groupingBy(PodUsage::rank, mapping(PodUsage::uid, toSet())));
+        byRank.values().removeIf(pods -> pods.size() < 2);
+        byRank.forEach((rank, pods) -> {
+            List<Series> all = samples.keySet().stream()
+                    .filter(series -> pods.contains(series.pod))
+                    .toList();
+            List<PodSample> removed = all.stream().map(this::remove).toList();
+            String uid = "ended-" + rank;
+            samples.put(new Series(uid, 0), PodTotals.combined(uid, removed));
+        });
+    }
+
+    private boolean isForgotten(PodSample sample) {
+        return sample.usage().ended()
+                && sample.asked().plus(FORGOTTEN_AFTER).isBefore(answered.getOrDefault(sample.node(), Instant.MIN));
+    }
+
+    private PodSample remove(Series series) {
+        allowance.giveBack(Objects.requireNonNullElse(taken.remove(series), 0));
+        return Objects.requireNonNull(samples.remove(series));
     }
 
     /** Answers can overtake each other. */

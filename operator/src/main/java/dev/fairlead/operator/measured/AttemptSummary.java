@@ -12,16 +12,12 @@ import dev.fairlead.api.measured.CardUsage;
 import dev.fairlead.api.measured.PodUsage;
 import dev.fairlead.translation.job.Attempt;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Adds up the samples of an attempt. A pod has several if its node's plugin restarted, and a workload's rank has
@@ -50,12 +46,9 @@ final class AttemptSummary {
         boolean hasAllRanks = subject.job().workload().isPresent()
                 ? answered.containsAll(subject.nodes())
                 : ranks.size() >= attempt.nodes().size();
-        List<PodUsage> latest = byPod(samples).stream().map(List::getLast).toList();
+        List<PodUsage> latest = PodTotals.byPod(samples).stream().map(List::getLast).toList();
         boolean missedTheEnd = !attempt.isActive() && !latest.stream().allMatch(PodUsage::ended);
-        long firstSeen = samples.stream()
-                .mapToLong(sample -> sample.usage().measuredSince())
-                .min()
-                .orElseThrow();
+        long firstSeen = PodTotals.firstSeen(samples);
         boolean missedTheStart =
                 firstSeen > attempt.start().orElseThrow().plus(LATE).toEpochMilli();
         List<PodUsage> running = latest.stream()
@@ -79,7 +72,7 @@ final class AttemptSummary {
         List<Card> cards = ranks.stream().flatMap(rank -> rank.cards().stream()).toList();
         return new Measurements(
                 Totals.sum(ranks, Rank::cpuMillis),
-                sumOverPods(samples, PodUsage::systemCpuMillis),
+                PodTotals.sum(samples, PodUsage::systemCpuMillis),
                 Totals.sum(running, PodUsage::rssBytes),
                 largest == null ? null : largest.maxRssBytes(),
                 largest == null ? null : largest.node(),
@@ -94,44 +87,19 @@ final class AttemptSummary {
         return new Rank(
                 last.usage().rank(),
                 last.node(),
-                sumOverPods(samples, PodUsage::cpuMillis),
+                PodTotals.sum(samples, PodUsage::cpuMillis),
                 Totals.highest(all, PodUsage::maxRssBytes),
-                all.stream()
-                        .flatMap(pod -> pod.cards().stream())
-                        .collect(groupingBy(CardUsage::uuid, LinkedHashMap::new, toList()))
-                        .values()
-                        .stream()
+                PodTotals.cards(samples).stream()
                         .map(AttemptSummary::card)
                         .toList());
     }
 
-    private static Card card(List<CardUsage> series) {
-        double weighted = 0;
-        long millis = 0;
-        for (CardUsage each : series) {
-            Double mean = each.meanUtilization();
-            if (mean != null) {
-                long weight = Math.max(1, each.measuredMillis());
-                weighted += mean * weight;
-                millis += weight;
-            }
-        }
+    private static Card card(CardUsage card) {
+        Double mean = card.meanUtilization();
         return new Card(
-                series.getLast().index(),
-                millis == 0 ? null : Double.valueOf(Math.round(100 * weighted / millis) / 100.0),
-                Totals.highest(series, CardUsage::maxMemoryBytes),
-                Totals.highest(series, CardUsage::cardMemoryBytes));
-    }
-
-    /** For a counter that runs from each pod's start. */
-    private static @Nullable Long sumOverPods(List<PodSample> samples, Function<PodUsage, @Nullable Long> counter) {
-        return Totals.<List<PodUsage>>sum(byPod(samples), series -> Totals.highest(series, counter));
-    }
-
-    private static Collection<List<PodUsage>> byPod(List<PodSample> samples) {
-        return samples.stream()
-                .map(PodSample::usage)
-                .collect(groupingBy(PodUsage::uid))
-                .values();
+                card.index(),
+                mean == null ? null : Double.valueOf(Math.round(100 * mean) / 100.0),
+                card.maxMemoryBytes(),
+                card.cardMemoryBytes());
     }
 }
