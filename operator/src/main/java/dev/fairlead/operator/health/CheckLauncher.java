@@ -5,6 +5,7 @@ import dev.fairlead.cluster.Node;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import dev.fairlead.operator.loop.IdleNodeHolds;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -15,9 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one node's checks when their turns have come, one at a time. A check that has to wait stays due. */
@@ -30,9 +29,6 @@ final class CheckLauncher {
 
     /** How long the watch may take to show a new pod before the API server is asked. */
     private static final Duration WATCH_LAG = Duration.ofSeconds(5);
-
-    /** The API server will answer the same next time. */
-    private static final Set<Integer> REFUSALS = Set.of(400, 403, 404, 413, 422);
 
     /** What the launchers of all nodes share. */
     record Shared(ApiServer server, ClusterCache cache, CheckPodFactory factory, IdleNodeHolds holds, Clock clock) {}
@@ -170,14 +166,12 @@ final class CheckLauncher {
             unseen = new Launch(pod, now);
             shared.server.create(pod);
         } catch (KubernetesClientException e) {
-            if (!REFUSALS.contains(e.getCode())) {
+            if (!ApiErrors.isRefusal(e) && !ApiErrors.isNotFound(e)) {
                 throw e;
             }
             unseen = null;
             release();
-            String words =
-                    e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage();
-            results.notStarted(check.owner(), Objects.toString(words).replace('\n', ' '), now);
+            results.notStarted(check.owner(), ApiErrors.message(e).replace('\n', ' '), now);
         }
     }
 }

@@ -5,13 +5,13 @@ import dev.fairlead.api.AutoDrain.Cause;
 import dev.fairlead.operator.cache.WriteThroughStore;
 import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.reconcile.EventRecorder;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -132,10 +132,10 @@ public final class NodeDrains {
                 nodes.updated(server.patch(node, PatchType.JSON_MERGE, patch(node, cause, next)));
                 return true;
             } catch (KubernetesClientException e) {
-                if (e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
+                if (ApiErrors.isNotFound(e)) {
                     return false;
                 }
-                if (e.getCode() != HttpURLConnection.HTTP_CONFLICT || tries == TRIES) {
+                if (!ApiErrors.isConflict(e) || tries == TRIES) {
                     throw e;
                 }
                 server.read(node).ifPresent(nodes::updated);

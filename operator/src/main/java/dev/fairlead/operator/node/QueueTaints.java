@@ -5,6 +5,7 @@ import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.QueueTaint;
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.cache.WriteThroughStore;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
@@ -12,7 +13,6 @@ import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ public final class QueueTaints {
                 reconcile(name);
             } catch (RuntimeException e) {
                 changed.add(name);
-                if (!(e instanceof KubernetesClientException refusal && isOutdated(refusal))) {
+                if (!(e instanceof KubernetesClientException refusal && ApiErrors.isOutdated(refusal))) {
                     failure = e;
                 }
             }
@@ -94,10 +94,5 @@ public final class QueueTaints {
         if (nodeOrInventory != null) {
             changed.add(nodeOrInventory.getMetadata().getName());
         }
-    }
-
-    private static boolean isOutdated(KubernetesClientException refusal) {
-        return refusal.getCode() == HttpURLConnection.HTTP_CONFLICT
-                || refusal.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
     }
 }

@@ -1,6 +1,7 @@
 package dev.fairlead.operator.pod;
 
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.People;
 import dev.fairlead.translation.Person;
@@ -9,7 +10,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,9 +42,7 @@ record AccessApi(ApiServer server, Pods pods) {
             return Optional.empty();
         } catch (KubernetesClientException failure) {
             return Optional.of("the grant could not be stored: "
-                    + (failure.getStatus() == null
-                            ? failure.getMessage()
-                            : failure.getStatus().getMessage()));
+                    + ApiErrors.message(failure));
         }
     }
 
@@ -57,7 +55,7 @@ record AccessApi(ApiServer server, Pods pods) {
             try {
                 server.delete(object, null);
             } catch (KubernetesClientException failure) {
-                if (!ApiServer.REFUSALS.contains(failure.getCode())) {
+                if (!ApiErrors.isRefusal(failure)) {
                     throw failure;
                 }
                 // Or a cluster that allows the operator no Roles would keep this pod for ever.
@@ -80,7 +78,7 @@ record AccessApi(ApiServer server, Pods pods) {
         try {
             server.create(object);
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+            if (!ApiErrors.isConflict(failure)) {
                 throw failure;
             }
             if (isFirst) {

@@ -1,11 +1,11 @@
 package dev.fairlead.operator.pod;
 
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,7 +30,7 @@ final class AdoptionApi {
         try {
             patchUnchanged(pod, patch);
         } catch (KubernetesClientException e) {
-            if (!ApiServer.REFUSALS.contains(e.getCode())) {
+            if (!ApiErrors.isRefusal(e)) {
                 inDoubt.computeIfAbsent(jobUid, _ -> new CopyOnWriteArrayList<>())
                         .add(new Request(pod, patch));
             }
@@ -47,7 +47,7 @@ final class AdoptionApi {
             try {
                 patchUnchanged(request.pod, request.patch);
             } catch (KubernetesClientException e) {
-                if (!PodReconciler.isRefusal(e)) {
+                if (!ApiErrors.isRefusalOrInternalError(e)) {
                     throw e;
                 }
                 refresh(request.pod);
@@ -61,7 +61,7 @@ final class AdoptionApi {
         try {
             patchUnchanged(pod, AdoptionPatches.takeBack(pod));
         } catch (KubernetesClientException e) {
-            if (!ApiServer.REFUSALS.contains(e.getCode())) {
+            if (!ApiErrors.isRefusal(e)) {
                 throw e;
             }
             // Or somebody's admission rule would keep the cards from everyone.
@@ -73,7 +73,7 @@ final class AdoptionApi {
         try {
             pods.updated(server.patch(pod, PatchType.STRATEGIC_MERGE, patch));
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+            if (!ApiErrors.isOutdated(e)) {
                 throw e;
             }
             refresh(pod);

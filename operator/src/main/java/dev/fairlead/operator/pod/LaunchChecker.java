@@ -17,6 +17,7 @@ import dev.fairlead.operator.loop.LaunchCheck;
 import dev.fairlead.operator.loop.LaunchCheck.Accepted;
 import dev.fairlead.operator.loop.LaunchCheck.Refused;
 import dev.fairlead.operator.loop.LaunchCheck.Verdict;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.operator.usage.Run;
 import dev.fairlead.translation.NamespaceQuotas;
@@ -133,7 +134,7 @@ public final class LaunchChecker {
         try {
             made = prologs.stream().map(server::dryRunCreate).toList();
         } catch (KubernetesClientException e) {
-            return Optional.of(PodReconciler.refusal(e).message());
+            return Optional.of(PodRefusals.causeOf(e).message());
         }
         return references.firstMissing(made);
     }
@@ -192,9 +193,7 @@ public final class LaunchChecker {
                 made.add(server.dryRunCreate(pod));
             } catch (KubernetesClientException e) {
                 Matcher quota = OVER_QUOTA.matcher(
-                        e.getStatus() == null
-                                ? ""
-                                : String.valueOf(e.getStatus().getMessage()));
+                        ApiErrors.message(e));
                 if (!quota.find()) {
                     throw e;
                 }

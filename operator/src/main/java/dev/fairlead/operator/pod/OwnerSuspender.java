@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.reconcile.EventRecorder;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -50,11 +51,11 @@ final class OwnerSuspender {
             events.record(owner, new JobEvent(true, "Stopped", describe(job, cause) + " " + outlook), now);
             return true;
         } catch (KubernetesClientException e) {
-            if (!PodReconciler.isRefusal(e)) {
+            if (!ApiErrors.isRefusalOrInternalError(e)) {
                 throw e;
             }
             String message = "Its owner could not be suspended, so its pods are deleted: "
-                    + e.getStatus().getMessage();
+                    + ApiErrors.message(e);
             events.record(job.resource(), new JobEvent(true, "NotSuspended", message), now);
             return false;
         }

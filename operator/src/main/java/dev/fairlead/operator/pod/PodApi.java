@@ -1,6 +1,7 @@
 package dev.fairlead.operator.pod;
 
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
@@ -10,7 +11,6 @@ import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,7 +91,7 @@ public final class PodApi {
         try {
             pods.created(server.create(pod));
         } catch (KubernetesClientException e) {
-            if (!ApiServer.REFUSALS.contains(e.getCode())) {
+            if (!ApiErrors.isRefusal(e)) {
                 inDoubt.computeIfAbsent(jobUid, _ -> new CopyOnWriteArrayList<>())
                         .add(pod);
             }
@@ -130,7 +130,7 @@ public final class PodApi {
         try {
             pods.updated(server.patch(pod, PatchType.STRATEGIC_MERGE, patch));
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+            if (!ApiErrors.isNotFound(e)) {
                 throw e;
             }
             pods.missing(pod);

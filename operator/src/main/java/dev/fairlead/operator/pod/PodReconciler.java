@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.fairlead.api.Fairlead;
-import dev.fairlead.api.LaunchRefusal;
 import dev.fairlead.cluster.Topology;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.cache.NodeHealth;
@@ -15,7 +14,6 @@ import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.operator.lifecycle.PodState;
-import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.Demand;
 import dev.fairlead.request.InvalidRequestException;
@@ -36,7 +34,6 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,7 +49,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,11 +59,6 @@ public final class PodReconciler {
 
     /** Finished pods are kept for their logs; an array keeps its latest so many. */
     private static final int MOST_KEPT = 1000;
-
-    private static final Pattern PASSING =
-            Pattern.compile("exceeded quota|status unknown for quota|serviceaccount .* not found|being terminated"
-                    // An API server answers so for a moment after it starts, or after it is given the CRDs.
-                    + "|not yet ready to handle request|cannot (create|get) resource|cannot find RESTMapping");
 
     private static final Duration REMINDER = Duration.ofSeconds(3);
 
@@ -220,7 +211,7 @@ public final class PodReconciler {
         } catch (InvalidRequestException policyChanged) {
             return Optional.of(EndCause.passingRefusal(Objects.toString(policyChanged.getMessage()), null));
         } catch (KubernetesClientException failure) {
-            return Optional.of(refusal(failure));
+            return Optional.of(PodRefusals.causeOf(failure));
         }
     }
 
@@ -246,27 +237,6 @@ public final class PodReconciler {
                 Stream.concat(own.stream(), factory.agentPullSecrets().stream().map(LocalObjectReference::new))
                         .distinct()
                         .toList());
-    }
-
-    /** An admission webhook that cannot be reached shows as an internal error. */
-    static boolean isRefusal(KubernetesClientException failure) {
-        return (failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR
-                        || ApiServer.REFUSALS.contains(failure.getCode()))
-                && failure.getStatus() != null;
-    }
-
-    static EndCause refusal(KubernetesClientException failure) {
-        if (!isRefusal(failure)) {
-            throw failure;
-        }
-        boolean internal = failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR;
-        String message =
-                "The API server refused the pod: " + failure.getStatus().getMessage();
-        // The pod's name differs with each attempt; without it, the same cause reads the same.
-        message = message.replaceFirst("(?i)pods? \"[^\"]*\" is (forbidden|invalid): ", "");
-        return internal || PASSING.matcher(message).find()
-                ? EndCause.passingRefusal(LaunchRefusal.Cause.ADMISSION, message, null)
-                : EndCause.lastingRefusal(message);
     }
 
     /** Tells a gang's pods each other's addresses, which lets them go on, once all are waiting for just that. */

@@ -1,6 +1,7 @@
 package dev.fairlead.operator.pod;
 
 import dev.fairlead.cluster.Node;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.VolumePlacement;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -28,7 +29,6 @@ import io.fabric8.kubernetes.api.model.VolumeProjection;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -150,10 +150,10 @@ final class PodReferences {
             var _ = server.dryRunCreate(secret);
             return Optional.of("does not exist");
         } catch (KubernetesClientException e) {
-            if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
+            if (ApiErrors.isConflict(e)) {
                 return Optional.empty();
             }
-            if (!ApiServer.REFUSALS.contains(e.getCode())) {
+            if (!ApiErrors.isRefusal(e)) {
                 throw e;
             }
             // An admission rule, or a quota of Secrets, answered before the name was looked up.

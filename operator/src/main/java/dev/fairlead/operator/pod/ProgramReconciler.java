@@ -182,7 +182,7 @@ public final class ProgramReconciler {
             api.create(key.jobUid, pod(key, next, job, attempt));
             refusals.remove(key);
         } catch (KubernetesClientException failure) {
-            String reason = PodReconciler.refusal(failure).message();
+            String reason = PodRefusals.causeOf(failure).message();
             refusals.compute(key, (_, last) -> new Refusal(reason, now, last == null ? 1 : last.count + 1));
         }
     }

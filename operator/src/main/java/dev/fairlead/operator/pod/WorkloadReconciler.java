@@ -9,6 +9,7 @@ import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.lifecycle.Ranks;
 import dev.fairlead.operator.lifecycle.WorkloadPods;
 import dev.fairlead.operator.reconcile.EventRecorder;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.WorkloadReader;
@@ -132,7 +133,7 @@ public final class WorkloadReconciler {
         try {
             adoptions.adopt(job.uid(), adoption.pod(), AdoptionPatches.adopt(job, attempt, adoption, tolerations, now));
         } catch (KubernetesClientException failure) {
-            refused.accept(attempt.number(), PodReconciler.refusal(failure));
+            refused.accept(attempt.number(), PodRefusals.causeOf(failure));
         }
     }
 
@@ -141,7 +142,7 @@ public final class WorkloadReconciler {
         try {
             owners.resume(job);
         } catch (KubernetesClientException e) {
-            if (!PodReconciler.isRefusal(e)) {
+            if (!ApiErrors.isRefusalOrInternalError(e)) {
                 throw e;
             }
             LOG.warnf("The owner of BatchJob %s could not be resumed yet: %s", job, e.getMessage());

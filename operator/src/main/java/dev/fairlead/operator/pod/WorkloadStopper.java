@@ -9,6 +9,7 @@ import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.lifecycle.PodState;
 import dev.fairlead.operator.reconcile.EventRecorder;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Ending;
@@ -145,7 +146,7 @@ final class WorkloadStopper {
             api.expire(pod);
             return true;
         } catch (KubernetesClientException e) {
-            if (!PodReconciler.isRefusal(e)) {
+            if (!ApiErrors.isRefusalOrInternalError(e)) {
                 throw e;
             }
             return false;

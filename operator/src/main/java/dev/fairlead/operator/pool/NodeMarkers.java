@@ -2,11 +2,11 @@ package dev.fairlead.operator.pool;
 
 import dev.fairlead.operator.cache.ClusterCache;
 import dev.fairlead.operator.lifecycle.PodState;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.DeclaredPool;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -89,7 +89,7 @@ final class NodeMarkers {
         try {
             server.create(marker);
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+            if (!ApiErrors.isConflict(e)) {
                 throw e;
             }
         }

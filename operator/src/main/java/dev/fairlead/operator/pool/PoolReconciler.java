@@ -2,12 +2,12 @@ package dev.fairlead.operator.pool;
 
 import dev.fairlead.cluster.NodePool;
 import dev.fairlead.operator.cache.ClusterCache;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.schedule.Scaling;
 import dev.fairlead.schedule.Snapshot;
 import dev.fairlead.translation.DeclaredPool;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -141,7 +141,7 @@ public final class PoolReconciler {
             try {
                 step.accept(scaler);
             } catch (KubernetesClientException e) {
-                if (!ApiServer.REFUSALS.contains(e.getCode()) && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                if (!ApiErrors.isRefusal(e) && !ApiErrors.isNotFound(e)) {
                     throw e;
                 }
                 scaler.giveUp("the API server refused a request for nodes: " + causeOf(e), now);
@@ -191,9 +191,8 @@ public final class PoolReconciler {
     }
 
     private static String causeOf(KubernetesClientException refusal) {
-        String words = refusal.getStatus() == null ? null : refusal.getStatus().getMessage();
-        return refusal.getCode() == HttpURLConnection.HTTP_NOT_FOUND
+        return ApiErrors.isNotFound(refusal)
                 ? "it does not serve that kind; is the CRD of ProvisioningRequest installed?"
-                : String.valueOf(words == null ? refusal.getMessage() : words);
+                : ApiErrors.message(refusal);
     }
 }

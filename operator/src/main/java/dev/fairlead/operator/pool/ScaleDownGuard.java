@@ -3,11 +3,11 @@ package dev.fairlead.operator.pool;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.operator.cache.Pods;
 import dev.fairlead.operator.cache.WriteThroughStore;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -90,7 +90,7 @@ public final class ScaleDownGuard {
         try {
             nodes.updated(server.patch(node, PatchType.JSON_MERGE, Map.of("metadata", metadata)));
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+            if (!ApiErrors.isOutdated(e)) {
                 throw e;
             }
         }

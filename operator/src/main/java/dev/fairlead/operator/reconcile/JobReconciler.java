@@ -8,7 +8,7 @@ import dev.fairlead.operator.lifecycle.JobEvent;
 import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.WorkloadReconciler;
-import dev.fairlead.operator.server.ApiServer;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.store.EndedJobs;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.Job;
@@ -161,10 +161,9 @@ public final class JobReconciler implements Reconciler<BatchJob> {
     private Duration afterFailure(BatchJob job, RuntimeException failure) {
         String name = job.getMetadata().getNamespace() + "/" + job.getMetadata().getName();
         if (failure instanceof KubernetesClientException e
-                && !ApiServer.REFUSALS.contains(e.getCode())
+                && !ApiErrors.isRefusal(e)
                 && !isTooLarge(e)) {
-            // Someone else wrote first, or the job has gone; the watch is about to say so.
-            if (e.getCode() == HttpURLConnection.HTTP_CONFLICT || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
+            if (ApiErrors.isOutdated(e)) {
                 return SOON;
             }
             meters.countError();

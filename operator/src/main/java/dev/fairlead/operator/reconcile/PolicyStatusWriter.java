@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fairlead.api.AccountStatus;
 import dev.fairlead.api.QosStatus;
 import dev.fairlead.api.ReconciledStatus;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.Tres;
@@ -12,7 +13,6 @@ import dev.fairlead.translation.Rulebook;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -58,7 +58,7 @@ public final class PolicyStatusWriter {
             server.updateStatus(next);
             return REFRESH;
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+            if (!ApiErrors.isOutdated(e)) {
                 throw e;
             }
             return AFTER_CONFLICT;

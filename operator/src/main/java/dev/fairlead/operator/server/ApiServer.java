@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * may have taken effect all the same.
  */
 public interface ApiServer {
-    /** The answers with which the API server turns a write down for what it is. */
-    Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
 
     /** The object as it is now, past every cache. */
     <T extends HasMetadata> Optional<T> read(T object);

@@ -8,12 +8,12 @@ import dev.fairlead.operator.cache.Digest;
 import dev.fairlead.operator.cache.Jobs;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.cache.WriteThroughStore;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.net.HttpURLConnection;
 import java.util.Locale;
 import java.util.Map;
 
@@ -58,7 +58,7 @@ final class StandInApi {
         try {
             var _ = server.create(job);
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+            if (!ApiErrors.isConflict(e)) {
                 throw explained(e);
             }
         }
@@ -113,12 +113,11 @@ final class StandInApi {
     }
 
     private static RuntimeException explained(KubernetesClientException e) {
-        if (!ApiServer.REFUSALS.contains(e.getCode())) {
+        if (!ApiErrors.isRefusal(e)) {
             return e;
         }
-        String words = e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage();
         return new NotQueuedException(
                 NotQueuedException.Cause.REFUSED,
-                "Kubernetes refused the BatchJob that would stand in for it: " + words);
+                "Kubernetes refused the BatchJob that would stand in for it: " + ApiErrors.message(e));
     }
 }

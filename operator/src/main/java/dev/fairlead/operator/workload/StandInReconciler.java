@@ -7,10 +7,10 @@ import dev.fairlead.operator.cache.GroupKey;
 import dev.fairlead.operator.cache.Members;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.cache.Workloads;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -59,7 +59,7 @@ final class StandInReconciler {
                 }
             }
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+            if (!ApiErrors.isConflict(e)) {
                 LOG.warnf("The stand-in of %s/%s must wait: %s", key.namespace(), key.group(), e.getMessage());
             }
             state.backOff(now);
