@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
@@ -62,17 +61,7 @@ public final class PodApi {
                 .filter(given -> given != null && !given.isEmpty())
                 .findFirst()
                 .orElse("default");
-        // The client would refuse, or misread, a name that is none. Leave it to the API server to say so of the pod.
-        if (!name.matches("[a-z0-9][a-z0-9.-]*")) {
-            return List.of();
-        }
-        ServiceAccount account = new ServiceAccountBuilder()
-                .withNewMetadata()
-                .withNamespace(namespace)
-                .withName(name)
-                .endMetadata()
-                .build();
-        return server.read(account).map(ServiceAccount::getImagePullSecrets).orElse(List.of());
+        return server.readNamed(new ServiceAccount(), namespace, name).map(ServiceAccount::getImagePullSecrets).orElse(List.of());
     }
 
     AccessApi access() {

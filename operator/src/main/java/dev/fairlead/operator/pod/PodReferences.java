@@ -13,10 +13,9 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarSource;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.PersistentVolumeBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -27,7 +26,6 @@ import io.fabric8.kubernetes.api.model.SecretVolumeSource;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeProjection;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
-import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,13 +33,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for the claims, storage classes, ConfigMaps and Secrets without which pods cannot start. The API server does not. */
 final class PodReferences {
-    private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]*");
 
     private enum Kind {
         CLAIM("PersistentVolumeClaim"),
@@ -87,25 +83,21 @@ final class PodReferences {
 
     private Optional<String> faultOf(Reference reference) {
         Optional<String> missing = Optional.of("does not exist");
-        // The client would refuse, or misread, a name that is none.
-        if (!NAME.matcher(reference.name).matches()) {
-            return missing;
-        }
         return switch (reference.kind) {
             case CLAIM ->
-                server.read(named(new PersistentVolumeClaim(), reference))
+                server.readNamed(new PersistentVolumeClaim(), reference.namespace, reference.name)
                         .map(this::faultOfClaim)
                         .orElse(missing);
-            case STORAGE_CLASS -> storageClass(reference.name).isPresent() ? Optional.empty() : missing;
+            case STORAGE_CLASS -> server.readNamed(new StorageClass(), null, reference.name).isPresent() ? Optional.empty() : missing;
             case CONFIG_MAP ->
-                server.read(named(new ConfigMap(), reference))
+                server.readNamed(new ConfigMap(), reference.namespace, reference.name)
                         .map(map -> reference.keys.stream()
                                 .filter(key -> !map.getData().containsKey(key)
                                         && !map.getBinaryData().containsKey(key))
                                 .findFirst()
                                 .map(key -> "has no key " + key))
                         .orElse(missing);
-            case SECRET -> faultOfSecret(named(new Secret(), reference));
+            case SECRET -> ApiServer.isName(reference.name) ? faultOfSecret(reference) : missing;
         };
     }
 
@@ -116,12 +108,7 @@ final class PodReferences {
         if (claim.getStatus() == null || !"Bound".equals(claim.getStatus().getPhase())) {
             return Optional.of("is not bound").filter(_ -> !waitsForItsPod(claim));
         }
-        var named = new PersistentVolumeBuilder()
-                .withNewMetadata()
-                .withName(claim.getSpec().getVolumeName())
-                .endMetadata()
-                .build();
-        return server.read(named)
+        return server.readNamed(new PersistentVolume(), null, claim.getSpec().getVolumeName())
                 .flatMap(volume -> nodes.stream()
                         .filter(node -> !VolumePlacement.admits(volume, node))
                         .findFirst())
@@ -129,23 +116,15 @@ final class PodReferences {
     }
 
     private boolean waitsForItsPod(PersistentVolumeClaim claim) {
-        String name = Objects.requireNonNullElse(claim.getSpec().getStorageClassName(), "");
-        return NAME.matcher(name).matches()
-                && storageClass(name)
-                        .filter(found -> "WaitForFirstConsumer".equals(found.getVolumeBindingMode()))
-                        .isPresent();
-    }
-
-    private Optional<StorageClass> storageClass(String name) {
-        return server.read(new StorageClassBuilder()
-                .withNewMetadata()
-                .withName(name)
-                .endMetadata()
-                .build());
+        return server.readNamed(new StorageClass(), null, claim.getSpec().getStorageClassName())
+                .filter(found -> "WaitForFirstConsumer".equals(found.getVolumeBindingMode()))
+                .isPresent();
     }
 
     /** The operator may not read users' Secrets. A dry run of creating one tells whether the name is taken. */
-    private Optional<String> faultOfSecret(Secret secret) {
+    private Optional<String> faultOfSecret(Reference reference) {
+ var secret = new Secret();
+ secret.setMetadata(new ObjectMetaBuilder().withNamespace(reference.namespace).withName(reference.name).build());
         try {
             var _ = server.dryRunCreate(secret);
             return Optional.of("does not exist");
@@ -159,14 +138,6 @@ final class PodReferences {
             // An admission rule, or a quota of Secrets, answered before the name was looked up.
             return Optional.of("cannot be shown to exist").filter(_ -> needsProof);
         }
-    }
-
-    private static <T extends HasMetadata> T named(T object, Reference reference) {
-        object.setMetadata(new ObjectMetaBuilder()
-                .withNamespace(reference.namespace)
-                .withName(reference.name)
-                .build());
-        return object;
     }
 
     /** Collects what one pod refers to, but for what it calls optional. */

@@ -2,6 +2,7 @@ package dev.fairlead.operator.server;
 
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplate;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -18,6 +19,20 @@ public interface ApiServer {
 
     /** The object as it is now, past every cache. */
     <T extends HasMetadata> Optional<T> read(T object);
+
+    /** Reads the object of the blank one's kind that has this name, which may be a user's text. */
+    default <T extends HasMetadata> Optional<T> readNamed(T blank, @Nullable String namespace, @Nullable String name) {
+        if (name == null || !isName(name)) {
+            return Optional.empty();
+        }
+        blank.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+        return read(blank);
+    }
+
+    /** Whether an object could have this name. The client would refuse any other, or take it for a path. */
+    static boolean isName(String text) {
+        return text.matches("[a-z0-9][a-z0-9.-]*");
+    }
 
     <T extends HasMetadata> T create(T object);
 

@@ -5,18 +5,15 @@ import dev.fairlead.operator.cache.GroupKey;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Reads the owners of one namespace's pods. Each method throws {@link NotQueuedException} if it cannot. */
 final class Owners {
-    private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]*");
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
     private final ApiServer server;
@@ -54,12 +51,9 @@ final class Owners {
         var wanted = new GenericKubernetesResource();
         wanted.setApiVersion(apiVersion);
         wanted.setKind(kind.kind);
-        wanted.setMetadata(
-                new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
         Optional<GenericKubernetesResource> found;
         try {
-            // The client would refuse, or misread, a name that is none.
-            found = NAME.matcher(name).matches() ? server.read(wanted) : Optional.empty();
+            found = server.readNamed(wanted, namespace, name);
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
                 throw e;

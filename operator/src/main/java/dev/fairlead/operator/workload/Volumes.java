@@ -3,10 +3,8 @@ package dev.fairlead.operator.workload;
 import dev.fairlead.api.PodSetSpec;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.server.ApiServer;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NodeSelector;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.VolumeNodeAffinity;
@@ -15,14 +13,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Narrows a pod's node affinity to where its volumes can be mounted. It reads each claim once. */
 final class Volumes {
-    private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]*");
     private static final int MOST_TERMS = 256;
 
     private final ApiServer server;
@@ -53,14 +47,14 @@ final class Volumes {
 
     private List<NodeSelectorTerm> termsOf(String name) {
         PersistentVolumeClaim claim =
-                read(new PersistentVolumeClaim(), namespace, name).orElseThrow(() -> notReady(name, "does not exist"));
+                server.readNamed(new PersistentVolumeClaim(), namespace, name).orElseThrow(() -> notReady(name, "does not exist"));
         if (claim.getStatus() == null || !"Bound".equals(claim.getStatus().getPhase())) {
-            return read(new StorageClass(), null, claim.getSpec().getStorageClassName())
+            return server.readNamed(new StorageClass(), null, claim.getSpec().getStorageClassName())
                     .filter(storage -> "WaitForFirstConsumer".equals(storage.getVolumeBindingMode()))
                     .map(_ -> List.<NodeSelectorTerm>of())
                     .orElseThrow(() -> notReady(name, "is not bound yet"));
         }
-        return read(new PersistentVolume(), null, claim.getSpec().getVolumeName())
+        return server.readNamed(new PersistentVolume(), null, claim.getSpec().getVolumeName())
                 .map(volume -> volume.getSpec().getNodeAffinity())
                 .map(VolumeNodeAffinity::getRequired)
                 .map(NodeSelector::getNodeSelectorTerms)
@@ -86,15 +80,6 @@ final class Volumes {
 
     private static <T> List<T> union(List<T> one, List<T> other) {
         return Stream.concat(one.stream(), other.stream()).distinct().toList();
-    }
-
-    private <T extends HasMetadata> Optional<T> read(T blank, @Nullable String in, @Nullable String name) {
-        if (name == null || !NAME.matcher(name).matches()) {
-            return Optional.empty();
-        }
-        blank.setMetadata(
-                new ObjectMetaBuilder().withNamespace(in).withName(name).build());
-        return server.read(blank);
     }
 
     private static NotQueuedException notReady(String claim, String fault) {
