@@ -31,6 +31,7 @@ import dev.fairlead.operator.node.QueueTaints;
 import dev.fairlead.operator.pod.LaunchChecker;
 import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.PodFactory;
+import dev.fairlead.operator.pod.PodLauncher;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
 import dev.fairlead.operator.pod.WorkloadReconciler;
@@ -56,6 +57,7 @@ import dev.fairlead.operator.workload.Notices;
 import dev.fairlead.operator.workload.PodEvents;
 import dev.fairlead.operator.workload.StandIns;
 import dev.fairlead.translation.JobReader;
+import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Job;
 import dev.fairlead.translation.live.LiveView;
 import dev.fairlead.translation.live.Moment;
@@ -65,6 +67,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The parts that take jobs through their lives, wired together. They have no thread and no watch of their own: the
@@ -177,24 +180,20 @@ final class OperatorWiring {
                 meters,
                 new SchedulingLoop.Listeners(enqueue, policyChanged));
 
+        Supplier<Rulebook> rules = () -> loop.result().rules();
         var podApi = new PodApi(server, cache.pods());
         var factory = new PodFactory(
                 settings.agentImage(),
                 settings.agentPullPolicy(),
                 settings.agentPullSecrets().orElse(List.of()));
-        var pods = new PodReconciler(
-                podApi,
-                cache.pods(),
-                cache.health(),
-                factory,
-                () -> loop.result().rules(),
-                cache.nodeViews()::labelsOf);
+        var launcher = new PodLauncher(podApi, factory, rules, cache.nodeViews()::labelsOf);
+        var pods = new PodReconciler(podApi, cache.pods(), cache.health(), launcher, rules);
         var workloads = new WorkloadReconciler(
-                server, podApi, cache, events, () -> loop.result().rules());
+                server, podApi, cache, events, rules);
         var programs = new ProgramReconciler(
-                podApi, cache, settings.namespace(), () -> loop.result().rules());
+                podApi, cache, settings.namespace(), rules);
         launchChecker = new LaunchChecker(
-                server, pods, programs, cache, () -> loop.result().snapshot().nodes());
+                server, launcher, programs, cache, () -> loop.result().snapshot().nodes());
         var view = new LiveView();
         var sources = new CachedObservation.Sources(
                 cache,
@@ -206,10 +205,10 @@ final class OperatorWiring {
                 drains,
                 cardUse,
                 settings.startDeadline(),
-                () -> loop.result().rules(),
+                rules,
                 (job, tasks) -> view.tryOut(job, tasks, moment()));
         mailer = new Mailer(
-                settings.mail(), cache.jobs(), () -> loop.result().rules().people(), events, registry, clock);
+                settings.mail(), cache.jobs(), () -> rules.get().people(), events, registry, clock);
         var jobApi = new JobApi(server, cache.jobs(), mailer::statusStored);
         jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);

@@ -41,7 +41,7 @@ public final class LaunchChecker {
 
     private final EarlierRefusals refusals = new EarlierRefusals();
     private final ApiServer server;
-    private final PodReconciler reconciler;
+    private final PodLauncher launcher;
     private final ProgramReconciler programs;
     private final Pods pods;
     private final Workloads workloads;
@@ -49,13 +49,13 @@ public final class LaunchChecker {
 
     public LaunchChecker(
             ApiServer server,
-            PodReconciler reconciler,
+            PodLauncher launcher,
             ProgramReconciler programs,
             ClusterCache cache,
             Supplier<List<Node>> nodes) {
         this.nodes = nodes;
         this.server = server;
-        this.reconciler = reconciler;
+        this.launcher = launcher;
         this.programs = programs;
         this.pods = cache.pods();
         this.workloads = cache.workloads();
@@ -90,7 +90,7 @@ public final class LaunchChecker {
                     .orElseGet(() -> new Accepted(List.of(), false));
         }
         DryRun dryRun = new DryRun();
-        return reconciler
+        return launcher
                 .launch(job, check.attempt(), List.of(), (_, pod) -> dryRun.create(pod))
                 .map(EndCause::message)
                 .or(() -> references.firstMissing(dryRun.made))

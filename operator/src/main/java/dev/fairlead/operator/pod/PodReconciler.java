@@ -3,10 +3,8 @@ package dev.fairlead.operator.pod;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import dev.fairlead.api.Fairlead;
-import dev.fairlead.cluster.Topology;
 import dev.fairlead.operator.cache.JobPod;
 import dev.fairlead.operator.cache.NodeHealth;
 import dev.fairlead.operator.cache.Pods;
@@ -14,26 +12,14 @@ import dev.fairlead.operator.lifecycle.EndCause;
 import dev.fairlead.operator.lifecycle.Lifecycle;
 import dev.fairlead.operator.lifecycle.NodeTimeLimit;
 import dev.fairlead.operator.lifecycle.PodState;
-import dev.fairlead.policy.Partition;
-import dev.fairlead.request.Demand;
-import dev.fairlead.request.InvalidRequestException;
-import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
-import dev.fairlead.request.TopologyRequest;
 import dev.fairlead.step.GzippedText;
-import dev.fairlead.translation.Components;
-import dev.fairlead.translation.JobFiles;
-import dev.fairlead.translation.JobReader;
 import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Job;
-import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,13 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a job's pods into line with its stored status. Every step can be repeated, and none deletes by force. */
@@ -65,24 +47,20 @@ public final class PodReconciler {
     private final PodApi api;
     private final Pods pods;
     private final NodeHealth health;
-    private final PodFactory factory;
+    private final PodLauncher launcher;
     private final Supplier<Rulebook> rules;
-    private final Function<String, Map<String, String>> nodeLabels;
 
     public PodReconciler(
             PodApi api,
             Pods pods,
             NodeHealth health,
-            PodFactory factory,
-            Supplier<Rulebook> rules,
-            Function<String, Map<String, String>> nodeLabels) {
+            PodLauncher launcher, Supplier<Rulebook> rules) {
         this.api = api;
         this.pods = pods;
         this.health = health;
-        this.factory = factory;
+        this.launcher = launcher;
         this.rules = rules;
-        this.nodeLabels = nodeLabels;
-    }
+        }
 
     /**
      * Creates, stops and lets go of the job's pods. Returns the API server's refusals, by attempt.
@@ -122,22 +100,11 @@ public final class PodReconciler {
                     introduce(gang, now);
                 } else {
                     writes.add(() ->
-                            launch(job, attempt, gang).ifPresent(refusal -> refusals.put(attempt.number(), refusal)));
+                            launcher.launch(job, attempt, gang).ifPresent(refusal -> refusals.put(attempt.number(), refusal)));
                 }
             }
         }
-        int kept = 0;
-        for (List<JobPod> gang : byAttempt.descendingMap().values()) {
-            for (JobPod pod : gang) {
-                PodState state = new PodState(pod.pod());
-                boolean keep = kept < MOST_KEPT && state.hasRun();
-                boolean retired = keep && state.hasStopped() && !pod.pod().hasFinalizer(FINALIZER);
-                if (!retired) {
-                    writes.add(() -> retire(pod.pod(), keep));
-                }
-            }
-            kept += gang.size();
-        }
+        writes.addAll(retirements(byAttempt.descendingMap().values()));
         api.runAll(writes);
         return refusals;
     }
@@ -170,73 +137,6 @@ public final class PodReconciler {
     /** Lets go of a pod whose job is gone. */
     public void retireOrphan(JobPod pod) {
         retire(pod.pod(), true);
-    }
-
-    private Optional<EndCause> launch(Job job, Attempt attempt, List<JobPod> gang) {
-        return launch(job, attempt, gang, api::create);
-    }
-
-    /** Hands the pods that the gang lacks to {@code create}, with their job's uid. */
-    Optional<EndCause> launch(Job whole, Attempt attempt, List<JobPod> gang, BiConsumer<String, Pod> create) {
-        Job job = whole.variantOf(attempt.taskIndex());
-        Set<Integer> existing =
-                gang.stream().map(pod -> pod.allocation().rank()).collect(toSet());
-        String name = attempt.assignment().partition();
-        try {
-            Rulebook rulebook = rules.get();
-            Partition partition = rulebook.policy().partitions().get(name);
-            if (partition == null) {
-                return Optional.of(EndCause.passingRefusal("Partition " + name + " has gone.", null));
-            }
-            List<PodTemplateSpec> templates = new ArrayList<>();
-            List<Demand> demands = new ArrayList<>();
-            for (Request component : Components.requests(job.resource())) {
-                templates.add(JobReader.template(job.resource(), name, rulebook, component));
-                addPullSecrets(job, attempt, templates.getLast().getSpec());
-                // Without levels its segments were ignored, and its program must not be told that it has any.
-                Request placed = rulebook.policy().topology().isFlat()
-                        ? component.withTopology(TopologyRequest.NONE)
-                        : component;
-                demands.add(placed.resolve(partition.resources()));
-            }
-            JobFiles files = JobFiles.of(job.resource(), name, rulebook);
-            for (int rank = 0; rank < attempt.nodes().size(); rank++) {
-                if (!existing.contains(rank)) {
-                    List<String> domains = domainsOf(attempt.nodes().get(rank).node(), rulebook);
-                    var launch = new PodLaunch(job, attempt, rank, job.ownerAmong(rulebook.people()), files, domains);
-                    create.accept(job.uid(), factory.pod(launch, templates.get(launch.component()), demands));
-                }
-            }
-            return Optional.empty();
-        } catch (InvalidRequestException policyChanged) {
-            return Optional.of(EndCause.passingRefusal(Objects.toString(policyChanged.getMessage()), null));
-        } catch (KubernetesClientException failure) {
-            return Optional.of(PodRefusals.causeOf(failure));
-        }
-    }
-
-    private List<String> domainsOf(String node, Rulebook rulebook) {
-        Topology topology = rulebook.policy().topology();
-        return topology.isFlat()
-                ? List.of()
-                : topology.pathOf(nodeLabels.apply(node)).stream()
-                        .filter(domain -> !domain.isEmpty())
-                        .toList();
-    }
-
-    /** Kubernetes gives a pod the pull Secrets of its ServiceAccount only if it names none, so those are named too. */
-    private void addPullSecrets(Job job, Attempt attempt, PodSpec pod) {
-        boolean usesAgent = job.isScript() || attempt.nodes().size() > 1;
-        if (!usesAgent || factory.agentPullSecrets().isEmpty()) {
-            return;
-        }
-        List<LocalObjectReference> own = pod.getImagePullSecrets().isEmpty()
-                ? api.serviceAccountsPullSecrets(job.namespace(), pod)
-                : pod.getImagePullSecrets();
-        pod.setImagePullSecrets(
-                Stream.concat(own.stream(), factory.agentPullSecrets().stream().map(LocalObjectReference::new))
-                        .distinct()
-                        .toList());
     }
 
     /** Tells a gang's pods each other's addresses, which lets them go on, once all are waiting for just that. */
@@ -327,6 +227,24 @@ public final class PodReconciler {
         } else if (!state.isExpired()) {
             api.expire(pod);
         }
+    }
+
+    /** Takes the pods of the attempts that are over, the latest first. */
+    private List<Runnable> retirements(Collection<List<JobPod>> gangs) {
+        List<Runnable> writes = new ArrayList<>();
+        int kept = 0;
+        for (List<JobPod> gang : gangs) {
+            for (JobPod pod : gang) {
+                PodState state = new PodState(pod.pod());
+                boolean keep = kept < MOST_KEPT && state.hasRun();
+                boolean retired = keep && state.hasStopped() && !pod.pod().hasFinalizer(FINALIZER);
+                if (!retired) {
+                    writes.add(() -> retire(pod.pod(), keep));
+                }
+            }
+            kept += gang.size();
+        }
+        return writes;
     }
 
     /** A pod that outlives its attempt, as on a node that is cut off, is deleted, and held until it has stopped. */

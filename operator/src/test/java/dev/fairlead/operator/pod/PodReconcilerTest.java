@@ -36,7 +36,7 @@ class PodReconcilerTest {
             new Class<?>[] {ApiServer.class},
             (_, verb, arguments) -> sent.add((Pod) arguments[0]) && verbs.add(verb.getName()));
     private final PodReconciler reconciler =
-            new PodReconciler(new PodApi(server, cache.pods()), cache.pods(), cache.health(), null, null, null);
+            new PodReconciler(new PodApi(server, cache.pods()), cache.pods(), cache.health(), null, null);
 
     @Test
     void aPodThatWasNeverBoundIsDeletedAtOnceButOnlyIfItIsStillUnbound() {
