@@ -113,7 +113,7 @@ final class Gang implements AttemptPods {
     @Override
     public Optional<EndCause> ending() {
         List<EndCause> endings = byRank.entrySet().stream()
-                .flatMap(entry -> entry.getValue().ending().filter(cause -> counts(entry.getKey(), cause)).stream())
+                .flatMap(entry -> entry.getValue().ending().cause().filter(cause -> counts(entry.getKey(), cause)).stream())
                 .toList();
         long successes = endings.stream()
                 .filter(cause -> cause.event() == Event.SUCCEEDED)

@@ -1,6 +1,7 @@
 package dev.fairlead.operator.pod;
 
 import dev.fairlead.api.Fairlead;
+import dev.fairlead.operator.lifecycle.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -29,11 +30,7 @@ public record AccessGrant(Pod pod) {
 
     Role role() {
         String name = pod.getMetadata().getName();
-        String container = pod.getMetadata()
-                .getAnnotations()
-                .getOrDefault(
-                        Fairlead.CONTAINER_ANNOTATION,
-                        pod.getSpec().getContainers().getFirst().getName());
+        String container = new PodState(pod).mainName();
         PolicyRule connect = new PolicyRuleBuilder()
                 .withApiGroups("")
                 .withResources("pods/exec", "pods/attach", "pods/portforward")
