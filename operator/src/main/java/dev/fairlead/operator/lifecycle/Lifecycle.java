@@ -1,15 +1,10 @@
 package dev.fairlead.operator.lifecycle;
 
 import dev.fairlead.api.AutoDrain;
-import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.Fairlead;
-import dev.fairlead.array.TaskNumbers;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
-import dev.fairlead.request.TimeLimit;
-import dev.fairlead.schedule.Reason;
-import dev.fairlead.translation.Person;
 import dev.fairlead.translation.job.Attempt;
 import dev.fairlead.translation.job.EndReason;
 import dev.fairlead.translation.job.Job;
@@ -22,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One step in a job's life. It is the only code that makes a BatchJob's status. */
+/** One step in a job's life. It is the only way to make a BatchJob's status. */
 public final class Lifecycle {
 
     /**
@@ -60,7 +55,6 @@ public final class Lifecycle {
     private static final long RETRY_SECONDS = 7;
 
     private final Job job;
-    private final BatchJobSpec spec;
     private final Observation observed;
     private final StatusDraft draft;
     private final PrologAndEpilog programs;
@@ -71,7 +65,6 @@ public final class Lifecycle {
 
     private Lifecycle(Job job, Observation observed) {
         this.job = job;
-        this.spec = job.resource().getSpec();
         this.observed = observed;
         this.draft = new StatusDraft(job, observed.now());
         this.programs = new PrologAndEpilog(draft, observed);
@@ -88,8 +81,22 @@ public final class Lifecycle {
                 : Optional.of(lifecycle.step());
     }
 
+    /** When a script whose agent was told to stop it should be gone. */
+    public static Instant overdueAt(Attempt attempt) {
+        return attempt.ending().orElseThrow().time().plus(attempt.grace()).plusSeconds(AGENT_SLACK_SECONDS);
+    }
+
+    /**
+     * Whether the pods of a refused attempt are left alone for now. A kubelet reports a failure only as it begins the next
+     * try, so a deletion at once would meet a container that is starting, and cost the job a restart or its only run.
+     */
+    public static boolean awaitsRetry(Attempt attempt, Stream<PodState> pods, Instant now) {
+        return attempt.wasRefused() && now.isBefore(retriedBy(attempt)) && pods.anyMatch(PodState::isBeingRetried);
+    }
+
     private Step step() {
-        readSpec();
+        var spec = new SpecStep(job, draft, observed, deadlines::add);
+        spec.read(waitStatus);
         RestoredAttempts.end(draft);
         draft.activeAttempts().forEach(programs::watchPrologs);
         // Pods come before requests, so that a job which has ended by itself is not called cancelled.
@@ -97,9 +104,7 @@ public final class Lifecycle {
         standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
         obeyRequests();
         draft.activeAttempts().forEach(this::followCardVerdict);
-        if (!draft.isUpdated) {
-            job.variants().forEach(this::checkDeadline);
-        }
+        spec.checkDeadline();
         draft.activeAttempts().forEach(this::noteLateStart);
         draft.tasks().attempts().forEach(programs::watchEpilogs);
         draft.activeAttempts().forEach(this::letGoOnceStopped);
@@ -123,99 +128,6 @@ public final class Lifecycle {
                 standIn.flatMap(StandIn::stoppedBy),
                 Optional.ofNullable(draft.podToOpen),
                 deadlines.stream().filter(draft.now::isBefore).min(Instant::compareTo));
-    }
-
-    private void readSpec() {
-        if (status.id == null && waitStatus != null) {
-            status.id = waitStatus.id();
-            long first =
-                    TaskNumbers.ofNewJob(waitStatus.id(), draft.terms.tasks()).first();
-            status.firstTaskId = first == waitStatus.id() ? null : Long.valueOf(first);
-            if (Boolean.TRUE.equals(spec.hold)) {
-                draft.holds.hold(
-                        draft.terms.tasks(), Reason.JOB_HELD_USER, "Submitted held; it waits until it is released.");
-            }
-        }
-        if (waitStatus != null) {
-            Person owner = waitStatus.owner();
-            status.user = owner == null ? null : owner.name();
-            status.ownerNames = owner == null || owner.kubernetesUsers().isEmpty()
-                    ? List.of()
-                    : Stream.concat(Stream.of(owner.name()), owner.kubernetesUsers().stream())
-                            .toList();
-            WaitStatus.Defaults defaults = waitStatus.defaults();
-            if (defaults != null) {
-                status.partition = defaults.partition();
-                status.account = defaults.account();
-                status.qos = defaults.qos();
-                status.timeLimit = defaults.timeLimit();
-            }
-            status.eligibleTime = waitStatus.eligibility() == WaitStatus.Eligibility.ELIGIBLE
-                    ? Objects.requireNonNullElse(status.eligibleTime, draft.now.toString())
-                    : null;
-            if (waitStatus.eligibility() == WaitStatus.Eligibility.INVALID) {
-                EndReason reason = EndReason.ofInvalidJob(waitStatus.reason());
-                draft.apply(draft.tasks().waiting(), new EndCause(Event.FAILED, reason, waitStatus.message()));
-            } else if (job.hasVariants()) {
-                waitStatus.tasks().obstacles().forEach(this::cancelIfDependencyFailed);
-            } else {
-                cancelIfDependencyFailed(
-                        draft.terms.tasks(), new WaitStatus.Obstacle(waitStatus.reason(), waitStatus.message()));
-            }
-        }
-        if (status.observedGeneration != job.generation()) {
-            followTimeLimit();
-            UpdateStep.followSpec(draft, job);
-            status.observedGeneration = job.generation();
-        }
-        if (waitStatus != null) {
-            UpdateStep.note(waitStatus.tasks(), draft);
-        }
-        if (draft.terms.problem() != null) {
-            draft.apply(
-                    draft.terms.tasks(), new EndCause(Event.FAILED, EndReason.BAD_CONSTRAINTS, draft.terms.problem()));
-        }
-    }
-
-    private void cancelIfDependencyFailed(TaskSet tasks, WaitStatus.Obstacle obstacle) {
-        if (obstacle.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)
-                && Objects.requireNonNullElseGet(
-                        spec.killOnInvalidDependency, () -> observed.rules().killsOnInvalidDependency())) {
-            // An array keeps no reason for the end of its tasks. It first waits with this one, for the Event and mail.
-            if (draft.terms.array() != null
-                    && !job.hasVariants()
-                    && !job.reason().equals(Reason.DEPENDENCY_NEVER_SATISFIED)) {
-                deadlines.add(draft.now.plusSeconds(1));
-                return;
-            }
-            draft.apply(
-                    tasks.and(draft.tasks().waiting()).minus(draft.holds.held()),
-                    new EndCause(Event.CANCEL, EndReason.DEPENDENCY_NEVER_SATISFIED, obstacle.message()));
-        }
-    }
-
-    /** The admission policy lets only an administrator change the limit of a job that has started. */
-    private void followTimeLimit() {
-        var edited = job.submittedSpec().timeLimit;
-        String asked = edited == null ? null : edited.getValue().toString();
-        boolean changed = !Objects.equals(asked, status.observedTimeLimit);
-        status.observedTimeLimit = asked;
-        if (asked != null && changed && !draft.activeAttempts().isEmpty()) {
-            draft.limit(TimeLimit.parse(asked));
-        }
-    }
-
-    /** When a script whose agent was told to stop it should be gone. */
-    public static Instant overdueAt(Attempt attempt) {
-        return attempt.ending().orElseThrow().time().plus(attempt.grace()).plusSeconds(AGENT_SLACK_SECONDS);
-    }
-
-    /**
-     * Whether the pods of a refused attempt are left alone for now. A kubelet reports a failure only as it begins the next
-     * try, so a deletion at once would meet a container that is starting, and cost the job a restart or its only run.
-     */
-    public static boolean awaitsRetry(Attempt attempt, Stream<PodState> pods, Instant now) {
-        return attempt.wasRefused() && now.isBefore(retriedBy(attempt)) && pods.anyMatch(PodState::isBeingRetried);
     }
 
     private static Instant retriedBy(Attempt attempt) {
@@ -268,25 +180,6 @@ public final class Lifecycle {
 
     private void followCardVerdict(Attempt attempt) {
         observed.cardVerdict(attempt.number()).ifPresent(verdict -> verdict.applyTo(draft, attempt));
-    }
-
-    private void checkDeadline(Job variant) {
-        Instant deadline = draft.terms.deadline();
-        if (deadline == null) {
-            return;
-        }
-        var timeMin = variant.resource().getSpec().timeMin;
-        String limit = job.hasVariants() ? variant.resource().getStatus().timeLimit : status.timeLimit;
-        String shortest = timeMin == null ? limit : timeMin.getValue().toString();
-        TimeLimit needed = shortest == null ? TimeLimit.UNLIMITED : TimeLimit.parse(shortest);
-        Instant lastStart = needed.isUnlimited() ? deadline : deadline.minusSeconds(needed.seconds());
-        if (draft.now.isAfter(lastStart)) {
-            String message = "The job can no longer end by its deadline, " + deadline + ".";
-            draft.apply(
-                    draft.tasks().waiting().and(variant.variantTasks()),
-                    new EndCause(Event.DEADLINE, EndReason.DEADLINE, message));
-        }
-        deadlines.add(lastStart.plusSeconds(1));
     }
 
     /** Whatever stops an attempt that is starting, it is free only if none of it ran. */

@@ -2,7 +2,6 @@ package dev.fairlead.operator.lifecycle;
 
 import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.api.JobState;
-import dev.fairlead.api.LaunchRefusal;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.operator.lifecycle.TaskMachine.Event;
 import dev.fairlead.operator.lifecycle.TaskMachine.Finished;
@@ -12,7 +11,6 @@ import dev.fairlead.operator.lifecycle.TaskMachine.State;
 import dev.fairlead.operator.lifecycle.TaskMachine.Stopping;
 import dev.fairlead.operator.lifecycle.TaskMachine.Waiting;
 import dev.fairlead.request.TimeLimit;
-import dev.fairlead.schedule.Reason;
 import dev.fairlead.step.Orders;
 import dev.fairlead.step.PosixSignal;
 import dev.fairlead.translation.Grants;
@@ -27,13 +25,11 @@ import dev.fairlead.translation.job.TaskOutcomes;
 import dev.fairlead.translation.job.Tasks;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.Serialization;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Predicate;
@@ -45,9 +41,7 @@ import org.jspecify.annotations.Nullable;
  * method that changes an attempt takes its latest value, and returns the next.
  */
 final class StatusDraft {
-    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
     private static final int MOST_SIGNALS = 8;
-    private static final int MOST_AVOIDED_NODES = 64;
 
     /** All but the attempts, the holds and what follows from them, which {@link StatusSummary} writes last. */
     final BatchJobStatus status;
@@ -214,7 +208,7 @@ final class StatusDraft {
         cause.exitCode().ifPresent(this::recordExit);
         // A workload runs as soon as a pod is bound, and so is often refused only after that.
         if (before instanceof Starting || (standsIn && cause.event() == Event.REFUSED)) {
-            delayNextTry(cause);
+            LaunchBackoff.delayNextTry(this, cause);
         }
         if (after.outcome() == JobState.PENDING && before instanceof Running) {
             restart(TaskSet.of(attempt.taskIndex()), cause);
@@ -330,36 +324,6 @@ final class StatusDraft {
             status.exitCode = code;
             status.signal = PosixSignal.behind(code).map(PosixSignal::number).orElse(null);
         }
-    }
-
-    /** An attempt that ends before it starts costs no restart, so nothing else would slow one that does so each time. */
-    private void delayNextTry(EndCause cause) {
-        switch (cause.detail()) {
-            case EndCause.Passing passing -> backOff(cause, passing);
-            case EndCause.Lasting _ ->
-                holds.hold(terms.tasks(), Reason.JOB_HELD_ADMIN, "Held until it is released: " + cause.message());
-            case EndCause.Plain _
-            when cause.event() == Event.EVICTED ->
-                backOff(cause, new EndCause.Passing(LaunchRefusal.Cause.INTERRUPTION, null));
-            case EndCause.Plain _, EndCause.Exit _, EndCause.Grace _ -> {}
-        }
-    }
-
-    private void backOff(EndCause cause, EndCause.Passing passing) {
-        LaunchRefusal refusal = Objects.requireNonNullElseGet(status.refusal, LaunchRefusal::new);
-        // Tasks of an array that started together are refused together, which is one refusal.
-        if (refusal.count == 0 || !now.isBefore(Instant.parse(refusal.retryTime))) {
-            refusal.count++;
-        }
-        long seconds = Math.min(1L << Math.min(refusal.count, 20), LONGEST_BACKOFF.toSeconds());
-        refusal.retryTime = now.plusSeconds(seconds).toString();
-        refusal.message = cause.message();
-        refusal.cause = passing.cause();
-        refusal.nodes = Stream.concat(Stream.ofNullable(passing.node()), refusal.nodes.stream())
-                .distinct()
-                .limit(MOST_AVOIDED_NODES)
-                .toList();
-        status.refusal = refusal;
     }
 
     private State next(Attempt attempt, Event event) {
