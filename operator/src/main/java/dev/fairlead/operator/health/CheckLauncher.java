@@ -3,10 +3,10 @@ package dev.fairlead.operator.health;
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.operator.cache.ClusterCache;
-import dev.fairlead.operator.lifecycle.ProgramPod;
 import dev.fairlead.operator.loop.IdleNodeHolds;
 import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
+import dev.fairlead.translation.NodePrograms;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
@@ -118,7 +118,7 @@ final class CheckLauncher {
     }
 
     private boolean isGranted(Check check, Instant now) {
-        Duration needed = ProgramPod.timeout(check.spec()).plus(CheckPod.STOPPING);
+        Duration needed = NodePrograms.timeout(check.spec()).plus(CheckPod.STOPPING);
         if (!needed.equals(askedFor)) {
             release();
             askedFor = needed;

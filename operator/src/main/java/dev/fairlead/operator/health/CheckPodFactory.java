@@ -4,7 +4,7 @@ import dev.fairlead.api.Fairlead;
 import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.operator.cache.Pods;
-import dev.fairlead.operator.lifecycle.ProgramPod;
+import dev.fairlead.operator.pod.ProgramPodBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -25,7 +25,7 @@ record CheckPodFactory(String namespace) {
         if (servedByNvidia) {
             variables.put("NVIDIA_VISIBLE_DEVICES", "all");
         }
-        Pod pod = ProgramPod.build(
+        Pod pod = ProgramPodBuilder.build(
                 check.spec(), CheckPod.KIND, namespace, name(check, node.name(), now), node.name(), variables);
         Map<String, String> annotations = pod.getMetadata().getAnnotations();
         annotations.put(Pods.CHECK_OWNER, check.owner());

@@ -8,7 +8,6 @@ import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.JobProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramKind;
-import dev.fairlead.operator.lifecycle.ProgramPod;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -26,7 +25,7 @@ record ProgramPodFactory(String namespace) {
     Pod pod(ProgramKind kind, ProgramSequence.Launch next, PodLaunch launch) {
         PodAllocation onNode = PodFactory.allocation(launch);
         PodAllocation allocation = forOneContainer(onNode);
-        Pod pod = ProgramPod.build(
+        Pod pod = ProgramPodBuilder.build(
                 next.step().program(),
                 kind.word(),
                 namespace,

@@ -5,6 +5,7 @@ import dev.fairlead.operator.cache.JobProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramKind;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramReport;
+import dev.fairlead.translation.NodePrograms;
 import dev.fairlead.translation.NodePrograms.Step;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -109,7 +110,7 @@ record ProgramSequence(
     /** The time of the epilogs before it does not count, and neither does that for which the node was away. */
     private boolean isPastRetries(Step step) {
         Duration allowed = steps.subList(0, steps.indexOf(step)).stream()
-                .map(earlier -> ProgramPod.timeout(earlier.program()))
+                .map(earlier -> NodePrograms.timeout(earlier.program()))
                 .reduce(RETRY_PERIOD, Duration::plus);
         return Stream.of(dueSince, readySince)
                 .allMatch(
