@@ -1,6 +1,6 @@
 package dev.fairlead.operator.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.fairlead.operator.history.Database.batch;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,11 +10,8 @@ import dev.fairlead.array.TaskSet;
 import dev.fairlead.translation.live.Capacity;
 import dev.fairlead.translation.live.RowFilter;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,19 +23,11 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
-import org.h2.jdbcx.JdbcDataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.ds.PGSimpleDataSource;
 
-/** History in H2 or PostgreSQL, with one schema and one dialect for both. It connects and migrates at first use. */
+/** History in H2 or PostgreSQL, with one schema and one dialect for both. */
 public final class SqlArchive implements Archive, AutoCloseable {
-    private static final int PATIENCE_SECONDS = 30;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** An attempt has one row, whatever its state. The tasks that never started have one for each state. */
@@ -53,52 +42,24 @@ public final class SqlArchive implements Archive, AutoCloseable {
             SELECT ?, ?, ?, ?, ?
             WHERE NOT EXISTS (SELECT 1 FROM measurements WHERE run_job_uid = ? AND run_attempt = ?)""";
 
-    private final DataSource source;
-    private boolean migrated;
-    private @Nullable Connection writer;
+    private final Database database;
 
-    private interface Work {
-        void with(Connection connection) throws SQLException, IOException;
-    }
-
-    private interface RowReader {
-        void read(ResultSet row) throws SQLException, IOException;
-    }
-
-    private SqlArchive(DataSource source) {
-        this.source = source;
+    private SqlArchive(Database database) {
+        this.database = database;
     }
 
     public static SqlArchive embedded(Path directory) {
-        JdbcDataSource source = new JdbcDataSource();
-        source.setURL("jdbc:h2:file:" + directory.toAbsolutePath().resolve("history")
-                + ";WRITE_DELAY=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE");
-        return new SqlArchive(source);
+        return new SqlArchive(Database.embedded(directory));
     }
 
     /** Takes JDBC's URL, or the {@code postgresql://USER:PASSWORD@HOST/DATABASE} that most tools hand out. */
     public static SqlArchive postgreSql(String url) {
-        PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setConnectTimeout(5);
-        source.setSocketTimeout(PATIENCE_SECONDS);
-        Matcher usual = Pattern.compile("postgres(?:ql)?://(?:([^:@/]*)(?::([^@/]*))?@)?(.*)")
-                .matcher(url.strip());
-        try {
-            source.setUrl(usual.matches() ? "jdbc:postgresql://" + usual.group(3) : url.strip());
-            if (usual.matches() && usual.group(1) != null) {
-                source.setUser(decoded(usual.group(1)));
-                source.setPassword(decoded(requireNonNullElse(usual.group(2), "")));
-            }
-        } catch (IllegalArgumentException quotesThePassword) {
-            throw new IllegalArgumentException(
-                    "history.postgresql: the URL must be postgresql://USER:PASSWORD@HOST:PORT/DATABASE", null);
-        }
-        return new SqlArchive(source);
+        return new SqlArchive(Database.postgreSql(url));
     }
 
     @Override
     public void store(List<Update> updates, Instant now) {
-        write(connection -> {
+        database.write(connection -> {
             try (PreparedStatement delete =
                             connection.prepareStatement("DELETE FROM runs WHERE job_uid = ? AND attempt = 0");
                     PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT);
@@ -119,7 +80,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
 
     @Override
     public void restore(List<JobRow> rows, Instant now) {
-        write(connection -> {
+        database.write(connection -> {
             try (PreparedStatement insert = connection.prepareStatement(INSERT_IF_ABSENT);
                     PreparedStatement measured = connection.prepareStatement(MEASURED_IF_ABSENT)) {
                 for (JobRow row : rows) {
@@ -137,7 +98,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
         if (!jobUids.isEmpty()) {
             List<Object> values = new ArrayList<>();
             String among = among("job_uid", Set.copyOf(jobUids), values);
-            query(
+            database.query(
                     "SELECT job_uid, MAX(attempt) FROM runs WHERE " + among + " GROUP BY job_uid",
                     values,
                     row -> last.put(row.getString(1), row.getInt(2)));
@@ -150,7 +111,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
         Key key = requireNonNullElse(after, new Key("", 0, ""));
         List<JobRow> rows = new ArrayList<>();
         AtomicInteger steps = new AtomicInteger();
-        query(
+        database.query(
                 StoredRow.select(true)
                         + " WHERE job_uid >= ? AND (job_uid, attempt, state) > (?, ?, ?) ORDER BY job_uid, attempt, state LIMIT ?",
                 List.of(key.jobUid(), key.jobUid(), key.attempt(), key.state(), size),
@@ -165,7 +126,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
 
     @Override
     public void storeCapacity(Instant since, Capacity capacity) {
-        write(connection -> {
+        database.write(connection -> {
             try (PreparedStatement delete = connection.prepareStatement("DELETE FROM capacities WHERE since = ?");
                     PreparedStatement insert = connection.prepareStatement("INSERT INTO capacities VALUES (?, ?)")) {
                 batch(delete, since.getEpochSecond());
@@ -178,7 +139,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
 
     @Override
     public void capacities(JobQuery query, BiConsumer<Instant, Capacity> found) {
-        query(
+        database.query(
                 """
                 SELECT since, capacity FROM capacities
                 WHERE since >= (SELECT COALESCE(MAX(since), 0) FROM capacities WHERE since <= ?) AND since <= ?
@@ -190,7 +151,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
 
     @Override
     public void forgetBefore(Instant time) {
-        write(connection -> {
+        database.write(connection -> {
             for (String sql : List.of(
                     "DELETE FROM runs WHERE ended < ?",
                     "DELETE FROM measurements WHERE run_ended < ?",
@@ -237,64 +198,13 @@ public final class SqlArchive implements Archive, AutoCloseable {
                 .orElse(1);
     }
 
-    private void select(String sql, List<Object> values, Consumer<JobRow> found) {
-        query(sql, values, row -> found.accept(StoredRow.read(row)));
-    }
-
-    private void query(String sql, List<Object> values, RowReader reader) {
-        try (Connection connection = connect();
-                PreparedStatement select = connection.prepareStatement(sql)) {
-            bind(select, values.toArray());
-            select.setFetchSize(250);
-            try (ResultSet rows = select.executeQuery()) {
-                while (rows.next()) {
-                    reader.read(rows);
-                }
-            }
-        } catch (SQLException | IOException failure) {
-            throw failed(failure);
-        }
-    }
-
     @Override
-    @SuppressWarnings("EmptyCatch") // It is closed, or was broken already.
     public void close() {
-        try (Connection _ = writer) {
-            writer = null;
-        } catch (SQLException _) {
-        }
+        database.close();
     }
 
-    private void write(Work work) {
-        try {
-            Connection connection = writer == null ? connect() : writer;
-            writer = connection;
-            work.with(connection);
-            connection.commit();
-        } catch (SQLException | IOException failure) {
-            close();
-            throw failed(failure);
-        }
-    }
-
-    private synchronized Connection connect() throws SQLException {
-        Connection connection = source.getConnection();
-        try {
-            if (!migrated) {
-                Flyway.configure(SqlArchive.class.getClassLoader())
-                        .dataSource(source)
-                        .locations("classpath:dev/fairlead/operator/history")
-                        .failOnMissingLocations(true)
-                        .load()
-                        .migrate();
-                migrated = true;
-            }
-            connection.setAutoCommit(false);
-            return connection;
-        } catch (FlywayException failure) {
-            connection.close();
-            throw failed(failure);
-        }
+    private void select(String sql, List<Object> values, Consumer<JobRow> found) {
+        database.query(sql, values, row -> found.accept(StoredRow.read(row)));
     }
 
     private static void insert(
@@ -328,26 +238,5 @@ public final class SqlArchive implements Archive, AutoCloseable {
         return wanted.isEmpty()
                 ? "TRUE"
                 : column + " IN (" + String.join(", ", Collections.nCopies(wanted.size(), "?")) + ")";
-    }
-
-    private static void batch(PreparedStatement statement, @Nullable Object... values) throws SQLException {
-        bind(statement, values);
-        statement.addBatch();
-    }
-
-    /** PostgreSQL's text cannot hold a NUL, and one job's name must not stop the record of all. */
-    private static void bind(PreparedStatement statement, @Nullable Object... values) throws SQLException {
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i] instanceof String text ? text.replace('\0', '?') : values[i]);
-        }
-    }
-
-    private static String decoded(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
-    }
-
-    private static ArchiveException failed(Exception failure) {
-        return new ArchiveException(
-                String.valueOf(failure.getMessage()).strip().lines().findFirst().orElse(""), failure);
     }
 }
