@@ -63,7 +63,7 @@ final class HeldLease implements Lock {
             latest = null;
             writeIfStillOurs(client, record);
         } else if (givenUp) {
-            // The election runs on while the process shuts down, and would take the vacant lease to its grave.
+            // The election runs on while the process shuts down, and would take the vacant lease again.
             throw new KubernetesClientException("the lease has been given up");
         } else if (latest == null) {
             renew(record, () -> lock.update(client, record));

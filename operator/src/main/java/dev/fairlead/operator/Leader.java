@@ -123,7 +123,7 @@ final class Leader {
                 new Worker("health-checks", Duration.ofMillis(500), fatal, wiring::runHealthChecks),
                 new Worker("state-damage", Duration.ofSeconds(5), fatal, documents::lookForDamage),
                 new Worker("state-check", Duration.ofSeconds(30), fatal, documents::saveMissing),
-                new Worker("live-endpoint", Duration.ofSeconds(30), fatal, () -> endpoint.keepUp(server)),
+                new Worker("live-endpoint", Duration.ofSeconds(30), fatal, () -> endpoint.reconcile(server)),
                 new Worker(
                         "housekeeping",
                         Duration.ofMillis(500),
@@ -166,10 +166,10 @@ final class Leader {
         return scheduling.hasNotSucceededFor(STALL);
     }
 
-    private Worker checker(String name, Duration rest, LaunchChecks line, Consumer<Throwable> fatal) {
+    private Worker checker(String name, Duration rest, LaunchChecks queue, Consumer<Throwable> fatal) {
         return new Worker(name, rest, fatal, () -> {
-            line.await(TICK);
-            wiring.checkLaunch(line);
+            queue.await(TICK);
+            wiring.checkLaunch(queue);
         });
     }
 

@@ -67,8 +67,8 @@ class Leadership {
                         .withRetryPeriod(Duration.ofMillis(300))
                         .withLeaderCallbacks(new LeaderCallbacks(
                                 () -> Thread.ofPlatform().name("take-over").start(this::lead),
-                                () -> die("The lease is lost", null),
-                                this::heardOf))
+                                () -> halt("The lease is lost", null),
+                                this::leaderChanged))
                         .build())
                 .build();
     }
@@ -80,7 +80,7 @@ class Leadership {
     void start() {
         electing = true;
         var _ = elector.start().exceptionally(failure -> {
-            die("The leader election failed", failure);
+            halt("The leader election failed", failure);
             return null;
         });
     }
@@ -95,7 +95,7 @@ class Leadership {
         leader().ifPresent(Leader::stop);
     }
 
-    private void heardOf(@Nullable String leader) {
+    private void leaderChanged(@Nullable String leader) {
         LOG.infof("The leader is %s", leader);
         if (settings.standby()
                 && leader != null
@@ -121,16 +121,16 @@ class Leadership {
                     settings,
                     meters,
                     Clock.systemUTC(),
-                    fault -> die("The operator cannot go on", fault));
+                    fault -> halt("The operator cannot go on", fault));
             leader = started;
             live.open(endpoint::token, started.liveRoutes());
             started.start();
         } catch (RuntimeException | InterruptedException e) {
-            die("The operator could not start", e);
+            halt("The operator could not start", e);
         }
     }
 
-    private void die(String why, @Nullable Throwable cause) {
+    private void halt(String why, @Nullable Throwable cause) {
         if (!stopping) {
             LOG.error(why, cause);
             Runtime.getRuntime().halt(1);

@@ -71,7 +71,7 @@ import java.util.function.Supplier;
 
 /**
  * The parts that take jobs through their lives, wired together. They have no thread and no watch of their own: the
- * {@link Leader} fills the cache and turns them.
+ * {@link Leader} fills the cache and runs them.
  */
 final class OperatorWiring {
     final Wakeup changed = new Wakeup();
@@ -233,8 +233,8 @@ final class OperatorWiring {
     }
 
     /** Answers one check, and tells whether there was one. */
-    boolean checkLaunch(LaunchChecks line) {
-        return line.answerNext(launchChecker::check);
+    boolean checkLaunch(LaunchChecks queue) {
+        return queue.answerNext(launchChecker::check);
     }
 
     void runHealthChecks() {

@@ -206,9 +206,9 @@ final class MemoryOperator {
     }
 
     private void checkLaunches() {
-        for (LaunchChecks line : List.of(wiring.checks.first(), wiring.checks.repeated())) {
+        for (LaunchChecks queue : List.of(wiring.checks.first(), wiring.checks.repeated())) {
             for (boolean more = true; more; ) {
-                more = wiring.checkLaunch(line);
+                more = wiring.checkLaunch(queue);
             }
         }
     }

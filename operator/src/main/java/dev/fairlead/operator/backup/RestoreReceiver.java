@@ -111,7 +111,7 @@ public final class RestoreReceiver {
                 return new Answer("", "");
             }
             var kind = RestoreProtocol.Message.valueOf(data.getOrDefault(RestoreProtocol.MESSAGE, ""));
-            return new Answer(obey(kind, message.toByteArray()), "");
+            return new Answer(apply(kind, message.toByteArray()), "");
         } catch (ArchiveException failure) {
             return new Answer("", "job history cannot be written: " + failure.getMessage());
         } catch (IOException | RuntimeException failure) {
@@ -121,7 +121,7 @@ public final class RestoreReceiver {
     }
 
     /** Returns the reply. */
-    private String obey(RestoreProtocol.Message kind, byte[] bytes) throws IOException {
+    private String apply(RestoreProtocol.Message kind, byte[] bytes) throws IOException {
         switch (kind) {
             case READY -> archive.restore(List.of(), clock.instant());
             case NUMBERS -> raiseNumbers(DocumentCodec.decode(bytes, Long.class));

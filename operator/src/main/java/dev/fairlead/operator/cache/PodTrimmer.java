@@ -101,7 +101,7 @@ final class PodTrimmer {
         if (nodes.isEmpty() && apart.isEmpty()) {
             return null;
         }
-        // The labels that these terms select are shed, so they are left to select any pod.
+        // The labels that these terms select are dropped, so they are left to select any pod.
         apart.forEach(term -> term.setLabelSelector(new LabelSelector()));
         return new Affinity(
                 new NodeAffinity(List.of(), new NodeSelector(nodes)), null, new PodAntiAffinity(List.of(), apart));

@@ -83,7 +83,7 @@ public class WriteThroughStore<T extends HasMetadata> extends BasicItemStore<T> 
         }
     }
 
-    /** Sheds what the operator never reads. */
+    /** Drops what the operator never reads. */
     protected void trim(T object) {
         if (object.getMetadata().getAnnotations().containsKey(LAST_APPLIED)) {
             object.getMetadata().getAnnotations().remove(LAST_APPLIED);

@@ -38,10 +38,10 @@ public final class CardUseReview {
     private static final List<EndReason> REASONS = List.of(EndReason.IDLE_GPUS, EndReason.SHARD_MEMORY);
 
     /** For how long a sample counts, and for how long a warning outlasts the last that bore it out. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration SAMPLE_LIFETIME = Duration.ofSeconds(30);
 
     /** The nodes of a large cluster are polled less often. */
-    private static final Duration PATIENCE_PER_NODE = Duration.ofMillis(50);
+    private static final Duration SAMPLE_LIFETIME_PER_NODE = Duration.ofMillis(50);
 
     /** A card is shown as idle after this, or after its partition's time for a warning if that is shorter. */
     private static final Duration SHOWN_IDLE_AFTER = Duration.ofMinutes(5);
@@ -79,7 +79,7 @@ public final class CardUseReview {
 
     /** For one thread. */
     public void review(Rulebook rules, int nodes, Instant now) {
-        Round round = new Round(rules, PATIENCE.plus(PATIENCE_PER_NODE.multipliedBy(nodes)), now);
+        Round round = new Round(rules, SAMPLE_LIFETIME.plus(SAMPLE_LIFETIME_PER_NODE.multipliedBy(nodes)), now);
         for (Job job : jobs.readable()) {
             for (Attempt attempt : job.attempts()) {
                 if (attempt.state() instanceof Attempt.Running
@@ -116,9 +116,9 @@ public final class CardUseReview {
         private final Instant oldest;
         private final Instant now;
 
-        Round(Rulebook rules, Duration patience, Instant now) {
+        Round(Rulebook rules, Duration sampleLifetime, Instant now) {
             this.rules = rules;
-            this.oldest = now.minus(patience);
+            this.oldest = now.minus(sampleLifetime);
             this.now = now;
             for (String partition : rules.policy().partitions().keySet()) {
                 REASONS.forEach(reason -> counts.put(tags(partition, reason), 0));

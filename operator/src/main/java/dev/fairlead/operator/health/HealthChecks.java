@@ -70,7 +70,7 @@ public final class HealthChecks {
                 names.isEmpty() ? Map.of() : pass.snapshot().nodes().stream().collect(toMap(Node::name, view -> view));
         for (String name : names) {
             try {
-                tend(
+                runOn(
                         name,
                         checks.getOrDefault(name, List.of()),
                         podsByNode.getOrDefault(name, List.of()),
@@ -100,7 +100,7 @@ public final class HealthChecks {
         return cache.pods().ofJobsOn(node).stream().anyMatch(pod -> !new PodState(pod.pod()).hasStopped());
     }
 
-    private void tend(String name, List<Check> checks, List<CheckPod> ofNode, @Nullable Node view) {
+    private void runOn(String name, List<Check> checks, List<CheckPod> ofNode, @Nullable Node view) {
         Tracked node = tracked.computeIfAbsent(name, _ -> {
             var results = new CheckResults(forResults, name);
             return new Tracked(results, new CheckLauncher(forLaunchers, name, results));

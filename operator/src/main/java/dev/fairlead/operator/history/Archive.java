@@ -18,7 +18,7 @@ public interface Archive {
     int STEPS_PER_PAGE = 50_000;
 
     /**
-     * News of one job.
+     * What is new of one job.
      *
      * @param attempts some that have ended. One that it has stays as it is, for a restored job may know less.
      * @param unstarted all its tasks that ended without starting, in place of those stored before

@@ -44,7 +44,7 @@ public final class HistoryRecorder {
     private static final Set<SlurmState> UNSTARTED =
             Set.of(SlurmState.CANCELLED, SlurmState.DEADLINE, SlurmState.FAILED);
 
-    private record News(Job job, boolean removed) {}
+    private record Change(Job job, boolean removed) {}
 
     /** What the archive has of a job: these attempts, and unstarted tasks that read so. */
     private record Stored(Set<Integer> attempts, String unstarted) {
@@ -55,7 +55,7 @@ public final class HistoryRecorder {
     private final UsageCollector collector;
     private final Duration retention;
     private final Consumer<Job> enqueue;
-    private final Map<String, News> unrecorded = new ConcurrentHashMap<>();
+    private final Map<String, Change> unrecorded = new ConcurrentHashMap<>();
     private final Map<String, Stored> stored = new ConcurrentHashMap<>();
     private final Set<String> awaited = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String problem;
@@ -68,8 +68,8 @@ public final class HistoryRecorder {
         this.retention = retention;
         this.enqueue = enqueue;
         jobs.listenToJobs((job, removed) -> {
-            if (job.number().isPresent() && (removed || mayHaveNews(job))) {
-                unrecorded.put(job.uid(), new News(job, removed));
+            if (job.number().isPresent() && (removed || mayHaveUnstored(job))) {
+                unrecorded.put(job.uid(), new Change(job, removed));
             }
         });
     }
@@ -105,17 +105,17 @@ public final class HistoryRecorder {
     /** The rows of jobs that are gone, which the archive has yet to get. */
     List<JobRow> ofRemovedJobs(Policy policy, Instant now) {
         return unrecorded.values().stream()
-                .filter(News::removed)
-                .flatMap(news -> unstarted(news, policy, now).stream())
+                .filter(Change::removed)
+                .flatMap(change -> unstarted(change, policy, now).stream())
                 .toList();
     }
 
     /** One thread calls this. */
     public void flush(Policy policy, Instant now) {
-        List<News> all = List.copyOf(unrecorded.values());
+        List<Change> all = List.copyOf(unrecorded.values());
         // Before the database is touched, since the nodes forget what has ended even while that is down.
         collector.requestFinalFigures(
-                all.stream().flatMap(news -> unstored(news.job).stream()).toList(), now);
+                all.stream().flatMap(change -> unstored(change.job).stream()).toList(), now);
         try {
             if (now.isAfter(pruned.plus(PRUNING))) {
                 archive.forgetBefore(now.minus(retention));
@@ -138,19 +138,19 @@ public final class HistoryRecorder {
         }
     }
 
-    private void record(List<News> batch, Policy policy, Instant now) {
+    private void record(List<Change> batch, Policy policy, Instant now) {
         List<Archive.Update> updates = new ArrayList<>();
         Map<String, Stored> afterwards = new HashMap<>();
         List<AttemptOfJob> recorded = new ArrayList<>();
-        List<News> finished = new ArrayList<>();
-        for (News news : batch) {
-            String uid = news.job.uid();
+        List<Change> finished = new ArrayList<>();
+        for (Change change : batch) {
+            String uid = change.job.uid();
             Stored before = stored.getOrDefault(uid, Stored.NOTHING);
-            Set<Integer> held = ended(news.job).map(Attempt::number).collect(toCollection(HashSet::new));
-            JobRows rows = new JobRows(news.job, policy);
+            Set<Integer> held = ended(change.job).map(Attempt::number).collect(toCollection(HashSet::new));
+            JobRows rows = new JobRows(change.job, policy);
             List<JobRow> fresh = new ArrayList<>();
             boolean hasAll = true;
-            for (AttemptOfJob each : unstored(news.job)) {
+            for (AttemptOfJob each : unstored(change.job)) {
                 if (collector.isSettled(each, now)) {
                     fresh.add(rows.of(each.attempt())
                             .withMeasured(collector.summary(each).orElse(null)));
@@ -161,9 +161,9 @@ public final class HistoryRecorder {
                 }
             }
             if (hasAll) {
-                finished.add(news);
+                finished.add(change);
             }
-            List<JobRow> unstarted = unstarted(news, policy, now);
+            List<JobRow> unstarted = unstarted(change, policy, now);
             Stored after = new Stored(
                     Set.copyOf(held),
                     unstarted.stream()
@@ -171,7 +171,7 @@ public final class HistoryRecorder {
                             .collect(joining()));
             afterwards.put(uid, after);
             if (!fresh.isEmpty() || !after.unstarted.equals(before.unstarted)) {
-                updates.add(new Archive.Update(news.job.originalUid(), fresh, unstarted));
+                updates.add(new Archive.Update(change.job.originalUid(), fresh, unstarted));
             }
         }
         if (!updates.isEmpty()) {
@@ -179,14 +179,14 @@ public final class HistoryRecorder {
         }
         stored.putAll(afterwards);
         recorded.forEach(collector::forget);
-        for (News news : finished) {
-            String uid = news.job.uid();
-            unrecorded.remove(uid, news);
-            if (news.removed) {
+        for (Change change : finished) {
+            String uid = change.job.uid();
+            unrecorded.remove(uid, change);
+            if (change.removed) {
                 stored.remove(uid);
             }
             if (awaited.remove(uid)) {
-                enqueue.accept(news.job);
+                enqueue.accept(change.job);
             }
         }
     }
@@ -203,10 +203,10 @@ public final class HistoryRecorder {
     }
 
     /** What still waited or ran when its job was removed counts as cancelled. */
-    private static List<JobRow> unstarted(News news, Policy policy, Instant now) {
+    private static List<JobRow> unstarted(Change change, Policy policy, Instant now) {
         Map<SlurmState, JobRow> byState = new EnumMap<>(SlurmState.class);
-        for (JobRow row : new JobRows(news.job, policy).current()) {
-            JobRow ended = news.removed && !row.state().hasEnded() ? row.cancelledAt(now.getEpochSecond()) : row;
+        for (JobRow row : new JobRows(change.job, policy).current()) {
+            JobRow ended = change.removed && !row.state().hasEnded() ? row.cancelledAt(now.getEpochSecond()) : row;
             if (requireNonNull(ended.detail()).attempt() == 0 && UNSTARTED.contains(ended.state())) {
                 byState.merge(
                         ended.state(),
@@ -218,7 +218,7 @@ public final class HistoryRecorder {
         return List.copyOf(byState.values());
     }
 
-    private boolean mayHaveNews(Job job) {
+    private boolean mayHaveUnstored(Job job) {
         return job.end().isPresent()
                 || job.terms().array() != null
                 || stored.containsKey(job.uid())

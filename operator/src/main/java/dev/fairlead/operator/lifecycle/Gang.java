@@ -121,7 +121,7 @@ final class Gang implements AttemptPods {
         if (successes == (script ? 1 : attempt.nodes().size())) {
             return Optional.of(endings.getFirst());
         }
-        // The other ranks soon fail when one is taken away, so its misfortune is the cause and their exits are not.
+        // The other ranks soon fail when one is taken away, so that is the cause and their exits are not.
         return infrastructureFailure()
                 .or(() -> endings.stream()
                         .filter(cause -> cause.event() != Event.SUCCEEDED)
@@ -181,10 +181,10 @@ final class Gang implements AttemptPods {
             return givingWay;
         }
         // An unbound pod also holds up its peers, so it is the one to quote.
-        Optional<Map.Entry<Integer, PodState>> laggard = byRank.entrySet().stream()
+        Optional<Map.Entry<Integer, PodState>> unstarted = byRank.entrySet().stream()
                 .filter(entry -> entry.getValue().startTime().isEmpty())
                 .min(Comparator.comparing(entry -> entry.getValue().node() != null));
-        return Optional.of(laggard.map(
+        return Optional.of(unstarted.map(
                         entry -> lateStart(attempt.nodes().get(entry.getKey()).node(), entry.getValue()))
                 .orElseGet(() -> EndCause.passingRefusal("The job's pods could not be created in time.", null)));
     }
@@ -211,7 +211,7 @@ final class Gang implements AttemptPods {
         }
         String node = pod.node();
         boolean unheard = node != null && (isLost(pod) || (pod.hasStopped() && !observed.isReady(node)));
-        return pod.hasLostItsRecord() || (unheard && !pod.hasKubeletsVerdict() && !pod.isGated());
+        return pod.hasLostItsStatus() || (unheard && !pod.hasKubeletsVerdict() && !pod.isGated());
     }
 
     private boolean isLost(PodState pod) {

@@ -16,7 +16,7 @@ final class GroupOutcome {
      * The ways in which a group can end, each of which explains those after it. Controllers delete the other pods when
      * one has failed or the leader has succeeded, so a deletion says least.
      */
-    private enum Way {
+    private enum Kind {
         NODE_FAILED(Event.NODE_FAILED, JobState.NODE_FAIL),
         TIME_LIMIT(Event.TIME_LIMIT, JobState.TIMEOUT),
         EVICTED(Event.EVICTED, JobState.PREEMPTED),
@@ -28,16 +28,16 @@ final class GroupOutcome {
         final Event event;
         final JobState state;
 
-        Way(Event event, JobState state) {
+        Kind(Event event, JobState state) {
             this.event = event;
             this.state = state;
         }
 
-        static Way of(EndCause cause) {
-            return first(way -> way.event == cause.event());
+        static Kind of(EndCause cause) {
+            return first(kind -> kind.event == cause.event());
         }
 
-        static Way first(Predicate<Way> test) {
+        static Kind first(Predicate<Kind> test) {
             return Stream.of(values()).filter(test).findFirst().orElse(FAILED);
         }
     }
@@ -49,8 +49,8 @@ final class GroupOutcome {
         return pods.map(AdoptedPod::outcome)
                 // An eviction would requeue the job, whose controller has just shown that it makes no more pods.
                 .map(cause ->
-                        replacesPods && Way.of(cause) == Way.EVICTED ? EndCause.podsDeleted(cause.message()) : cause)
-                .min(Comparator.comparing(Way::of))
+                        replacesPods && Kind.of(cause) == Kind.EVICTED ? EndCause.podsDeleted(cause.message()) : cause)
+                .min(Comparator.comparing(Kind::of))
                 .orElseGet(() -> EndCause.podsDeleted("Its pods were deleted."));
     }
 
@@ -58,7 +58,7 @@ final class GroupOutcome {
         var stored = new WithoutPods();
         stored.since = now.toString();
         stored.podsEndTime = podsEnd.toString();
-        stored.outcome = Way.of(cause).state;
+        stored.outcome = Kind.of(cause).state;
         stored.reason = cause.reason().word();
         stored.message = cause.message();
         stored.exitCode = cause.exitCode().orElse(null);
@@ -67,7 +67,7 @@ final class GroupOutcome {
 
     static EndCause read(WithoutPods stored) {
         return new EndCause(
-                Way.first(way -> way.state == stored.outcome).event,
+                Kind.first(kind -> kind.state == stored.outcome).event,
                 stored.reason == null ? EndReason.NONE : EndReason.parse(stored.reason),
                 Objects.requireNonNullElse(stored.message, ""),
                 stored.exitCode == null ? new EndCause.Plain() : new EndCause.Exit(stored.exitCode));

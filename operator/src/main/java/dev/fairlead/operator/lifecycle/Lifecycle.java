@@ -102,12 +102,12 @@ public final class Lifecycle {
         // Pods come before requests, so that a job which has ended by itself is not called cancelled.
         draft.activeAttempts().forEach(this::watchPods);
         standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
-        obeyRequests();
+        carryOutRequests();
         draft.activeAttempts().forEach(this::followCardVerdict);
         spec.checkDeadline();
         draft.activeAttempts().forEach(this::noteLateStart);
         draft.tasks().attempts().forEach(programs::watchEpilogs);
-        draft.activeAttempts().forEach(this::letGoOnceStopped);
+        draft.activeAttempts().forEach(this::endOnceStopped);
         acceptStarts();
         standIn.flatMap(StandIn::watchAbsence).ifPresent(deadlines::add);
         draft.forget(attempt -> !attempt.programs().inEpilog() && observed.isAccountedFor(attempt));
@@ -139,7 +139,7 @@ public final class Lifecycle {
             return;
         }
         // If it was bound between the refusal and its deletion, to stop it now would waste a run.
-        Attempt attempt = stored.wasRefused() && gang(stored).isUnderWay() ? draft.reprieve(stored) : stored;
+        Attempt attempt = stored.wasRefused() && gang(stored).isUnderWay() ? draft.withdrawRefusal(stored) : stored;
         if (attempt.ending().isEmpty()) {
             watchForEnd(gang(attempt).hasStarted() ? noteStart(attempt) : attempt);
         }
@@ -169,7 +169,7 @@ public final class Lifecycle {
         }
     }
 
-    private void obeyRequests() {
+    private void carryOutRequests() {
         var annotations = job.resource().getMetadata().getAnnotations();
         Requests.carryOut(
                 annotations == null ? null : annotations.get(Fairlead.REQUEST_ANNOTATION), draft, job, observed);
@@ -193,7 +193,7 @@ public final class Lifecycle {
         }
     }
 
-    private void letGoOnceStopped(Attempt attempt) {
+    private void endOnceStopped(Attempt attempt) {
         if (attempt.programs().inProlog()) {
             return;
         }

@@ -41,7 +41,7 @@ public record PodState(Pod pod) {
     }
 
     /** Whether its containers have ended by themselves, so that a final phase is on its way. */
-    public boolean isWindingUp() {
+    public boolean haveContainersEnded() {
         return !status().getContainerStatuses().isEmpty()
                 && status().getContainerStatuses().stream()
                         .allMatch(c -> terminated(c).isPresent());
@@ -120,7 +120,7 @@ public record PodState(Pod pod) {
      * Whether its kubelet has lost track of the job's container. One that restarts may reject a pod that it had admitted,
      * and then replaces its whole status. Of a running container that has vanished it leaves a last state without times.
      */
-    boolean hasLostItsRecord() {
+    boolean hasLostItsStatus() {
         boolean wasAdmitted = pod.getMetadata().getAnnotations().containsKey(Pods.PEERS);
         return (wasAdmitted
                         && ending().rejection()

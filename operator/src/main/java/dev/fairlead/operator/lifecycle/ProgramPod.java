@@ -119,9 +119,9 @@ public record ProgramPod(Pod pod) {
     public Outcome outcome(Instant now) {
         Optional<ContainerStateTerminated> end = state().map(ContainerState::getTerminated);
         // A kubelet that was away says this of any pod that is past its deadline when it returns.
-        boolean moot = "DeadlineExceeded".equals(status().getReason())
+        boolean endedInTime = "DeadlineExceeded".equals(status().getReason())
                 && end.filter(this::cameBeforeTheDeadline).isPresent();
-        String reason = moot ? null : status().getReason();
+        String reason = endedInTime ? null : status().getReason();
         if (reason == null && end.filter(exit -> exit.getExitCode() == 0).isPresent() && !pod.isMarkedForDeletion()) {
             return new Passed();
         }

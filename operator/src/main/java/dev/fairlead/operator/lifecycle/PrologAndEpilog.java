@@ -41,7 +41,7 @@ final class PrologAndEpilog {
                 .toList();
         return nodes.isEmpty()
                 ? attempt
-                : draft.follow(attempt, attempt.programs().withProlog(nodes, null));
+                : draft.setPrograms(attempt, attempt.programs().withProlog(nodes, null));
     }
 
     void watchPrologs(Attempt attempt) {
@@ -78,7 +78,7 @@ final class PrologAndEpilog {
                 }
             }
         }
-        Attempt next = draft.follow(
+        Attempt next = draft.setPrograms(
                 attempt,
                 progress.withProlog(awaited, awaited.isEmpty() ? draft.now : null)
                         .withEpilog(reached, null));
@@ -94,7 +94,7 @@ final class PrologAndEpilog {
         List<String> owed = nodesOf(attempt).stream()
                 .filter(node -> reached.contains(node) && has(ProgramKind.EPILOG, attempt, node))
                 .toList();
-        return draft.follow(attempt, attempt.programs().withEpilog(owed, owed.isEmpty() ? null : stopped));
+        return draft.setPrograms(attempt, attempt.programs().withEpilog(owed, owed.isEmpty() ? null : stopped));
     }
 
     void watchEpilogs(Attempt attempt) {
@@ -110,7 +110,7 @@ final class PrologAndEpilog {
                 case ProgramReport.Due _, ProgramReport.Underway _, ProgramReport.Prevented _ -> owed.add(node);
             }
         }
-        draft.follow(attempt, progress.withEpilog(owed, progress.epilogStart()));
+        draft.setPrograms(attempt, progress.withEpilog(owed, progress.epilogStart()));
     }
 
     /** Whether it waits for an epilog on a node that can be heard from. */

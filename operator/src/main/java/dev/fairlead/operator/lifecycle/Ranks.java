@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Which of a workload's pods has each rank of an attempt, and which of those that wait can have one. */
 public final class Ranks {
     /** Of two live pods, which only a former leader's late write can leave, the one that is further along keeps the rank. */
-    private static final Comparator<AdoptedPod> CLAIM = Comparator.comparing(AdoptedPod::isLive)
+    private static final Comparator<AdoptedPod> PRECEDENCE = Comparator.comparing(AdoptedPod::isLive)
             .thenComparing(pod -> pod.isLive() && pod.isBound())
             .thenComparing(AdoptedPod::adopted)
             .thenComparing(AdoptedPod::created)
@@ -43,7 +43,7 @@ public final class Ranks {
         this.podSets = workload.podSets().stream()
                 .collect(Collectors.toMap(PodSetSpec::name, set -> set, (first, _) -> first));
         for (AdoptedPod pod : pods.of(attempt)) {
-            holders.merge(pod.allocation().rank(), pod, BinaryOperator.maxBy(CLAIM));
+            holders.merge(pod.allocation().rank(), pod, BinaryOperator.maxBy(PRECEDENCE));
         }
     }
 
@@ -106,11 +106,11 @@ public final class Ranks {
     private List<Integer> open() {
         return usable().filter(
                         rank -> !holders.containsKey(rank) || !holders.get(rank).isLive())
-                .sorted(Comparator.comparingInt(this::precedence))
+                .sorted(Comparator.comparingInt(this::replacementOrder))
                 .toList();
     }
 
-    private int precedence(int rank) {
+    private int replacementOrder(int rank) {
         AdoptedPod last = holders.get(rank);
         return last == null ? 1 : last.outcome().event() == Event.SUCCEEDED ? 2 : 0;
     }

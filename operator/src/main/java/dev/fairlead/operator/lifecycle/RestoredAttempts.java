@@ -24,7 +24,7 @@ final class RestoredAttempts {
         Instant backup = Instant.parse(origin.backupTime);
         for (Attempt attempt : draft.tasks().attempts()) {
             if (attempt.number() <= origin.lastAttempt) {
-                draft.follow(attempt, ProgramProgress.NONE);
+                draft.setPrograms(attempt, ProgramProgress.NONE);
             }
         }
         for (Attempt attempt : leftBehind(draft, origin)) {

@@ -64,7 +64,7 @@ final class StandIn {
         }
         var absence = new WithoutPods();
         absence.since = stored != null && stored.outcome == null ? stored.since : draft.now.toString();
-        Instant due = Instant.parse(absence.since).plus(patience());
+        Instant due = Instant.parse(absence.since).plus(longestAbsence());
         if (draft.now.isBefore(due)) {
             draft.status.withoutPods = absence;
             return Optional.of(due);
@@ -79,7 +79,7 @@ final class StandIn {
                 .filter(cause -> draft.status.state != JobState.COMPLETED && !PODS_OWN_ENDS.contains(cause.reason()));
     }
 
-    private Duration patience() {
+    private Duration longestAbsence() {
         if (!workload.replacesPods()) {
             return Duration.ZERO;
         }

@@ -218,7 +218,7 @@ final class StatusDraft {
         return true;
     }
 
-    Attempt follow(Attempt attempt, ProgramProgress progress) {
+    Attempt setPrograms(Attempt attempt, ProgramProgress progress) {
         return put(attempt.withPrograms(progress));
     }
 
@@ -226,9 +226,9 @@ final class StatusDraft {
         put(attempt.withWarnings(warnings));
     }
 
-    /** Withdraws a passing refusal. */
-    Attempt reprieve(Attempt attempt) {
-        return holds.held().isEmpty() && next(attempt, Event.REPRIEVED) instanceof Starting
+    /** Lets the attempt go on starting, unless the refusal was a lasting one and has held the job. */
+    Attempt withdrawRefusal(Attempt attempt) {
+        return holds.held().isEmpty() && next(attempt, Event.REFUSAL_WITHDRAWN) instanceof Starting
                 ? put(attempt.withState(new Attempt.Starting()))
                 : attempt;
     }

@@ -59,7 +59,7 @@ final class TaskMachine {
         EVICTED,
         NODE_FAILED,
         REFUSED,
-        REPRIEVED,
+        REFUSAL_WITHDRAWN,
         STOPPED
     }
 
@@ -94,7 +94,7 @@ final class TaskMachine {
             case Stopping(JobState outcome) ->
                 switch (event) {
                     case CANCEL -> outcome == PENDING ? new Stopping(CANCELLED) : state;
-                    case REPRIEVED -> outcome == PENDING ? new Starting() : state;
+                    case REFUSAL_WITHDRAWN -> outcome == PENDING ? new Starting() : state;
                     case STOPPED -> outcome == PENDING ? new Waiting() : new Finished(outcome);
                     default -> state;
                 };

@@ -40,7 +40,7 @@ public final class LiveEndpoint {
     }
 
     /** Writes only what is missing or wrong. */
-    public void keepUp(ApiServer server) {
+    public void reconcile(ApiServer server) {
         Secret secret =
                 client.secrets().inNamespace(namespace).withName(LiveApi.SECRET).get();
         String encoded =

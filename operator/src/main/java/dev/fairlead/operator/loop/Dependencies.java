@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The dependencies of waiting jobs on others, present and gone. Each is weighed again when a job that it names changes. */
+/** The dependencies of waiting jobs on others, present and gone. Each is evaluated again when a job that it names changes. */
 final class Dependencies {
     /**
      * How far a job's dependencies are met.
@@ -101,11 +101,11 @@ final class Dependencies {
         cycles.remove(job);
     }
 
-    /** Weighs the dependencies of these jobs, and of those whose predecessors have changed. Returns the latter. */
-    Set<QueuedJob> weigh(Collection<QueuedJob> changed, Instant now) {
+    /** Evaluates the dependencies of these jobs, and of those whose predecessors have changed. Returns the latter. */
+    Set<QueuedJob> evaluate(Collection<QueuedJob> changed, Instant now) {
         Set<QueuedJob> others = new LinkedHashSet<>(stale);
         stale.clear();
-        Stream.concat(changed.stream(), others.stream()).forEach(job -> weigh(job, now));
+        Stream.concat(changed.stream(), others.stream()).forEach(job -> evaluate(job, now));
         others.addAll(cycles.search());
         return others;
     }
@@ -119,7 +119,7 @@ final class Dependencies {
                 .or(() -> Optional.ofNullable(progress.get(job)));
     }
 
-    private void weigh(QueuedJob job, Instant now) {
+    private void evaluate(QueuedJob job, Instant now) {
         if (job.job().terms().dependency() == null && !job.job().hasUpdatedDependency()) {
             return;
         }

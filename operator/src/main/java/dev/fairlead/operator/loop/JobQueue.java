@@ -100,14 +100,14 @@ final class JobQueue {
                 .forEach(changed::add);
     }
 
-    /** Takes the jobs that may stand otherwise than when they were last taken, with their dependencies weighed anew. */
+    /** Takes the jobs that may stand otherwise than when they were last taken, with their dependencies evaluated anew. */
     Set<QueuedJob> takeChanged(Instant now) {
         while (!timers.isEmpty() && !timers.getFirst().due.isAfter(now)) {
             Optional.ofNullable(byNumber.get(timers.removeFirst().number)).ifPresent(changed::add);
         }
         Set<QueuedJob> taken = changed;
         changed = new LinkedHashSet<>();
-        taken.addAll(dependencies.weigh(taken, now));
+        taken.addAll(dependencies.evaluate(taken, now));
         return taken;
     }
 

@@ -25,7 +25,7 @@ import java.util.Set;
  */
 final class PreemptionGate {
     /** A check that has not been used within this time is made again. */
-    private static final Duration SHELF_LIFE = Duration.ofSeconds(10);
+    private static final Duration ANSWER_LIFETIME = Duration.ofSeconds(10);
 
     /** All that the answer depends on. The choice of nodes is left out, since that may differ from pass to pass. */
     private record Subject(
@@ -63,7 +63,7 @@ final class PreemptionGate {
                 each.lastUnanswered = now;
             }
         }
-        asked.values().removeIf(each -> now.isAfter(each.lastUnanswered.plus(SHELF_LIFE)));
+        asked.values().removeIf(each -> now.isAfter(each.lastUnanswered.plus(ANSWER_LIFETIME)));
         promised.review(now);
         vetoes.review(now);
     }

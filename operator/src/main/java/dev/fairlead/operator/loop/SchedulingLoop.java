@@ -135,8 +135,8 @@ public final class SchedulingLoop {
         long version = cache.policyVersion();
         if (policy == null || policy.version() != version) {
             policy = PolicyVersion.of(version, cache.policyObjects());
-            accountant.bringIn(policy.rules().policy(), policy.rules().importedUsage(), now);
-            accountant.bringIn(policy.rules().policy(), policy.rules().importedBudgets(), now);
+            accountant.importUsage(policy.rules().policy(), policy.rules().importedUsage(), now);
+            accountant.importUsage(policy.rules().policy(), policy.rules().importedBudgets(), now);
             queue.reconsiderAll();
             fullPasses.demand();
         }

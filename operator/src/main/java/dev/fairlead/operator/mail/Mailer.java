@@ -34,7 +34,7 @@ public final class Mailer {
 
     private static final int MOST_TRIES = 9;
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
-    private static final Duration BETWEEN_COMPLAINTS = Duration.ofSeconds(10);
+    private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(10);
     private static final int LONGEST_CAUSE = 300;
 
     private final MailSettings settings;
@@ -50,7 +50,7 @@ public final class Mailer {
     /** What fell due before this operator's first look was its predecessor's to send. */
     private @Nullable Instant lastLook;
 
-    private volatile Instant lastComplaint = Instant.EPOCH;
+    private volatile Instant lastWarning = Instant.EPOCH;
 
     public Mailer(
             MailSettings settings,
@@ -139,8 +139,8 @@ public final class Mailer {
         if (!queue.offer(mail)) {
             dropped.increment();
             Instant now = clock.instant();
-            if (now.isAfter(lastComplaint.plus(BETWEEN_COMPLAINTS))) {
-                lastComplaint = now;
+            if (now.isAfter(lastWarning.plus(BETWEEN_WARNINGS))) {
+                lastWarning = now;
                 warn(mail.job(), "Mail to " + mail.to() + " is dropped, since too much waits to be sent.");
             }
         }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Keeps the figures of every attempt from its start until history has it. Any thread may call it. */
 public final class UsageCollector {
     /** The longest that the record of an attempt is put off for its nodes' last word. */
-    private static final Duration FINAL_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration FINAL_TIMEOUT = Duration.ofSeconds(5);
 
     private static final Duration FINAL_WAIT = Duration.ofMillis(100);
     private static final Duration REFRESH_WAIT = Duration.ofSeconds(1);
@@ -100,7 +100,7 @@ public final class UsageCollector {
         AttemptSamples samples = samplesOf(ended, now);
         return isForgottenByNodes(ended, now)
                 || samples.isFinishedOn(ended.nodes())
-                || !now.isBefore(samples.awaitedSince(now).plus(FINAL_PATIENCE));
+                || !now.isBefore(samples.awaitedSince(now).plus(FINAL_TIMEOUT));
     }
 
     /** Once history has it. */

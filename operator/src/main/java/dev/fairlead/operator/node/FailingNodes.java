@@ -37,12 +37,12 @@ public final class FailingNodes {
     private static final Duration PROBATION = Duration.ofHours(1);
 
     /** What a drain was made for, and when. */
-    private record Grounds(List<NodeAttempt> failures, Instant time) {}
+    private record DrainCause(List<NodeAttempt> failures, Instant time) {}
 
     private final NodeDrains drains;
     private final RecentAttempts attempts;
     private final FailureStreaks streaks = new FailureStreaks();
-    private final Map<String, Grounds> grounds = new HashMap<>();
+    private final Map<String, DrainCause> drainCauses = new HashMap<>();
     private volatile Set<String> overLimit = Set.of();
 
     public FailingNodes(ClusterCache cache, NodeDrains drains, Duration startDeadline, MeterRegistry registry) {
@@ -65,7 +65,7 @@ public final class FailingNodes {
                 .map(Node::name)
                 .collect(Collectors.toCollection(HashSet::new));
         streaks.follow(nodes, inService, now);
-        grounds.keySet().removeIf(node -> !drains.isDrained(node, JOB_FAILURES));
+        drainCauses.keySet().removeIf(node -> !drains.isDrained(node, JOB_FAILURES));
 
         Map<String, List<NodeAttempt>> suspects = new TreeMap<>();
         for (String node : cap == 0 ? Set.<String>of() : inService) {
@@ -74,13 +74,13 @@ public final class FailingNodes {
                 suspects.put(node, streak);
             }
         }
-        if (suspects.isEmpty() && grounds.isEmpty()) {
+        if (suspects.isEmpty() && drainCauses.isEmpty()) {
             overLimit = Set.of();
             return;
         }
         var comparison = new Comparison(attempts.all(), policy.failsWithin(), now);
-        grounds.forEach((node, why) -> withdrawIfRefuted(node, why, comparison, policy));
-        Set<String> spared = new HashSet<>();
+        drainCauses.forEach((node, why) -> withdrawIfRefuted(node, why, comparison, policy));
+        Set<String> undrained = new HashSet<>();
         suspects.forEach((node, streak) -> {
             Evidence evidence = comparison.weigh(streak);
             // The jobs must have somewhere else to go, so the last node in service stays.
@@ -93,11 +93,11 @@ public final class FailingNodes {
                 drain(node, evidence, policy, now);
                 inService.remove(node);
             } else {
-                spared.add(node);
+                undrained.add(node);
                 warnOnce(node, "It stays in service since " + limit.get() + ", but " + evidence.describe());
             }
         });
-        overLimit = spared;
+        overLimit = undrained;
     }
 
     private void warnOnce(String node, String message) {
@@ -129,7 +129,7 @@ public final class FailingNodes {
     }
 
     /** Once the node is drained its jobs go elsewhere. If they fail there too, it was not the node. */
-    private void withdrawIfRefuted(String node, Grounds why, Comparison comparison, FailingNodePolicy policy) {
+    private void withdrawIfRefuted(String node, DrainCause why, Comparison comparison, FailingNodePolicy policy) {
         if (comparison.weigh(why.failures).weight() < policy.failures() / 2.0
                 && why.failures.stream().anyMatch(failure -> comparison.hasRecurredElsewhere(failure, why.time))) {
             write(node, () -> drains.resume(node, JOB_FAILURES, "The jobs that failed here fail on other nodes too."));
@@ -160,7 +160,7 @@ public final class FailingNodes {
         Instant since = now.truncatedTo(ChronoUnit.SECONDS);
         var retry = new AutoDrain.Retry(since.plus(policy.backoff(inARow)).toString(), inARow, false);
         String owner = evidence.soleOwner().map(Member::toString).orElse(null);
-        grounds.put(node, new Grounds(evidence.failures(), now));
+        drainCauses.put(node, new DrainCause(evidence.failures(), now));
         drains.drain(node, new AutoDrain(JOB_FAILURES, evidence.describe(), since.toString(), retry, owner));
         streaks.forget(node);
     }

@@ -74,7 +74,7 @@ record AgentParts(String image, String pullPolicy) {
         main.setTerminationMessagePath(null);
         // For scripts that set PATH afresh.
         List.of("srun", "scontrol")
-                .forEach(command -> PodFiles.cover(main, "/usr/bin/" + command, PROGRAMS, "bin/fairlead"));
+                .forEach(command -> PodFiles.mountFile(main, "/usr/bin/" + command, PROGRAMS, "bin/fairlead"));
         boolean terminal = Boolean.TRUE.equals(launch.spec().interactive);
         if (launch.rank() == 0 && (terminal || Boolean.TRUE.equals(launch.spec().stdin))) {
             main.setStdin(true);
@@ -120,7 +120,7 @@ record AgentParts(String image, String pullPolicy) {
     private ContainerBuilder gate(Container main, PodFiles files, List<VolumeMount> mounts) {
         files.add("peers", null);
         VolumeMount hosts = files.scratch("fairlead-hosts", "/fairlead/hosts", false);
-        PodFiles.cover(main, "/etc/hosts", hosts.getName(), "hosts");
+        PodFiles.mountFile(main, "/etc/hosts", hosts.getName(), "hosts");
         return helper(PodState.GATE, mounts).addToVolumeMounts(hosts).withArgs("hosts", "/fairlead/hosts/hosts");
     }
 

@@ -19,7 +19,7 @@ final class EarlierRefusals {
     private static final Pattern OWN_FAULT = Pattern.compile("exceeds the (total )?limit|exceeded its local ephemeral");
 
     /** So many failed starts in a row are no accident, whatever their causes. */
-    private static final int MOST_ACCIDENTS = 2;
+    private static final int MOST_INTERRUPTIONS = 2;
 
     private static final int MOST_REMEMBERED = 10_000;
 
@@ -32,7 +32,7 @@ final class EarlierRefusals {
         if (last == null) {
             passedAt.remove(job.uid());
         }
-        return Optional.ofNullable(last).filter(refusal -> !isAccident(refusal));
+        return Optional.ofNullable(last).filter(refusal -> !isMereInterruption(refusal));
     }
 
     /** One that comes again after a check has passed has a cause that the checks miss, whatever its words. */
@@ -49,8 +49,8 @@ final class EarlierRefusals {
         }
     }
 
-    private static boolean isAccident(LaunchRefusal refusal) {
-        return refusal.count <= MOST_ACCIDENTS
+    private static boolean isMereInterruption(LaunchRefusal refusal) {
+        return refusal.count <= MOST_INTERRUPTIONS
                 && refusal.cause == LaunchRefusal.Cause.INTERRUPTION
                 && !OWN_FAULT.matcher(refusal.message).find();
     }

@@ -204,7 +204,7 @@ public record PodFactory(String agentImage, String agentPullPolicy, List<String>
                                 .map(group -> group.name() + ":x:" + group.gid() + ":" + name + "\n")
                                 .collect(joining())
                         + "root:x:0:\nnogroup:x:65534:\n");
-        List.of("passwd", "group").forEach(file -> PodFiles.cover(main, "/etc/" + file, PodFiles.VOLUME, file));
+        List.of("passwd", "group").forEach(file -> PodFiles.mountFile(main, "/etc/" + file, PodFiles.VOLUME, file));
     }
 
     static String nameOf(PodLaunch launch) {

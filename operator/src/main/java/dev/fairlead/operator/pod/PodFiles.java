@@ -66,7 +66,7 @@ final class PodFiles {
     }
 
     /** Lays one file of a volume over the image's, unless the template has put something there. */
-    static void cover(Container container, String path, String volume, String file) {
+    static void mountFile(Container container, String path, String volume, String file) {
         if (container.getVolumeMounts().stream().noneMatch(mount -> path.equals(mount.getMountPath()))) {
             container
                     .getVolumeMounts()

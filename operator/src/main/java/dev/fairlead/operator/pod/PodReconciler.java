@@ -42,7 +42,7 @@ public final class PodReconciler {
     /** Finished pods are kept for their logs; an array keeps its latest so many. */
     private static final int MOST_KEPT = 1000;
 
-    private static final Duration REMINDER = Duration.ofSeconds(3);
+    private static final Duration SECOND_WRITE_AFTER = Duration.ofSeconds(3);
 
     private final PodApi api;
     private final Pods pods;
@@ -88,7 +88,7 @@ public final class PodReconciler {
             if (job.isScript() && attempt.start().isPresent() && !needsKubelet(attempt, gang, now)) {
                 gang.stream()
                         .filter(pod -> pod.allocation().rank() == 0)
-                        .forEach(pod -> instruct(pod.pod(), attempt, now));
+                        .forEach(pod -> sendOrders(pod.pod(), attempt, now));
             } else if (attempt.state() instanceof Attempt.Stopping) {
                 boolean overdue = job.isScript()
                         && attempt.endsFor(EndReason.PREEMPTED)
@@ -118,7 +118,7 @@ public final class PodReconciler {
         for (JobPod pod : List.copyOf(pods.ofJob(job.uid()))) {
             String told = pod.pod().getMetadata().getAnnotations().getOrDefault(Pods.TOLD, "");
             if (!told.isEmpty() && !new PodState(pod.pod()).hasStopped()) {
-                Instant due = Instant.parse(told).plus(REMINDER);
+                Instant due = Instant.parse(told).plus(SECOND_WRITE_AFTER);
                 if (now.isBefore(due)) {
                     later.add(due);
                 } else {
@@ -176,7 +176,7 @@ public final class PodReconciler {
                                 .noneMatch(pod -> pod.allocation().rank() == 0 && new PodState(pod.pod()).hasRun()));
     }
 
-    private void instruct(Pod pod, Attempt attempt, Instant now) {
+    private void sendOrders(Pod pod, Attempt attempt, Instant now) {
         String orders =
                 AgentParts.orders(attempt, Duration.ofSeconds(ownGrace(pod))).toString();
         if (!orders.equals(pod.getMetadata().getAnnotations().getOrDefault(Pods.ORDERS, ""))
@@ -214,7 +214,7 @@ public final class PodReconciler {
      */
     private void stop(Pod pod, long graceSeconds, boolean refused) {
         PodState state = new PodState(pod);
-        if (state.hasStopped() || state.isWindingUp() || pod.isMarkedForDeletion()) {
+        if (state.hasStopped() || state.haveContainersEnded() || pod.isMarkedForDeletion()) {
             return;
         }
         if (refused && !state.hasRun()) {

@@ -83,12 +83,12 @@ record ProgramPodFactory(String namespace) {
             variables.put(
                     "FAIRLEAD_GPU_UUIDS", cards.stream().map(CardGrant::uuid).collect(joining(",")));
         }
-        variables.replaceAll((_, value) -> harmless(value));
+        variables.replaceAll((_, value) -> sanitized(value));
         return variables;
     }
 
     /** A container cannot be started with a NUL or a very long value, which would let a user drain the node. */
-    private static String harmless(String value) {
+    private static String sanitized(String value) {
         return value.codePoints()
                 .limit(LONGEST_VALUE)
                 .map(letter -> Character.isISOControl(letter) ? ' ' : letter)

@@ -29,13 +29,13 @@ final class WorkloadStopper {
     private static final Logger LOG = Logger.getLogger(WorkloadStopper.class);
 
     /** How long a suspended owner has to delete its pods. */
-    private static final Duration OWNERS_TURN = Duration.ofSeconds(5);
+    private static final Duration OWNER_TIMEOUT = Duration.ofSeconds(5);
 
     /** How long the API server may go without answering the suspension. */
-    private static final Duration LONGEST_DELAY = Duration.ofSeconds(30);
+    private static final Duration SUSPEND_TIMEOUT = Duration.ofSeconds(30);
 
     /** @param settled whether the suspension has been answered */
-    private record Turn(int attempt, Instant until, boolean settled) {}
+    private record OwnerDeadline(int attempt, Instant until, boolean settled) {}
 
     private final PodApi api;
     private final NodeHealth health;
@@ -43,7 +43,7 @@ final class WorkloadStopper {
     private final EventRecorder events;
 
     /** By job, how long its pods are left to their owner. A new operator begins that time anew. */
-    private final Map<String, Turn> turns = new ConcurrentHashMap<>();
+    private final Map<String, OwnerDeadline> deadlines = new ConcurrentHashMap<>();
 
     WorkloadStopper(PodApi api, NodeHealth health, OwnerSuspender owners, EventRecorder events) {
         this.api = api;
@@ -93,27 +93,27 @@ final class WorkloadStopper {
     }
 
     void forget(Job job) {
-        turns.remove(job.uid());
+        deadlines.remove(job.uid());
     }
 
     /** Returns when the pods that the owner has not deleted are due. */
     private Instant suspend(Job job, Attempt attempt, Instant now) {
-        Turn turn = turns.get(job.uid());
-        if (turn == null || turn.attempt != attempt.number()) {
-            turn = new Turn(attempt.number(), now.plus(LONGEST_DELAY), false);
-            turns.put(job.uid(), turn);
+        OwnerDeadline deadline = deadlines.get(job.uid());
+        if (deadline == null || deadline.attempt != attempt.number()) {
+            deadline = new OwnerDeadline(attempt.number(), now.plus(SUSPEND_TIMEOUT), false);
+            deadlines.put(job.uid(), deadline);
         }
-        if (turn.settled) {
-            return turn.until;
+        if (deadline.settled) {
+            return deadline.until;
         }
         Ending ending = attempt.ending().orElseThrow();
         try {
             boolean suspended = owners.suspend(job, ending.message(), ending.outcome() != JobState.PENDING, now);
-            Instant until = suspended ? now.plus(OWNERS_TURN) : now;
-            turns.put(job.uid(), new Turn(attempt.number(), until, true));
+            Instant until = suspended ? now.plus(OWNER_TIMEOUT) : now;
+            deadlines.put(job.uid(), new OwnerDeadline(attempt.number(), until, true));
             return until;
         } catch (KubernetesClientException e) {
-            if (now.isBefore(turn.until)) {
+            if (now.isBefore(deadline.until)) {
                 throw e;
             }
             LOG.warnf("The owner of BatchJob %s cannot be suspended, so its pods are deleted: %s", job, e.getMessage());

@@ -27,7 +27,7 @@ public final class Housekeeping {
     private static final Logger LOG = Logger.getLogger(Housekeeping.class);
 
     /** How long after a deletion the Operator SDK may still be dealing with it. */
-    private static final Duration VACANCY = Duration.ofMinutes(1);
+    private static final Duration AFTER_DELETION = Duration.ofMinutes(1);
 
     private final ClusterCache cache;
     private final Checkpoints checkpoints;
@@ -36,7 +36,7 @@ public final class Housekeeping {
     private final WorkloadReconciler workloads;
     private final ProgramReconciler programs;
     private final ReconcileTrigger<BatchJob> trigger;
-    private final Map<ResourceID, Instant> vacatedNames = new ConcurrentHashMap<>();
+    private final Map<ResourceID, Instant> deletedNames = new ConcurrentHashMap<>();
     private Set<String> lostNodes = Set.of();
 
     public Housekeeping(
@@ -57,7 +57,7 @@ public final class Housekeeping {
         this.programs = programs;
         cache.jobs().listen((before, after) -> {
             if (before != null && after == null) {
-                vacatedNames.put(ResourceID.fromResource(before), clock.instant());
+                deletedNames.put(ResourceID.fromResource(before), clock.instant());
             }
         });
     }
@@ -86,12 +86,12 @@ public final class Housekeeping {
     }
 
     private void announceNamesakes(Instant now) {
-        vacatedNames.forEach((name, since) -> {
+        deletedNames.forEach((name, since) -> {
             BatchJob namesake = cache.jobs().find(name.getNamespace().orElse(null), name.getName());
             if (namesake != null && namesake.getStatus().id == null) {
                 trigger.announce(namesake);
-            } else if (now.isAfter(since.plus(VACANCY))) {
-                vacatedNames.remove(name, since);
+            } else if (now.isAfter(since.plus(AFTER_DELETION))) {
+                deletedNames.remove(name, since);
             }
         });
     }
@@ -106,9 +106,9 @@ public final class Housekeeping {
         lostNodes = lost;
     }
 
-    private static void attempt(String what, Runnable chore) {
+    private static void attempt(String what, Runnable task) {
         try {
-            chore.run();
+            task.run();
         } catch (SupersededException fatal) {
             throw fatal;
         } catch (RuntimeException e) {

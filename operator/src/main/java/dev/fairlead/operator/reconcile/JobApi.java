@@ -50,7 +50,7 @@ public final class JobApi {
         return stored;
     }
 
-    Job protect(Job job, boolean wanted) {
+    Job setFinalizer(Job job, boolean wanted) {
         BatchJob resource = job.resource();
         if (resource.hasFinalizer(FINALIZER) == wanted || (wanted && job.isDeleted())) {
             return job;
@@ -71,7 +71,7 @@ public final class JobApi {
     }
 
     /** Takes off all metadata that its owner can add, but for a request of usual length. Returns whether there was any. */
-    boolean shed(Job job) {
+    boolean stripMetadata(Job job) {
         BatchJob resource = job.resource();
         ObjectNode bare =
                 JsonNodeFactory.instance.objectNode().putNull("labels").putNull("ownerReferences");

@@ -50,7 +50,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
 
     private static final Logger LOG = Logger.getLogger(JobReconciler.class);
     /** Of the reconcilers, so many may be busy with jobs that neither start nor stop. */
-    private static final int ROUTINE_LANES = 4;
+    private static final int ROUTINE_AT_ONCE = 4;
 
     private static final Pattern TOO_LARGE = Pattern.compile("(?i)too large|larger than max");
     private static final Duration SOON = Duration.ofMillis(250);
@@ -89,7 +89,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         this.trigger = trigger;
 
         this.clock = clock;
-        this.limiter = new StatusWriteLimiter(ROUTINE_LANES, id -> find(id) != null, trigger::enqueue);
+        this.limiter = new StatusWriteLimiter(ROUTINE_AT_ONCE, id -> find(id) != null, trigger::enqueue);
         this.meters = meters.of(NAME);
         this.meters.addToQueueDepth(limiter::deferred);
     }
@@ -106,7 +106,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         UpdateControl<BatchJob> control = UpdateControl.noUpdate();
         if (!sources.pending().hasPassed()) {
             if (job != null) {
-                // Those that were asked something have a line of their own, which is short.
+                // Those that were asked something have a queue of their own, which is short.
                 limiter.defer(isRoutine(job) ? ownerOf(job) : "", id);
             }
             return control;
@@ -191,7 +191,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         if (step == null) {
             if (read.isDeleted()) {
                 // It was deleted between getting its finalizer and its first status, and will never be numbered.
-                api.protect(read, false);
+                api.setFinalizer(read, false);
             }
             return Optional.empty();
         }
@@ -205,7 +205,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         if (read.workload().isPresent()) {
             workloads.beforeStoring(read, step, observed.workloadPods(), now);
         }
-        Job job = store(active ? api.protect(read, true) : read, step.status(), now);
+        Job job = store(active ? api.setFinalizer(read, true) : read, step.status(), now);
         sources.pending().settle(job, observed.proposals());
         step.events().forEach(event -> events.record(job.resource(), event, now));
         Optional<Instant> podsDue = alignPods(job, observed);
@@ -218,7 +218,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         } else if (!owed.isEmpty()) {
             sources.recorder().enqueueWhenRecorded(job);
         }
-        Optional<Instant> expiry = active || !owed.isEmpty() ? Optional.empty() : expire(api.protect(job, false), now);
+        Optional<Instant> expiry = active || !owed.isEmpty() ? Optional.empty() : expire(api.setFinalizer(job, false), now);
         return Stream.of(step.wakeAt(), expiry, podsDue, sources.programs().nextDeadline(job, now))
                 .flatMap(Optional::stream)
                 .min(Instant::compareTo);
@@ -242,7 +242,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         try {
             return api.storeStatus(job, status);
         } catch (KubernetesClientException e) {
-            if (isTooLarge(e) && job.isActive() && api.shed(job)) {
+            if (isTooLarge(e) && job.isActive() && api.stripMetadata(job)) {
                 events.record(
                         job.resource(),
                         new JobEvent(

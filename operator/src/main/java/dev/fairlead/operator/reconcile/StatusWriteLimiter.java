@@ -16,28 +16,28 @@ import java.util.function.Predicate;
  * anyone else waiting for a job number either.
  */
 final class StatusWriteLimiter {
-    private final int lanes;
+    private final int atOnce;
     private final Predicate<ResourceID> exists;
     private final Consumer<ResourceID> call;
     private final Set<ResourceID> admitted = new HashSet<>();
     private final LinkedHashMap<String, LinkedHashSet<ResourceID>> waiting = new LinkedHashMap<>();
 
     /** Lets in so many jobs at a time, and calls one that was turned away when its turn has come. */
-    StatusWriteLimiter(int lanes, Predicate<ResourceID> exists, Consumer<ResourceID> call) {
-        this.lanes = lanes;
+    StatusWriteLimiter(int atOnce, Predicate<ResourceID> exists, Consumer<ResourceID> call) {
+        this.atOnce = atOnce;
         this.exists = exists;
         this.call = call;
     }
 
     synchronized boolean admit(String owner, ResourceID job) {
-        if (admitted.contains(job) || (admitted.size() < lanes && admitted.add(job))) {
+        if (admitted.contains(job) || (admitted.size() < atOnce && admitted.add(job))) {
             return true;
         }
         defer(owner, job);
         return false;
     }
 
-    /** Puts the job in line, though a lane may be free. */
+    /** Puts the job in the queue, though there may be room for it now. */
     synchronized void defer(String owner, ResourceID job) {
         waiting.computeIfAbsent(owner, _ -> new LinkedHashSet<>()).add(job);
     }
@@ -55,12 +55,12 @@ final class StatusWriteLimiter {
     }
 
     void callNext() {
-        fillLanes().forEach(call);
+        admitWaiting().forEach(call);
     }
 
-    private synchronized List<ResourceID> fillLanes() {
+    private synchronized List<ResourceID> admitWaiting() {
         List<ResourceID> called = new ArrayList<>();
-        while (admitted.size() < lanes && !waiting.isEmpty()) {
+        while (admitted.size() < atOnce && !waiting.isEmpty()) {
             var line = waiting.pollFirstEntry();
             ResourceID next = line.getValue().removeFirst();
             if (!line.getValue().isEmpty()) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A value as gzipped JSON: in format 1 inside a ConfigMap, and in format 2, which only a value too large for that
  * gets, in the {@link DocumentParts} that the ConfigMap names.
  *
- * <p>Loading signs the ConfigMap, and a save needs the signature to be there still. So once a new leader has loaded
- * the value, a former one that wakes from a pause cannot overwrite it.
+ * <p>Loading writes a fencing token into the ConfigMap, and a save needs that token to be there still. So once a new
+ * leader has loaded the value, a former one that wakes from a pause cannot overwrite it.
  */
 final class ConfigMapDocument<T> implements Document<T> {
     private static final Logger LOG = Logger.getLogger(ConfigMapDocument.class);
@@ -27,7 +27,7 @@ final class ConfigMapDocument<T> implements Document<T> {
     private static final String REVISION = "revision";
     private static final String PAYLOAD = "value.json.gz";
 
-    /** Tells a value that has gone missing from a ConfigMap that has only been signed so far. */
+    /** Tells a value that has gone missing from a ConfigMap that has only had a fencing token so far. */
     private static final String SAVED = "saved";
 
     private final ConfigMapApi api;
@@ -36,7 +36,7 @@ final class ConfigMapDocument<T> implements Document<T> {
     private final DocumentParts parts;
     private final DamagedDocuments damaged;
     private final DocumentMeters meters;
-    private final String signature = UUID.randomUUID().toString();
+    private final String fencingToken = UUID.randomUUID().toString();
     private boolean lastSaveFailed;
 
     /** The value that was last loaded or saved. */
@@ -64,10 +64,10 @@ final class ConfigMapDocument<T> implements Document<T> {
                 api.get(name).orElseGet(() -> emptied(ConfigMapApi.blank(name)).build());
         refuseLaterFormat(found);
         // First, so that the parts stay as they are while they are read.
-        ConfigMap signed =
-                api.put(new ConfigMapBuilder(found).addToData(WRITER, signature).build());
+        ConfigMap fenced =
+                api.put(new ConfigMapBuilder(found).addToData(WRITER, fencingToken).build());
         try {
-            Optional<byte[]> bytes = payload(signed);
+            Optional<byte[]> bytes = payload(fenced);
             Optional<T> value =
                     bytes.isEmpty() ? Optional.empty() : Optional.of(DocumentCodec.decode(bytes.get(), type));
             meters.record(bytes.map(all -> all.length).orElse(0), () -> {});
@@ -75,7 +75,7 @@ final class ConfigMapDocument<T> implements Document<T> {
             return value;
         } catch (IOException unreadable) {
             damaged.keep(found, parts.all(), String.valueOf(unreadable.getMessage()));
-            meters.record(0, () -> api.put(emptied(signed).build()));
+            meters.record(0, () -> api.put(emptied(fenced).build()));
             return Optional.empty();
         }
     }
@@ -96,9 +96,9 @@ final class ConfigMapDocument<T> implements Document<T> {
     private boolean isMissing() {
         ConfigMap stored = api.get(name).orElse(null);
         try {
-            // One that another has signed is theirs, which the next save finds out.
+            // One with another fencing token has been taken over, which the next save finds out.
             return stored == null
-                    || (signature.equals(stored.getData().get(WRITER))
+                    || (fencingToken.equals(stored.getData().get(WRITER))
                             && payload(stored).isEmpty());
         } catch (IOException lacksAPart) {
             return true;
@@ -156,7 +156,7 @@ final class ConfigMapDocument<T> implements Document<T> {
     private ConfigMap ours() {
         ConfigMap stored =
                 api.get(name).orElseGet(() -> emptied(ConfigMapApi.blank(name)).build());
-        if (!signature.equals(stored.getData().get(WRITER))) {
+        if (!fencingToken.equals(stored.getData().get(WRITER))) {
             throw new SupersededException(this + " has been taken over or replaced since this operator read it");
         }
         return stored;
@@ -164,7 +164,7 @@ final class ConfigMapDocument<T> implements Document<T> {
 
     private ConfigMapBuilder emptied(ConfigMap stored) {
         return new ConfigMapBuilder(stored)
-                .withData(new HashMap<>(Map.of(FORMAT, WHOLE, WRITER, signature)))
+                .withData(new HashMap<>(Map.of(FORMAT, WHOLE, WRITER, fencingToken)))
                 .withBinaryData(new HashMap<>());
     }
 

@@ -22,14 +22,14 @@ import java.util.Set;
 /**
  * Charges attempts to the ledger, on the scheduling thread.
  *
- * <p>An attempt that has ended is charged in full at once. Running ones are charged up to a common mark that trails
+ * <p>An attempt that has ended is charged in full at once. Running ones are charged up to a common cut-off that trails
  * the clock, because the kubelet reports a start or an end some seconds late. An end that is reported later still
  * brings a refund.
  */
 public final class Accountant {
-    private static final long TRAIL_SECONDS = 10;
+    private static final long LAG_SECONDS = 10;
     private static final long LONGEST_HOLD_SECONDS = 3600;
-    private static final long STRIDE_SECONDS = 2;
+    private static final long LEAST_ADVANCE_SECONDS = 2;
 
     private interface Booking {
         void enter(Policy policy, Payer payer, Price price, Tres held, Instant from, Instant to);
@@ -56,7 +56,7 @@ public final class Accountant {
     }
 
     /** Adds what has not been added before. The record of that outlives the Account, which may be applied again. */
-    public void bringIn(Policy policy, Map<Association, Long> usageElsewhere, Instant now) {
+    public void importUsage(Policy policy, Map<Association, Long> usageElsewhere, Instant now) {
         Map<String, Long> after = new HashMap<>(imported);
         usageElsewhere.forEach((association, seconds) -> {
             long more = seconds - requireNonNullElse(after.put(association.toString(), seconds), 0L);
@@ -69,7 +69,7 @@ public final class Accountant {
     }
 
     /** Likewise for what was spent of budgets, resource by resource. */
-    public void bringIn(Policy policy, Usage elsewhere, Instant now) {
+    public void importUsage(Policy policy, Usage elsewhere, Instant now) {
         Map<String, Long> after = new HashMap<>(imported);
         Usage more = new Usage(
                 now, notYetAdded(elsewhere.byAssociation(), "", after), notYetAdded(elsewhere.byQos(), "QOS ", after));
@@ -99,20 +99,20 @@ public final class Accountant {
      * @param current false until the pods of the attempts that ran before a restart have been looked at
      */
     public Usage charge(Policy policy, List<Run> runs, boolean current, Instant now) {
-        long mark = current ? nextMark(runs, now) : chargedUntil;
+        long cutOff = current ? nextCutOff(runs, now) : chargedUntil;
         boolean changed = hasImported;
         hasImported = false;
-        if (mark > chargedUntil) {
+        if (cutOff > chargedUntil) {
             // Those of jobs that were removed by force would stay for ever.
             running.retainAll(runs.stream()
                     .map(run -> Checkpoint.key(run.jobUid(), run.attempt()))
                     .collect(toSet()));
         }
         for (Run run : runs) {
-            changed |= charge(policy, run, mark);
+            changed |= charge(policy, run, cutOff);
         }
-        chargedUntil = mark;
-        settled.values().removeIf(end -> end <= mark);
+        chargedUntil = cutOff;
+        settled.values().removeIf(end -> end <= cutOff);
         if (changed || now.isAfter(usage.asOf().plusSeconds(60))) {
             usage = ledger.usage(policy, now);
         }
@@ -121,35 +121,35 @@ public final class Accountant {
             Set<String> open = Set.copyOf(running);
             Map<String, Long> included = Map.copyOf(settled);
             Map<String, Long> brought = imported;
-            checkpoints.offer(() -> Checkpoint.of(mark, open, included, amounts, brought));
+            checkpoints.offer(() -> Checkpoint.of(cutOff, open, included, amounts, brought));
         }
         return usage;
     }
 
-    /** The mark waits, within reason, for an attempt that is starting, whose start may be reported at any time. */
-    private long nextMark(List<Run> runs, Instant now) {
-        long mark = now.getEpochSecond() - TRAIL_SECONDS;
+    /** The cut-off waits, within reason, for an attempt that is starting, whose start may be reported at any time. */
+    private long nextCutOff(List<Run> runs, Instant now) {
+        long cutOff = now.getEpochSecond() - LAG_SECONDS;
         for (Run run : runs) {
             if (run.isActive() && run.attempt().start().isEmpty()) {
-                mark = Math.min(
-                        mark,
+                cutOff = Math.min(
+                        cutOff,
                         Math.max(
                                 run.attempt().assignment().time().getEpochSecond(),
                                 now.getEpochSecond() - LONGEST_HOLD_SECONDS));
             }
         }
-        return mark < chargedUntil + STRIDE_SECONDS ? chargedUntil : mark;
+        return cutOff < chargedUntil + LEAST_ADVANCE_SECONDS ? chargedUntil : cutOff;
     }
 
-    private boolean charge(Policy policy, Run run, long mark) {
+    private boolean charge(Policy policy, Run run, long cutOff) {
         Instant start = run.attempt().start().orElse(null);
         Instant end = run.attempt().end().orElse(null);
-        if (start == null || (end == null && mark == chargedUntil)) {
+        if (start == null || (end == null && cutOff == chargedUntil)) {
             return false;
         }
         String key = Checkpoint.key(run.jobUid(), run.attempt());
         long from = Math.max(start.getEpochSecond(), chargedUntil);
-        long to = end == null ? mark : end.getEpochSecond();
+        long to = end == null ? cutOff : end.getEpochSecond();
         boolean wasRunning = end != null && running.remove(key);
         if (wasRunning && to <= chargedUntil) {
             enter(ledger::refund, policy, run, to, chargedUntil);
@@ -177,7 +177,7 @@ public final class Accountant {
                 Instant.ofEpochSecond(to));
     }
 
-    /** An attempt whose end was reported after the mark had passed it adds nothing, yet waits for a checkpoint. */
+    /** An attempt whose end was reported after the cut-off had passed it adds nothing, yet waits for a checkpoint. */
     private boolean isAheadOfStore(List<Run> runs) {
         Checkpoint stored = checkpoints.stored();
         return runs.stream().anyMatch(run -> !run.isActive() && !stored.covers(run.jobUid(), run.attempt()));

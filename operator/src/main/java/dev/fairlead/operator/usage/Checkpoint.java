@@ -112,7 +112,7 @@ public record Checkpoint(
                 || (!running.contains(key) && ended.end().getEpochSecond() <= chargedUntil);
     }
 
-    /** Whether the attempt ended before the mark. If it is covered then, it is by every later checkpoint. */
+    /** Whether the attempt ended before the cut-off. If it is covered then, it is by every later checkpoint. */
     public boolean isPast(Attempt attempt) {
         return attempt.state() instanceof Attempt.Ended ended && ended.end().getEpochSecond() < chargedUntil;
     }
@@ -124,7 +124,7 @@ public record Checkpoint(
         }
         Ledger ledger = new Ledger(usage());
         Set<String> open = new HashSet<>(running);
-        Instant mark = Instant.ofEpochSecond(chargedUntil);
+        Instant cutOff = Instant.ofEpochSecond(chargedUntil);
         for (Job job : jobs) {
             for (Attempt attempt : job.attempts()) {
                 String key = key(job.uid(), attempt);
@@ -139,9 +139,9 @@ public record Checkpoint(
                         given.price(), () -> Price.of(policy, payer, given.partition(), held));
                 Instant end = attempt.end().orElse(now);
                 // At most one of these two spans is not empty.
-                ledger.charge(policy, payer, price, held, start.isAfter(mark) ? start : mark, end);
+                ledger.charge(policy, payer, price, held, start.isAfter(cutOff) ? start : cutOff, end);
                 if (open.remove(key)) {
-                    ledger.refund(policy, payer, price, held, end, mark);
+                    ledger.refund(policy, payer, price, held, end, cutOff);
                 }
             }
         }

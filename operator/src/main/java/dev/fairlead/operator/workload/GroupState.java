@@ -27,7 +27,7 @@ final class GroupState {
     volatile @Nullable NotQueuedException problem;
 
     /** Before this, nothing is written for a group that is incomplete. */
-    Instant patientUntil;
+    Instant formingUntil;
 
     /** That of a stand-in which has been sent, and which the watch has yet to report. */
     @Nullable
@@ -38,7 +38,7 @@ final class GroupState {
     private Duration backoff = FIRST_BACKOFF;
 
     GroupState(Instant now) {
-        patientUntil = now.plus(FORMING);
+        formingUntil = now.plus(FORMING);
     }
 
     /** Whether these pods or their stand-in have changed since the last look, or the next look is due. */

@@ -84,7 +84,7 @@ final class StandInReconciler {
         if (workloads.standInOf(key).isEmpty()) {
             state.sentName = name;
             api.create(key.namespace(), name, wanted.get());
-            state.patientUntil = now.plus(GroupState.FORMING);
+            state.formingUntil = now.plus(GroupState.FORMING);
         }
         state.lookAgainAt(now.plus(WATCH_LAG));
     }
@@ -119,7 +119,7 @@ final class StandInReconciler {
             }
         } else if (!wanted.equals(stored)) {
             var _ = api.update(job, wanted);
-            state.patientUntil = now.plus(GroupState.FORMING);
+            state.formingUntil = now.plus(GroupState.FORMING);
         }
     }
 
@@ -128,12 +128,12 @@ final class StandInReconciler {
     }
 
     private static boolean isForming(GroupState state, Instant now) {
-        if (!now.isBefore(state.patientUntil)) {
+        if (!now.isBefore(state.formingUntil)) {
             return false;
         }
         // An owner's status can be a moment behind its pods, and nothing tells when it catches up.
         state.backOff(now);
-        state.lookAgainAt(state.patientUntil);
+        state.lookAgainAt(state.formingUntil);
         return true;
     }
 }

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Times are seconds. The checkpoint's mark is at 100, by when it has 1000 CPU-seconds, and the backup is made at 160. */
+/** Times are seconds. The checkpoint's cut-off is at 100, by when it has 1000 CPU-seconds, and the backup is made at 160. */
 class OmittedJobsTest {
     private static final Instant ZERO = Instant.parse("2030-01-01T00:00:00Z");
     private static final String WORKLOAD =

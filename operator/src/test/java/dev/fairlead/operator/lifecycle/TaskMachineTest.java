@@ -30,7 +30,7 @@ class TaskMachineTest {
             EVICTED              .           >PENDING        >PENDING/>PREEMPTED  .           .         .
             NODE_FAILED          .           >PENDING        >PENDING/>NODE_FAIL  .           .         .
             REFUSED              .           >PENDING        >PENDING/>NODE_FAIL  .           .         .
-            REPRIEVED            .           .               .                    Starting    .         .
+            REFUSAL_WITHDRAWN    .           .               .                    Starting    .         .
             STOPPED              .           .               .                    Waiting     =TIMEOUT  .
             """;
 

@@ -108,7 +108,7 @@ class AccountantTest {
             var accountant = new Accountant(checkpoints);
             for (int edition = 0; edition < 2; edition++) {
                 Instant now = ZERO.plusSeconds(1000L * (2 * restart + edition));
-                accountant.bringIn(POLICY, Map.of(PAYER.association(), 500L), now);
+                accountant.importUsage(POLICY, Map.of(PAYER.association(), 500L), now);
                 usage = accountant.charge(POLICY, List.of(), true, now);
                 checkpoints.saveIfDue(now);
             }
@@ -129,7 +129,7 @@ class AccountantTest {
             Tres spent = Tres.of("cpu", seconds);
             now = now.plusSeconds(1000);
 
-            accountant.bringIn(POLICY, new Usage(now, Map.of(PAYER.association(), spent), Map.of("award", spent)), now);
+            accountant.importUsage(POLICY, new Usage(now, Map.of(PAYER.association(), spent), Map.of("award", spent)), now);
             Usage usage = accountant.charge(POLICY, List.of(), true, now);
             checkpoints.saveIfDue(now);
 
