@@ -159,7 +159,7 @@ final class Leader {
     }
 
     boolean isScheduling() {
-        return wiring.pending.hasPassed();
+        return wiring.pending.isAfterFirstPass();
     }
 
     boolean hasStalled() {

@@ -22,7 +22,7 @@ final class LiveRoutes implements LiveServer.Routes {
 
     @Override
     public Object answer(String path, String query) {
-        if (!wiring.pending.hasPassed()) {
+        if (!wiring.pending.isAfterFirstPass()) {
             throw new NotReadyException("the operator is starting");
         }
         Moment moment = wiring.moment();

@@ -226,8 +226,8 @@ final class OperatorWiring {
     void pass(Instant now) {
         long began = System.nanoTime();
         loop.pass(now);
-        if (pending.hasPassed()) {
-            statistics.passed(loop.result().snapshot(), began);
+        if (pending.isAfterFirstPass()) {
+            statistics.recordPass(loop.result().snapshot(), began);
         }
         jobs.resume();
     }
@@ -238,7 +238,7 @@ final class OperatorWiring {
     }
 
     void runHealthChecks() {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             healthChecks.run(loop.result());
         }
     }
@@ -248,13 +248,13 @@ final class OperatorWiring {
     }
 
     void sendPodEvents(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             podEvents.send(now);
         }
     }
 
     void sendMail() {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             mailer.sendDue();
         }
     }
@@ -266,21 +266,21 @@ final class OperatorWiring {
     }
 
     void reviewFailingNodes(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             PassResult latest = loop.result();
             failingNodes.review(latest.snapshot().nodes(), latest.rules().failingNodes(), now);
         }
     }
 
     void reviewCardUse(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             PassResult latest = loop.result();
             cardUse.review(latest.rules(), latest.snapshot().nodes().size(), now);
         }
     }
 
     void setGauges() {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             meters.observe(cache.jobs().readable(), loop.result().snapshot());
         }
     }
@@ -299,7 +299,7 @@ final class OperatorWiring {
     }
 
     void recordHistory(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             recorder.flush(loop.result().rules().policy(), now);
             capacities.record(loop.result().snapshot(), now);
         }

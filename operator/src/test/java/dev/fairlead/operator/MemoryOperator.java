@@ -115,7 +115,7 @@ final class MemoryOperator {
     /** A second's work. Threads may be left in the middle of theirs, so the last call is followed by {@link #kill}. */
     void work() {
         for (int step = 0; step < 16; step++) {
-            switch (wiring.pending.hasPassed() || random.nextInt(3) == 0 ? random.nextInt(14) : 0) {
+            switch (wiring.pending.isAfterFirstPass() || random.nextInt(3) == 0 ? random.nextInt(14) : 0) {
                 case 0, 1 -> threads.start("scheduling", () -> wiring.pass(clock.instant()));
                 case 2 -> threads.start("planning", wiring.planner::plan);
                 case 3 -> threads.start("housekeeping", () -> wiring.housekeeping.run(clock.instant()));

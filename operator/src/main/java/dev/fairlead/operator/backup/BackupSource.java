@@ -39,7 +39,7 @@ public final class BackupSource {
     /** The stored checkpoint will do, since what it lacks is in the statuses of the jobs that were listed before it. */
     public Object state(Policy policy, Instant now) {
         OmittedJobs omitted = OmittedJobs.among(jobs.readable(), policy, now);
-        return new State(
+        return new BackupState(
                 now.getEpochSecond(),
                 numbers.reserved(),
                 omitted.addedTo(checkpoints.stored()),

@@ -133,12 +133,12 @@ public final class RestoreReceiver {
                 return JSON.writeValueAsString(
                         archive.lastAttempts(List.of(DocumentCodec.decode(bytes, String[].class))));
             }
-            case STATE -> store(DocumentCodec.decode(bytes, State.class));
+            case STATE -> store(DocumentCodec.decode(bytes, BackupState.class));
         }
         return "";
     }
 
-    private void store(State state) {
+    private void store(BackupState state) {
         raiseNumbers(state.numbers().next());
         replace(StateKind.USAGE, Checkpoint.class, _ -> state.usage());
         replace(StateKind.ENDED_JOBS, EndedJobs.Entries.class, _ -> state.endedJobs());

@@ -75,32 +75,32 @@ record CheckPod(ProgramPod program) {
     }
 
     /** Empty while it may yet pass, and if someone has deleted it. A node that is not ready reports nothing. */
-    Optional<Result> result(boolean nodeIsReady, Instant now) {
+    Optional<CheckResult> result(boolean nodeIsReady, Instant now) {
         if (pod().isMarkedForDeletion()) {
             return Optional.empty();
         }
         boolean overdue =
                 program.missedItsStart(now) || now.isAfter(program.deadline().plus(OVERDUE));
         if (!program.hasStopped() && !(nodeIsReady && overdue)) {
-            return program.obstacle().map(Result.NotStarted::new);
+            return program.obstacle().map(CheckResult.NotStarted::new);
         }
         return switch (program.outcome(now)) {
             case ProgramPod.Running _ -> Optional.empty();
-            case ProgramPod.Passed _ -> Optional.of(new Result.Passed());
-            case ProgramPod.Interrupted(String reason) -> Optional.of(new Result.NotStarted(reason));
+            case ProgramPod.Passed _ -> Optional.of(new CheckResult.Passed());
+            case ProgramPod.Interrupted(String reason) -> Optional.of(new CheckResult.NotStarted(reason));
             case ProgramPod.Failed(String reason) -> Optional.of(failure(reason, now));
         };
     }
 
-    private Result failure(String reason, Instant now) {
+    private CheckResult failure(String reason, Instant now) {
         if (hadStartError()) {
-            return new Result.NotStarted(reason);
+            return new CheckResult.NotStarted(reason);
         }
         if (program.startedTooLate(now)) {
-            return new Result.NotStarted("its container did not start within half of its timeout of "
+            return new CheckResult.NotStarted("its container did not start within half of its timeout of "
                     + program.timeout().toSeconds() + " s");
         }
-        return new Result.Failed(reason);
+        return new CheckResult.Failed(reason);
     }
 
     /** The runtime could not run its command. */

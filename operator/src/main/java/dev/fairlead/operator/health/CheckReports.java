@@ -76,9 +76,9 @@ public final class CheckReports {
         return Optional.of(StatusCondition.of(HealthCheck.BLOCKED, true, "CannotStart", message, now));
     }
 
-    void note(String owner, String node, Result result, Instant now) {
-        String cause = result instanceof Result.NotStarted(String reason) ? reason : null;
-        (cause != null ? notStarted : result instanceof Result.Passed ? passed : failed).increment();
+    void note(String owner, String node, CheckResult result, Instant now) {
+        String cause = result instanceof CheckResult.NotStarted(String reason) ? reason : null;
+        (cause != null ? notStarted : result instanceof CheckResult.Passed ? passed : failed).increment();
         boolean isFirst;
         boolean wasBlocked;
         synchronized (this) {

@@ -34,7 +34,7 @@ final class CheckResults {
     private final String node;
 
     /** By owner, the latest run that passed or failed. */
-    private final Map<String, Result> verdicts = new HashMap<>();
+    private final Map<String, CheckResult> verdicts = new HashMap<>();
 
     /** By owner, the pod whose timeout beside jobs was let pass, until the check next passes. */
     private final Map<String, String> excused = new HashMap<>();
@@ -59,16 +59,16 @@ final class CheckResults {
         Map<String, CheckPod> failed = new HashMap<>();
         List<CheckPod> spent = new ArrayList<>();
         for (CheckPod pod : pods) {
-            Optional<Result> result = pod.result(nodeIsReady, now);
+            Optional<CheckResult> result = pod.result(nodeIsReady, now);
             if (!owners.contains(pod.owner())
-                    || (result.orElse(null) instanceof Result.Failed && excuse(pod, hasJobs, now))) {
+                    || (result.orElse(null) instanceof CheckResult.Failed && excuse(pod, hasJobs, now))) {
                 spent.add(pod);
             } else if (result.isPresent() && !deleted.contains(pod.name())) {
                 actOn(pod, result.get(), now);
-                if (!(result.get() instanceof Result.NotStarted)) {
+                if (!(result.get() instanceof CheckResult.NotStarted)) {
                     Optional.ofNullable(failed.remove(pod.owner())).ifPresent(spent::add);
                 }
-                if (result.get() instanceof Result.Failed) {
+                if (result.get() instanceof CheckResult.Failed) {
                     failed.put(pod.owner(), pod);
                 } else {
                     spent.add(pod);
@@ -80,7 +80,7 @@ final class CheckResults {
     }
 
     void notStarted(String owner, String reason, Instant now) {
-        shared.reports.note(owner, node, new Result.NotStarted(ProgramPod.lastLine(reason)), now);
+        shared.reports.note(owner, node, new CheckResult.NotStarted(ProgramPod.lastLine(reason)), now);
     }
 
     /** A check requests no CPU, so busy jobs can starve it. Tells whether this is its first timeout beside them. */
@@ -97,22 +97,22 @@ final class CheckResults {
         return pod.name().equals(excused.get(pod.owner()));
     }
 
-    private void actOn(CheckPod pod, Result result, Instant now) {
+    private void actOn(CheckPod pod, CheckResult result, Instant now) {
         if (handled.contains(pod.name())) {
             return;
         }
-        if (result instanceof Result.NotStarted(String reason)) {
+        if (result instanceof CheckResult.NotStarted(String reason)) {
             String cause =
                     pod.program().startedTooLate(now) ? pod.program().causeOfDelay(shared.server::warningsAbout) : "";
             notStarted(pod.owner(), reason + cause, now);
         } else {
             verdicts.put(pod.owner(), result);
-            if (result instanceof Result.Passed) {
+            if (result instanceof CheckResult.Passed) {
                 excused.remove(pod.owner());
             }
             // An administrator may have resumed the node since an earlier leader drained it for this pod.
             if (!pod.isKept()) {
-                if (result instanceof Result.Failed failure) {
+                if (result instanceof CheckResult.Failed failure) {
                     shared.drains.drain(node, CAUSE, reason(pod.owner(), failure));
                     keep(pod);
                 }
@@ -141,11 +141,11 @@ final class CheckResults {
         Matcher named = REASON.matcher(drain.get().reason());
         if (named.lookingAt()
                 && owners.contains(named.group(1))
-                && !(verdicts.get(named.group(1)) instanceof Result.Passed)) {
+                && !(verdicts.get(named.group(1)) instanceof CheckResult.Passed)) {
             return;
         }
-        for (Map.Entry<String, Result> verdict : verdicts.entrySet()) {
-            if (verdict.getValue() instanceof Result.Failed failure) {
+        for (Map.Entry<String, CheckResult> verdict : verdicts.entrySet()) {
+            if (verdict.getValue() instanceof CheckResult.Failed failure) {
                 shared.drains.changeReason(node, CAUSE, reason(verdict.getKey(), failure));
                 return;
             }
@@ -153,7 +153,7 @@ final class CheckResults {
         shared.drains.resume(node, CAUSE);
     }
 
-    private static String reason(String owner, Result.Failed failure) {
+    private static String reason(String owner, CheckResult.Failed failure) {
         return "health check of " + owner + " failed: " + failure.reason();
     }
 

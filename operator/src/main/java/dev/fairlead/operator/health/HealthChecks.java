@@ -50,12 +50,12 @@ public final class HealthChecks {
     }
 
     public void run(PassResult pass) {
-        List<HasMetadata> owners = Checks.ownersAmong(cache.policyObjects());
+        List<HasMetadata> owners = DeclaredChecks.ownersAmong(cache.policyObjects());
         // A partition's nodes come from the pass, and one that seemed to have none would return those that it drained.
         if (!owners.stream().allMatch(pass::reflects)) {
             return;
         }
-        Map<String, List<Check>> checks = checksByNode(new Checks(owners, pass.rules()));
+        Map<String, List<Check>> checks = checksByNode(new DeclaredChecks(owners, pass.rules()));
         forResults
                 .reports()
                 .retain(
@@ -84,7 +84,7 @@ public final class HealthChecks {
     }
 
     /** The nodes that have a check, or are drained for one. */
-    private Map<String, List<Check>> checksByNode(Checks all) {
+    private Map<String, List<Check>> checksByNode(DeclaredChecks all) {
         Map<String, List<Check>> byNode = new HashMap<>();
         for (var node : cache.nodes().all()) {
             String name = node.getMetadata().getName();

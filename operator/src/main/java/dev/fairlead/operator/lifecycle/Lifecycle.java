@@ -58,7 +58,7 @@ public final class Lifecycle {
     private final Observation observed;
     private final StatusDraft draft;
     private final PrologAndEpilog programs;
-    private final Optional<StandIn> standIn;
+    private final Optional<StandInStep> standIn;
     private final BatchJobStatus status;
     private final @Nullable WaitStatus waitStatus;
     private final List<Instant> deadlines = new ArrayList<>();
@@ -68,7 +68,7 @@ public final class Lifecycle {
         this.observed = observed;
         this.draft = new StatusDraft(job, observed.now());
         this.programs = new PrologAndEpilog(draft, observed);
-        this.standIn = job.workload().map(workload -> new StandIn(workload, draft, observed));
+        this.standIn = job.workload().map(workload -> new StandInStep(workload, draft, observed));
         this.status = draft.status;
         this.waitStatus = observed.waitStatus().orElse(null);
     }
@@ -101,7 +101,7 @@ public final class Lifecycle {
         draft.activeAttempts().forEach(programs::watchPrologs);
         // Pods come before requests, so that a job which has ended by itself is not called cancelled.
         draft.activeAttempts().forEach(this::watchPods);
-        standIn.ifPresent(StandIn::forgetRefusalOnceAdmitted);
+        standIn.ifPresent(StandInStep::forgetRefusalOnceAdmitted);
         carryOutRequests();
         draft.activeAttempts().forEach(this::followCardVerdict);
         spec.checkDeadline();
@@ -109,7 +109,7 @@ public final class Lifecycle {
         draft.tasks().attempts().forEach(programs::watchEpilogs);
         draft.activeAttempts().forEach(this::endOnceStopped);
         acceptStarts();
-        standIn.flatMap(StandIn::watchAbsence).ifPresent(deadlines::add);
+        standIn.flatMap(StandInStep::watchAbsence).ifPresent(deadlines::add);
         draft.forget(attempt -> !attempt.programs().inEpilog() && observed.isAccountedFor(attempt));
         StatusSummary.write(draft, waitStatus, programs::describe);
         if (draft.tasks().attempts().stream()
@@ -125,7 +125,7 @@ public final class Lifecycle {
                 draft.tasks().attempts(),
                 draft.events,
                 programs.drains,
-                standIn.flatMap(StandIn::stoppedBy),
+                standIn.flatMap(StandInStep::stoppedBy),
                 Optional.ofNullable(draft.podToOpen),
                 deadlines.stream().filter(draft.now::isBefore).min(Instant::compareTo));
     }

@@ -66,7 +66,7 @@ final class ClusterGauges {
                         all.stream()
                                 .filter(job -> !job.isDeleted()
                                         && !job.tasks().waiting().isEmpty())
-                                .map(job -> new Wait(job.firstPartition().orElse(""), job.reason())),
+                                .map(job -> new WaitLabels(job.firstPartition().orElse(""), job.reason())),
                         wait -> wait.tags(snapshot)));
         set(cards, cardsByMode(snapshot));
         set(shares, byAccount(snapshot, Standing::normShares));
@@ -84,7 +84,7 @@ final class ClusterGauges {
                                 snapshot.fairShare().standing(account.name()).orElseThrow())));
     }
 
-    private record Wait(String partition, Reason reason) {
+    private record WaitLabels(String partition, Reason reason) {
         Tags tags(Snapshot snapshot) {
             return Tags.of(
                     "partition",
@@ -94,7 +94,7 @@ final class ClusterGauges {
         }
     }
 
-    private record CardUse(String type, boolean simulated, String mode) {
+    private record CardLabels(String type, boolean simulated, String mode) {
         Tags tags() {
             return Tags.of("type", type, "simulated", Boolean.toString(simulated), "mode", mode);
         }
@@ -108,17 +108,17 @@ final class ClusterGauges {
                         .forEach(card -> modes.put(
                                 List.of(share.node(), card.uuid()),
                                 GpuMode.valueOf(card.mode().name()).gres())));
-        List<CardUse> uses = new ArrayList<>();
+        List<CardLabels> uses = new ArrayList<>();
         for (Node node : snapshot.nodes()) {
             for (Card card : node.cards()) {
                 String unused = card.fault() == null && node.outage() == null ? "idle" : "unavailable";
-                uses.add(new CardUse(
+                uses.add(new CardLabels(
                         card.type(),
                         GpuCard.isSimulated(card.uuid()),
                         modes.getOrDefault(List.of(node.name(), card.uuid()), unused)));
             }
         }
-        return tally(uses.stream(), CardUse::tags);
+        return tally(uses.stream(), CardLabels::tags);
     }
 
     /** Tags are costly to make, so like is counted with like first. */

@@ -29,7 +29,7 @@ public final class PendingDecisions {
 
     private final Map<String, Instant> setAside = new ConcurrentHashMap<>();
     private final JobChanges changes;
-    private volatile boolean passed;
+    private volatile boolean afterFirstPass;
 
     public PendingDecisions(JobChanges changes) {
         this.changes = changes;
@@ -78,8 +78,8 @@ public final class PendingDecisions {
     }
 
     /** Until the first pass the cache is incomplete, and a job's node would seem to be gone. */
-    public boolean hasPassed() {
-        return passed;
+    public boolean isAfterFirstPass() {
+        return afterFirstPass;
     }
 
     /** Posts the wait status, and tells whether it would change the job's status. A planned start that moves does not. */
@@ -114,7 +114,7 @@ public final class PendingDecisions {
         setAside.remove(job);
     }
 
-    void passed() {
-        passed = true;
+    void noteFirstPass() {
+        afterFirstPass = true;
     }
 }

@@ -66,7 +66,7 @@ public final class SchedulerStatistics {
     }
 
     /** It began at this reading of {@link System#nanoTime}. */
-    public void passed(Snapshot snapshot, long began) {
+    public void recordPass(Snapshot snapshot, long began) {
         add(passes, snapshot, began);
     }
 

@@ -250,13 +250,13 @@ public final class SchedulingLoop {
     /** After the first pass every job is reconciled in its turn, so only those that hold something go ahead. */
     private void enqueueWrites(Set<Job> urgent, List<Run> owing) {
         Set<Job> jobs = new LinkedHashSet<>(urgent);
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             jobs.addAll(outdated);
         } else {
             owing.stream()
                     .filter(Run::isActive)
                     .forEach(run -> queue.find(run.jobUid()).map(QueuedJob::job).ifPresent(jobs::add));
-            pending.passed();
+            pending.noteFirstPass();
         }
         outdated.clear();
         jobs.forEach(listeners.job);

@@ -78,11 +78,11 @@ public final class FailingNodes {
             overLimit = Set.of();
             return;
         }
-        var comparison = new Comparison(attempts.all(), policy.failsWithin(), now);
-        drainCauses.forEach((node, why) -> withdrawIfRefuted(node, why, comparison, policy));
+        var weights = new FailureWeights(attempts.all(), policy.failsWithin(), now);
+        drainCauses.forEach((node, why) -> withdrawIfRefuted(node, why, weights, policy));
         Set<String> undrained = new HashSet<>();
         suspects.forEach((node, streak) -> {
-            Evidence evidence = comparison.weigh(streak);
+            Evidence evidence = weights.weigh(streak);
             // The jobs must have somewhere else to go, so the last node in service stays.
             if (evidence.weight() < policy.failures() || Collections.disjoint(evidence.worksOn(), inService)) {
                 return;
@@ -129,9 +129,9 @@ public final class FailingNodes {
     }
 
     /** Once the node is drained its jobs go elsewhere. If they fail there too, it was not the node. */
-    private void withdrawIfRefuted(String node, DrainCause why, Comparison comparison, FailingNodePolicy policy) {
-        if (comparison.weigh(why.failures).weight() < policy.failures() / 2.0
-                && why.failures.stream().anyMatch(failure -> comparison.hasRecurredElsewhere(failure, why.time))) {
+    private void withdrawIfRefuted(String node, DrainCause why, FailureWeights weights, FailingNodePolicy policy) {
+        if (weights.weigh(why.failures).weight() < policy.failures() / 2.0
+                && why.failures.stream().anyMatch(failure -> weights.hasRecurredElsewhere(failure, why.time))) {
             write(node, () -> drains.resume(node, JOB_FAILURES, "The jobs that failed here fail on other nodes too."));
         }
     }

@@ -104,7 +104,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         ResourceID id = ResourceID.fromResource(seen);
         BatchJob job = find(id);
         UpdateControl<BatchJob> control = UpdateControl.noUpdate();
-        if (!sources.pending().hasPassed()) {
+        if (!sources.pending().isAfterFirstPass()) {
             if (job != null) {
                 // Those that were asked something have a queue of their own, which is short.
                 limiter.defer(isRoutine(job) ? ownerOf(job) : "", id);

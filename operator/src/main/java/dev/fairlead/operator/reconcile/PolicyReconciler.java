@@ -67,7 +67,7 @@ public final class PolicyReconciler<R extends CustomResource<?, S>, S extends Re
 
     @Override
     public UpdateControl<R> reconcile(R object, Context<R> context) {
-        PassResult current = pending.hasPassed() ? result.get() : null;
+        PassResult current = pending.isAfterFirstPass() ? result.get() : null;
         if (current == null || !current.reflects(object)) {
             return UpdateControl.<R>noUpdate().rescheduleAfter(Duration.ofSeconds(1));
         }

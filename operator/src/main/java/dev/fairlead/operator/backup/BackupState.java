@@ -11,8 +11,8 @@ import java.util.stream.Stream;
  *
  * @param now when they were taken, in seconds of the Unix epoch
  */
-record State(long now, JobNumbers.Reserved numbers, Checkpoint usage, EndedJobs.Entries endedJobs) {
-    State {
+record BackupState(long now, JobNumbers.Reserved numbers, Checkpoint usage, EndedJobs.Entries endedJobs) {
+    BackupState {
         Stream.of(numbers, usage, endedJobs).forEach(Objects::requireNonNull);
     }
 }

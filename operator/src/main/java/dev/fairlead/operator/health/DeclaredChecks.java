@@ -18,14 +18,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The health checks of one version of the policy, and which nodes each is for. */
-final class Checks {
+final class DeclaredChecks {
     private record OfPartition(Check check, NodeSet nodes) {}
 
     private final List<NodeProfile> profiles = new ArrayList<>();
     private final IdentityHashMap<HealthCheck, Check> ofProfiles = new IdentityHashMap<>();
     private final List<OfPartition> ofPartitions = new ArrayList<>();
 
-    Checks(List<HasMetadata> owners, Rulebook rules) {
+    DeclaredChecks(List<HasMetadata> owners, Rulebook rules) {
         for (HasMetadata owner : owners) {
             Check check = Check.of(owner, Objects.requireNonNull(specOf(owner)));
             if (owner instanceof NodeProfile profile) {

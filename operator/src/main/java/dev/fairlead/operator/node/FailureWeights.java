@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * <p>An owner none of whose failures has a weight adds at most a half, by the same formula over all the jobs of the
  * partition. That finds the node on which everybody's different jobs fail.
  */
-final class Comparison {
+final class FailureWeights {
     private static final double MOST_FOR_UNLIKE_JOBS = 0.5;
 
     private record Like(Work work, Instant submitted, Duration time) {}
@@ -61,7 +61,7 @@ final class Comparison {
     private final Map<Like, Tally> ofLike = new HashMap<>();
     private final Map<Unlike, Tally> ofUnlike = new HashMap<>();
 
-    Comparison(List<NodeAttempt> all, Duration failsWithin, Instant now) {
+    FailureWeights(List<NodeAttempt> all, Duration failsWithin, Instant now) {
         this.byWork = all.stream().collect(groupingBy(each -> each.origin().work()));
         this.bySetting =
                 all.stream().collect(groupingBy(each -> each.origin().work().setting()));

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The part of a job's step that only the stand-in of a workload has. */
-final class StandIn {
+final class StandInStep {
     /** For a controller to replace a waiting pod. */
     private static final Duration REPLACEMENT_WAIT = Duration.ofSeconds(15);
 
@@ -25,7 +25,7 @@ final class StandIn {
     private final StatusDraft draft;
     private final Observation observed;
 
-    StandIn(WorkloadSpec workload, StatusDraft draft, Observation observed) {
+    StandInStep(WorkloadSpec workload, StatusDraft draft, Observation observed) {
         this.workload = workload;
         this.draft = draft;
         this.observed = observed;
