@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** The chart's last hook, when no operator is left: takes away its finalizers, its grants, its taint and what it asked of an autoscaler. */
+/**
+ * The chart's last hook, which runs when no operator is left. It removes the operator's finalizers, its grants, its taint
+ * and what it asked of an autoscaler.
+ */
 final class Uninstall {
     private static final Logger LOG = Logger.getLogger(Uninstall.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(60);

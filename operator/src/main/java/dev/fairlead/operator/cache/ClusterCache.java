@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Jobs, policy, nodes, inventories and all pods. It tells the scheduling loop and the job reconciler what changed. */
 public final class ClusterCache {
     /** The kinds that together make the policy. */
-    public static final List<Class<? extends HasMetadata>> POLICY_KINDS = List.of(
+    private static final List<Class<? extends HasMetadata>> POLICY_KINDS = List.of(
             Partition.class,
             Account.class,
             Qos.class,

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What is wrong enough with a node or a card to take a running job off it. A drain is not, nor is a
- * driver that is away: processes keep the libraries and device files that they have opened. */
+/**
+ * What is wrong enough with a node or a card to take a running job off it. A drain is not, nor is a driver that is away:
+ * processes keep the libraries and device files that they have opened.
+ */
 public final class NodeHealth {
     private final WriteThroughStore<Node> nodes;
     private final WriteThroughStore<GpuInventory> inventories;

@@ -70,7 +70,7 @@ public final class Pods extends WriteThroughStore<Pod> {
         return scheduler != null && (scheduler.equals(Fairlead.SCHEDULER_NAME) || schedulerAliases.contains(scheduler));
     }
 
-    public Optional<JobPod> asJobPod(Pod pod) {
+    Optional<JobPod> asJobPod(Pod pod) {
         return hasOurScheduler(pod)
                 ? PodAllocation.of(pod).map(allocation -> new JobPod(pod, allocation))
                 : Optional.empty();

@@ -81,7 +81,7 @@ public final class WaitingPod {
      * Whether it can take a rank of this set, on any node that the set may get. A later set was read off a template,
      * to which the pod's controller and admission have since added rules of their own.
      */
-    public boolean fits(PodSetSpec set) {
+    boolean fits(PodSetSpec set) {
         return shape.role().equals(set.role())
                 && PodShapes.hasRoomIn(shape, set)
                 && Objects.equals(shape.gpuType(), set.gpuType())

@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 public final class WorkloadLabels {
     public static final String POD_GROUP = "scheduling.x-k8s.io/pod-group";
 
-    public static final String JOB_SET = "jobset.sigs.k8s.io/jobset-name";
-    public static final String JOB_SET_UID = "jobset.sigs.k8s.io/jobset-uid";
+    static final String JOB_SET = "jobset.sigs.k8s.io/jobset-name";
+    static final String JOB_SET_UID = "jobset.sigs.k8s.io/jobset-uid";
 
     public static final String LWS_NAME = "leaderworkerset.sigs.k8s.io/name";
-    public static final String LWS_GROUP_KEY = "leaderworkerset.sigs.k8s.io/group-key";
+    static final String LWS_GROUP_KEY = "leaderworkerset.sigs.k8s.io/group-key";
     public static final String LWS_GROUP_INDEX = "leaderworkerset.sigs.k8s.io/group-index";
     private static final String LWS_WORKER_INDEX = "leaderworkerset.sigs.k8s.io/worker-index";
 

@@ -46,7 +46,7 @@ public final class HistoryRecorder {
 
     private record Change(Job job, boolean removed) {}
 
-    /** What the archive has of a job: these attempts, and unstarted tasks that read so. */
+    /** What the archive has of a job: these attempts, and the tasks that never started, as text to compare. */
     private record Stored(Set<Integer> attempts, String unstarted) {
         static final Stored NOTHING = new Stored(Set.of(), "");
     }

@@ -36,7 +36,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
             SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?
             WHERE NOT EXISTS (SELECT 1 FROM runs WHERE job_uid = ? AND attempt = ? AND (attempt > 0 OR state = ?))""";
 
-    /** Apart from its row: a backup has a stand-in's attempt twice if its status still had it, once without this. */
+    /** Stored whether or not the row is new, since a backup can have a stand-in's attempt both without and with figures. */
     private static final String MEASURED_IF_ABSENT = """
             INSERT INTO measurements (run_job_uid, run_attempt, run_ended, measured, steps)
             SELECT ?, ?, ?, ?, ?
@@ -161,7 +161,7 @@ public final class SqlArchive implements Archive, AutoCloseable {
                     delete.executeBatch();
                 }
             }
-            // Or the nodes would seem to have been idle while the jobs that are forgotten ran.
+            // Otherwise the nodes would seem to have been idle while the jobs that are forgotten ran.
             try (PreparedStatement update =
                     connection.prepareStatement("UPDATE capacities SET since = ? WHERE since < ?")) {
                 batch(update, time.getEpochSecond(), time.getEpochSecond());

@@ -25,7 +25,7 @@ sealed interface AttemptPods permits Gang, AdoptedGang {
 
     Optional<Integer> exitCode();
 
-    /** Whether its pods have got going in spite of a refusal, which is then withdrawn. */
+    /** Whether its pods are starting in spite of a refusal, which is then withdrawn. */
     boolean isUnderWay();
 
     /** Whether its refusal may yet be withdrawn, because a kubelet is about to try again. */

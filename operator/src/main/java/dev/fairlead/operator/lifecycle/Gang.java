@@ -48,8 +48,8 @@ final class Gang implements AttemptPods {
     }
 
     /**
-     * Since when it has run, or may have. A pod that reached a node may have run until its kubelet says otherwise, which
-     * one that is given up on has not.
+     * A pod that reached a node may have run unless its kubelet says otherwise, and the kubelet of a lost node says
+     * nothing.
      */
     @Override
     public Optional<Instant> possibleStartTime() {

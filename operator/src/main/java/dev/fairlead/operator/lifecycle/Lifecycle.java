@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lifecycle {
 
     /**
-     * What follows.
+     * The next status, and what is to be done with it.
      *
      * @param attempts those of the status
      * @param drains to be stored before the status, which may free the nodes for other jobs

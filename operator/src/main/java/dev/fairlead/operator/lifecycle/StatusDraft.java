@@ -300,7 +300,7 @@ final class StatusDraft {
             return;
         }
         if (cause.event() == Event.REQUEUE && tasks().waiting().isEmpty()) {
-            // Or a job that is requeued at will would have the priority of age without ever waiting.
+            // Otherwise a job that is requeued at will would have the priority of age without ever waiting.
             status.eligibleTime = null;
         }
         outcomes = outcomes.withRestarted(some);
@@ -340,7 +340,7 @@ final class StatusDraft {
                 .orElseGet(Waiting::new);
     }
 
-    /** That of the task, while this is its attempt. */
+    /** The state that a task is in while this is its attempt. */
     private static State state(Attempt attempt) {
         return switch (attempt.state()) {
             case Attempt.Starting _ -> new Starting();

@@ -46,7 +46,7 @@ final class StatusSummary {
         this.active = draft.activeAttempts();
     }
 
-    /** Takes what says, in a sentence or not at all, which prolog or epilog an attempt waits for. */
+    /** The function gives a sentence on the prolog or epilog that an attempt waits for, or an empty text */
     static void write(StatusDraft draft, @Nullable WaitStatus waitStatus, Function<Attempt, String> programs) {
         StatusSummary summary = new StatusSummary(draft, programs);
         summary.writeTasks();

@@ -57,7 +57,7 @@ final class Candidacy {
             veto = null;
         }
         if (latest.tasks().waiting().isEmpty()) {
-            // Or each finished job would keep the whole policy of its day.
+            // Otherwise each finished job would keep the whole policy of its day.
             readUnder = null;
             reading = latest.end().isPresent() ? null : reading;
         }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class LaunchCheck {
     public sealed interface Verdict {}
 
-    /** With {@code needsFreedQuota}, the pods fit the namespace's quota only once the victims have ended */
+    /** With {@code needsFreedQuota}, the pods fit the namespace's quota only once the victims have ended. */
     public record Accepted(List<Pod> pods, boolean needsFreedQuota) implements Verdict {}
 
     /** The cause is a sentence. */
@@ -61,7 +61,7 @@ public final class LaunchCheck {
     }
 
     void answer(Verdict answer) {
-        // Or each check would keep all that came before it.
+        // Otherwise each check would keep all that came before it.
         ahead = List.of();
         verdict = answer;
     }

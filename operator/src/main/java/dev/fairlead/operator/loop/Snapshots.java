@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Puts together what core looks at, working out again only what has changed.  */
+/** Puts together what core looks at, working out again only what has changed. */
 final class Snapshots {
     private final ClusterCache cache;
     private final IdleNodeHolds holds;

@@ -58,7 +58,7 @@ record AccessApi(ApiServer server, Pods pods) {
                 if (!ApiErrors.isRefusal(failure)) {
                     throw failure;
                 }
-                // Or a cluster that allows the operator no Roles would keep this pod for ever.
+                // Otherwise a cluster that allows the operator no Roles would keep this pod for ever.
                 LOG.warnf(
                         "%s %s is left to the garbage collector: %s",
                         object.getKind(), object.getMetadata().getName(), failure.getMessage());

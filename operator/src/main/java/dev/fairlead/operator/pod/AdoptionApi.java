@@ -64,7 +64,7 @@ final class AdoptionApi {
             if (!ApiErrors.isRefusal(e)) {
                 throw e;
             }
-            // Or somebody's admission rule would keep the cards from everyone.
+            // Otherwise somebody's admission rule would keep the cards from everyone.
             server.deleteUnchanged(pod);
         }
     }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables that tell a job's container what it was given: Slurm's, and those that PyTorch's launchers read. */
 final class JobEnvironment {
-    /** What is the submitter's word alone, or describes a task. */
+    /** Those that the submitter can set to anything, and those that describe one task. */
     private static final List<String> NOT_FOR_PROGRAMS = List.of(
             "SLURM_SUBMIT_HOST",
             "SLURM_SUBMIT_DIR",
@@ -116,7 +116,7 @@ final class JobEnvironment {
     /** The job may override these. */
     static Map<String, String> defaults(PodLaunch launch) {
         JobEnvironment environment = new JobEnvironment(launch, launch.attempt().nodes(), launch.rank());
-        // Apart for each job, since jobs on the host's network share their ports.
+        // Different for each job, since jobs on the host's network share their ports.
         long port = 20_000 + launch.ownId() % 10_000;
         String master = environment.nodes.getFirst().node();
         environment.set("MASTER_ADDR", master);
@@ -187,7 +187,7 @@ final class JobEnvironment {
     }
 
     private void node() {
-        // Dots part the address, and the name of an NVLink clique has one.
+        // Dots separate the parts of the address, and the name of an NVLink clique has one.
         String switches = launch.domains().stream()
                 .map(domain -> domain.replace('.', '_') + ".")
                 .collect(joining());

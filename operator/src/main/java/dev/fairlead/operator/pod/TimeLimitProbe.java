@@ -13,7 +13,7 @@ import java.util.Objects;
  */
 final class TimeLimitProbe {
     /** Holds a {@link NodeTimeLimit}. */
-    static final String FILE = "time-limit";
+    private static final String FILE = "time-limit";
 
     /**
      * A failure ends the job, so anything that goes wrong, such as a missing date, counts as a pass. It leaves its verdict

@@ -63,8 +63,8 @@ public final class JobApi {
         Map<String, Object> metadata = new HashMap<>(
                 Map.of("resourceVersion", resource.getMetadata().getResourceVersion(), "finalizers", finalizers));
         if (wanted && !LeanClient.isApplied(resource)) {
-            // This clears them, which spares the API server its field manager on all the job's later writes. Only
-            // server-side apply needs them.
+            // This clears the managed fields, which spares the API server its field manager on all the job's later
+            // writes. Only server-side apply needs them.
             metadata.put("managedFields", List.of(Map.of()));
         }
         return remember(server.patch(resource, PatchType.JSON_MERGE, Map.of("metadata", metadata)));

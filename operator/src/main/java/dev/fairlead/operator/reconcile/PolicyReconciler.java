@@ -37,7 +37,7 @@ public final class PolicyReconciler<R extends CustomResource<?, S>, S extends Re
     private final ReconcileTrigger<R> trigger = new ReconcileTrigger<>();
     private volatile @Nullable EventSourceContext<R> source;
 
-    /** Takes a function from the standings and an object's name to a new status with its figures. */
+    /** Takes a function from the latest pass and an object's name to a new status with its figures. */
     public PolicyReconciler(
             BiFunction<PassResult, String, S> figures,
             Supplier<PassResult> result,

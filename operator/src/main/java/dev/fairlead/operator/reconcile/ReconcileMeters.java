@@ -29,7 +29,7 @@ public final class ReconcileMeters implements Metrics {
     private final Map<String, OfController> controllers = new ConcurrentHashMap<>();
 
     /** One controller's meters, to which its reconciler adds what the SDK cannot see. */
-    public static final class OfController {
+    static final class OfController {
         private final Timer times;
         private final Counter errors;
         private final AtomicInteger submitted = new AtomicInteger();
@@ -52,12 +52,12 @@ public final class ReconcileMeters implements Metrics {
         }
 
         /** For a failure that the reconciler catches itself. */
-        public void countError() {
+        void countError() {
             errors.increment();
         }
 
         /** For objects that the reconciler keeps in a queue of its own. Any thread may ask for the count. */
-        public void addToQueueDepth(IntSupplier count) {
+        void addToQueueDepth(IntSupplier count) {
             deferred = count;
         }
     }
@@ -66,7 +66,7 @@ public final class ReconcileMeters implements Metrics {
         this.registry = registry;
     }
 
-    public OfController of(String controller) {
+    OfController of(String controller) {
         return controllers.computeIfAbsent(controller, name -> new OfController(registry, name));
     }
 

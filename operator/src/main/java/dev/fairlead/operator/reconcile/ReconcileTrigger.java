@@ -32,7 +32,7 @@ public final class ReconcileTrigger<P extends HasMetadata> extends AbstractEvent
 
     /**
      * The SDK forgets a name once it has reconciled its deletion, even if a namesake has arrived meanwhile, and then
-     * ignores trigger for it. This makes the object known again.
+     * ignores triggers for it. This makes the object known again.
      */
     void announce(P object) {
         if (isRunning()) {

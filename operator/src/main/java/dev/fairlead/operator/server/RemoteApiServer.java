@@ -129,8 +129,8 @@ public final class RemoteApiServer implements ApiServer {
     }
 
     /**
-     * The owners of workloads and ProvisioningRequests have regular plurals. Left to look theirs up, the client would make another request, and
-     * fail without a status code for a kind that the cluster does not serve.
+     * The owners of workloads and ProvisioningRequests have regular plurals. Left to look theirs up, the client would
+     * make another request, and fail without a status code for a kind that the cluster does not serve.
      */
     @SuppressWarnings("unchecked") // T is GenericKubernetesResource there.
     private <T extends HasMetadata> Resource<T> resource(T object) {

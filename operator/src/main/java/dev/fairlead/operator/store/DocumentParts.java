@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  */
 final class DocumentParts {
     static final int PART_BYTES = 960 * 1024;
-    static final int MOST_PARTS = 16;
+    private static final int MOST_PARTS = 16;
 
     private static final List<String> SETS = List.of("a", "b");
     private static final String SET = "set";

@@ -104,7 +104,7 @@ public final class PodEvents {
         return recipient;
     }
 
-    /** Tells whether the pod is new no longer. */
+    /** Tells whether the pod no longer counts as new. */
     private boolean sendFirst(Recipient recipient, Instant now) {
         if (recipient.firstNoticeAt == null && mayHaveBeenTold(recipient.pod)) {
             return true;
@@ -122,7 +122,7 @@ public final class PodEvents {
         return !now.isBefore(since.plus(NEW_FOR));
     }
 
-    /** By an earlier life of the operator. */
+    /** Whether an earlier operator may have sent the pod its first Event. */
     private boolean mayHaveBeenTold(Pod pod) {
         Instant created = Instant.parse(pod.getMetadata().getCreationTimestamp());
         return created.isBefore(started)
