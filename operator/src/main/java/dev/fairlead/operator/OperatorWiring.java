@@ -188,12 +188,14 @@ final class OperatorWiring {
                 settings.agentPullSecrets().orElse(List.of()));
         var launcher = new PodLauncher(podApi, factory, rules, cache.nodeViews()::labelsOf);
         var pods = new PodReconciler(podApi, cache.pods(), cache.health(), launcher, rules);
-        var workloads = new WorkloadReconciler(
-                server, podApi, cache, events, rules);
-        var programs = new ProgramReconciler(
-                podApi, cache, settings.namespace(), rules);
+        var workloads = new WorkloadReconciler(server, podApi, cache, events, rules);
+        var programs = new ProgramReconciler(podApi, cache, settings.namespace(), rules);
         launchChecker = new LaunchChecker(
-                server, launcher, programs, cache, () -> loop.result().snapshot().nodes());
+                server,
+                launcher,
+                programs,
+                cache,
+                () -> loop.result().snapshot().nodes());
         var view = new LiveView();
         var sources = new CachedObservation.Sources(
                 cache,
@@ -207,8 +209,7 @@ final class OperatorWiring {
                 settings.startDeadline(),
                 rules,
                 (job, tasks) -> view.tryOut(job, tasks, moment()));
-        mailer = new Mailer(
-                settings.mail(), cache.jobs(), () -> rules.get().people(), events, registry, clock);
+        mailer = new Mailer(settings.mail(), cache.jobs(), () -> rules.get().people(), events, registry, clock);
         var jobApi = new JobApi(server, cache.jobs(), mailer::statusStored);
         jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);

@@ -209,12 +209,17 @@ class MeasuredUsageTest {
             pod(job, 0).named("live").cpu(4000).memory(10, 100).unmeasuredCard().send(node);
             for (int each = 1; each <= 10; each++) {
                 Reported replaced = pod(job, 0).named("replaced-" + round + "-" + each);
-                replaced.cpu(1000).memory(10, 300 - round).card(10 * round, 50 - round).ended().send(node);
+                replaced.cpu(1000)
+                        .memory(10, 300 - round)
+                        .card(10 * round, 50 - round)
+                        .ended()
+                        .send(node);
             }
             cluster.after(130);
         }
 
-        assertThat(cluster.operator.wiring.collector.latest(cluster.cached(job).getMetadata().getUid(), 1))
+        assertThat(cluster.operator.wiring.collector.latest(
+                        cluster.cached(job).getMetadata().getUid(), 1))
                 .as("the live pod, the ten that the node still tells of, and one for the twenty before them")
                 .hasSize(12);
         assertThat(measured(job).used())

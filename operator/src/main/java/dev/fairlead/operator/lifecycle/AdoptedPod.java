@@ -65,7 +65,9 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
 
     /** Set if its kubelet would not admit it. A replacement would fare no better on that node. */
     Optional<EndCause> refusal() {
-        return state().ending().rejection().filter(cause -> cause.event() == Event.REFUSED && !state().wasEvictedByKubelet());
+        return state().ending()
+                .rejection()
+                .filter(cause -> cause.event() == Event.REFUSED && !state().wasEvictedByKubelet());
     }
 
     /** How it ended. It must have stopped. */
@@ -74,7 +76,8 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
                 .flatMap(end -> Stream.ofNullable(end.state.getFinishedAt()))
                 .map(Instant::parse)
                 .max(Instant::compareTo);
-        return state().ending().disruption(ended)
+        return state().ending()
+                .disruption(ended)
                 .map(cause -> isEvicted() ? cause : EndCause.podsDeleted(cause.message()))
                 .or(state().ending()::rejection)
                 .orElseGet(this::exit);

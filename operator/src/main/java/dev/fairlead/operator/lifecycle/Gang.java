@@ -113,7 +113,8 @@ final class Gang implements AttemptPods {
     @Override
     public Optional<EndCause> ending() {
         List<EndCause> endings = byRank.entrySet().stream()
-                .flatMap(entry -> entry.getValue().ending().cause().filter(cause -> counts(entry.getKey(), cause)).stream())
+                .flatMap(entry ->
+                        entry.getValue().ending().cause().filter(cause -> counts(entry.getKey(), cause)).stream())
                 .toList();
         long successes = endings.stream()
                 .filter(cause -> cause.event() == Event.SUCCEEDED)
@@ -184,8 +185,8 @@ final class Gang implements AttemptPods {
         Optional<Map.Entry<Integer, PodState>> unstarted = byRank.entrySet().stream()
                 .filter(entry -> entry.getValue().startTime().isEmpty())
                 .min(Comparator.comparing(entry -> entry.getValue().node() != null));
-        return Optional.of(unstarted.map(
-                        entry -> lateStart(attempt.nodes().get(entry.getKey()).node(), entry.getValue()))
+        return Optional.of(unstarted
+                .map(entry -> lateStart(attempt.nodes().get(entry.getKey()).node(), entry.getValue()))
                 .orElseGet(() -> EndCause.passingRefusal("The job's pods could not be created in time.", null)));
     }
 

@@ -22,7 +22,8 @@ final class LaunchBackoff {
         switch (cause.detail()) {
             case EndCause.Passing passing -> backOff(draft, cause, passing);
             case EndCause.Lasting _ ->
-                draft.holds.hold(draft.terms.tasks(), Reason.JOB_HELD_ADMIN, "Held until it is released: " + cause.message());
+                draft.holds.hold(
+                        draft.terms.tasks(), Reason.JOB_HELD_ADMIN, "Held until it is released: " + cause.message());
             case EndCause.Plain _
             when cause.event() == Event.EVICTED ->
                 backOff(draft, cause, new EndCause.Passing(LaunchRefusal.Cause.INTERRUPTION, null));

@@ -28,9 +28,8 @@ record PodEnding(PodState state) {
 
     /** How the pod ended, or why it will not start; empty while all is well. */
     Optional<EndCause> cause() {
-        Optional<Instant> ended = state.mainEnd()
-                .map(ContainerStateTerminated::getFinishedAt)
-                .map(Instant::parse);
+        Optional<Instant> ended =
+                state.mainEnd().map(ContainerStateTerminated::getFinishedAt).map(Instant::parse);
         return scratchOverflow()
                 .or(() -> disruption(ended))
                 .or(this::rejection)
@@ -42,7 +41,8 @@ record PodEnding(PodState state) {
     /** It is the job's own doing, so to requeue it as for other evictions would only repeat it. */
     private Optional<EndCause> scratchOverflow() {
         return state.wasEvictedByKubelet()
-                        && Objects.toString(state.status().getMessage()).contains("\"" + ScratchSpace.VOLUME + "\" exceeds")
+                        && Objects.toString(state.status().getMessage())
+                                .contains("\"" + ScratchSpace.VOLUME + "\" exceeds")
                 ? Optional.of(new EndCause(
                         Event.FAILED,
                         EndReason.EVICTED,
@@ -61,7 +61,8 @@ record PodEnding(PodState state) {
             return Optional.empty();
         }
         if (state.wasEvictedByKubelet()) {
-            return Optional.of(EndCause.eviction(name() + " was evicted: " + state.status().getMessage()));
+            return Optional.of(
+                    EndCause.eviction(name() + " was evicted: " + state.status().getMessage()));
         }
         return asked.map(_ -> EndCause.eviction(
                 name() + target.map(c -> " was evicted: " + c.getMessage()).orElse(" was deleted.")));
@@ -93,7 +94,8 @@ record PodEnding(PodState state) {
         return Optional.of(
                 reason.equals("DeadlineExceeded")
                         ? new EndCause(Event.TIME_LIMIT, EndReason.TIME_LIMIT, name() + " ended with " + words)
-                        : EndCause.passingRefusal("The kubelet of " + state.node() + " refused the pod: " + words, state.node()));
+                        : EndCause.passingRefusal(
+                                "The kubelet of " + state.node() + " refused the pod: " + words, state.node()));
     }
 
     /** Its exit code does not show that the kubelet stopped it for its time limit, since a trap can make that 0. */
@@ -112,17 +114,21 @@ record PodEnding(PodState state) {
                 .flatMap(end -> state.startTime()
                         .filter(Instant.EPOCH::isBefore)
                         .map(start -> Duration.between(start, Instant.parse(end.getFinishedAt()))))
-                .filter(run ->
-                        state.timeLimit().filter(limit -> limit.isExceededBy(run)).isPresent())
+                .filter(run -> state.timeLimit()
+                        .filter(limit -> limit.isExceededBy(run))
+                        .isPresent())
                 .map(_ -> EndCause.TIME_LIMIT);
     }
 
     Optional<EndCause> exit() {
         Stream<ContainerStatus> failedInit = state.status().getInitContainerStatuses().stream()
                 .filter(c -> state.hasFinalPhase()
-                        && PodState.terminated(c).filter(end -> end.getExitCode() != 0).isPresent());
+                        && PodState.terminated(c)
+                                .filter(end -> end.getExitCode() != 0)
+                                .isPresent());
         return Stream.concat(state.main().stream(), failedInit)
-                .flatMap(container -> PodState.terminated(container).map(end -> exit(container.getName(), end)).stream())
+                .flatMap(
+                        container -> PodState.terminated(container).map(end -> exit(container.getName(), end)).stream())
                 .findFirst();
     }
 

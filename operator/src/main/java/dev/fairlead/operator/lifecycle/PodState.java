@@ -76,7 +76,9 @@ public record PodState(Pod pod) {
     /** Whether any of the user's containers has started, so that there may be a log to keep. */
     public boolean hasRun() {
         return startTime().isPresent()
-                || ending().exit().filter(cause -> cause.event() != Event.REFUSED).isPresent();
+                || ending().exit()
+                        .filter(cause -> cause.event() != Event.REFUSED)
+                        .isPresent();
     }
 
     /** Empty if its kubelet enforces none. */
@@ -162,16 +164,20 @@ public record PodState(Pod pod) {
     }
 
     PodEnding ending() {
- return new PodEnding(this);
- }
+        return new PodEnding(this);
+    }
 
- boolean hasFinalPhase() {
+    boolean hasFinalPhase() {
         return "Succeeded".equals(status().getPhase()) || "Failed".equals(status().getPhase());
     }
 
     /** The name of the job's own container, before which admission may have put a sidecar. */
     public String mainName() {
-        return pod.getMetadata().getAnnotations().getOrDefault(Fairlead.CONTAINER_ANNOTATION, pod.getSpec().getContainers().getFirst().getName());
+        return pod.getMetadata()
+                .getAnnotations()
+                .getOrDefault(
+                        Fairlead.CONTAINER_ANNOTATION,
+                        pod.getSpec().getContainers().getFirst().getName());
     }
 
     Optional<ContainerStateTerminated> mainEnd() {

@@ -39,7 +39,7 @@ final class AttemptSamples {
     private final Map<Series, Integer> taken = new HashMap<>();
 
     private final Map<Series, PodSample> samples = new LinkedHashMap<>();
-    
+
     /** By node, when it was asked for its latest answer. */
     private final Map<String, Instant> answered = new HashMap<>();
 

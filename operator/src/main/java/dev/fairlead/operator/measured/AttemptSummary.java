@@ -46,7 +46,8 @@ final class AttemptSummary {
         boolean hasAllRanks = subject.job().workload().isPresent()
                 ? answered.containsAll(subject.nodes())
                 : ranks.size() >= attempt.nodes().size();
-        List<PodUsage> latest = PodTotals.byPod(samples).stream().map(List::getLast).toList();
+        List<PodUsage> latest =
+                PodTotals.byPod(samples).stream().map(List::getLast).toList();
         boolean missedTheEnd = !attempt.isActive() && !latest.stream().allMatch(PodUsage::ended);
         long firstSeen = PodTotals.firstSeen(samples);
         boolean missedTheStart =
@@ -89,9 +90,7 @@ final class AttemptSummary {
                 last.node(),
                 PodTotals.sum(samples, PodUsage::cpuMillis),
                 Totals.highest(all, PodUsage::maxRssBytes),
-                PodTotals.cards(samples).stream()
-                        .map(AttemptSummary::card)
-                        .toList());
+                PodTotals.cards(samples).stream().map(AttemptSummary::card).toList());
     }
 
     private static Card card(CardUsage card) {

@@ -41,8 +41,7 @@ record AccessApi(ApiServer server, Pods pods) {
             create(grant.binding(namesOfOwner(job, people)), isFirst);
             return Optional.empty();
         } catch (KubernetesClientException failure) {
-            return Optional.of("the grant could not be stored: "
-                    + ApiErrors.message(failure));
+            return Optional.of("the grant could not be stored: " + ApiErrors.message(failure));
         }
     }
 

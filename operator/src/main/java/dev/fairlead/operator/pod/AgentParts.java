@@ -145,7 +145,8 @@ record AgentParts(String image, String pullPolicy) {
 
     private static Briefing briefing(PodLaunch launch) {
         BatchJobSpec spec = launch.spec();
-        // Above the ports that the kernel picks, and different for each job, since jobs on the host's network share them.
+        // Above the ports that the kernel picks, and different for each job, since jobs on the host's network share
+        // them.
         int port = 61_000 + (int) (launch.ownId() % 4000);
         return new Briefing(
                 launch.rank(),

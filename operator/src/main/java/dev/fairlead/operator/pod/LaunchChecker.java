@@ -90,8 +90,7 @@ public final class LaunchChecker {
                     .orElseGet(() -> new Accepted(List.of(), false));
         }
         DryRun dryRun = new DryRun();
-        return launcher
-                .launch(job, check.attempt(), List.of(), (_, pod) -> dryRun.create(pod))
+        return launcher.launch(job, check.attempt(), List.of(), (_, pod) -> dryRun.create(pod))
                 .map(EndCause::message)
                 .or(() -> references.firstMissing(dryRun.made))
                 .or(() -> faultOfPrologs(job, check.attempt(), references))
@@ -192,8 +191,7 @@ public final class LaunchChecker {
             try {
                 made.add(server.dryRunCreate(pod));
             } catch (KubernetesClientException e) {
-                Matcher quota = OVER_QUOTA.matcher(
-                        ApiErrors.message(e));
+                Matcher quota = OVER_QUOTA.matcher(ApiErrors.message(e));
                 if (!quota.find()) {
                     throw e;
                 }

@@ -54,8 +54,7 @@ final class OwnerSuspender {
             if (!ApiErrors.isRefusalOrInternalError(e)) {
                 throw e;
             }
-            String message = "Its owner could not be suspended, so its pods are deleted: "
-                    + ApiErrors.message(e);
+            String message = "Its owner could not be suspended, so its pods are deleted: " + ApiErrors.message(e);
             events.record(job.resource(), new JobEvent(true, "NotSuspended", message), now);
             return false;
         }

@@ -61,7 +61,9 @@ public final class PodApi {
                 .filter(given -> given != null && !given.isEmpty())
                 .findFirst()
                 .orElse("default");
-        return server.readNamed(new ServiceAccount(), namespace, name).map(ServiceAccount::getImagePullSecrets).orElse(List.of());
+        return server.readNamed(new ServiceAccount(), namespace, name)
+                .map(ServiceAccount::getImagePullSecrets)
+                .orElse(List.of());
     }
 
     AccessApi access() {

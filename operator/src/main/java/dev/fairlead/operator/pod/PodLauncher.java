@@ -40,7 +40,10 @@ public final class PodLauncher {
     private final Function<String, Map<String, String>> nodeLabels;
 
     public PodLauncher(
-            PodApi api, PodFactory factory, Supplier<Rulebook> rules, Function<String, Map<String, String>> nodeLabels) {
+            PodApi api,
+            PodFactory factory,
+            Supplier<Rulebook> rules,
+            Function<String, Map<String, String>> nodeLabels) {
         this.api = api;
         this.factory = factory;
         this.rules = rules;

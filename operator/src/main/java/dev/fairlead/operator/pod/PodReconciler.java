@@ -50,17 +50,13 @@ public final class PodReconciler {
     private final PodLauncher launcher;
     private final Supplier<Rulebook> rules;
 
-    public PodReconciler(
-            PodApi api,
-            Pods pods,
-            NodeHealth health,
-            PodLauncher launcher, Supplier<Rulebook> rules) {
+    public PodReconciler(PodApi api, Pods pods, NodeHealth health, PodLauncher launcher, Supplier<Rulebook> rules) {
         this.api = api;
         this.pods = pods;
         this.health = health;
         this.launcher = launcher;
         this.rules = rules;
-        }
+    }
 
     /**
      * Creates, stops and lets go of the job's pods. Returns the API server's refusals, by attempt.
@@ -99,8 +95,8 @@ public final class PodReconciler {
                 if (gang.size() == attempt.nodes().size()) {
                     introduce(gang, now);
                 } else {
-                    writes.add(() ->
-                            launcher.launch(job, attempt, gang).ifPresent(refusal -> refusals.put(attempt.number(), refusal)));
+                    writes.add(() -> launcher.launch(job, attempt, gang)
+                            .ifPresent(refusal -> refusals.put(attempt.number(), refusal)));
                 }
             }
         }

@@ -88,7 +88,8 @@ final class PodReferences {
                 server.readNamed(new PersistentVolumeClaim(), reference.namespace, reference.name)
                         .map(this::faultOfClaim)
                         .orElse(missing);
-            case STORAGE_CLASS -> server.readNamed(new StorageClass(), null, reference.name).isPresent() ? Optional.empty() : missing;
+            case STORAGE_CLASS ->
+                server.readNamed(new StorageClass(), null, reference.name).isPresent() ? Optional.empty() : missing;
             case CONFIG_MAP ->
                 server.readNamed(new ConfigMap(), reference.namespace, reference.name)
                         .map(map -> reference.keys.stream()
@@ -123,8 +124,11 @@ final class PodReferences {
 
     /** The operator may not read users' Secrets. A dry run of creating one tells whether the name is taken. */
     private Optional<String> faultOfSecret(Reference reference) {
- var secret = new Secret();
- secret.setMetadata(new ObjectMetaBuilder().withNamespace(reference.namespace).withName(reference.name).build());
+        var secret = new Secret();
+        secret.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(reference.namespace)
+                .withName(reference.name)
+                .build());
         try {
             var _ = server.dryRunCreate(secret);
             return Optional.of("does not exist");

@@ -22,8 +22,7 @@ final class PodRefusals {
             throw failure;
         }
         boolean internal = failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR;
-        String message =
-                "The API server refused the pod: " + ApiErrors.message(failure);
+        String message = "The API server refused the pod: " + ApiErrors.message(failure);
         // The pod's name differs with each attempt; without it, the same cause reads the same.
         message = message.replaceFirst("(?i)pods? \"[^\"]*\" is (forbidden|invalid): ", "");
         return internal || PASSING.matcher(message).find()

@@ -160,9 +160,7 @@ public final class JobReconciler implements Reconciler<BatchJob> {
 
     private Duration afterFailure(BatchJob job, RuntimeException failure) {
         String name = job.getMetadata().getNamespace() + "/" + job.getMetadata().getName();
-        if (failure instanceof KubernetesClientException e
-                && !ApiErrors.isRefusal(e)
-                && !isTooLarge(e)) {
+        if (failure instanceof KubernetesClientException e && !ApiErrors.isRefusal(e) && !isTooLarge(e)) {
             if (ApiErrors.isOutdated(e)) {
                 return SOON;
             }
@@ -218,7 +216,8 @@ public final class JobReconciler implements Reconciler<BatchJob> {
         } else if (!owed.isEmpty()) {
             sources.recorder().enqueueWhenRecorded(job);
         }
-        Optional<Instant> expiry = active || !owed.isEmpty() ? Optional.empty() : expire(api.setFinalizer(job, false), now);
+        Optional<Instant> expiry =
+                active || !owed.isEmpty() ? Optional.empty() : expire(api.setFinalizer(job, false), now);
         return Stream.of(step.wakeAt(), expiry, podsDue, sources.programs().nextDeadline(job, now))
                 .flatMap(Optional::stream)
                 .min(Instant::compareTo);

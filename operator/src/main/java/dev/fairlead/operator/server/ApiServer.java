@@ -25,7 +25,8 @@ public interface ApiServer {
         if (name == null || !isName(name)) {
             return Optional.empty();
         }
-        blank.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+        blank.setMetadata(
+                new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
         return read(blank);
     }
 

@@ -64,8 +64,8 @@ final class ConfigMapDocument<T> implements Document<T> {
                 api.get(name).orElseGet(() -> emptied(ConfigMapApi.blank(name)).build());
         refuseLaterFormat(found);
         // First, so that the parts stay as they are while they are read.
-        ConfigMap fenced =
-                api.put(new ConfigMapBuilder(found).addToData(WRITER, fencingToken).build());
+        ConfigMap fenced = api.put(
+                new ConfigMapBuilder(found).addToData(WRITER, fencingToken).build());
         try {
             Optional<byte[]> bytes = payload(fenced);
             Optional<T> value =

@@ -46,8 +46,8 @@ final class Volumes {
     }
 
     private List<NodeSelectorTerm> termsOf(String name) {
-        PersistentVolumeClaim claim =
-                server.readNamed(new PersistentVolumeClaim(), namespace, name).orElseThrow(() -> notReady(name, "does not exist"));
+        PersistentVolumeClaim claim = server.readNamed(new PersistentVolumeClaim(), namespace, name)
+                .orElseThrow(() -> notReady(name, "does not exist"));
         if (claim.getStatus() == null || !"Bound".equals(claim.getStatus().getPhase())) {
             return server.readNamed(new StorageClass(), null, claim.getSpec().getStorageClassName())
                     .filter(storage -> "WaitForFirstConsumer".equals(storage.getVolumeBindingMode()))

@@ -129,7 +129,8 @@ class AccountantTest {
             Tres spent = Tres.of("cpu", seconds);
             now = now.plusSeconds(1000);
 
-            accountant.importUsage(POLICY, new Usage(now, Map.of(PAYER.association(), spent), Map.of("award", spent)), now);
+            accountant.importUsage(
+                    POLICY, new Usage(now, Map.of(PAYER.association(), spent), Map.of("award", spent)), now);
             Usage usage = accountant.charge(POLICY, List.of(), true, now);
             checkpoints.saveIfDue(now);
 
