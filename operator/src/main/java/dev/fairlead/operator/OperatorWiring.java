@@ -31,6 +31,7 @@ import dev.fairlead.operator.node.QueueTaints;
 import dev.fairlead.operator.pod.LaunchChecker;
 import dev.fairlead.operator.pod.PodApi;
 import dev.fairlead.operator.pod.PodFactory;
+import dev.fairlead.operator.pod.PodLauncher;
 import dev.fairlead.operator.pod.PodReconciler;
 import dev.fairlead.operator.pod.ProgramReconciler;
 import dev.fairlead.operator.pod.WorkloadReconciler;
@@ -56,6 +57,7 @@ import dev.fairlead.operator.workload.Notices;
 import dev.fairlead.operator.workload.PodEvents;
 import dev.fairlead.operator.workload.StandIns;
 import dev.fairlead.translation.JobReader;
+import dev.fairlead.translation.Rulebook;
 import dev.fairlead.translation.job.Job;
 import dev.fairlead.translation.live.LiveView;
 import dev.fairlead.translation.live.Moment;
@@ -65,10 +67,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The parts that take jobs through their lives, wired together. They have no thread and no watch of their own: the
- * {@link Leader} fills the cache and turns them.
+ * {@link Leader} fills the cache and runs them.
  */
 final class OperatorWiring {
     final Wakeup changed = new Wakeup();
@@ -177,24 +180,22 @@ final class OperatorWiring {
                 meters,
                 new SchedulingLoop.Listeners(enqueue, policyChanged));
 
+        Supplier<Rulebook> rules = () -> loop.result().rules();
         var podApi = new PodApi(server, cache.pods());
         var factory = new PodFactory(
                 settings.agentImage(),
                 settings.agentPullPolicy(),
                 settings.agentPullSecrets().orElse(List.of()));
-        var pods = new PodReconciler(
-                podApi,
-                cache.pods(),
-                cache.health(),
-                factory,
-                () -> loop.result().rules(),
-                cache.nodeViews()::labelsOf);
-        var workloads = new WorkloadReconciler(
-                server, podApi, cache, events, () -> loop.result().rules());
-        var programs = new ProgramReconciler(
-                podApi, cache, settings.namespace(), () -> loop.result().rules());
+        var launcher = new PodLauncher(podApi, factory, rules, cache.nodeViews()::labelsOf);
+        var pods = new PodReconciler(podApi, cache.pods(), cache.health(), launcher, rules);
+        var workloads = new WorkloadReconciler(server, podApi, cache, events, rules);
+        var programs = new ProgramReconciler(podApi, cache, settings.namespace(), rules);
         launchChecker = new LaunchChecker(
-                server, pods, programs, cache, () -> loop.result().snapshot().nodes());
+                server,
+                launcher,
+                programs,
+                cache,
+                () -> loop.result().snapshot().nodes());
         var view = new LiveView();
         var sources = new CachedObservation.Sources(
                 cache,
@@ -206,10 +207,9 @@ final class OperatorWiring {
                 drains,
                 cardUse,
                 settings.startDeadline(),
-                () -> loop.result().rules(),
+                rules,
                 (job, tasks) -> view.tryOut(job, tasks, moment()));
-        mailer = new Mailer(
-                settings.mail(), cache.jobs(), () -> loop.result().rules().people(), events, registry, clock);
+        mailer = new Mailer(settings.mail(), cache.jobs(), () -> rules.get().people(), events, registry, clock);
         var jobApi = new JobApi(server, cache.jobs(), mailer::statusStored);
         jobs = new JobReconciler(sources, jobApi, pods, workloads, endedJobs, events, trigger, reconcileMeters, clock);
         housekeeping = new Housekeeping(cache, checkpoints, endedJobs, pods, workloads, programs, trigger, clock);
@@ -227,19 +227,19 @@ final class OperatorWiring {
     void pass(Instant now) {
         long began = System.nanoTime();
         loop.pass(now);
-        if (pending.hasPassed()) {
-            statistics.passed(loop.result().snapshot(), began);
+        if (pending.isAfterFirstPass()) {
+            statistics.recordPass(loop.result().snapshot(), began);
         }
         jobs.resume();
     }
 
     /** Answers one check, and tells whether there was one. */
-    boolean checkLaunch(LaunchChecks line) {
-        return line.answerNext(launchChecker::check);
+    boolean checkLaunch(LaunchChecks queue) {
+        return queue.answerNext(launchChecker::check);
     }
 
     void runHealthChecks() {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             healthChecks.run(loop.result());
         }
     }
@@ -249,13 +249,13 @@ final class OperatorWiring {
     }
 
     void sendPodEvents(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             podEvents.send(now);
         }
     }
 
     void sendMail() {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             mailer.sendDue();
         }
     }
@@ -267,21 +267,21 @@ final class OperatorWiring {
     }
 
     void reviewFailingNodes(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             PassResult latest = loop.result();
             failingNodes.review(latest.snapshot().nodes(), latest.rules().failingNodes(), now);
         }
     }
 
     void reviewCardUse(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             PassResult latest = loop.result();
             cardUse.review(latest.rules(), latest.snapshot().nodes().size(), now);
         }
     }
 
     void setGauges() {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             meters.observe(cache.jobs().readable(), loop.result().snapshot());
         }
     }
@@ -300,7 +300,7 @@ final class OperatorWiring {
     }
 
     void recordHistory(Instant now) {
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             recorder.flush(loop.result().rules().policy(), now);
             capacities.record(loop.result().snapshot(), now);
         }

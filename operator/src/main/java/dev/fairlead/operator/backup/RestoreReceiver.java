@@ -111,7 +111,7 @@ public final class RestoreReceiver {
                 return new Answer("", "");
             }
             var kind = RestoreProtocol.Message.valueOf(data.getOrDefault(RestoreProtocol.MESSAGE, ""));
-            return new Answer(obey(kind, message.toByteArray()), "");
+            return new Answer(apply(kind, message.toByteArray()), "");
         } catch (ArchiveException failure) {
             return new Answer("", "job history cannot be written: " + failure.getMessage());
         } catch (IOException | RuntimeException failure) {
@@ -121,7 +121,7 @@ public final class RestoreReceiver {
     }
 
     /** Returns the reply. */
-    private String obey(RestoreProtocol.Message kind, byte[] bytes) throws IOException {
+    private String apply(RestoreProtocol.Message kind, byte[] bytes) throws IOException {
         switch (kind) {
             case READY -> archive.restore(List.of(), clock.instant());
             case NUMBERS -> raiseNumbers(DocumentCodec.decode(bytes, Long.class));
@@ -133,12 +133,12 @@ public final class RestoreReceiver {
                 return JSON.writeValueAsString(
                         archive.lastAttempts(List.of(DocumentCodec.decode(bytes, String[].class))));
             }
-            case STATE -> store(DocumentCodec.decode(bytes, State.class));
+            case STATE -> store(DocumentCodec.decode(bytes, BackupState.class));
         }
         return "";
     }
 
-    private void store(State state) {
+    private void store(BackupState state) {
         raiseNumbers(state.numbers().next());
         replace(StateKind.USAGE, Checkpoint.class, _ -> state.usage());
         replace(StateKind.ENDED_JOBS, EndedJobs.Entries.class, _ -> state.endedJobs());

@@ -50,12 +50,12 @@ public final class HealthChecks {
     }
 
     public void run(PassResult pass) {
-        List<HasMetadata> owners = Checks.ownersAmong(cache.policyObjects());
+        List<HasMetadata> owners = DeclaredChecks.ownersAmong(cache.policyObjects());
         // A partition's nodes come from the pass, and one that seemed to have none would return those that it drained.
         if (!owners.stream().allMatch(pass::reflects)) {
             return;
         }
-        Map<String, List<Check>> checks = checksByNode(new Checks(owners, pass.rules()));
+        Map<String, List<Check>> checks = checksByNode(new DeclaredChecks(owners, pass.rules()));
         forResults
                 .reports()
                 .retain(
@@ -70,7 +70,7 @@ public final class HealthChecks {
                 names.isEmpty() ? Map.of() : pass.snapshot().nodes().stream().collect(toMap(Node::name, view -> view));
         for (String name : names) {
             try {
-                tend(
+                runOn(
                         name,
                         checks.getOrDefault(name, List.of()),
                         podsByNode.getOrDefault(name, List.of()),
@@ -84,7 +84,7 @@ public final class HealthChecks {
     }
 
     /** The nodes that have a check, or are drained for one. */
-    private Map<String, List<Check>> checksByNode(Checks all) {
+    private Map<String, List<Check>> checksByNode(DeclaredChecks all) {
         Map<String, List<Check>> byNode = new HashMap<>();
         for (var node : cache.nodes().all()) {
             String name = node.getMetadata().getName();
@@ -100,7 +100,7 @@ public final class HealthChecks {
         return cache.pods().ofJobsOn(node).stream().anyMatch(pod -> !new PodState(pod.pod()).hasStopped());
     }
 
-    private void tend(String name, List<Check> checks, List<CheckPod> ofNode, @Nullable Node view) {
+    private void runOn(String name, List<Check> checks, List<CheckPod> ofNode, @Nullable Node view) {
         Tracked node = tracked.computeIfAbsent(name, _ -> {
             var results = new CheckResults(forResults, name);
             return new Tracked(results, new CheckLauncher(forLaunchers, name, results));

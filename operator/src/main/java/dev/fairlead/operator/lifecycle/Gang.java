@@ -48,8 +48,8 @@ final class Gang implements AttemptPods {
     }
 
     /**
-     * Since when it has run, or may have. A pod that reached a node may have run until its kubelet says otherwise, which
-     * one that is given up on has not.
+     * A pod that reached a node may have run unless its kubelet says otherwise, and the kubelet of a lost node says
+     * nothing.
      */
     @Override
     public Optional<Instant> possibleStartTime() {
@@ -113,7 +113,8 @@ final class Gang implements AttemptPods {
     @Override
     public Optional<EndCause> ending() {
         List<EndCause> endings = byRank.entrySet().stream()
-                .flatMap(entry -> entry.getValue().ending().filter(cause -> counts(entry.getKey(), cause)).stream())
+                .flatMap(entry ->
+                        entry.getValue().ending().cause().filter(cause -> counts(entry.getKey(), cause)).stream())
                 .toList();
         long successes = endings.stream()
                 .filter(cause -> cause.event() == Event.SUCCEEDED)
@@ -121,7 +122,7 @@ final class Gang implements AttemptPods {
         if (successes == (script ? 1 : attempt.nodes().size())) {
             return Optional.of(endings.getFirst());
         }
-        // The other ranks soon fail when one is taken away, so its misfortune is the cause and their exits are not.
+        // The other ranks soon fail when one is taken away, so that is the cause and their exits are not.
         return infrastructureFailure()
                 .or(() -> endings.stream()
                         .filter(cause -> cause.event() != Event.SUCCEEDED)
@@ -181,11 +182,11 @@ final class Gang implements AttemptPods {
             return givingWay;
         }
         // An unbound pod also holds up its peers, so it is the one to quote.
-        Optional<Map.Entry<Integer, PodState>> laggard = byRank.entrySet().stream()
+        Optional<Map.Entry<Integer, PodState>> unstarted = byRank.entrySet().stream()
                 .filter(entry -> entry.getValue().startTime().isEmpty())
                 .min(Comparator.comparing(entry -> entry.getValue().node() != null));
-        return Optional.of(laggard.map(
-                        entry -> lateStart(attempt.nodes().get(entry.getKey()).node(), entry.getValue()))
+        return Optional.of(unstarted
+                .map(entry -> lateStart(attempt.nodes().get(entry.getKey()).node(), entry.getValue()))
                 .orElseGet(() -> EndCause.passingRefusal("The job's pods could not be created in time.", null)));
     }
 
@@ -211,7 +212,7 @@ final class Gang implements AttemptPods {
         }
         String node = pod.node();
         boolean unheard = node != null && (isLost(pod) || (pod.hasStopped() && !observed.isReady(node)));
-        return pod.hasLostItsRecord() || (unheard && !pod.hasKubeletsVerdict() && !pod.isGated());
+        return pod.hasLostItsStatus() || (unheard && !pod.hasKubeletsVerdict() && !pod.isGated());
     }
 
     private boolean isLost(PodState pod) {

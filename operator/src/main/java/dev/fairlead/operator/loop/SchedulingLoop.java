@@ -135,8 +135,8 @@ public final class SchedulingLoop {
         long version = cache.policyVersion();
         if (policy == null || policy.version() != version) {
             policy = PolicyVersion.of(version, cache.policyObjects());
-            accountant.bringIn(policy.rules().policy(), policy.rules().importedUsage(), now);
-            accountant.bringIn(policy.rules().policy(), policy.rules().importedBudgets(), now);
+            accountant.importUsage(policy.rules().policy(), policy.rules().importedUsage(), now);
+            accountant.importUsage(policy.rules().policy(), policy.rules().importedBudgets(), now);
             queue.reconsiderAll();
             fullPasses.demand();
         }
@@ -250,13 +250,13 @@ public final class SchedulingLoop {
     /** After the first pass every job is reconciled in its turn, so only those that hold something go ahead. */
     private void enqueueWrites(Set<Job> urgent, List<Run> owing) {
         Set<Job> jobs = new LinkedHashSet<>(urgent);
-        if (pending.hasPassed()) {
+        if (pending.isAfterFirstPass()) {
             jobs.addAll(outdated);
         } else {
             owing.stream()
                     .filter(Run::isActive)
                     .forEach(run -> queue.find(run.jobUid()).map(QueuedJob::job).ifPresent(jobs::add));
-            pending.passed();
+            pending.noteFirstPass();
         }
         outdated.clear();
         jobs.forEach(listeners.job);

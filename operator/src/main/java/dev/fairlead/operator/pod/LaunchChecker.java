@@ -17,6 +17,7 @@ import dev.fairlead.operator.loop.LaunchCheck;
 import dev.fairlead.operator.loop.LaunchCheck.Accepted;
 import dev.fairlead.operator.loop.LaunchCheck.Refused;
 import dev.fairlead.operator.loop.LaunchCheck.Verdict;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.operator.usage.Run;
 import dev.fairlead.translation.NamespaceQuotas;
@@ -40,7 +41,7 @@ public final class LaunchChecker {
 
     private final EarlierRefusals refusals = new EarlierRefusals();
     private final ApiServer server;
-    private final PodReconciler reconciler;
+    private final PodLauncher launcher;
     private final ProgramReconciler programs;
     private final Pods pods;
     private final Workloads workloads;
@@ -48,13 +49,13 @@ public final class LaunchChecker {
 
     public LaunchChecker(
             ApiServer server,
-            PodReconciler reconciler,
+            PodLauncher launcher,
             ProgramReconciler programs,
             ClusterCache cache,
             Supplier<List<Node>> nodes) {
         this.nodes = nodes;
         this.server = server;
-        this.reconciler = reconciler;
+        this.launcher = launcher;
         this.programs = programs;
         this.pods = cache.pods();
         this.workloads = cache.workloads();
@@ -89,8 +90,7 @@ public final class LaunchChecker {
                     .orElseGet(() -> new Accepted(List.of(), false));
         }
         DryRun dryRun = new DryRun();
-        return reconciler
-                .launch(job, check.attempt(), List.of(), (_, pod) -> dryRun.create(pod))
+        return launcher.launch(job, check.attempt(), List.of(), (_, pod) -> dryRun.create(pod))
                 .map(EndCause::message)
                 .or(() -> references.firstMissing(dryRun.made))
                 .or(() -> faultOfPrologs(job, check.attempt(), references))
@@ -133,7 +133,7 @@ public final class LaunchChecker {
         try {
             made = prologs.stream().map(server::dryRunCreate).toList();
         } catch (KubernetesClientException e) {
-            return Optional.of(PodReconciler.refusal(e).message());
+            return Optional.of(PodRefusals.causeOf(e).message());
         }
         return references.firstMissing(made);
     }
@@ -191,10 +191,7 @@ public final class LaunchChecker {
             try {
                 made.add(server.dryRunCreate(pod));
             } catch (KubernetesClientException e) {
-                Matcher quota = OVER_QUOTA.matcher(
-                        e.getStatus() == null
-                                ? ""
-                                : String.valueOf(e.getStatus().getMessage()));
+                Matcher quota = OVER_QUOTA.matcher(ApiErrors.message(e));
                 if (!quota.find()) {
                     throw e;
                 }

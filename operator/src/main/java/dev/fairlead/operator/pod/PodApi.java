@@ -1,16 +1,15 @@
 package dev.fairlead.operator.pod;
 
 import dev.fairlead.operator.cache.Pods;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,17 +61,9 @@ public final class PodApi {
                 .filter(given -> given != null && !given.isEmpty())
                 .findFirst()
                 .orElse("default");
-        // The client would refuse, or misread, a name that is none. Leave it to the API server to say so of the pod.
-        if (!name.matches("[a-z0-9][a-z0-9.-]*")) {
-            return List.of();
-        }
-        ServiceAccount account = new ServiceAccountBuilder()
-                .withNewMetadata()
-                .withNamespace(namespace)
-                .withName(name)
-                .endMetadata()
-                .build();
-        return server.read(account).map(ServiceAccount::getImagePullSecrets).orElse(List.of());
+        return server.readNamed(new ServiceAccount(), namespace, name)
+                .map(ServiceAccount::getImagePullSecrets)
+                .orElse(List.of());
     }
 
     AccessApi access() {
@@ -91,7 +82,7 @@ public final class PodApi {
         try {
             pods.created(server.create(pod));
         } catch (KubernetesClientException e) {
-            if (!ApiServer.REFUSALS.contains(e.getCode())) {
+            if (!ApiErrors.isRefusal(e)) {
                 inDoubt.computeIfAbsent(jobUid, _ -> new CopyOnWriteArrayList<>())
                         .add(pod);
             }
@@ -130,7 +121,7 @@ public final class PodApi {
         try {
             pods.updated(server.patch(pod, PatchType.STRATEGIC_MERGE, patch));
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+            if (!ApiErrors.isNotFound(e)) {
                 throw e;
             }
             pods.missing(pod);

@@ -8,7 +8,6 @@ import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.operator.cache.JobProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramKind;
-import dev.fairlead.operator.lifecycle.ProgramPod;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -26,7 +25,7 @@ record ProgramPodFactory(String namespace) {
     Pod pod(ProgramKind kind, ProgramSequence.Launch next, PodLaunch launch) {
         PodAllocation onNode = PodFactory.allocation(launch);
         PodAllocation allocation = forOneContainer(onNode);
-        Pod pod = ProgramPod.build(
+        Pod pod = ProgramPodBuilder.build(
                 next.step().program(),
                 kind.word(),
                 namespace,
@@ -84,12 +83,12 @@ record ProgramPodFactory(String namespace) {
             variables.put(
                     "FAIRLEAD_GPU_UUIDS", cards.stream().map(CardGrant::uuid).collect(joining(",")));
         }
-        variables.replaceAll((_, value) -> harmless(value));
+        variables.replaceAll((_, value) -> sanitized(value));
         return variables;
     }
 
     /** A container cannot be started with a NUL or a very long value, which would let a user drain the node. */
-    private static String harmless(String value) {
+    private static String sanitized(String value) {
         return value.codePoints()
                 .limit(LONGEST_VALUE)
                 .map(letter -> Character.isISOControl(letter) ? ' ' : letter)

@@ -50,7 +50,7 @@ public final class JobApi {
         return stored;
     }
 
-    Job protect(Job job, boolean wanted) {
+    Job setFinalizer(Job job, boolean wanted) {
         BatchJob resource = job.resource();
         if (resource.hasFinalizer(FINALIZER) == wanted || (wanted && job.isDeleted())) {
             return job;
@@ -63,15 +63,15 @@ public final class JobApi {
         Map<String, Object> metadata = new HashMap<>(
                 Map.of("resourceVersion", resource.getMetadata().getResourceVersion(), "finalizers", finalizers));
         if (wanted && !LeanClient.isApplied(resource)) {
-            // This clears them, which spares the API server its field manager on all the job's later writes. Only
-            // server-side apply needs them.
+            // This clears the managed fields, which spares the API server its field manager on all the job's later
+            // writes. Only server-side apply needs them.
             metadata.put("managedFields", List.of(Map.of()));
         }
         return remember(server.patch(resource, PatchType.JSON_MERGE, Map.of("metadata", metadata)));
     }
 
     /** Takes off all metadata that its owner can add, but for a request of usual length. Returns whether there was any. */
-    boolean shed(Job job) {
+    boolean stripMetadata(Job job) {
         BatchJob resource = job.resource();
         ObjectNode bare =
                 JsonNodeFactory.instance.objectNode().putNull("labels").putNull("ownerReferences");

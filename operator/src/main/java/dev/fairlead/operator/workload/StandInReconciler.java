@@ -7,10 +7,10 @@ import dev.fairlead.operator.cache.GroupKey;
 import dev.fairlead.operator.cache.Members;
 import dev.fairlead.operator.cache.WaitingPod;
 import dev.fairlead.operator.cache.Workloads;
+import dev.fairlead.operator.server.ApiErrors;
 import dev.fairlead.operator.server.ApiServer;
 import dev.fairlead.translation.job.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -59,7 +59,7 @@ final class StandInReconciler {
                 }
             }
         } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+            if (!ApiErrors.isConflict(e)) {
                 LOG.warnf("The stand-in of %s/%s must wait: %s", key.namespace(), key.group(), e.getMessage());
             }
             state.backOff(now);
@@ -84,7 +84,7 @@ final class StandInReconciler {
         if (workloads.standInOf(key).isEmpty()) {
             state.sentName = name;
             api.create(key.namespace(), name, wanted.get());
-            state.patientUntil = now.plus(GroupState.FORMING);
+            state.formingUntil = now.plus(GroupState.FORMING);
         }
         state.lookAgainAt(now.plus(WATCH_LAG));
     }
@@ -119,7 +119,7 @@ final class StandInReconciler {
             }
         } else if (!wanted.equals(stored)) {
             var _ = api.update(job, wanted);
-            state.patientUntil = now.plus(GroupState.FORMING);
+            state.formingUntil = now.plus(GroupState.FORMING);
         }
     }
 
@@ -128,12 +128,12 @@ final class StandInReconciler {
     }
 
     private static boolean isForming(GroupState state, Instant now) {
-        if (!now.isBefore(state.patientUntil)) {
+        if (!now.isBefore(state.formingUntil)) {
             return false;
         }
         // An owner's status can be a moment behind its pods, and nothing tells when it catches up.
         state.backOff(now);
-        state.lookAgainAt(state.patientUntil);
+        state.lookAgainAt(state.formingUntil);
         return true;
     }
 }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The part of a job's step that only the stand-in of a workload has. */
-final class StandIn {
+final class StandInStep {
     /** For a controller to replace a waiting pod. */
     private static final Duration REPLACEMENT_WAIT = Duration.ofSeconds(15);
 
@@ -25,7 +25,7 @@ final class StandIn {
     private final StatusDraft draft;
     private final Observation observed;
 
-    StandIn(WorkloadSpec workload, StatusDraft draft, Observation observed) {
+    StandInStep(WorkloadSpec workload, StatusDraft draft, Observation observed) {
         this.workload = workload;
         this.draft = draft;
         this.observed = observed;
@@ -64,7 +64,7 @@ final class StandIn {
         }
         var absence = new WithoutPods();
         absence.since = stored != null && stored.outcome == null ? stored.since : draft.now.toString();
-        Instant due = Instant.parse(absence.since).plus(patience());
+        Instant due = Instant.parse(absence.since).plus(longestAbsence());
         if (draft.now.isBefore(due)) {
             draft.status.withoutPods = absence;
             return Optional.of(due);
@@ -79,7 +79,7 @@ final class StandIn {
                 .filter(cause -> draft.status.state != JobState.COMPLETED && !PODS_OWN_ENDS.contains(cause.reason()));
     }
 
-    private Duration patience() {
+    private Duration longestAbsence() {
         if (!workload.replacesPods()) {
             return Duration.ZERO;
         }
