@@ -20,7 +20,6 @@ import dev.fairlead.cluster.Outage;
 import dev.fairlead.cluster.Topology;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.request.HostList;
-import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Sizes;
 import dev.fairlead.schedule.Snapshot;
@@ -32,7 +31,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Nodes, partitions and reservations as sinfo shows them. */
 final class ClusterRows {
@@ -179,8 +177,8 @@ final class ClusterRows {
                 partition.name(),
                 partition.isDefault(),
                 partition.state().name(),
-                seconds(partition.defaultTime()),
-                seconds(partition.maxTime()),
+                RowFields.seconds(partition.defaultTime()),
+                RowFields.seconds(partition.maxTime()),
                 partition.nodeBounds().min(),
                 most == Integer.MAX_VALUE ? null : Integer.valueOf(most),
                 partition.priorityTier(),
@@ -205,9 +203,5 @@ final class ClusterRows {
                 reservation.users().stream().sorted().toList(),
                 reservation.accounts().stream().sorted().toList(),
                 reservation.maintenance());
-    }
-
-    private static @Nullable Long seconds(@Nullable TimeLimit limit) {
-        return limit == null || limit.isUnlimited() ? null : Long.valueOf(limit.seconds());
     }
 }

@@ -38,17 +38,11 @@ public final class EligibleTimes {
         long eligible = stored == null || (start != null && stored > start) ? row.submit() : stored;
         for (JobRow earlier : requeued.getOrDefault(key(row), List.of())) {
             Long end = earlier.end();
-            if (end != null && attemptOf(earlier) < attemptOf(row)) {
+            if (end != null && RowFields.attemptOrder(earlier) < RowFields.attemptOrder(row)) {
                 eligible = Math.max(eligible, start == null ? end : Math.min(end, start));
             }
         }
         return eligible;
-    }
-
-    /** What has not been scheduled comes after every attempt. */
-    private static int attemptOf(JobRow row) {
-        JobDetail detail = row.detail();
-        return detail == null || detail.attempt() == 0 ? Integer.MAX_VALUE : detail.attempt();
     }
 
     private static String key(JobRow row) {

@@ -72,7 +72,7 @@ final class Explainer {
                 .orElseThrow(() ->
                         new NotFoundException("there is no job " + String.join("", query.values(JobQuery.Filter.JOB))));
         BatchJob whole = byNumber.get(row.id());
-        int task = QueueRows.firstTask(row);
+        int task = RowFields.firstTask(row);
         Job variant = whole == null ? null : moment.typed().apply(whole).variantOf(task);
         WaitingJob waiting = moment.snapshot().waiting().stream()
                 .filter(each -> each.id().number() == row.id())

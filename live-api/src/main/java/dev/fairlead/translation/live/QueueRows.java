@@ -130,17 +130,13 @@ public final class QueueRows {
     }
 
     private void addPriorities(List<PriorityList.Row> rows, BatchJob job, JobRow row) {
-        if (moment.readingOf(job, firstTask(row)) instanceof JobReading.Accepted read) {
+        if (moment.readingOf(job, RowFields.firstTask(row)) instanceof JobReading.Accepted read) {
             for (dev.fairlead.policy.Route route : read.routes()) {
                 Factors factors = factors(job, read, route);
                 rows.add(new PriorityList.Row(
                         row, route.partition().name(), factors.priority(), factors.nice(), points(factors)));
             }
         }
-    }
-
-    static int firstTask(JobRow row) {
-        return row.tasks() == null ? 0 : Integer.parseInt(row.tasks().split("[-,]", 2)[0]);
     }
 
     Factors factors(BatchJob job, JobReading.Accepted read, dev.fairlead.policy.Route route) {

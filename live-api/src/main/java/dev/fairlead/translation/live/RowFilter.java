@@ -24,11 +24,8 @@ import java.util.stream.Stream;
 /** Applies a {@link JobQuery} to rows. */
 public final class RowFilter {
     public static final Comparator<JobRow> IN_ORDER = Comparator.comparingLong(JobRow::id)
-            .thenComparingInt(row ->
-                    row.tasks() == null ? 0 : Integer.parseInt(row.tasks().split("[-,]", 2)[0]))
-            .thenComparingInt(row -> row.detail() == null || row.detail().attempt() == 0
-                    ? Integer.MAX_VALUE
-                    : row.detail().attempt());
+            .thenComparingInt(RowFields::firstTask)
+            .thenComparingInt(RowFields::attemptOrder);
 
     private static final Pattern JOB = Pattern.compile("(\\d{1,17})(?:_\\[?([\\d,:-]+)(?:%\\d+)?]?)?");
 

@@ -212,9 +212,9 @@ final class Trials {
                 partition,
                 job.payer().account(),
                 job.payer().qos(),
-                limit.isUnlimited() ? null : Long.valueOf(limit.seconds()),
+                RowFields.seconds(limit),
                 HostList.compress(nodes),
-                JobRows.wholeCpus(size),
+                RowFields.wholeCpus(size),
                 size.asMap());
     }
 
