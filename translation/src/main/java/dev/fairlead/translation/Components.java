@@ -123,7 +123,7 @@ public final class Components {
             throw new InvalidRequestException("a heterogeneous job cannot be an array; make a job for each index")
                     .at("spec.array");
         }
-        for (RequestOption option : JobReader.options(spec, null).keySet()) {
+        for (RequestOption option : SubmissionReader.options(spec, null).keySet()) {
             if (!OF_THE_WHOLE_JOB.contains(option)) {
                 throw new InvalidRequestException("a job with components says this within each of them")
                         .at("spec." + option.field());
@@ -139,7 +139,7 @@ public final class Components {
             Fields.mib(field + ".memory", component.memory);
         }
         Request request = RequestOption.read(
-                JobReader.options(component.asSpec(), null), option -> "spec." + field + "." + option.field());
+                SubmissionReader.options(component.asSpec(), null), option -> "spec." + field + "." + option.field());
         try {
             request.resolve(ResourceRules.DEFAULT);
         } catch (InvalidRequestException contradiction) {

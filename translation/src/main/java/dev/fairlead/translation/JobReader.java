@@ -2,11 +2,9 @@ package dev.fairlead.translation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.BatchJobSpec;
-import dev.fairlead.api.BatchJobStatus;
 import dev.fairlead.cluster.NodeFilter;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.limit.Limiter;
@@ -17,21 +15,16 @@ import dev.fairlead.policy.QosFlag;
 import dev.fairlead.policy.Refusal;
 import dev.fairlead.policy.Route;
 import dev.fairlead.policy.Submission;
-import dev.fairlead.request.Constraint;
 import dev.fairlead.request.InvalidRequestException;
-import dev.fairlead.request.JobWideRequest;
-import dev.fairlead.request.Licenses;
 import dev.fairlead.request.Request;
 import dev.fairlead.request.RequestOption;
 import dev.fairlead.request.ResourceRules;
-import dev.fairlead.request.Tres;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.usage.Usage;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a BatchJob under the policy. Where its spec is silent, the defaults frozen in its status stand. */
+/** Reads a BatchJob under the policy: whether it may queue, and if so with which routes and pods. */
 public final class JobReader {
     private static final long MOST_GRACE_SECONDS = 600;
     private static final int MOST_SPEC_BYTES = 512 << 10;
@@ -52,12 +45,12 @@ public final class JobReader {
         }
         Submission submission;
         try {
-            // A job with defaults has passed this, and only short fields can change.
-            if (job.getStatus() == null || job.getStatus().partition == null) {
+            // Only short fields can change later.
+            if (isNew(job)) {
                 requireRoomForStatus(job.getSpec());
             }
             submission = TopologyReader.fitted(
-                    Components.addedTo(submission(job, rules), job),
+                    Components.addedTo(SubmissionReader.read(job, rules), job),
                     rules.policy().topology());
             submission.request().resolve(ResourceRules.DEFAULT);
             var _ = ScratchSpace.size(job.getSpec());
@@ -69,11 +62,10 @@ public final class JobReader {
         }
         try {
             return switch (rules.policy().admit(submission)) {
-                case Refusal refusal -> new JobReading.Refused(new Reason(refusal.reason()), refusal.sentence(), false);
+                case Refusal refusal -> refused(refusal, false);
                 case Admitted admitted ->
                     denial(job, rules.policy(), admitted)
-                            .<JobReading>map(
-                                    limit -> new JobReading.Refused(new Reason(limit.reason()), limit.sentence(), true))
+                            .map(limit -> refused(limit, true))
                             .orElseGet(() -> submission.podSets().isEmpty()
                                     ? accepted(job, rules, submission, admitted)
                                     : Components.accepted(job, rules, submission, admitted));
@@ -102,10 +94,20 @@ public final class JobReader {
 
     /** What the job asks for, whatever the policy. */
     public static Request request(BatchJob job) {
-        return request(job.getSpec(), null);
+        return SubmissionReader.request(job.getSpec(), null);
     }
 
-    /** Kubernetes stores 1.5 MB, as JSON in which each of three signs takes six bytes. */
+    /** The spec's resources in sbatch's spelling. */
+    public static Map<RequestOption, String> options(BatchJobSpec spec, @Nullable String frozenTimeLimit) {
+        return SubmissionReader.options(spec, frozenTimeLimit);
+    }
+
+    /** A job gets its partition in its status when it is first accepted. */
+    private static boolean isNew(BatchJob job) {
+        return job.getStatus() == null || job.getStatus().partition == null;
+    }
+
+    /** Kubernetes stores at most 1.5 MB of an object, as JSON in which {@code <}, {@code >} and {@code &} take six bytes. */
     private static void requireRoomForStatus(BatchJobSpec spec) {
         String json = Serialization.asJson(spec);
         long bytes = json.getBytes(UTF_8).length
@@ -117,41 +119,10 @@ public final class JobReader {
         }
     }
 
-    static Submission submission(BatchJob job, Rulebook rules) {
-        BatchJobSpec spec = job.getSpec();
-        BatchJobStatus status = requireNonNullElseGet(job.getStatus(), BatchJobStatus::new);
-        List<String> partitions = either(spec.partition, status.partition)
-                .map(names -> List.of(names.split(",", -1)))
-                .orElse(List.of());
-        // Each of several partitions has a default of its own, and a job that is moved takes that of the new one.
-        boolean staysPut = partitions.size() == 1 && partitions.getFirst().equals(status.partition);
-        return new Submission(
-                spec.user == null ? null : rules.people().shortName(spec.user),
-                requireNonNullElse(job.getMetadata().getNamespace(), "default"),
-                either(spec.account, status.account).orElse(null),
-                either(spec.qos, status.qos).orElse(null),
-                partitions,
-                request(spec, staysPut ? status.timeLimit : null),
-                status.partition != null && String.join(",", partitions).equals(status.partition),
-                List.of(),
-                jobWide(spec));
-    }
-
-    private static JobWideRequest jobWide(BatchJobSpec spec) {
-        if (spec.prefer != null && (!spec.components.isEmpty() || spec.workload != null)) {
-            throw new InvalidRequestException("only a job whose nodes are all alike can prefer features")
-                    .at("spec.prefer");
-        }
-        return JobWideRequest.of(
-                Fields.read("licenses", spec.licenses, Licenses::parse).orElse(Tres.NONE),
-                Fields.read("prefer", spec.prefer, Constraint::parse).orElse(Constraint.NONE),
-                Boolean.TRUE.equals(spec.exclusiveUser));
-    }
-
     /** Under DenyOnLimit, the limit that a new job breaks by itself in each of its partitions. */
     private static Optional<Refusal> denial(BatchJob job, Policy policy, Admitted admitted) {
         Optional<Refusal> denial = Optional.empty();
-        if (job.getStatus() == null || job.getStatus().partition == null) {
+        if (isNew(job)) {
             for (Route route : admitted.routes()) {
                 boolean denies = policy
                         .qosInForce(admitted.payer(), route.partition().name())
@@ -164,52 +135,6 @@ public final class JobReader {
             }
         }
         return denial;
-    }
-
-    private static Request request(BatchJobSpec spec, @Nullable String frozenTimeLimit) {
-        return RequestOption.read(
-                options(spec, frozenTimeLimit),
-                spec.workload == null ? option -> "spec." + option.field() : WorkloadReader::placeOf);
-    }
-
-    /** The spec's resources in sbatch's spelling. */
-    public static Map<RequestOption, String> options(BatchJobSpec spec, @Nullable String frozenTimeLimit) {
-        Map<RequestOption, String> values = new EnumMap<>(RequestOption.class);
-        for (RequestOption option : RequestOption.values()) {
-            Object value = switch (option) {
-                case NODES -> spec.nodes;
-                case TASKS -> spec.tasks;
-                case TASKS_PER_NODE -> spec.tasksPerNode;
-                case TASKS_PER_GPU -> spec.tasksPerGpu;
-                case CPUS_PER_TASK -> spec.cpusPerTask;
-                case CPUS_PER_GPU -> spec.cpusPerGpu;
-                case MIN_CPUS -> spec.minCpus;
-                case MEMORY ->
-                    Fields.text(spec.memory).filter("all"::equals).isPresent()
-                            ? "0"
-                            : Fields.mib("memory", spec.memory).orElse(null);
-                case MEMORY_PER_CPU ->
-                    Fields.mib("memoryPerCpu", spec.memoryPerCpu).orElse(null);
-                case MEMORY_PER_GPU ->
-                    Fields.mib("memoryPerGpu", spec.memoryPerGpu).orElse(null);
-                case GRES -> spec.gres.isEmpty() ? null : String.join(",", spec.gres);
-                case GPUS -> spec.gpus;
-                case GPUS_PER_NODE -> spec.gpusPerNode;
-                case GPUS_PER_TASK -> spec.gpusPerTask;
-                case EXCLUSIVE -> Boolean.TRUE.equals(spec.exclusive) ? "" : null;
-                case CONSTRAINT -> spec.constraint;
-                case NODE_LIST -> spec.nodeList;
-                case EXCLUDE -> spec.exclude;
-                case TIME_LIMIT -> spec.timeLimit == null ? frozenTimeLimit : spec.timeLimit;
-                case TIME_MIN -> spec.timeMin;
-                case TOPOLOGY_REQUIRED -> spec.topologyRequired;
-                case TOPOLOGY_PREFERRED -> spec.topologyPreferred;
-                case SWITCHES -> spec.switches;
-                case SEGMENT -> spec.segment;
-            };
-            Fields.text(value).ifPresent(text -> values.put(option, text));
-        }
-        return values;
     }
 
     private static JobReading accepted(BatchJob job, Rulebook rules, Submission submission, Admitted admitted) {
@@ -276,12 +201,12 @@ public final class JobReader {
                 Math.max(a.cpuMillis(), b.cpuMillis()), Math.max(a.memoryMiB(), b.memoryMiB()), 1, extended);
     }
 
-    private static JobReading refused(InvalidRequestException invalid, boolean lasting) {
-        return new JobReading.Refused(
-                Reason.BAD_CONSTRAINTS, "The request cannot be met: " + invalid.getMessage() + ".", lasting);
+    static JobReading refused(Refusal refusal, boolean lasting) {
+        return new JobReading.Refused(new Reason(refusal.reason()), refusal.sentence(), lasting);
     }
 
-    private static Optional<String> either(@Nullable String asked, @Nullable String frozen) {
-        return Optional.ofNullable(asked == null ? frozen : asked);
+    static JobReading refused(InvalidRequestException invalid, boolean lasting) {
+        return new JobReading.Refused(
+                Reason.BAD_CONSTRAINTS, "The request cannot be met: " + invalid.getMessage() + ".", lasting);
     }
 }

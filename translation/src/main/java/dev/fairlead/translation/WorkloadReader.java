@@ -15,7 +15,6 @@ import dev.fairlead.policy.Route;
 import dev.fairlead.policy.Submission;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.RequestOption;
-import dev.fairlead.schedule.Reason;
 import io.fabric8.kubernetes.api.model.Toleration;
 import java.time.Duration;
 import java.util.List;
@@ -51,9 +50,9 @@ public final class WorkloadReader {
 
     static JobReading read(BatchJob job, WorkloadSpec workload, Rulebook rules) {
         try {
-            Submission submission = JobReader.submission(job, rules).withPodSets(PodSetReader.of(workload));
+            Submission submission = SubmissionReader.read(job, rules).withPodSets(PodSetReader.of(workload));
             return switch (rules.policy().admit(submission)) {
-                case Refusal refusal -> new JobReading.Refused(new Reason(refusal.reason()), refusal.sentence(), false);
+                case Refusal refusal -> JobReader.refused(refusal, false);
                 case Admitted admitted -> {
                     List<Route> routes = admitted.routes().stream()
                             .map(route -> placed(route, workload.podSets(), rules))
@@ -68,8 +67,7 @@ public final class WorkloadReader {
                 }
             };
         } catch (InvalidRequestException invalid) {
-            return new JobReading.Refused(
-                    Reason.BAD_CONSTRAINTS, "The request cannot be met: " + invalid.getMessage() + ".", false);
+            return JobReader.refused(invalid, false);
         }
     }
 
