@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.fairlead.api.Account;
 import dev.fairlead.api.AccountSpec;
-import dev.fairlead.api.AssociationSpec;
 import dev.fairlead.api.BatchJobSpec;
 import dev.fairlead.api.Identity;
-import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PartitionSpec;
 import dev.fairlead.api.Qos;
@@ -33,8 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The policy objects read together: the {@link Policy} that they make, and what is wrong with each. Immutable. */
 public final class Rulebook {
@@ -47,11 +43,11 @@ public final class Rulebook {
     private final Policy policy;
     private final NodePrograms programs;
     private final DeclaredPools pools;
-    private final SettingsReader.Others others;
-    private final Map<Plain, PodNeeds> plainNeeds = new ConcurrentHashMap<>();
+    private final SettingsReader.OperatorSettings operatorSettings;
+    private final Map<PlainJob, PodNeeds> plainNeeds = new ConcurrentHashMap<>();
 
     /** Jobs without a template of their own. */
-    private record Plain(String partition, boolean namesImage, boolean asksForCards) {}
+    private record PlainJob(String partition, boolean namesImage, boolean asksForCards) {}
 
     /** Reads the Partitions, Accounts, Qos, Identities and SchedulingPolicy among these. One that is unusable harms no other. */
     public static Rulebook of(Collection<? extends HasMetadata> resources) {
@@ -62,8 +58,8 @@ public final class Rulebook {
         Policy.Builder builder = Policy.builder();
         List<dev.fairlead.policy.Account> accounts = new ArrayList<>();
         Map<String, String> accountFaults = new HashMap<>();
-        List<HasMetadata> distinct = withoutNamesakes(resources);
-        SettingsReader.Others read = SettingsReader.Others.DEFAULT;
+        List<HasMetadata> distinct = withoutDuplicateNames(resources);
+        SettingsReader.OperatorSettings read = SettingsReader.OperatorSettings.DEFAULT;
         for (HasMetadata resource : distinct) {
             String name = nameOf(resource);
             try {
@@ -106,15 +102,18 @@ public final class Rulebook {
                 }
             }
         }
-        others = read;
+        operatorSettings = read;
         policy = builder.accounts(new AccountTree(accounts, accountFaults)).build();
         programs = new NodePrograms(distinct, policy);
         pools = new DeclaredPools(distinct, (profile, fault) -> problems.put(key(profile), fault));
-        distinct.forEach(resource -> brokenLink(resource).ifPresent(link -> problems.putIfAbsent(key(resource), link)));
+        CrossChecks crossChecks = new CrossChecks(policy);
+        for (HasMetadata resource : distinct) {
+            crossChecks.problem(resource).ifPresent(problem -> problems.putIfAbsent(key(resource), problem));
+        }
     }
 
     /** Of two that claim one name, the older keeps it. */
-    private List<HasMetadata> withoutNamesakes(Collection<? extends HasMetadata> resources) {
+    private List<HasMetadata> withoutDuplicateNames(Collection<? extends HasMetadata> resources) {
         List<HasMetadata> oldestFirst = new ArrayList<>(resources);
         oldestFirst.sort(Comparator.<HasMetadata, String>comparing(
                         resource -> requireNonNullElse(resource.getMetadata().getCreationTimestamp(), ""))
@@ -132,65 +131,22 @@ public final class Rulebook {
         return distinct;
     }
 
-    private Optional<String> brokenLink(HasMetadata resource) {
-        return switch (resource) {
-            case Account account ->
-                policy.accounts()
-                        .problem(nameOf(account))
-                        .or(() -> missingQos(qosNamedIn(specOf(account))))
-                        .or(() -> secondDefault(
-                                account,
-                                specOf(account).isDefault,
-                                policy.accounts().openAccount()));
-            case Partition partition
-            when partition.getSpec() != null ->
-                missingQos(Stream.ofNullable(partition.getSpec().qos))
-                        .or(() -> secondDefault(
-                                partition,
-                                partition.getSpec().isDefault,
-                                policy.defaultPartition().map(dev.fairlead.policy.Partition::name)));
-            case NodeProfile profile
-            when profile.getSpec() != null -> TopologyReader.problem(profile.getSpec(), policy.topology());
-            default -> Optional.empty();
-        };
-    }
-
-    private static Optional<String> secondDefault(
-            HasMetadata resource, @Nullable Boolean claimsTo, Optional<String> theDefault) {
-        return theDefault
-                .filter(name -> Boolean.TRUE.equals(claimsTo) && !name.equals(nameOf(resource)))
-                .map(name -> "it serves only jobs that name it, since " + resource.getKind() + " " + name
-                        + " says default too");
-    }
-
-    private static Stream<String> qosNamedIn(AccountSpec spec) {
-        return Stream.of(List.of(spec), spec.users, spec.namespaces)
-                .<AssociationSpec>flatMap(List::stream)
-                .flatMap(each -> Stream.concat(each.qos.stream(), Stream.ofNullable(each.defaultQos)));
-    }
-
-    private Optional<String> missingQos(Stream<String> names) {
-        return names.filter(name -> !policy.qos().containsKey(name))
-                .findFirst()
-                .map(name -> "it names the QOS " + name + ", which is missing or cannot be used");
-    }
-
     public Policy policy() {
         return policy;
     }
 
     /** How long plans allow for a job's containers to start. */
     public Duration startAllowance() {
-        return others.startAllowance();
+        return operatorSettings.startAllowance();
     }
 
     public FailingNodePolicy failingNodes() {
-        return others.failingNodes();
+        return operatorSettings.failingNodes();
     }
 
     /** Whether a job that does not say is cancelled once its dependency can no longer be met. */
     public boolean killsOnInvalidDependency() {
-        return others.killsOnInvalidDependency();
+        return operatorSettings.killsOnInvalidDependency();
     }
 
     /** The jobs of a partition that has gone are only warned. */
@@ -247,10 +203,10 @@ public final class Rulebook {
         return job.template != null || job.tmp != null
                 ? read.get()
                 : plainNeeds.computeIfAbsent(
-                        new Plain(partition, job.image != null && !job.image.isBlank(), asksForCards), _ -> read.get());
+                        new PlainJob(partition, job.image != null && !job.image.isBlank(), asksForCards), _ -> read.get());
     }
 
-    private static AccountSpec specOf(Account account) {
+    static AccountSpec specOf(Account account) {
         return requireNonNullElseGet(account.getSpec(), AccountSpec::new);
     }
 

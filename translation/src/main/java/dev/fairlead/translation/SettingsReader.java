@@ -16,14 +16,14 @@ import java.time.Duration;
 /** A SchedulingPolicy's spec as the scheduler's settings. */
 final class SettingsReader {
     /** The settings that are no part of core's policy. It takes the start allowance with each job. */
-    record Others(Duration startAllowance, FailingNodePolicy failingNodes, boolean killsOnInvalidDependency) {
-        static final Others DEFAULT = new Others(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
+    record OperatorSettings(Duration startAllowance, FailingNodePolicy failingNodes, boolean killsOnInvalidDependency) {
+        static final OperatorSettings DEFAULT = new OperatorSettings(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
     }
 
     private SettingsReader() {}
 
     /** Sets all of them or, if one cannot be read, none. */
-    static Others readInto(Policy.Builder policy, SchedulingPolicySpec spec) {
+    static OperatorSettings readInto(Policy.Builder policy, SchedulingPolicySpec spec) {
         Weights weights = weights(requireNonNullElseGet(spec.priority, SchedulingPolicySpec.Priority::new));
         Decay decay = decay(requireNonNullElseGet(spec.usage, SchedulingPolicySpec.Usage::new));
         Backfill backfill = backfill(requireNonNullElseGet(spec.backfill, SchedulingPolicySpec.Backfill::new));
@@ -31,7 +31,7 @@ final class SettingsReader {
                 preemption(requireNonNullElseGet(spec.preemption, SchedulingPolicySpec.Preemption::new));
         Duration startAllowance = Fields.span(
                         "backfill.startAllowance", spec.backfill == null ? null : spec.backfill.startAllowance)
-                .orElse(Others.DEFAULT.startAllowance());
+                .orElse(OperatorSettings.DEFAULT.startAllowance());
         FailingNodePolicy failingNodes = FailingNodePolicy.read(
                 requireNonNullElseGet(spec.failingNodes, SchedulingPolicySpec.FailingNodes::new));
         Topology topology = TopologyReader.read(spec.topology);
@@ -42,7 +42,7 @@ final class SettingsReader {
                 .backfill(backfill)
                 .preemption(preemption)
                 .topology(topology);
-        return new Others(startAllowance, failingNodes, Boolean.TRUE.equals(spec.killOnInvalidDependency));
+        return new OperatorSettings(startAllowance, failingNodes, Boolean.TRUE.equals(spec.killOnInvalidDependency));
     }
 
     private static Weights weights(SchedulingPolicySpec.Priority spec) {
