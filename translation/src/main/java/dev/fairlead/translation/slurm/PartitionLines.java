@@ -1,14 +1,11 @@
 package dev.fairlead.translation.slurm;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.NodeProfileSpec;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.PartitionSpec;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.InvalidRequestException;
-import dev.fairlead.request.Memory;
 import dev.fairlead.request.TimeLimit;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.ArrayList;
@@ -17,16 +14,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** PartitionName= and NodeSet= lines as Partitions. */
 final class PartitionLines {
     private static final List<String> CLUSTER_WIDE = List.of("DefMemPerGPU", "DefCpuPerGPU");
-    private static final long USUAL_MIB_PER_CPU = 1024;
 
     private final Line settings;
     private final Map<String, NodeProfileSpec> nodes;
     private final Omissions omissions;
+    private final PartitionMemory memory;
     private final Map<String, List<String>> nodeSets = new HashMap<>();
     private final Map<String, PartitionSpec> specs = new LinkedHashMap<>();
     private Line defaults = new Line("");
@@ -36,6 +32,7 @@ final class PartitionLines {
         this.settings = settings;
         this.nodes = nodes;
         this.omissions = omissions;
+        this.memory = new PartitionMemory(settings, omissions);
         CLUSTER_WIDE.forEach(key -> settings.take(key).ifPresent(value -> defaults.put(key, value)));
     }
 
@@ -167,63 +164,7 @@ final class PartitionLines {
                 .orElse(null);
         spec.defaultCpusPerGpu =
                 line.number("DefCpuPerGPU").filter(count -> count > 0).orElse(null);
-        spec.defaultMemoryPerGpu = memory(line, "DefMemPerGPU");
-        for (Line source : List.of(settings, line)) {
-            IntOrString perCpu = memory(source, "DefMemPerCPU");
-            IntOrString perNode = memory(source, "DefMemPerNode");
-            if (perCpu != null || perNode != null) {
-                spec.defaultMemoryPerCpu = perCpu;
-                spec.defaultMemoryPerNode = perCpu == null ? perNode : null;
-            }
-            perCpu = memory(source, "MaxMemPerCPU");
-            perNode = memory(source, "MaxMemPerNode");
-            if (perCpu != null || perNode != null) {
-                spec.maxMemoryPerCpu = perCpu;
-                spec.maxMemoryPerNode = perCpu == null ? perNode : null;
-            }
-        }
-        if (spec.defaultMemoryPerCpu == null && spec.defaultMemoryPerNode == null) {
-            inventDefaultMemory(spec, members, line.place());
-        }
-    }
-
-    /**
-     * Every job has a memory limit here. An even share lets one that names none still have all of a node's CPUs, and
-     * neither raises its CPUs nor gets it refused under the partition's maximum.
-     */
-    private void inventDefaultMemory(PartitionSpec spec, List<NodeProfileSpec> members, String place) {
-        long perNode = mib(spec.maxMemoryPerNode);
-        long even = members.stream()
-                .filter(node -> node.memory != null)
-                .mapToLong(node -> mib(node.memory) / requireNonNull(node.cpus))
-                .min()
-                .orElse(USUAL_MIB_PER_CPU);
-        int mostCpus = members.stream()
-                .mapToInt(node -> requireNonNull(node.cpus))
-                .max()
-                .orElse(1);
-        long perCpu = Math.min(even, Math.min(mib(spec.maxMemoryPerCpu), perNode / mostCpus));
-        spec.defaultMemoryPerCpu = new IntOrString(Quantities.ofMiB(Math.max(1, perCpu)));
-        omissions.note(
-                place,
-                "there is no DefMemPerCPU, so in Slurm a job that names no memory asks for all of a node's, which a"
-                        + " maximum may refuse; here it gets, and is billed for, defaultMemoryPerCpu, an even share"
-                        + " within the maximum");
-    }
-
-    /** Of a quantity that this import has written; without one there is no bound. */
-    private static long mib(@Nullable IntOrString quantity) {
-        return quantity == null
-                ? Long.MAX_VALUE
-                : Memory.parseMiB(quantity.getStrVal().replace("i", ""));
-    }
-
-    private static @Nullable IntOrString memory(Line line, String key) {
-        return line.take(text -> text.matches("(?i)unlimited|infinite") ? 0L : Memory.parseMiB(text), key)
-                .filter(mib -> mib > 0)
-                .map(Quantities::ofMiB)
-                .map(IntOrString::new)
-                .orElse(null);
+        memory.addTo(spec, line, members);
     }
 
     private static List<String> access(Line line, String key) {

@@ -29,7 +29,8 @@ public record SlurmSite(List<HasMetadata> objects, List<String> report) {
         Function<SourceFile.Kind, List<SourceFile>> only = kind -> byKind.getOrDefault(kind, List.of());
         ConfReader reader = new ConfReader(includes);
         List<Line> conf = reader.read(only.apply(SourceFile.Kind.SLURM_CONF));
-        NodeLines nodes = new NodeLines(reader.read(only.apply(SourceFile.Kind.GRES_CONF)), omissions);
+        GresLines gres = new GresLines(reader.read(only.apply(SourceFile.Kind.GRES_CONF)), omissions);
+        NodeLines nodes = new NodeLines(gres, omissions);
         List<Line> topologyConf = reader.read(only.apply(SourceFile.Kind.TOPOLOGY_CONF));
         only.apply(SourceFile.Kind.OTHER).stream()
                 .filter(file -> !reader.wasIncluded(file))
