@@ -1,7 +1,6 @@
 package dev.fairlead.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.Locale;
 
 /** Slurm's job states, spelt as Kubernetes spells phases. */
 public enum JobState {
@@ -34,10 +33,6 @@ public enum JobState {
 
     /** The state as status shows it, such as {@code NodeFail}. */
     public String word() {
-        StringBuilder word = new StringBuilder();
-        for (String part : name().split("_", -1)) {
-            word.append(part.charAt(0)).append(part.substring(1).toLowerCase(Locale.ROOT));
-        }
-        return word.toString();
+        return EnumWords.camelCase(this);
     }
 }

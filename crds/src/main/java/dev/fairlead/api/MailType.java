@@ -1,7 +1,6 @@
 package dev.fairlead.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.Locale;
 
 /** What a job's owner can be mailed about. The constants are named as the values of sbatch's --mail-type. */
 public enum MailType {
@@ -28,10 +27,6 @@ public enum MailType {
 
     /** As a manifest spells it, such as {@code TimeLimit90}. */
     public String word() {
-        StringBuilder word = new StringBuilder();
-        for (String part : name().split("_", -1)) {
-            word.append(part.charAt(0)).append(part.substring(1).toLowerCase(Locale.ROOT));
-        }
-        return word.toString();
+        return EnumWords.camelCase(this);
     }
 }

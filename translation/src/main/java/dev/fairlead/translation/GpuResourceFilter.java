@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The nodes that serve the resource name by which a pod asks for GPUs. A pod that exists cannot change that name. */
-public enum GpuResourceFilter implements NodeFilter {
+enum GpuResourceFilter implements NodeFilter {
     /** The pod asks for no GPU. */
     NONE,
     /** It asks for {@code fairlead.dev/gpu}, {@code shard} or {@code mps}. */
@@ -33,7 +33,7 @@ public enum GpuResourceFilter implements NodeFilter {
      * @param resources the names of what it asks for, without those of which it asks for zero
      * @param oneContainer only one container asks for GPUs, and that is no init container
      */
-    public static GpuResourceFilter of(Collection<String> resources, boolean oneContainer) {
+    static GpuResourceFilter of(Collection<String> resources, boolean oneContainer) {
         if (resources.contains(NvidiaPlugin.RESOURCE)) {
             return oneContainer ? NVIDIA : NVIDIA_PLUGIN_ONLY;
         }

@@ -31,7 +31,6 @@ public final class IdleCluster {
     private static final long UNDECLARED_MEMORY = 1L << 40;
 
     private static final int MOST_GPUS = 256;
-    private static final int KUBELET_DEFAULT_PODS = 110;
 
     private IdleCluster() {}
 
@@ -121,7 +120,7 @@ public final class IdleCluster {
         return new Resources(
                 cpus.get() * 1000L,
                 settings.declaredMemoryBytes().orElse(UNDECLARED_MEMORY) >> 20,
-                KUBELET_DEFAULT_PODS,
+                NodeReader.KUBELET_DEFAULT_PODS,
                 Map.of());
     }
 

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes Node, with its profiles, inventory and other people's pods, as the scheduler's node. */
 public final class NodeReader {
+    static final int KUBELET_DEFAULT_PODS = 110;
+
     /** Kubernetes' own signs of an outage, which say less than the outage's cause does. */
     private static final Set<String> OUTAGE_TAINTS = Set.of(
             "node.kubernetes.io/unschedulable", "node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");

@@ -37,7 +37,6 @@ final class PoolReader {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
 
     private static final Duration BACKOFF = Duration.ofMinutes(1);
-    private static final Quantity KUBELET_DEFAULT_PODS = new Quantity("110");
     private static final Pattern TAINT = Pattern.compile(NodePoolSpec.TAINT_PATTERN);
     private static final Pattern AMOUNT = Pattern.compile("\\d{1,12}(\\.\\d{1,6})?([KMGTP]i|[mkMGTP])?");
 
@@ -138,7 +137,7 @@ final class PoolReader {
                 .toList();
         return NodeReader.described(name, settings, cards)
                 .allocatable(NodeReader.allocatable(new NodeStatusBuilder()
-                        .addToAllocatable("pods", KUBELET_DEFAULT_PODS)
+                        .addToAllocatable("pods", new Quantity(Integer.toString(NodeReader.KUBELET_DEFAULT_PODS)))
                         .addToAllocatable(amounts)
                         .build()))
                 .taints(pool.taints.stream()

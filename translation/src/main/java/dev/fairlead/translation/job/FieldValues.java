@@ -36,9 +36,9 @@ final class FieldValues {
             return switch (field) {
                 case TIME_LIMIT -> isRelative(value) ? span(value) : limit(value);
                 case CPUS -> optional(field, value, now);
-                case ACCOUNT, QOS -> name(value);
+                case ACCOUNT, QOS -> Names.requireValid(value);
                 case PARTITION ->
-                    Stream.of(value.split(",", -1)).map(FieldValues::name).collect(joining(","));
+                    Stream.of(value.split(",", -1)).map(Names::requireValid).collect(joining(","));
                 default -> value.isEmpty() ? value : optional(field, value, now);
             };
         } catch (IllegalArgumentException unreadable) {
@@ -73,7 +73,7 @@ final class FieldValues {
             case ARRAY_THROTTLE -> number(value, 0, MOST_COUNT);
             case TASKS, TASKS_PER_NODE, CPUS_PER_TASK, CPUS_PER_GPU, MIN_CPUS, CPUS -> number(value, 1, MOST_COUNT);
             case TIME_MIN -> limit(value);
-            case RESERVATION -> name(value);
+            case RESERVATION -> Names.requireValid(value);
             case BEGIN, DEADLINE -> moment(value, now);
             case DEPENDENCY -> {
                 var _ = Dependency.parse(value);
@@ -97,13 +97,6 @@ final class FieldValues {
 
     private static String span(String value) {
         var _ = TimeLimit.parseDuration(value.substring(1));
-        return value;
-    }
-
-    private static String name(String value) {
-        if (!Names.isValid(value)) {
-            throw InvalidRequestException.notA("a name of letters, digits and _.+@-", value, "vision_lab");
-        }
         return value;
     }
 

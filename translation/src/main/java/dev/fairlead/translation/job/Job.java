@@ -136,7 +136,7 @@ public final class Job {
     }
 
     /** The updates that those tasks have. */
-    public Map<JobField, String> variantFields() {
+    Map<JobField, String> variantFields() {
         return variantFields;
     }
 

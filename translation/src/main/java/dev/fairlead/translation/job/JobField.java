@@ -110,7 +110,7 @@ public enum JobField {
     }
 
     /** What the spec says, if this is one of the fields that can be edited there too. */
-    public Optional<String> editedIn(BatchJobSpec spec) {
+    Optional<String> editedIn(BatchJobSpec spec) {
         return switch (this) {
             case TIME_LIMIT -> Optional.of(spec.timeLimit == null ? "" : String.valueOf(spec.timeLimit.getValue()));
             case PARTITION -> Optional.of(requireNonNullElse(spec.partition, ""));

@@ -48,7 +48,7 @@ final class GresLines {
                     .ifPresent(name -> devices.add(new Device(
                             nodes,
                             Line.lower(name),
-                            line.take(Line::validName, "Type").orElse(null),
+                            line.take(Names::requireValid, "Type").orElse(null),
                             line.take(Gres::parseCount, "Count").orElse(null),
                             minors)));
             line.reportRest(omissions);

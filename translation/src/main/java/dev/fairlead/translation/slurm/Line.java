@@ -82,7 +82,7 @@ public final class Line {
     }
 
     List<String> names(String... keys) {
-        return take(text -> words(text).stream().map(Line::validName).toList(), keys)
+        return take(text -> words(text).stream().map(Names::requireValid).toList(), keys)
                 .orElse(List.of());
     }
 
@@ -103,13 +103,6 @@ public final class Line {
                 .map(String::strip)
                 .filter(word -> !word.isEmpty())
                 .toList();
-    }
-
-    static String validName(String name) {
-        if (!Names.isValid(name)) {
-            throw InvalidRequestException.notA("a name of letters, digits and _.+@-", name, "vision_lab");
-        }
-        return name;
     }
 
     static String lower(String text) {

@@ -1,5 +1,6 @@
 package dev.fairlead.translation.slurm;
 
+import dev.fairlead.request.InvalidRequestException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.text.Normalizer;
 import java.util.HashSet;
@@ -30,6 +31,14 @@ public final class Names {
     /** Whether an account, a partition, a QOS or a feature may be called so. */
     public static boolean isValid(String name) {
         return VALID.matcher(name).matches();
+    }
+
+    /** Returns the name if it is valid, and otherwise throws an InvalidRequestException. */
+    public static String requireValid(String name) {
+        if (!isValid(name)) {
+            throw InvalidRequestException.notA("a name of letters, digits and _.+@-", name, "vision_lab");
+        }
+        return name;
     }
 
     /** The nearest name of lower-case letters, digits and hyphens; {@code otherwise} if nothing is left. */

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** What an import left out or changed, and why. A setting that many lines have is named once. */
 public final class Omissions {
-    private static final String NO_COUNTERPART = "Fairlead has nothing like it";
+    static final String NO_COUNTERPART = "Fairlead has nothing like it";
     private static final String PROLOG_PAGE = " (see docs/platform-teams/prolog.md)";
     private static final String WITH_A_UNIT = ", with a unit, such as 60s, since a bare number means minutes here";
     private static final String HEALTH_PAGE = " (see docs/platform-teams/health-checks.md)";
@@ -92,6 +92,11 @@ public final class Omissions {
     /** For those words of a setting that nothing has read. */
     void leftOut(String place, String key, String words) {
         note(place, key + "=" + words + " is left out: " + reason(key).orElse(NO_COUNTERPART));
+    }
+
+    /** For a flag, a key or the like that has no counterpart. */
+    void unsupported(String place, String what) {
+        note(place, what + " is left out: " + NO_COUNTERPART);
     }
 
     private static Optional<String> reason(String key) {

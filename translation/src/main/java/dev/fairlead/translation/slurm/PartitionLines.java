@@ -50,7 +50,7 @@ final class PartitionLines {
 
     void read(Line given) {
         Line line = given.over(defaults);
-        String name = line.take(Line::validName, "PartitionName").orElseThrow();
+        String name = line.take(Names::requireValid, "PartitionName").orElseThrow();
         if (name.equalsIgnoreCase("DEFAULT")) {
             defaults = line;
             return;
@@ -72,7 +72,7 @@ final class PartitionLines {
         spec.denyAccounts = spec.allowAccounts.isEmpty() ? access(line, "DenyAccounts") : List.of();
         spec.allowQos = access(line, "AllowQos");
         spec.denyQos = spec.allowQos.isEmpty() ? access(line, "DenyQos") : List.of();
-        spec.qos = line.take(Line::validName, "QOS").map(Line::lower).orElse(null);
+        spec.qos = line.take(Names::requireValid, "QOS").map(Line::lower).orElse(null);
         spec.priorityTier = line.number("PriorityTier", "Priority").orElse(null);
         spec.priorityFactor = line.number("PriorityJobFactor", "Priority").orElse(null);
         spec.billingWeights = BillingWeights.of(line, members, omissions);

@@ -72,7 +72,7 @@ final class ReservationLines {
             if (RECURRING.contains(flag)) {
                 note(line, "is " + flag + " in Slurm; here it holds once, so add one for each later window");
             } else if (!ALIKE.contains(flag)) {
-                note(line, "loses its flag " + flag + ": Fairlead has nothing like it");
+                note(line, "loses its flag " + flag + ": " + Omissions.NO_COUNTERPART);
             }
         }
         Stream.of("Groups", "Licenses", "BurstBuffer", "MaxStartDelay")

@@ -117,7 +117,7 @@ public final class SacctmgrTerms {
             } else if (word.equalsIgnoreCase("NoDecay")) {
                 spec.noDecay = true;
             } else if (!word.equalsIgnoreCase("UsageFactorSafe")) {
-                omissions.note(line.place(), "Flags=" + word + " is left out: Fairlead has nothing like it");
+                omissions.unsupported(line.place(), "Flags=" + word);
             }
         }
         spec.flags = List.copyOf(flags);

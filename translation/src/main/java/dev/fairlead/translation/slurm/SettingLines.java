@@ -35,10 +35,7 @@ final class SettingLines {
                 case "no_normal_all" -> priority.normalize = false;
                 case "max_tres" -> usage.maxTres = true;
                 case "fair_tree" -> {}
-                default ->
-                    omissions.note(
-                            line.placeOf("PriorityFlags"),
-                            "PriorityFlags=" + flag + " is left out: Fairlead has nothing like it");
+                default -> omissions.unsupported(line.placeOf("PriorityFlags"), "PriorityFlags=" + flag);
             }
         }
         line.take("MpiDefault")

@@ -153,7 +153,7 @@ final class SiteAccounts {
 
     static String userName(String text, String place) {
         try {
-            return Line.validName(text);
+            return Names.requireValid(text);
         } catch (InvalidRequestException invalid) {
             throw invalid.at(place);
         }

@@ -120,7 +120,7 @@ final class SiteDifferences {
                 .filter(word -> !word.matches("cr_((cpu|core|socket)(_memory)?|memory)"))
                 .sorted()
                 .forEach(
-                        word -> noteIf(true, key, "has " + word + ", which is left out: Fairlead has nothing like it"));
+                        word -> noteIf(true, key, "has " + word + ", which is left out: " + Omissions.NO_COUNTERPART));
 
         int size = settings.number("MaxArraySize").orElse(USUAL_ARRAY_SIZE);
         noteIf(

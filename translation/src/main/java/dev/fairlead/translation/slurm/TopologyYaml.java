@@ -135,6 +135,6 @@ final class TopologyYaml {
         object.propertyStream()
                 .map(Map.Entry::getKey)
                 .filter(key -> !known.contains(key))
-                .forEach(key -> omissions.note(place, key + " is left out: Fairlead has nothing like it"));
+                .forEach(key -> omissions.unsupported(place, key));
     }
 }
