@@ -11,7 +11,7 @@ public final class Fairlead {
     /** A node with this label set to {@code true} runs jobs. */
     public static final String NODE_LABEL = GROUP + "/managed";
 
-    /** A pod's label that holds its job's number, for {@code kubectl logs -l}. Users can change it: trust it not. */
+    /** A pod's label that holds its job's number, for {@code kubectl logs -l}. Do not trust it: users can change it. */
     public static final String JOB_ID_LABEL = GROUP + "/job-id";
 
     /** A pod's label that holds its job's name, where that fits a label. */

@@ -108,7 +108,7 @@ public record NodeSupply(NodeSettings settings, List<GpuCard> cards, Plugin serv
         return unoffered ? new Problem("NotRegistered", "the kubelet does not offer the device plugin's cards") : null;
     }
 
-    /** Stand-ins for the declared cards that were not found, so that a job that needs them can say what it waits for. */
+    /** Entries for the declared cards that were not found, so that a job that needs them can say what it waits for. */
     private static List<GpuCard> missing(List<GpuCard> cards, NodeSettings settings, @Nullable Problem ofAll) {
         Problem cause = cards.isEmpty() && ofAll != null
                 ? ofAll

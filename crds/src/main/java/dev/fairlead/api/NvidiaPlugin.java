@@ -61,7 +61,7 @@ public final class NvidiaPlugin {
         return NodeSupply.allocatable(node, RESOURCE);
     }
 
-    /** Stand-ins for cards that can only be asked for by count. Their UUIDs are made up. */
+    /** Entries for cards that can only be asked for by count. Their UUIDs are made up. */
     static List<GpuCard> cards(Node node) {
         Map<String, String> labels = node.getMetadata().getLabels();
         List<String> types = GpuTypes.of(labels.getOrDefault(RESOURCE + ".product", ""));

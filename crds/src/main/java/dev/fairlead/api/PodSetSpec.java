@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** So many like pods of a workload. */
+/** The pods of a workload that are alike. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PodSetSpec(
         @JsonPropertyDescription("Its name, which is unique in the job.") @Required

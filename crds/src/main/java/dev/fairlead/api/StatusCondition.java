@@ -24,12 +24,12 @@ public record StatusCondition(
         return new StatusCondition(type, holds ? "True" : "False", reason, message, time);
     }
 
-    /** This condition, dated from its twin among the earlier ones if its status has not changed since. */
+    /** This condition, with the time of the earlier one of its type if its status has not changed since. */
     public StatusCondition following(List<StatusCondition> earlier) {
         return earlier.stream()
-                .filter(twin -> type.equals(twin.type) && status.equals(twin.status))
+                .filter(old -> type.equals(old.type) && status.equals(old.status))
                 .findFirst()
-                .map(twin -> new StatusCondition(type, status, reason, message, twin.lastTransitionTime))
+                .map(old -> new StatusCondition(type, status, reason, message, old.lastTransitionTime))
                 .orElse(this);
     }
 

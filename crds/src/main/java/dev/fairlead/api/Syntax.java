@@ -1,7 +1,7 @@
 package dev.fairlead.api;
 
 /**
- * CEL rules that several fields share, each with the message that a refusal shows. They catch slips at apply time;
+ * CEL rules that several fields share, each with the message that a refusal shows. They catch typos at apply time;
  * the grammar in {@code core} has the last word. The API server prices a rule on an int-or-string field as if the
  * value filled a whole request, so those patterns must stay short.
  */

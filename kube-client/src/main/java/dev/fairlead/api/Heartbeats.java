@@ -16,7 +16,7 @@ import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out when a watch's connection has died without a word, as after a load balancer's failover. Fabric8 only ever
+ * Finds out when a watch's connection has died silently, as after a load balancer's failover. Fabric8 only ever
  * reads from that socket, and so would wait for up to twelve minutes. A write is answered with a reset at once.
  */
 @NullMarked
@@ -26,7 +26,7 @@ public final class Heartbeats implements WebSocket.Listener {
     /** For when not even a reset comes. The API server sends a bookmark each minute, and watching anew is cheap. */
     static final int MOST_SILENT_BEATS = 12;
 
-    /** The way from a factory to a socket. Fabric8 has no hook on it, so each of these is stood in for. */
+    /** The types that lead from a factory to a socket. Fabric8 has no hook on them, so each is wrapped in a proxy. */
     private static final List<Class<?>> PATH = List.of(
             HttpClient.Factory.class,
             HttpClient.Builder.class,
@@ -45,13 +45,13 @@ public final class Heartbeats implements WebSocket.Listener {
 
     /** The usual HTTP clients, with a heartbeat on every WebSocket. Only for watches, which ignore what they are sent. */
     public static HttpClient.Factory httpClients() {
-        return (HttpClient.Factory) standIn(HttpClientUtils.getHttpClientFactory(), HttpClient.Factory.class);
+        return (HttpClient.Factory) proxy(HttpClientUtils.getHttpClientFactory(), HttpClient.Factory.class);
     }
 
-    private static Object standIn(Object real, Class<?> type) {
+    private static Object proxy(Object real, Class<?> type) {
         InvocationHandler handler = (_, method, arguments) -> {
             try {
-                return along(
+                return proxyIfOnPath(
                         method.getName().equals("buildAsync")
                                 ? method.invoke(real, new Heartbeats((WebSocket.Listener) arguments[0]))
                                 : method.invoke(real, arguments));
@@ -62,10 +62,10 @@ public final class Heartbeats implements WebSocket.Listener {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler);
     }
 
-    private static @Nullable Object along(@Nullable Object result) {
+    private static @Nullable Object proxyIfOnPath(@Nullable Object result) {
         for (Class<?> type : PATH) {
             if (result != null && type.isInstance(result)) {
-                return standIn(result, type);
+                return proxy(result, type);
             }
         }
         return result;

@@ -47,7 +47,7 @@ public final class LeanClient {
         return !object.getMetadata().getManagedFields().isEmpty();
     }
 
-    /** They are some 40% of a job's pod. */
+    /** The managedFields are some 40% of a job's pod. */
     @JsonIgnoreProperties(value = "managedFields", allowSetters = true, ignoreUnknown = true)
     private interface WithoutManagedFields {
         @SuppressWarnings("UnusedMethod") // Jackson reads the annotations off it.

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fails a request whose answer stops halfway. Fabric8's request timeout ends with the headers, so a connection that died
- * without a word during a list would leave its informer waiting for ever.
+ * silently during a list would leave its informer waiting for ever.
  */
 @NullMarked
 public final class ResponseDeadline implements Interceptor {

@@ -19,8 +19,8 @@ final class Barrier {
         OPEN.open();
     }
 
-    /** So many times its patience, a barrier gives up even on a gang that is still arriving. */
-    private static final int LONGEST_WAIT = 20;
+    /** After this many timeouts, a barrier gives up even on a gang whose pods are still arriving. */
+    private static final int MOST_TIMEOUTS = 20;
 
     private final CountDownLatch decided = new CountDownLatch(1);
     private final Set<Integer> ranks = new HashSet<>();
@@ -55,10 +55,10 @@ final class Barrier {
         decide(reason);
     }
 
-    /** Empty if the pod may be bound, or else the reason. Patience counts from the last arrival, so size is no bar. */
-    Optional<String> await(Duration patience) throws InterruptedException {
-        while (!decided.await(nanosLeft(patience), TimeUnit.NANOSECONDS)) {
-            refuseIfLate(patience);
+    /** Empty if the pod may be bound, or else the reason. The timeout restarts at each arrival, for large gangs. */
+    Optional<String> await(Duration timeout) throws InterruptedException {
+        while (!decided.await(nanosLeft(timeout), TimeUnit.NANOSECONDS)) {
+            refuseIfLate(timeout);
         }
         return refusal();
     }
@@ -67,16 +67,16 @@ final class Barrier {
         return Optional.ofNullable(refusal);
     }
 
-    private synchronized void refuseIfLate(Duration patience) {
-        if (nanosLeft(patience) <= 0) {
+    private synchronized void refuseIfLate(Duration timeout) {
+        if (nanosLeft(timeout) <= 0) {
             refuse("only %d of the job's %d pods can be bound".formatted(ranks.size(), pods));
         }
     }
 
-    private synchronized long nanosLeft(Duration patience) {
+    private synchronized long nanosLeft(Duration timeout) {
         long now = System.nanoTime();
         return Math.min(
-                patience.toNanos() - (now - lastArrival), patience.toNanos() * LONGEST_WAIT - (now - firstArrival));
+                timeout.toNanos() - (now - lastArrival), timeout.toNanos() * MOST_TIMEOUTS - (now - firstArrival));
     }
 
     private synchronized void decide(@Nullable String reason) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 @Singleton
 final class Binder {
     /** Long enough for a gang to be created or a watch to catch up. The scheduler's HTTP timeout is 24 times this. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private static final int MOST_TRIES = 5;
 
@@ -27,24 +27,24 @@ final class Binder {
 
     /** Empty if the pod is bound, or else the reason. */
     Optional<String> bind(String uid, String node) throws InterruptedException {
-        return switch (placements.claim(uid, node, PATIENCE)) {
+        return switch (placements.claim(uid, node, TIMEOUT)) {
             case Placements.Refused(String reason) -> Optional.of(reason);
-            case Placements.Claimed(Member member, Barrier barrier) -> {
-                Optional<String> refusal = barrier.await(PATIENCE);
+            case Placements.Claimed(AllocatedPod member, Barrier barrier) -> {
+                Optional<String> refusal = barrier.await(TIMEOUT);
                 yield refusal.isPresent() ? refusal : post(member, MOST_TRIES);
             }
         };
     }
 
     /** The rest of its gang is being bound, so a pod that has changed in some other way is tried again at once. */
-    private Optional<String> post(Member member, int tries) throws InterruptedException {
+    private Optional<String> post(AllocatedPod member, int tries) throws InterruptedException {
         String path = "/api/v1/namespaces/%s/pods/%s/binding".formatted(member.namespace(), member.name());
         try {
             client.raw(path, "POST", binding(member));
             return Optional.empty();
         } catch (KubernetesClientException failure) {
             if (member.adopted() && failure.getCode() == HttpURLConnection.HTTP_CONFLICT && tries > 1) {
-                Optional<Member> changed = placements.awaitChange(member, PATIENCE);
+                Optional<AllocatedPod> changed = placements.awaitChange(member, TIMEOUT);
                 if (changed.isPresent()) {
                     return post(changed.get(), tries - 1);
                 }
@@ -55,10 +55,10 @@ final class Binder {
     }
 
     /**
-     * The uid is a precondition, so that a namesake is not bound in the pod's stead. So is the resourceVersion, where
-     * the allocation can be taken back.
+     * The uid is a precondition, so that a new pod of the same name is not bound. So is the resourceVersion, where the
+     * allocation can be taken back.
      */
-    private static Binding binding(Member member) {
+    private static Binding binding(AllocatedPod member) {
         return new BindingBuilder()
                 .withNewMetadata()
                 .withNamespace(member.namespace())

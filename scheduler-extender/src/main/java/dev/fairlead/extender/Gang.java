@@ -13,7 +13,7 @@ final class Gang {
     private final Map<Integer, Set<String>> presentByRank = new HashMap<>();
     private Barrier barrier = new Barrier();
 
-    void see(Member member) {
+    void see(AllocatedPod member) {
         uids.add(member.uid());
         if (member.bound()) {
             // Pods that were turned away before this was known need not wait again.
@@ -29,7 +29,7 @@ final class Gang {
         }
     }
 
-    void forget(Member member) {
+    void forget(AllocatedPod member) {
         uids.remove(member.uid());
         leave(member);
     }
@@ -43,14 +43,14 @@ final class Gang {
     }
 
     /** The barrier at which the pod now waits. Once one has opened, it stays open for the rest of the attempt. */
-    Barrier arrive(Member member) {
+    Barrier arrive(AllocatedPod member) {
         while (!barrier.arrive(member.allocation().rank(), member.allocation().pods())) {
             barrier = new Barrier();
         }
         return barrier;
     }
 
-    private void leave(Member member) {
+    private void leave(AllocatedPod member) {
         int rank = member.allocation().rank();
         Set<String> present = presentByRank.get(rank);
         if (present != null && present.remove(member.uid())) {

@@ -24,13 +24,13 @@ final class Placements {
     sealed interface Outcome {}
 
     /** The pod may be bound once the barrier opens. */
-    record Claimed(Member member, Barrier barrier) implements Outcome {}
+    record Claimed(AllocatedPod member, Barrier barrier) implements Outcome {}
 
     record Refused(String reason) implements Outcome {}
 
-    private final Map<String, Member> members = new HashMap<>();
+    private final Map<String, AllocatedPod> members = new HashMap<>();
     private final Map<Gang.Key, Gang> gangs = new HashMap<>();
-    private final Map<String, Map<String, Member>> holdersByNode = new HashMap<>();
+    private final Map<String, Map<String, AllocatedPod>> holdersByNode = new HashMap<>();
     private final Map<String, List<GpuCard>> cardsByNode = new HashMap<>();
     private boolean synced;
 
@@ -53,14 +53,14 @@ final class Placements {
     synchronized void see(Pod pod) {
         String uid = pod.getMetadata().getUid();
         PodAllocation allocation = PodAllocation.of(pod).orElse(null);
-        Member before = members.get(uid);
+        AllocatedPod before = members.get(uid);
         if (before != null && !before.allocation().equals(allocation)) {
             forget(uid);
         }
         if (allocation == null) {
             return;
         }
-        Member member = Member.of(pod, allocation);
+        AllocatedPod member = AllocatedPod.of(pod, allocation);
         members.put(uid, member);
         gangOf(member).see(member);
         if (CardRules.hasLetGo(pod)) {
@@ -72,7 +72,7 @@ final class Placements {
     }
 
     synchronized void forget(String uid) {
-        Member member = members.remove(uid);
+        AllocatedPod member = members.remove(uid);
         if (member != null) {
             Gang gang = gangOf(member);
             gang.forget(member);
@@ -85,27 +85,27 @@ final class Placements {
     }
 
     /** Waits until the pod may be bound to the node, and from then on counts its cards as held. */
-    synchronized Outcome claim(String uid, String node, Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+    synchronized Outcome claim(String uid, String node, Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
-            Member member = members.get(uid);
+            AllocatedPod member = members.get(uid);
             Optional<String> obstacle = member == null ? Optional.of(NO_ALLOCATION) : obstacle(member, node);
             if (member != null && obstacle.isEmpty()) {
                 hold(member);
                 // A BatchJob's own pods wait only for each other to exist.
                 return new Claimed(member, member.adopted() ? gangOf(member).arrive(member) : Barrier.OPEN);
             }
-            if (!awaitNews(deadline)) {
+            if (!awaitEvent(deadline)) {
                 return new Refused(obstacle.orElseThrow());
             }
         }
     }
 
     /** Waits for a later version of the pod, and returns it if it is still to be bound by the same allocation. */
-    synchronized Optional<Member> awaitChange(Member stale, Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+    synchronized Optional<AllocatedPod> awaitChange(AllocatedPod stale, Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (stale.equals(members.get(stale.uid()))) {
-            if (!awaitNews(deadline)) {
+            if (!awaitEvent(deadline)) {
                 return Optional.empty();
             }
         }
@@ -115,13 +115,13 @@ final class Placements {
 
     /** False if the deadline has passed. */
     @SuppressWarnings("WaitNotInLoop") // Its callers loop.
-    private synchronized boolean awaitNews(long deadline) throws InterruptedException {
+    private synchronized boolean awaitEvent(long deadline) throws InterruptedException {
         long left = deadline - System.nanoTime();
         TimeUnit.NANOSECONDS.timedWait(this, left);
         return left > 0;
     }
 
-    private Optional<String> obstacle(Member member, String node) {
+    private Optional<String> obstacle(AllocatedPod member, String node) {
         PodAllocation allocation = member.allocation();
         if (!synced) {
             return Optional.of("the extender has not read the cluster's pods yet");
@@ -147,17 +147,17 @@ final class Placements {
         return CardRules.refusal(allocation.cards(), cardsByNode.getOrDefault(node, List.of()), held);
     }
 
-    private Gang gangOf(Member member) {
+    private Gang gangOf(AllocatedPod member) {
         return gangs.computeIfAbsent(member.gang(), _ -> new Gang());
     }
 
-    private void hold(Member member) {
+    private void hold(AllocatedPod member) {
         holdersByNode
                 .computeIfAbsent(member.allocation().node(), _ -> new HashMap<>())
                 .put(member.uid(), member);
     }
 
-    private void release(Member member) {
+    private void release(AllocatedPod member) {
         holdersByNode.computeIfPresent(member.allocation().node(), (_, holders) -> {
             holders.remove(member.uid());
             return holders.isEmpty() ? null : holders;

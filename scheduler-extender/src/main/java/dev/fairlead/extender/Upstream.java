@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * The proxy's connection to the API server, as the pod's service account. Like kube-scheduler's own client it speaks
- * HTTP/2 and sends pings, so that a connection that has died without a word is closed, and its watches with it.
+ * HTTP/2 and sends pings, so that a connection that has died silently is closed, and its watches with it.
  */
 final class Upstream {
     private static final int SILENT_PINGS = 3;

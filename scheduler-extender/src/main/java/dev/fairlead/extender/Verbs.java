@@ -44,7 +44,7 @@ public final class Verbs {
     }
 
     /**
-     * Everything that time can mend is left to {@link #bind}: a pod that is filtered out may sit for minutes until
+     * Whatever may pass by itself is left to {@link #bind}: a pod that is filtered out may sit for minutes until
      * some event wakes it, whereas one whose binding fails is tried again after a short back-off.
      */
     @POST

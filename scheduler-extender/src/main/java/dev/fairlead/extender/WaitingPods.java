@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.fairlead.api.PodAllocation;
 import java.io.IOException;
 
-/** Tells the pods that kube-scheduler must not see, reading no more of their JSON than it has to. */
+/** Recognises the pods that kube-scheduler must not see, reading no more of their JSON than it has to. */
 final class WaitingPods {
     private WaitingPods() {}
 

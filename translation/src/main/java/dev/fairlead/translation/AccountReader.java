@@ -34,7 +34,7 @@ final class AccountReader {
         return read(name, spec, AccountReader::terms);
     }
 
-    /** Only where it hangs and whom it lists, for an account whose terms cannot be read. */
+    /** Only its parent and its members, for an account whose terms cannot be read. */
     static Account outline(String name, AccountSpec spec) {
         return read(name, spec, (_, _) -> Terms.DEFAULT);
     }

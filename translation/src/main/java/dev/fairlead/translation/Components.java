@@ -38,7 +38,7 @@ public final class Components {
     }
 
     /**
-     * The same as requests.
+     * What each component asks for, as a request.
      *
      * @throws InvalidRequestException with the field at fault
      */
@@ -62,7 +62,7 @@ public final class Components {
                 .orElseThrow();
     }
 
-    /** The fewest tasks that they have together, likewise. */
+    /** The fewest tasks that all components have together, without the defaults of a partition. */
     public static int tasks(BatchJob job) {
         long tasks = requests(job).stream()
                 .map(request -> request.resolve(ResourceRules.DEFAULT))

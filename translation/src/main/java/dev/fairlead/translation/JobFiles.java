@@ -42,7 +42,7 @@ public record JobFiles(
         Predicate<String> lasts = file -> file.startsWith("/")
                 ? isUnder(file, mounts)
                 : spec.workingDirectory == null || isUnder(spec.workingDirectory, mounts);
-        // Where there are shared volumes, an absolute path beside them may be a slip, which had better fail the job.
+        // Where there are shared volumes, an absolute path beside them may be a typo, which should fail the job.
         Predicate<String> tried = lasts.or(file -> file.startsWith("/") && !shared.isEmpty());
         String lost = Stream.concat(Stream.ofNullable(spec.output), Stream.ofNullable(spec.error))
                 .filter(lasts.negate())

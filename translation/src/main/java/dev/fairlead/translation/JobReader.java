@@ -49,7 +49,7 @@ public final class JobReader {
             if (isNew(job)) {
                 requireRoomForStatus(job.getSpec());
             }
-            submission = TopologyReader.fitted(
+            submission = TopologyReader.withoutIgnoredSegments(
                     Components.addedTo(SubmissionReader.read(job, rules), job),
                     rules.policy().topology());
             submission.request().resolve(ResourceRules.DEFAULT);
@@ -88,7 +88,7 @@ public final class JobReader {
     public static PodTemplateSpec template(BatchJob job, String partition, Rulebook rules, Request request) {
         PodDefaults defaults = rules.podDefaults(partition);
         PodTemplateSpec template = defaults.under(job.getSpec(), GpuTaint.admits(request));
-        rules.people().confine(template.getSpec(), job.getSpec(), defaults);
+        rules.people().setRunAsUser(template.getSpec(), job.getSpec(), defaults);
         return template;
     }
 

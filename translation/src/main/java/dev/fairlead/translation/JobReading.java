@@ -8,7 +8,7 @@ import dev.fairlead.schedule.Reason;
 import java.time.Duration;
 import java.util.List;
 
-/** What a BatchJob comes to under the policy. */
+/** The result of reading a BatchJob under the policy. */
 public sealed interface JobReading {
     /**
      * It may queue.
@@ -28,7 +28,7 @@ public sealed interface JobReading {
             implements JobReading {}
 
     /**
-     * It may not.
+     * It may not queue.
      *
      * @param lasting the fault is in the job itself, so that no change of policy can help it; or its QOS
      *     has the flag DenyOnLimit

@@ -69,7 +69,7 @@ public final class People {
      * Fixes whom the job's pod runs as. Where uids guard shared files, a job without one must not choose its own, as it
      * could through its image.
      */
-    void confine(PodSpec pod, BatchJobSpec job, PodDefaults partition) {
+    void setRunAsUser(PodSpec pod, BatchJobSpec job, PodDefaults partition) {
         Person owner = owner(job);
         Person.Login login = owner == null ? null : owner.login();
         if (login == null && !(someHaveUids && partition.sharesFiles())) {
@@ -89,11 +89,11 @@ public final class People {
         context.setSupplementalGroupsPolicy(allowed.getSupplementalGroupsPolicy());
         pod.setSecurityContext(context);
         Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
-                .forEach(People::inherit);
+                .forEach(People::inheritRunAsUser);
     }
 
     /** A setuid program in the user's own image would lead to any other uid. */
-    private static void inherit(Container container) {
+    private static void inheritRunAsUser(Container container) {
         SecurityContext own = requireNonNullElseGet(container.getSecurityContext(), SecurityContext::new);
         own.setRunAsUser(null);
         own.setRunAsGroup(null);

@@ -102,7 +102,7 @@ record PodDefaults(@Nullable ObjectNode template, @Nullable String image, List<S
         return pod;
     }
 
-    /** That of the partition's own template. */
+    /** The security context of the partition's own template. */
     PodSecurityContext securityContext() {
         return requireNonNullElseGet(
                 template == null ? null : PodTemplates.read(template).getSpec().getSecurityContext(),
@@ -151,14 +151,14 @@ record PodDefaults(@Nullable ObjectNode template, @Nullable String image, List<S
                 layOver(main, (ObjectNode) entry);
                 continue;
             }
-            int namesake = 0;
-            while (namesake < list.size()
+            int match = 0;
+            while (match < list.size()
                     && !(entry.has(key)
-                            && entry.get(key).equals(list.get(namesake).get(key)))) {
-                namesake++;
+                            && entry.get(key).equals(list.get(match).get(key)))) {
+                match++;
             }
-            if (namesake < list.size()) {
-                list.set(namesake, entry);
+            if (match < list.size()) {
+                list.set(match, entry);
             } else {
                 list.add(entry);
             }

@@ -34,7 +34,7 @@ final class PoolReader {
     private static final Duration BOOT_TIME = Duration.ofMinutes(5);
 
     /** As long as Cluster Autoscaler itself waits for a node by default. */
-    private static final Duration PATIENCE = Duration.ofMinutes(15);
+    private static final Duration PROVISION_TIME = Duration.ofMinutes(15);
 
     private static final Duration BACKOFF = Duration.ofMinutes(1);
     private static final Pattern TAINT = Pattern.compile(NodePoolSpec.TAINT_PATTERN);
@@ -52,7 +52,7 @@ final class PoolReader {
                 .orElseThrow(
                         () -> invalid("pool.maxNodes", "must be a count from 0 to " + MOST_NODES + ", such as 16"));
         Duration boot = Fields.span("pool.bootTime", pool.bootTime).orElse(BOOT_TIME);
-        Duration timeout = Fields.span("pool.timeout", pool.timeout).orElse(boot.plus(PATIENCE));
+        Duration timeout = Fields.span("pool.timeout", pool.timeout).orElse(boot.plus(PROVISION_TIME));
         if (timeout.compareTo(boot) <= 0) {
             throw invalid("pool.timeout", "must be longer than bootTime, which is " + boot.toSeconds() + "s");
         }

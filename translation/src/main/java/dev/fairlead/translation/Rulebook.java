@@ -49,7 +49,7 @@ public final class Rulebook {
     /** Jobs without a template of their own. */
     private record PlainJob(String partition, boolean namesImage, boolean asksForCards) {}
 
-    /** Reads the Partitions, Accounts, Qos, Identities and SchedulingPolicy among these. One that is unusable harms no other. */
+    /** Reads the policy objects among these. One that is unusable harms no other. */
     public static Rulebook of(Collection<? extends HasMetadata> resources) {
         return new Rulebook(resources);
     }
@@ -171,7 +171,7 @@ public final class Rulebook {
         return Collections.unmodifiableMap(importedUsage);
     }
 
-    /** What Accounts and Qos spent of their budgets before Fairlead. Its moment means nothing. */
+    /** What Accounts and Qos spent of their budgets before Fairlead. Its time is not set. */
     public Usage importedBudgets() {
         return importedBudgets.usage();
     }

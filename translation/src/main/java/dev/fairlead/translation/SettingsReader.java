@@ -15,7 +15,7 @@ import java.time.Duration;
 
 /** A SchedulingPolicy's spec as the scheduler's settings. */
 final class SettingsReader {
-    /** The settings that are no part of core's policy. It takes the start allowance with each job. */
+    /** The settings that are not in core's policy. Core gets the start allowance with each job instead. */
     record OperatorSettings(Duration startAllowance, FailingNodePolicy failingNodes, boolean killsOnInvalidDependency) {
         static final OperatorSettings DEFAULT = new OperatorSettings(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
     }

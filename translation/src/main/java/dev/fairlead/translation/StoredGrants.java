@@ -15,7 +15,7 @@ import java.util.WeakHashMap;
 
 /** Keeps an attempt's grants in its status. Those of a wide gang are gzipped, since Kubernetes stores only 1.5 MB. */
 public final class StoredGrants {
-    /** A pod and a card each take some 130 bytes in the clear, and a status must have room for two attempts. */
+    /** A pod and a card each take some 130 bytes uncompressed, and a status must have room for two attempts. */
     private static final int MOST_PLAIN_ENTRIES = 4096;
 
     private static final ObjectMapper JSON =

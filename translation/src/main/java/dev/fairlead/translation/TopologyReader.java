@@ -31,7 +31,7 @@ final class TopologyReader {
     }
 
     /** Without a topology Slurm ignores --segment, so scripts that are shared between sites have it. */
-    static Submission fitted(Submission job, Topology topology) {
+    static Submission withoutIgnoredSegments(Submission job, Topology topology) {
         if (!topology.isFlat()
                 || (job.podSets().isEmpty() && job.request().topology().isEmpty())) {
             return job;
@@ -59,7 +59,7 @@ final class TopologyReader {
                 : request;
     }
 
-    /** A domain that a profile names in vain would leave its nodes outside the network. */
+    /** A domain at a level that the policy lacks would be ignored, and leave the nodes outside the network. */
     static Optional<String> problem(NodeProfileSpec profile, Topology topology) {
         return profile.topology.keySet().stream()
                 .filter(name -> !topology.levels().contains(new Topology.Level(name, TopologySpec.defaultLabel(name))))

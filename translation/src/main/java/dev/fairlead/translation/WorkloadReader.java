@@ -102,7 +102,7 @@ public final class WorkloadReader {
         return placed;
     }
 
-    /** That of a job in this partition which has no template, and asks for GPUs if the set does. */
+    /** The placement of a job in this partition that has no template, and asks for GPUs if the set does. */
     private static PodPlacement placementIn(String partition, PodSetSpec set, Rulebook rules) {
         BatchJobSpec plain = new BatchJobSpec();
         plain.image = "any";

@@ -8,8 +8,8 @@ import java.util.List;
 /**
  * What {@code sinfo} shows. Nodes are in the order of a host list, and the rest in that of their names.
  *
- * @param levels the names of those of the network, coarsest first
- * @param domains those of the network, finest first
+ * @param levels the names of the network's levels, coarsest first
+ * @param domains the network's domains, finest first
  */
 public record ClusterView(
         long now,

@@ -30,7 +30,7 @@ public record NodeRow(
         List<CardRow> cards,
         List<GresRow> gres) {
 
-    /** A like node of this name, in no reservation. */
+    /** A copy with this name and reason, in no reservation. */
     public NodeRow as(String otherName, @Nullable String otherReason) {
         return new NodeRow(
                 otherName,

@@ -7,6 +7,6 @@ public record StateDamage(List<Copy> copies) {
     /** Every copy has this label, in the operator's namespace. */
     public static final String LABEL = "fairlead.dev/damaged";
 
-    /** The explanation says what could not be read, why, and how the operator went on */
+    /** The explanation says what could not be read, why, and how the operator went on. */
     public record Copy(String configMap, String explanation) {}
 }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What the nodes have. Each node bills as in the dearest of its partitions.
+ * What the nodes have. Each node bills as in the most expensive of its partitions.
  *
  * @param down on nodes that are down, or drained and empty, and not under maintenance
  * @param maintenance on empty nodes in a reservation for maintenance

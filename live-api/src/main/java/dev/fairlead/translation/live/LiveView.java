@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the routes as far as that takes no history. Any thread may call it. */
+/** Answers the routes of the live API that need no history. Any thread may call it. */
 public final class LiveView {
     private final Trials trials = new Trials();
     private final Function<BatchJobSpec, List<String>> warnings;
@@ -32,7 +32,7 @@ public final class LiveView {
         this(_ -> List.of());
     }
 
-    /** Takes what says, in sentences, which wishes of a job this cluster would not meet though it ran the job. */
+    /** The function returns a sentence for each option of a job that this cluster would accept but not honour. */
     public LiveView(Function<BatchJobSpec, List<String>> warnings) {
         this.warnings = warnings;
     }

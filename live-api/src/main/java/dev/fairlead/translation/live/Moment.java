@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * The cluster as one pass saw it.
  *
- * @param reader what each job comes to under the rules
+ * @param reader reads a job under the rules
  * @param typed each job in its typed form
  */
 public record Moment(
@@ -75,7 +75,7 @@ public record Moment(
         return new Moment(rules, free.with(reservations), Plan.NONE, List.of(), idle.reader);
     }
 
-    /** What one task comes to. That is costly if an update has made it differ from others. */
+    /** Reads one task under the rules. That is costly if an update has made it differ from others. */
     JobReading readingOf(BatchJob job, int task) {
         if (job.getStatus().updates == null || job.getStatus().updates.variants.size() == 1) {
             return reader.apply(job);

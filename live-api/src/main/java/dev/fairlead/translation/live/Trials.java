@@ -87,7 +87,7 @@ final class Trials {
                                 job, read.routes().getFirst().partition().name(), moment.rules())
                         .note();
                 WaitingJob waiting = waiting(job, read, ONLY_JOB, real.now(), moment);
-                // Within its reservation's window, only a lasting objection has that reason.
+                // It is tried within its reservation's window, so that it is not refused for being early.
                 Instant when = real.reservations().stream()
                         .filter(each -> each.name().equals(waiting.reservation())
                                 && each.start().isAfter(real.now()))
@@ -167,7 +167,7 @@ final class Trials {
                         wait.sentence(),
                         admitted.note(),
                         planned(waiting, wait.forecast(), begin));
-            case Decision.Preempt _ -> throw new IllegalStateException("a preemption stands beside a decision");
+            case Decision.Preempt _ -> throw new IllegalStateException("a preemption is not a decision on the job");
         };
     }
 

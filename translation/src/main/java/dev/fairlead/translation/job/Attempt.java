@@ -69,7 +69,7 @@ public record Attempt(
     /** Its pods have stopped. */
     public record Ended(@Nullable Instant start, Ending ending, Instant end) implements State {}
 
-    /** Of the time that core allows the job to stop, {@code epilogTime} is its epilogs' and the rest its pods' grace. */
+    /** The job's grace in core includes {@code epilogTime}. The rest of it is the grace of its pods. */
     public static Attempt of(
             int number, Decision.Start start, WaitingJob job, Duration epilogTime, Policy policy, Instant now) {
         Member member = job.payer().association().member();

@@ -39,7 +39,7 @@ public enum EndReason {
                 .orElseThrow(() -> new IllegalArgumentException("'" + word + "' is no reason for which a job ends"));
     }
 
-    /** For a job that fails at the door. One that a limit denies has a bad request, and its message names the limit. */
+    /** For a job that is refused on submission. One that a limit denies ends as BadConstraints. */
     public static EndReason ofInvalidJob(Reason refusal) {
         return Stream.of(values())
                 .filter(each -> each.reason().equals(refusal))

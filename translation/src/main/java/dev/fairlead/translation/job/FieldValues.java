@@ -14,7 +14,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** Checks the values of an update, which the API server has not seen as it sees a spec's. */
+/** Checks the values of an update. They come in an annotation, so the CRD's rules have not checked them. */
 final class FieldValues {
     private static final int MOST_NICE = 2_147_483_645;
     private static final int MOST_COUNT = 1_000_000;
@@ -74,7 +74,7 @@ final class FieldValues {
             case TASKS, TASKS_PER_NODE, CPUS_PER_TASK, CPUS_PER_GPU, MIN_CPUS, CPUS -> number(value, 1, MOST_COUNT);
             case TIME_MIN -> limit(value);
             case RESERVATION -> Names.requireValid(value);
-            case BEGIN, DEADLINE -> moment(value, now);
+            case BEGIN, DEADLINE -> time(value, now);
             case DEPENDENCY -> {
                 var _ = Dependency.parse(value);
                 yield value;
@@ -108,7 +108,7 @@ final class FieldValues {
     }
 
     /** A span counts from the update, and not from the submission. */
-    private static String moment(String value, Instant now) {
+    private static String time(String value, Instant now) {
         String example = "2030-01-31T18:00:00Z or now+2h";
         matching("now(\\+(\\d{1,6}[dhms]){1,4})?|\\d{4}-.*", value, "a time", example);
         try {

@@ -307,7 +307,7 @@ public final class Job {
         return Optional.ofNullable(backoff);
     }
 
-    /** What it comes to under the rules. This is costly. */
+    /** Reads it under the rules. This is costly. */
     public JobReading readUnder(Rulebook rules) {
         return JobReader.read(resource, rules);
     }

@@ -96,7 +96,7 @@ public enum JobField {
     }
 
     /** The fields that cannot be set beside this one. */
-    List<JobField> rivals() {
+    List<JobField> exclusiveWith() {
         return switch (this) {
             case MEMORY -> List.of(MEMORY_PER_CPU, MEMORY_PER_GPU);
             case MEMORY_PER_CPU -> List.of(MEMORY, MEMORY_PER_GPU);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobUpdater {
     private static final int MOST_VARIANTS = 100;
 
-    /** Beside the largest spec and status, Kubernetes has room for no more. */
+    /** Beside the largest spec and status, a Kubernetes object has room for no more text than this. */
     private static final int MOST_CHARACTERS = 65_536;
 
     /**
@@ -48,7 +48,7 @@ public final class JobUpdater {
         request.fields().forEach((field, value) -> asked.put(field, FieldValues.checked(field, value, now)));
         request.fields().forEach((field, value) -> {
             if (!value.isEmpty()) {
-                field.rivals().forEach(rival -> asked.putIfAbsent(rival, ""));
+                field.exclusiveWith().forEach(other -> asked.putIfAbsent(other, ""));
             }
         });
     }
@@ -117,7 +117,7 @@ public final class JobUpdater {
                                 + attempt.timeLimit());
             }
             limits.put(attempt.taskIndex(), limit);
-            // Or it would contradict itself after a requeue.
+            // A timeMin above the new limit would make the job invalid after a requeue.
             TimeLimit least = JobReader.request(variant.resource()).timeMin();
             if (least != null && least.exceeds(limit) && !asked.containsKey(JobField.TIME_MIN)) {
                 fields.put(JobField.TIME_MIN, "");
@@ -161,16 +161,16 @@ public final class JobUpdater {
         return fields;
     }
 
-    /** If it must, it forgets how finished tasks differed. */
+    /** If the variants would not fit in the status, finished tasks are first merged into an updated one. */
     private void requireRoom(TaskSet changed) {
         if (!hasRoom()) {
-            Map<JobField, String> heir = next.entrySet().stream()
+            Map<JobField, String> updated = next.entrySet().stream()
                     .filter(variant -> !variant.getValue().and(changed).isEmpty())
                     .findFirst()
                     .orElseThrow()
                     .getKey();
             TaskSet finished = tasks.outcomes().finished();
-            next.replaceAll((fields, some) -> fields.equals(heir) ? some.plus(finished) : some.minus(finished));
+            next.replaceAll((fields, some) -> fields.equals(updated) ? some.plus(finished) : some.minus(finished));
             next.values().removeIf(TaskSet::isEmpty);
         }
         if (!hasRoom()) {

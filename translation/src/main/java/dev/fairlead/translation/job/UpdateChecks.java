@@ -80,7 +80,7 @@ public record UpdateChecks(Rulebook rules, BiFunction<BatchJob, TaskSet, Trial> 
         }
     }
 
-    /** Replaces a number of CPUs in all with the fewest on each node that come to it, unless the job has so many. */
+    /** Turns a total of CPUs into a minimum for each node, unless the job has that total already. */
     void spreadCpus(Job variant, Map<JobField, String> fields) {
         String cpus = fields.remove(JobField.CPUS);
         if (cpus == null) {

@@ -73,7 +73,7 @@ final class AccountLines {
             omissions.note(line.place(), "this line takes the place of an earlier one for " + name + " in " + account);
             site.accounts().values().forEach(spec -> spec.users.remove(earlier));
         });
-        site.enrol(name, account, partition, line).isDefault = preferred ? Boolean.TRUE : null;
+        site.addUser(name, account, partition, line).isDefault = preferred ? Boolean.TRUE : null;
     }
 
     private static Line settings(String text, String place) {

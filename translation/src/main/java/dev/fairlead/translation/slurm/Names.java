@@ -23,7 +23,7 @@ public final class Names {
         return Line.lower(slurms).replace('_', '-');
     }
 
-    /** Nor in a Reservation's, which has no slurmName. */
+    /** A Reservation has no slurmName, so its name is changed as a node's is. */
     public static String reservation(String slurms) {
         return node(slurms);
     }

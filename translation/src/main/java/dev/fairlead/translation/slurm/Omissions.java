@@ -69,7 +69,7 @@ public final class Omissions {
             Map.entry("mpi.*", "srun serves PMI by default, and PMIx with --mpi=pmix or SLURM_MPI_TYPE"),
             Map.entry("tmpdisk", "Kubernetes knows its nodes' disks"));
 
-    /** Unless they have a reason above, these change no job's fate. They share a line, so that they bury no other. */
+    /** Unless they have a reason above, these do not affect jobs. They share one line, to keep the report short. */
     private static final Pattern HARMLESS = Pattern.compile(String.join(
             "|",
             "slurm.*|control.*|backup.*|auth.*|crypto.*|cred.*|jobcredential.*|debug.*|log.*|clustername|epilogmsgtime",

@@ -66,7 +66,7 @@ final class PartitionMemory {
                         + " within the maximum");
     }
 
-    /** Of a quantity that this import has written; without one there is no bound. */
+    /** Reads back a quantity that this import has written. Null means no bound. */
     private static long mib(@Nullable IntOrString quantity) {
         return quantity == null
                 ? Long.MAX_VALUE

@@ -100,7 +100,7 @@ final class ShareLines {
         }
         return known.orElseGet(() -> {
             noteAddition(row);
-            return site.enrol(user, account, partition, terms);
+            return site.addUser(user, account, partition, terms);
         });
     }
 

@@ -49,7 +49,7 @@ final class SiteAccounts {
         SacctmgrTerms.association(account(name, parent), line, qosOf(name.equals(ROOT) ? "" : parent), omissions);
     }
 
-    AccountSpec.Member enrol(String user, String account, @Nullable String partition, Line line) {
+    AccountSpec.Member addUser(String user, String account, @Nullable String partition, Line line) {
         AccountSpec.Member member =
                 SacctmgrTerms.association(new AccountSpec.Member(), line, qosOf(account), omissions);
         member.name = user;

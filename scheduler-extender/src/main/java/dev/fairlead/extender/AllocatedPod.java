@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.api.model.Pod;
  * @param adopted someone else made the pod, so the operator may take its allocation back until it is bound
  * @param leaving it is being deleted or has failed, and so does not make up a gang
  */
-record Member(
+record AllocatedPod(
         String namespace,
         String name,
         String uid,
@@ -21,11 +21,11 @@ record Member(
         boolean bound,
         boolean leaving) {
 
-    static Member of(Pod pod, PodAllocation allocation) {
+    static AllocatedPod of(Pod pod, PodAllocation allocation) {
         ObjectMeta meta = pod.getMetadata();
         boolean succeeded =
                 pod.getStatus() != null && "Succeeded".equals(pod.getStatus().getPhase());
-        return new Member(
+        return new AllocatedPod(
                 meta.getNamespace(),
                 meta.getName(),
                 meta.getUid(),

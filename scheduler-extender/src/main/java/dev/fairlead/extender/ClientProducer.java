@@ -8,7 +8,7 @@ import jakarta.inject.Singleton;
 
 /** Takes the place of Quarkus's Kubernetes client. */
 @Singleton
-final class Clients {
+final class ClientProducer {
     @Produces
     @Singleton
     KubernetesClient client(Config config) {
