@@ -20,13 +20,6 @@ enum GpuResourceFilter implements NodeFilter {
     /** It asks for that in several containers or in an init container. Fairlead's plugin serves one for each pod. */
     NVIDIA_PLUGIN_ONLY;
 
-    private record Both(NodeFilter first, NodeFilter second) implements NodeFilter {
-        @Override
-        public Optional<String> objectionTo(Node node) {
-            return first.objectionTo(node).or(() -> second.objectionTo(node));
-        }
-    }
-
     /**
      * The filter for a pod.
      *
@@ -38,11 +31,6 @@ enum GpuResourceFilter implements NodeFilter {
             return oneContainer ? NVIDIA : NVIDIA_PLUGIN_ONLY;
         }
         return Stream.of(GpuMode.values()).map(GpuMode::resource).anyMatch(resources::contains) ? FAIRLEAD : NONE;
-    }
-
-    /** The nodes that pass both. The result is a value if the other filter is. */
-    public NodeFilter and(NodeFilter other) {
-        return this == NONE ? other : new Both(other, this);
     }
 
     @Override

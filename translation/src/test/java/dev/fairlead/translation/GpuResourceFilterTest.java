@@ -7,9 +7,7 @@ import dev.fairlead.api.NodeProfile;
 import dev.fairlead.cluster.CardDelivery;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.Resources;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,15 +46,8 @@ class GpuResourceFilterTest {
     }
 
     @Test
-    void joinedToAPodsPlacementItIsStillAValueAndBothHold() {
-        var pod = new PodSpec();
-        pod.setNodeSelector(Map.of("rack", "a"));
-        var filter = GpuResourceFilter.NVIDIA.and(PodPlacement.of(pod));
-
-        assertThat(filter).isEqualTo(GpuResourceFilter.NVIDIA.and(PodPlacement.of(pod)));
-        assertThat(filter.objectionTo(NVIDIAS)).contains("lacks the label rack=a");
-        assertThat(filter.objectionTo(
-                        PLAIN.toBuilder().labels(Map.of("rack", "a")).build()))
+    void aNodeThatLacksNvidiasNameSaysHowToOfferIt() {
+        assertThat(GpuResourceFilter.NVIDIA.objectionTo(PLAIN))
                 .hasValueSatisfying(words -> assertThat(words).contains("advertiseNvidiaGpu"));
     }
 
