@@ -39,6 +39,7 @@ public final class NodePrograms {
     /** One of the programs that run in turn on a node. Its source is {@code node} or {@code partition}. */
     public record Step(String source, NodeProgram program) {}
 
+    /** The resources must have passed {@link #requireReadable(HasMetadata)}. */
     NodePrograms(Collection<? extends HasMetadata> resources, Policy policy) {
         for (HasMetadata resource : resources) {
             if (resource instanceof Partition partition) {
@@ -60,6 +61,21 @@ public final class NodePrograms {
             prologTimes.put(name, longest(near, spec -> spec.prolog).plus(longest(List.of(own), spec -> spec.prolog)));
             epilogTimes.put(name, longest(near, spec -> spec.epilog).plus(longest(List.of(own), spec -> spec.epilog)));
         });
+    }
+
+    /** Throws an InvalidRequestException that names the field, if a prolog or epilog has a timeout that is no time. */
+    static void requireReadable(HasMetadata resource) {
+        if (resource instanceof Partition partition && partition.getSpec() != null) {
+            requireReadable("prolog", partition.getSpec().prolog);
+            requireReadable("epilog", partition.getSpec().epilog);
+        } else if (resource instanceof NodeProfile profile && profile.getSpec() != null) {
+            requireReadable("prolog", profile.getSpec().prolog);
+            requireReadable("epilog", profile.getSpec().epilog);
+        }
+    }
+
+    private static void requireReadable(String field, @Nullable NodeProgram program) {
+        var _ = Fields.span(field + ".timeout", program == null ? null : program.timeout);
     }
 
     /** The rules do not know the nodes, so only names and labels that exclude each other keep the two apart. */

@@ -59,10 +59,14 @@ public final class Rulebook {
         List<dev.fairlead.policy.Account> accounts = new ArrayList<>();
         Map<String, String> accountFaults = new HashMap<>();
         List<HasMetadata> distinct = withoutDuplicateNames(resources);
+        List<HasMetadata> withReadablePrograms = new ArrayList<>();
         SettingsReader.OperatorSettings read = SettingsReader.OperatorSettings.DEFAULT;
         for (HasMetadata resource : distinct) {
             String name = nameOf(resource);
             try {
+                NodePrograms.requireReadable(resource);
+                // A partition with any other fault still owes its running jobs their epilogs.
+                withReadablePrograms.add(resource);
                 switch (resource) {
                     case Partition partition -> {
                         PartitionSpec spec = requireNonNullElseGet(partition.getSpec(), PartitionSpec::new);
@@ -104,7 +108,7 @@ public final class Rulebook {
         }
         operatorSettings = read;
         policy = builder.accounts(new AccountTree(accounts, accountFaults)).build();
-        programs = new NodePrograms(distinct, policy);
+        programs = new NodePrograms(withReadablePrograms, policy);
         pools = new DeclaredPools(distinct, (profile, fault) -> problems.put(key(profile), fault));
         CrossChecks crossChecks = new CrossChecks(policy);
         for (HasMetadata resource : distinct) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.api.Account;
 import dev.fairlead.api.BatchJob;
+import dev.fairlead.api.NodeProfile;
 import dev.fairlead.api.Partition;
 import dev.fairlead.api.Qos;
 import dev.fairlead.api.SchedulingPolicy;
@@ -139,6 +140,20 @@ class RulebookTest {
         assertThat(sentence("user: ann", rules))
                 .as("does not slip into the default account")
                 .isEqualTo("Account lab cannot be used: spec.limits.grpTres: cpu is given twice.");
+    }
+
+    @Test
+    void aProgramWhoseTimeoutIsNoTimeHarmsOnlyItsOwnObject() {
+        var main = object(Partition.class, "main", "default: true, image: busybox");
+        var odd = object(Partition.class, "odd", "prolog: {timeout: soon}");
+        var profile = object(NodeProfile.class, "all", "epilog: {timeout: later}");
+
+        Rulebook rules = Rulebook.of(List.of(main, odd, profile));
+
+        assertThat(rules.problem(main)).isEmpty();
+        assertThat(sentence("partition: odd", rules))
+                .startsWith("The partition odd cannot be used: spec.prolog.timeout: \"soon\" is not a time");
+        assertThat(rules.problem(profile).orElseThrow()).startsWith("spec.epilog.timeout: \"later\" is not a time");
     }
 
     @Test
