@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what is wrong with a policy object only in view of the others, such as a QOS that it names and none defines. */
+/** Finds what is wrong with a policy object in view of the others, such as naming a QOS that does not exist. */
 final class CrossChecks {
     private final Policy policy;
 

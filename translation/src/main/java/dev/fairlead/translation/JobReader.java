@@ -107,7 +107,7 @@ public final class JobReader {
         return job.getStatus() == null || job.getStatus().partition == null;
     }
 
-    /** Kubernetes stores at most 1.5 MB of an object, as JSON in which {@code <}, {@code >} and {@code &} take six bytes. */
+    /** Kubernetes stores at most 1.5 MB, as JSON in which an angle bracket or ampersand takes six bytes. */
     private static void requireRoomForStatus(BatchJobSpec spec) {
         String json = Serialization.asJson(spec);
         long bytes = json.getBytes(UTF_8).length

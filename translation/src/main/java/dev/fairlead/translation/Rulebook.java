@@ -207,7 +207,8 @@ public final class Rulebook {
         return job.template != null || job.tmp != null
                 ? read.get()
                 : plainNeeds.computeIfAbsent(
-                        new PlainJob(partition, job.image != null && !job.image.isBlank(), asksForCards), _ -> read.get());
+                        new PlainJob(partition, job.image != null && !job.image.isBlank(), asksForCards),
+                        _ -> read.get());
     }
 
     static AccountSpec specOf(Account account) {

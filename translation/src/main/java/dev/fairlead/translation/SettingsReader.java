@@ -17,7 +17,8 @@ import java.time.Duration;
 final class SettingsReader {
     /** The settings that are not in core's policy. Core gets the start allowance with each job instead. */
     record OperatorSettings(Duration startAllowance, FailingNodePolicy failingNodes, boolean killsOnInvalidDependency) {
-        static final OperatorSettings DEFAULT = new OperatorSettings(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
+        static final OperatorSettings DEFAULT =
+                new OperatorSettings(Duration.ofSeconds(5), FailingNodePolicy.DEFAULT, false);
     }
 
     private SettingsReader() {}

@@ -115,7 +115,7 @@ public final class JobRows {
                 .toList();
     }
 
-    /** A row for the latest attempt of each task that has one in the status, and one for the other tasks of each state. */
+    /** A row for each task's latest attempt in the status, and one for the other tasks of each state. */
     public List<JobRow> current() {
         List<JobRow> rows = new ArrayList<>();
         Map<SlurmState, TaskSet> rest = new EnumMap<>(SlurmState.class);

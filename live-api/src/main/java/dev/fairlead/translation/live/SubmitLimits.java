@@ -18,8 +18,8 @@ final class SubmitLimits {
     private SubmitLimits() {}
 
     /**
-     * The limit that these tasks would exceed, without the part of the scheduler's message that is about waiting. If the
-     * cluster has the tasks already, they do not count twice.
+     * The limit that these tasks would exceed, without the part of the scheduler's message that is about waiting. If
+     * the cluster has the tasks already, they do not count twice.
      */
     static Optional<Refusal> check(BatchJob job, TaskSet tasks, JobReading.Accepted read, Moment moment) {
         Limiter limiter = new Limiter(moment.rules().policy(), Usage.NONE);
