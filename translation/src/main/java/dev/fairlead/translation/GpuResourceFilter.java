@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The nodes that serve the resource name by which a pod asks for GPUs. A pod that exists cannot change that name. */
-public enum GpuResourceFilter implements NodeFilter {
+enum GpuResourceFilter implements NodeFilter {
     /** The pod asks for no GPU. */
     NONE,
     /** It asks for {@code fairlead.dev/gpu}, {@code shard} or {@code mps}. */
@@ -20,29 +20,17 @@ public enum GpuResourceFilter implements NodeFilter {
     /** It asks for that in several containers or in an init container. Fairlead's plugin serves one for each pod. */
     NVIDIA_PLUGIN_ONLY;
 
-    private record Both(NodeFilter first, NodeFilter second) implements NodeFilter {
-        @Override
-        public Optional<String> objectionTo(Node node) {
-            return first.objectionTo(node).or(() -> second.objectionTo(node));
-        }
-    }
-
     /**
      * The filter for a pod.
      *
      * @param resources the names of what it asks for, without those of which it asks for zero
      * @param oneContainer only one container asks for GPUs, and that is no init container
      */
-    public static GpuResourceFilter of(Collection<String> resources, boolean oneContainer) {
+    static GpuResourceFilter of(Collection<String> resources, boolean oneContainer) {
         if (resources.contains(NvidiaPlugin.RESOURCE)) {
             return oneContainer ? NVIDIA : NVIDIA_PLUGIN_ONLY;
         }
         return Stream.of(GpuMode.values()).map(GpuMode::resource).anyMatch(resources::contains) ? FAIRLEAD : NONE;
-    }
-
-    /** The nodes that pass both. The result is a value if the other filter is. */
-    public NodeFilter and(NodeFilter other) {
-        return this == NONE ? other : new Both(other, this);
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** Checks the values of an update, which the API server has not seen as it sees a spec's. */
+/** Checks the values of an update. They come in an annotation, so the CRD's rules have not checked them. */
 final class FieldValues {
     private static final int MOST_NICE = 2_147_483_645;
     private static final int MOST_COUNT = 1_000_000;
@@ -36,9 +36,9 @@ final class FieldValues {
             return switch (field) {
                 case TIME_LIMIT -> isRelative(value) ? span(value) : limit(value);
                 case CPUS -> optional(field, value, now);
-                case ACCOUNT, QOS -> name(value);
+                case ACCOUNT, QOS -> Names.requireValid(value);
                 case PARTITION ->
-                    Stream.of(value.split(",", -1)).map(FieldValues::name).collect(joining(","));
+                    Stream.of(value.split(",", -1)).map(Names::requireValid).collect(joining(","));
                 default -> value.isEmpty() ? value : optional(field, value, now);
             };
         } catch (IllegalArgumentException unreadable) {
@@ -73,8 +73,8 @@ final class FieldValues {
             case ARRAY_THROTTLE -> number(value, 0, MOST_COUNT);
             case TASKS, TASKS_PER_NODE, CPUS_PER_TASK, CPUS_PER_GPU, MIN_CPUS, CPUS -> number(value, 1, MOST_COUNT);
             case TIME_MIN -> limit(value);
-            case RESERVATION -> name(value);
-            case BEGIN, DEADLINE -> moment(value, now);
+            case RESERVATION -> Names.requireValid(value);
+            case BEGIN, DEADLINE -> time(value, now);
             case DEPENDENCY -> {
                 var _ = Dependency.parse(value);
                 yield value;
@@ -100,13 +100,6 @@ final class FieldValues {
         return value;
     }
 
-    private static String name(String value) {
-        if (!Names.isValid(value)) {
-            throw InvalidRequestException.notA("a name of letters, digits and _.+@-", value, "vision_lab");
-        }
-        return value;
-    }
-
     private static String number(String value, int least, int most) {
         if (!value.matches("\\d{1,10}") || Long.parseLong(value) < least || Long.parseLong(value) > most) {
             throw InvalidRequestException.notA("a number from " + least + " to " + most, value, "4");
@@ -115,7 +108,7 @@ final class FieldValues {
     }
 
     /** A span counts from the update, and not from the submission. */
-    private static String moment(String value, Instant now) {
+    private static String time(String value, Instant now) {
         String example = "2030-01-31T18:00:00Z or now+2h";
         matching("now(\\+(\\d{1,6}[dhms]){1,4})?|\\d{4}-.*", value, "a time", example);
         try {

@@ -96,7 +96,7 @@ public enum JobField {
     }
 
     /** The fields that cannot be set beside this one. */
-    List<JobField> rivals() {
+    List<JobField> exclusiveWith() {
         return switch (this) {
             case MEMORY -> List.of(MEMORY_PER_CPU, MEMORY_PER_GPU);
             case MEMORY_PER_CPU -> List.of(MEMORY, MEMORY_PER_GPU);
@@ -110,7 +110,7 @@ public enum JobField {
     }
 
     /** What the spec says, if this is one of the fields that can be edited there too. */
-    public Optional<String> editedIn(BatchJobSpec spec) {
+    Optional<String> editedIn(BatchJobSpec spec) {
         return switch (this) {
             case TIME_LIMIT -> Optional.of(spec.timeLimit == null ? "" : String.valueOf(spec.timeLimit.getValue()));
             case PARTITION -> Optional.of(requireNonNullElse(spec.partition, ""));
