@@ -12,7 +12,7 @@ import java.util.Optional;
 /** Binds a pod once it has a claim on its cards. */
 @Singleton
 final class Binder {
-    /** Long enough for a gang to be created or a watch to catch up. The scheduler's HTTP timeout is 24 times this. */
+    /** Long enough for a gang's next pod to come, or for a watch to catch up. The scheduler's HTTP timeout is 24 times this. */
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private static final int MOST_TRIES = 5;
@@ -27,6 +27,9 @@ final class Binder {
 
     /** Empty if the pod is bound, or else the reason. */
     Optional<String> bind(String uid, String node) throws InterruptedException {
+        // Each refusal costs a write to the pod, and thousands of those would slow the creation of a wide gang.
+        // However this wait ends, the claim decides.
+        var _ = placements.creationOfGang(uid, TIMEOUT).await(TIMEOUT);
         return switch (placements.claim(uid, node, TIMEOUT)) {
             case Placements.Refused(String reason) -> Optional.of(reason);
             case Placements.Claimed(AllocatedPod member, Barrier barrier) -> {

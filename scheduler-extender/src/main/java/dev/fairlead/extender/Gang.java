@@ -11,6 +11,7 @@ final class Gang {
 
     private final Set<String> uids = new HashSet<>();
     private final Map<Integer, Set<String>> presentByRank = new HashMap<>();
+    private final Barrier created = new Barrier();
     private Barrier barrier = new Barrier();
 
     void see(AllocatedPod member) {
@@ -22,10 +23,10 @@ final class Gang {
         }
         if (member.leaving()) {
             leave(member);
-        } else {
-            presentByRank
-                    .computeIfAbsent(member.allocation().rank(), _ -> new HashSet<>())
-                    .add(member.uid());
+        } else if (presentByRank
+                .computeIfAbsent(member.allocation().rank(), _ -> new HashSet<>())
+                .add(member.uid())) {
+            var _ = created.arrive(member.allocation().rank(), member.allocation().pods());
         }
     }
 
@@ -42,6 +43,11 @@ final class Gang {
         return presentByRank.size();
     }
 
+    /** Opens when every rank has had a pod, and gives up when one leaves or no more come. */
+    Barrier created() {
+        return created;
+    }
+
     /** The barrier at which the pod now waits. Once one has opened, it stays open for the rest of the attempt. */
     Barrier arrive(AllocatedPod member) {
         while (!barrier.arrive(member.allocation().rank(), member.allocation().pods())) {
@@ -55,7 +61,9 @@ final class Gang {
         Set<String> present = presentByRank.get(rank);
         if (present != null && present.remove(member.uid())) {
             presentByRank.remove(rank, Set.of());
-            barrier.refuse("pod " + member.name() + " has left the job's gang");
+            String reason = "pod " + member.name() + " has left the job's gang";
+            created.refuse(reason);
+            barrier.refuse(reason);
         }
     }
 }

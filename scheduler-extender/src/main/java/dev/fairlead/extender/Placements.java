@@ -84,6 +84,18 @@ final class Placements {
         }
     }
 
+    /** Waits until the pod is known, and returns what it can wait at while the operator creates the rest of its gang. */
+    synchronized Barrier creationOfGang(String uid, Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        do {
+            AllocatedPod member = members.get(uid);
+            if (member != null) {
+                return member.adopted() ? Barrier.OPEN : gangOf(member).created();
+            }
+        } while (awaitEvent(deadline));
+        return Barrier.OPEN;
+    }
+
     /** Waits until the pod may be bound to the node, and from then on counts its cards as held. */
     synchronized Outcome claim(String uid, String node, Duration timeout) throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();

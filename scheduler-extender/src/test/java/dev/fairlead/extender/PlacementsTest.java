@@ -118,6 +118,19 @@ class PlacementsTest {
     }
 
     @Test
+    void theWaitForAGangToBeCreatedEndsWithItsLastPodOrWhenOneLeaves() throws Exception {
+        placements.see(member("a", 0));
+        Barrier abandoned = placements.creationOfGang("a", Duration.ZERO);
+        placements.forget("a");
+        assertThat(abandoned.await(Duration.ofMinutes(1))).contains("pod a has left the job's gang");
+
+        placements.see(member("a", 0));
+        Barrier completed = placements.creationOfGang("a", Duration.ZERO);
+        placements.see(member("b", 1));
+        assertThat(completed.await(Duration.ZERO)).isEmpty();
+    }
+
+    @Test
     void aPodThatIsBeingDeletedDoesNotMakeUpAGang() throws Exception {
         Pod leaving = member("b", 1);
         leaving.getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");

@@ -20,9 +20,6 @@ import java.util.stream.Stream;
  * ended only when the whole pod has.
  */
 public record AdoptedPod(Pod pod, PodAllocation allocation) {
-    /** The pods of a gang are bound only once the last has been adopted and has passed kube-scheduler. */
-    private static final int PODS_BOUND_PER_SECOND = 10;
-
     public PodState state() {
         return new PodState(pod);
     }
@@ -58,8 +55,7 @@ public record AdoptedPod(Pod pod, PodAllocation allocation) {
     Instant bindDeadline(Duration startDeadline) {
         return unschedulable()
                 .map(condition -> Instant.parse(condition.getLastTransitionTime()))
-                .map(since -> (since.isAfter(adopted()) ? since : adopted()).plus(Gang.BIND_DEADLINE))
-                .map(due -> due.plusSeconds(allocation.pods() / PODS_BOUND_PER_SECOND))
+                .map(since -> (since.isAfter(adopted()) ? since : adopted()).plus(Gang.bindTimeout(allocation.pods())))
                 .orElseGet(() -> adopted().plus(startDeadline));
     }
 

@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** The pods of one attempt, which start all or not at all, and end as one. */
 final class Gang implements AttemptPods {
     /** Long enough for the extender to see a whole gang, and for a restarted kubelet to advertise its cards again. */
-    static final Duration BIND_DEADLINE = Duration.ofSeconds(20);
+    private static final Duration BIND_TIMEOUT = Duration.ofSeconds(20);
+
+    private static final int PODS_BOUND_PER_SECOND = 10;
 
     private final Attempt attempt;
     private final boolean script;
@@ -145,7 +147,7 @@ final class Gang implements AttemptPods {
         Instant latest = attempt.podsDue().plus(observed.startDeadline());
         return Stream.concat(
                         Stream.concat(Stream.of(latest), attempt.tooLateAt().stream()),
-                        pods().flatMap(pod -> bindDeadline(pod).stream()))
+                        bindDeadline().stream())
                 .min(Instant::compareTo);
     }
 
@@ -201,9 +203,19 @@ final class Gang implements AttemptPods {
         return EndCause.passingRefusal(message, node);
     }
 
-    private static Optional<Instant> bindDeadline(PodState pod) {
-        return pod.unschedulable()
-                .map(since -> Instant.parse(since.getLastTransitionTime()).plus(BIND_DEADLINE));
+    /** How long kube-scheduler may go on refusing a pod of a gang of this size. */
+    static Duration bindTimeout(int pods) {
+        return BIND_TIMEOUT.plusSeconds(pods / PODS_BOUND_PER_SECOND);
+    }
+
+    /** No pod is bound before the last one exists, so a refusal that came earlier counts from then. */
+    private Optional<Instant> bindDeadline() {
+        return pods().flatMap(pod -> pod.unschedulable().stream())
+                .map(condition -> Instant.parse(condition.getLastTransitionTime()))
+                .min(Instant::compareTo)
+                .map(firstRefusal -> pods().map(pod -> Instant.parse(pod.pod().getMetadata().getCreationTimestamp()))
+                        .reduce(firstRefusal, (one, other) -> one.isAfter(other) ? one : other)
+                        .plus(bindTimeout(attempt.nodes().size())));
     }
 
     private boolean mayHaveRunUnseen(PodState pod) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.api.JobState;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,20 @@ class FailedStartTest {
         assertThat(story.status().refusal.nodes).containsExactly("n2");
         assertThat(story.status().restarts).isNull();
         assertThat(story.status().attempts.getLast().startTime).isNull();
+    }
+
+    @Test
+    void theTimeToBindAGangCountsFromItsLastPodAndGrowsWithItsSize() {
+        var story = new Story(COMMAND)
+                .schedule(IntStream.range(0, 100).mapToObj(rank -> "n" + rank).toArray(String[]::new));
+        story.reports(
+                0,
+                "conditions: [{type: PodScheduled, status: 'False', lastTransitionTime: '%s'}]".formatted(story.now()));
+
+        story.after(60).pod(99, pod -> pod.getMetadata().setCreationTimestamp(story.now().toString()));
+
+        assertThat(story.after(29).step().status().refusal).isNull();
+        assertThat(story.after(1).step().status().refusal.nodes).containsExactly("n0");
     }
 
     @Test
