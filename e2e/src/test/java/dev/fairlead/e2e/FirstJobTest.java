@@ -19,16 +19,13 @@ class FirstJobTest {
     final Cluster cluster = new Cluster();
 
     @Test
-    void aJobRunsOnItsCardAndKubectlShowsItAsSqueueWould() {
+    void aJobSeesTheCardThatItsStatusNames() {
         Job job = cluster.submit("first", "gres: [gpu:a100:1]").awaitState("Running");
 
         Sight sight = job.sight();
         assertThat(sight.cards()).singleElement().asString().startsWith("node2:/dev/nvidia");
         assertThat(sight.uuids()).isEqualTo(job.allocatedUuids());
         assertThat(sight.environment()).containsEntry("SLURM_JOB_ID", job.status("id"));
-        assertThat(cluster.kubectl().run("get", "batchjobs").replaceAll(" +", " "))
-                .startsWith("NAME JOBID PARTITION ACCOUNT USER STATE REASON NODES AGE")
-                .containsPattern("first " + job.status("id") + " default default .*Running .*node2");
 
         assertThat(job.finish().status("exitCode")).isEqualTo("0");
         eventually(() -> assertThat(job.events()).contains("Completed"));

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** With no driverRoot set, a program in an image with glibc and no library path starts CUDA on exactly its cards. */
 @Values(FakeDriver.WITHOUT_DRIVER_ROOT)
-@Order(Order.DEFAULT + 2) // last, which spares an upgrade back to the usual values
+@Order(Order.DEFAULT + 3) // last, which spares an upgrade back to the usual values
 class NodeDriverTest {
     private static final String CUDA_JOB = """
             gres: [gpu:a100:2]
