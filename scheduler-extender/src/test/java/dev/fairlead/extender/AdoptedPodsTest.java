@@ -133,7 +133,7 @@ class AdoptedPodsTest {
         Config config = new ConfigBuilder(Config.empty())
                 .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
                 .build();
-        try (KubernetesClient client = new Clients().client(config)) {
+        try (KubernetesClient client = new ClientProducer().client(config)) {
             placements.see(pod("a", 0, 1));
             return new Binder(client, placements).bind("a", "n1");
         } finally {

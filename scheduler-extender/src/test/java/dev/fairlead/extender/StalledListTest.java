@@ -37,7 +37,7 @@ class StalledListTest {
                 .build();
 
         var seen = new CompletableFuture<String>();
-        try (KubernetesClient client = new Clients().client(config)) {
+        try (KubernetesClient client = new ClientProducer().client(config)) {
             var _ = PodWatch.start(
                     client.pods().inAnyNamespace(),
                     pod -> seen.complete(pod.getMetadata().getName()),
