@@ -2,7 +2,9 @@ package dev.fairlead.cli.access;
 
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.JobLookup;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.ComponentOptions;
 import dev.fairlead.request.Dialect;
@@ -45,7 +47,7 @@ public record OutsideStep(Shell shell, String jobId) {
     /** Returns the step's exit code. */
     public int run(List<String> arguments, List<SrunComponent> parts) {
         SbatchOptions options = parts.getLast().options();
-        if (!jobId.matches("\\d{1,18}(_\\d{1,9})?")) {
+        if (!jobId.matches(JobIds.ONE)) {
             throw new BadInputException((options.has("jobid") ? "--jobid" : "SLURM_JOB_ID") + ": \"" + jobId
                     + "\" is not a job's id, such as 42 or 43_7");
         } else if (options.has("from")) {
@@ -57,7 +59,7 @@ public record OutsideStep(Shell shell, String jobId) {
                 options.get("kubeconfig").orElse(null),
                 options.get("context").orElse(null),
                 options.get("namespace").orElse(null));
-        JobRow job = RunningPod.findJob(session, jobId);
+        JobRow job = JobLookup.running(session, jobId);
         RunningPod pod = RunningPod.of(session, job, null);
         if (!pod.isOfAScript()) {
             requireAPlainExec(job, parts);

@@ -5,6 +5,7 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.JobLookup;
 import dev.fairlead.cli.shell.Shell;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class PortForward implements Callable<Integer> {
     public Integer call() throws IOException {
         List<Ports> wanted = ports.stream().map(PortForward::parse).toList();
         ClusterSession session = cluster.open();
-        JobRow row = RunningPod.findJob(session, job);
+        JobRow row = JobLookup.running(session, job);
         RunningPod pod = RunningPod.of(session, row, node);
         List<PortListener> listeners = new ArrayList<>();
         try {

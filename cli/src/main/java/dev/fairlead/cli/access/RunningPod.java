@@ -1,15 +1,8 @@
 package dev.fairlead.cli.access;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fairlead.api.live.JobList;
-import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
-import dev.fairlead.api.live.LiveApi;
-import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
@@ -19,7 +12,6 @@ import dev.fairlead.cli.session.JobLog;
 import dev.fairlead.cli.session.JobRequests;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -42,40 +34,6 @@ public final class RunningPod {
         this.job = jobPath;
         this.path = podPath;
         this.pod = session.kube().get(podPath);
-    }
-
-    /** The running job with this id, or the user's latest with this name. */
-    static JobRow findJob(ClusterSession session, String job) {
-        JobQuery query = job.matches("\\d{1,18}(_\\d{1,9})?")
-                ? JobQuery.ALL.with(JobQuery.Filter.JOB, job)
-                : JobQuery.ALL.with(JobQuery.Filter.NAME, job).with(JobQuery.Filter.USER, session.me());
-        // The statuses do as well as the live API, which fairlead-user may not use, unless they lack the job.
-        JobList found =
-                session.jobsWithoutWarning(LiveApi.JOBS, query.inAnyState().with(JobQuery.Flag.DETAIL));
-        List<JobRow> rows = found.jobs();
-        JobRow latest = rows.stream()
-                .max(Comparator.comparing(RunningPod::runs).thenComparingLong(JobRow::id))
-                .orElseThrow(() -> new BadInputException("Invalid job id specified: the cluster holds no job " + job
-                        + found.warnings().stream()
-                                .map(warning -> " (" + warning + ")")
-                                .collect(joining())));
-        if (!runs(latest)) {
-            throw new BadInputException(("job " + latest.label() + " is " + latest.state()
-                            + ", and only a running job can be entered. "
-                            + requireNonNull(latest.detail()).message())
-                    .strip());
-        } else if (rows.stream()
-                        .filter(row -> row.id() == latest.id() && runs(row))
-                        .count()
-                > 1) {
-            throw new BadInputException(
-                    "job " + latest.id() + " is an array; name one of its tasks, such as " + latest.label());
-        }
-        return latest;
-    }
-
-    private static boolean runs(JobRow row) {
-        return row.state() == SlurmState.RUNNING;
     }
 
     /** Without a node, the job's first pod. */

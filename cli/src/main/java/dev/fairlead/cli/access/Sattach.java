@@ -1,8 +1,10 @@
 package dev.fairlead.cli.access;
 
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.JobLookup;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.step.ExecClient;
 import java.io.InputStream;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Parameters;
         description = "Follows the output of a running step, and gives it your input. Ctrl-C leaves the step running.",
         footer = {"  sattach 42.0", "  sattach --label --output-filter=3 43_7.1"})
 public final class Sattach implements Callable<Integer> {
-    private static final Pattern STEP = Pattern.compile("(\\d{1,18}(?:_\\d{1,9})?)\\.(\\d{1,9})");
+    private static final Pattern STEP = Pattern.compile("(" + JobIds.ONE + ")\\.(\\d{1,9})");
 
     private final Shell shell;
 
@@ -71,7 +73,7 @@ public final class Sattach implements Callable<Integer> {
         }
         List<String> arguments = options();
         ClusterSession session = cluster.open();
-        var job = RunningPod.findJob(session, named.group(1));
+        var job = JobLookup.running(session, named.group(1));
         RunningPod pod = RunningPod.of(session, job, null);
         if (!pod.isOfAScript()) {
             throw new BadInputException(

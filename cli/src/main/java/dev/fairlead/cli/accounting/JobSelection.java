@@ -13,6 +13,8 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
@@ -123,7 +125,7 @@ final class JobSelection {
         TimeWindow asked = TimeWindow.of(since, until, !jobs.isEmpty(), atOneMoment, now);
         boolean isPresent = since == null && jobs.isEmpty() && asked.until() == null;
         JobQuery query = filters.narrow(JobQuery.ALL)
-                .with(Filter.JOB, JobFacts.ids(jobs))
+                .with(Filter.JOB, JobIds.of(jobs))
                 .with(Filter.USER, logins.withNames(owners(session)))
                 .with(JobQuery.Flag.DUPLICATES)
                 .between(asked.since() - (isPresent && atOneMoment ? CLOCK_SKEW : 0), asked.until());
@@ -151,7 +153,7 @@ final class JobSelection {
 
     /** Empty if any will do. A state that only Slurm has adds nothing to the set. */
     private Optional<Set<SlurmState>> wantedStates() {
-        Set<String> names = JobFacts.inStates(JobQuery.ALL, states).values(Filter.STATE);
+        Set<String> names = JobStates.narrow(JobQuery.ALL, states).values(Filter.STATE);
         return states.isEmpty() || states.stream().anyMatch("all"::equalsIgnoreCase)
                 ? Optional.empty()
                 : Optional.of(Stream.of(SlurmState.values())

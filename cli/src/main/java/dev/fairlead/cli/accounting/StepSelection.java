@@ -4,21 +4,16 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.StepRow;
 import dev.fairlead.cli.input.BadInputException;
-import dev.fairlead.cli.queue.JobFacts;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.translation.live.RowFilter;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a list of jobs and steps, such as {@code 12}, {@code 12.batch} or {@code 13_[1-3].0}. */
 record StepSelection(String job, @Nullable String step, RowFilter filter) {
 
     static List<StepSelection> parse(List<String> lists) {
-        return lists.stream()
-                .flatMap(list -> Stream.of(list.split(",(?![^\\[]*])", -1)))
-                .filter(entry -> !entry.isEmpty())
-                .map(StepSelection::of)
-                .toList();
+        return JobIds.entries(lists).map(StepSelection::of).toList();
     }
 
     private static StepSelection of(String entry) {
@@ -27,7 +22,7 @@ record StepSelection(String job, @Nullable String step, RowFilter filter) {
                 || (parts.length == 2 && !parts[1].matches("\\d{1,9}(\\+\\d{1,3})?|batch|extern|interactive"))) {
             throw new BadInputException("\"" + entry + "\" is not a job or a step; write 12, 12.0 or 12.batch");
         }
-        List<String> job = JobFacts.ids(List.of(parts[0]));
+        List<String> job = JobIds.of(parts[0]);
         return new StepSelection(
                 parts[0],
                 parts.length == 1 ? null : parts[1].replaceFirst("^0+(?=\\d)", ""),

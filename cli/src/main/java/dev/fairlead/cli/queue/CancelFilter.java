@@ -6,6 +6,8 @@ import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.Logins;
@@ -105,11 +107,11 @@ final class CancelFilter {
                 || qos != null
                 || names != null
                 || reservations != null;
-        return !mayDiffer && (jobs.isEmpty() || JobFacts.ids(jobs).contains(Long.toString(job)));
+        return !mayDiffer && (jobs.isEmpty() || JobIds.of(jobs).contains(Long.toString(job)));
     }
 
     List<String> idsNotAmong(List<JobRow> rows) {
-        return JobFacts.ids(jobs).stream()
+        return JobIds.of(jobs).stream()
                 .filter(id -> rows.stream()
                         .flatMap(new RowFilter(JobQuery.ALL.with(Filter.JOB, id))::apply)
                         .findAny()
@@ -124,12 +126,12 @@ final class CancelFilter {
         // An empty variable in a script must not leave only a wider filter, such as --me.
         if (CommaList.of(reservations).contains("")) {
             throw new BadInputException("--reservation: \"" + reservations + "\" lacks a name");
-        } else if (!jobs.isEmpty() && JobFacts.ids(jobs).isEmpty()) {
+        } else if (!jobs.isEmpty() && JobIds.of(jobs).isEmpty()) {
             throw new BadInputException("Invalid job id \"" + jobs.getFirst() + "\"");
         }
-        JobQuery query = JobFacts.inStates(
+        JobQuery query = JobStates.narrow(
                 JobQuery.ALL
-                        .with(Filter.JOB, JobFacts.ids(jobs))
+                        .with(Filter.JOB, JobIds.of(jobs))
                         .with(Filter.NODE, hosts())
                         .with(
                                 Filter.USER,

@@ -5,20 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.live.JobDetail;
-import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
-import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.request.HostList;
 import dev.fairlead.schedule.Reason;
 import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.step.FilePattern;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 public record JobFacts(JobRow row, long now, Spelling spelling) {
     private static final JobDetail NO_DETAIL =
             new JobDetail("", 0, 0, "", null, 0, Map.of(), Map.of(), List.of(), false, null, null, null, Map.of());
-
-    private static final String ONLY_SLURMS_STATES = "BF|BOOT_FAIL|CF|CONFIGURING|RD|RESV_DEL_HOLD|RF|REQUEUE_FED"
-            + "|RH|REQUEUE_HOLD|RS|RESIZING|RV|REVOKED|SI|SIGNALING|SE|SPECIAL_EXIT|SO|STAGE_OUT"
-            + "|ST|STOPPED|S|SUSPENDED";
 
     public JobDetail detail() {
         return requireNonNullElse(row.detail(), NO_DETAIL);
@@ -114,43 +106,5 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
                 : TaskSet.parse(row.tasks()).stream()
                         .mapToObj(task ->
                                 new JobFacts(row.withTasks(Integer.toString(task), row.rawId()), now, spelling));
-    }
-
-    /** Reads states by name or code, or {@code all}. Those that only Slurm has match nothing. */
-    public static JobQuery inStates(JobQuery query, List<String> states) {
-        JobQuery narrowed = query;
-        for (String given : states) {
-            String state = given.toUpperCase(Locale.ROOT);
-            Optional<String> known = Stream.of(SlurmState.values())
-                    .filter(each -> each.name().equals(state) || each.code().equals(state))
-                    .map(SlurmState::name)
-                    .findFirst();
-            if (known.isEmpty() && !state.equals("ALL") && !state.matches(ONLY_SLURMS_STATES)) {
-                throw new BadInputException("Invalid job state specified: " + given + "; the states are "
-                        + Arrays.toString(SlurmState.values()));
-            }
-            narrowed = state.equals("ALL")
-                    ? narrowed.inAnyState()
-                    : narrowed.with(JobQuery.Filter.STATE, known.orElse(state));
-        }
-        return narrowed;
-    }
-
-    /** Splits at the commas that are not within brackets, and drops any step after a dot. */
-    public static List<String> ids(List<String> lists) {
-        return lists.stream()
-                .flatMap(list -> Stream.of(list.split(",(?![^\\[]*])", -1)))
-                .filter(id -> !id.isEmpty())
-                .map(id -> ofWholeJob(id.replaceFirst("\\..*", "")))
-                .toList();
-    }
-
-    /** Refuses what Slurm writes for a component, such as {@code 12+1}. */
-    static String ofWholeJob(String id) {
-        if (id.matches("\\d+\\+\\d+")) {
-            throw new BadInputException(id + " names a component, but a heterogeneous job is shown and changed only"
-                    + " as a whole; name the job, " + id.replaceFirst("\\+.*", ""));
-        }
-        return id;
     }
 }

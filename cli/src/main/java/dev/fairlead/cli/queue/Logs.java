@@ -2,18 +2,16 @@ package dev.fairlead.cli.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
-import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobLog;
+import dev.fairlead.cli.session.JobLookup;
 import dev.fairlead.cli.shell.Shell;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -53,7 +51,7 @@ public final class Logs implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         ClusterSession session = cluster.open();
         while (true) {
-            JobRow row = find(session, job);
+            JobRow row = JobLookup.inAnyState(session, job);
             JobLog log = new JobLog(session.kube(), row.namespace(), row.id());
             Optional<ApiPath> pod =
                     log.startedPod(row.tasks() == null ? null : row.tasks().split("[-,]", 2)[0], rank);
@@ -73,17 +71,5 @@ public final class Logs implements Callable<Integer> {
         return row.workload() == null
                 ? row.nodes()
                 : requireNonNull(row.detail()).taskCount();
-    }
-
-    /** The first row of the job with this id, or of the latest with this name. */
-    static JobRow find(ClusterSession session, String job) {
-        JobQuery query = JobQuery.ALL
-                .with(job.matches("[\\d_]+") ? JobQuery.Filter.JOB : JobQuery.Filter.NAME, JobFacts.ofWholeJob(job))
-                .inAnyState()
-                .with(JobQuery.Flag.DETAIL);
-        return session.jobs(LiveApi.JOBS, query).jobs().stream()
-                .max(Comparator.comparingLong(JobRow::id))
-                .orElseThrow(() -> new BadInputException(
-                        "the cluster holds no job " + job + "; sacct knows those that have expired"));
     }
 }

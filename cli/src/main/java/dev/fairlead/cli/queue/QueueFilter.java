@@ -7,6 +7,8 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.NodeRow;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
 import dev.fairlead.cli.session.Logins;
@@ -112,7 +114,7 @@ final class QueueFilter {
         if (names != null) {
             query = query.with(Filter.NAME, CommaList.of(names)).with(JobQuery.Flag.ANY_CASE);
         }
-        return JobFacts.inStates(
+        return JobStates.narrow(
                 licenses == null ? query : query.with(JobQuery.Flag.DETAIL),
                 states == null ? usualStates : CommaList.of(states));
     }
@@ -120,7 +122,7 @@ final class QueueFilter {
     /** The part that holds for steps too. */
     JobQuery common(ClusterSession session, Logins logins) {
         return JobQuery.ALL
-                .with(Filter.JOB, JobFacts.ids(List.of(jobs)))
+                .with(Filter.JOB, JobIds.of(jobs))
                 .with(Filter.USER, me ? List.of(session.me()) : logins.withNames(CommaList.of(users)))
                 .with(Filter.PARTITION, CommaList.of(partitions))
                 .with(Filter.NODE, hosts());

@@ -7,6 +7,8 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.StepRow;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.print.ShowRecord;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
@@ -30,7 +32,7 @@ public final class RunningSteps {
     public static RunningSteps find(ClusterSession session, Shell shell, List<String> named) {
         JobList list = session.jobs(
                 LiveApi.HISTORY,
-                JobFacts.inStates(JobQuery.ALL.with(JobQuery.Filter.JOB, JobFacts.ids(named)), List.of("R", "CG"))
+                JobStates.narrow(JobQuery.ALL.with(JobQuery.Filter.JOB, JobIds.of(named)), List.of("R", "CG"))
                         .between(shell.clock().instant().getEpochSecond(), null)
                         .with(JobQuery.Flag.DETAIL)
                         .with(JobQuery.Flag.STEPS));

@@ -8,6 +8,7 @@ import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PriorityList;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.PercentLayout;
 import dev.fairlead.cli.queue.PriorityFields.Entry;
@@ -122,7 +123,7 @@ public final class Sprio implements Callable<Integer> {
         ClusterSession session = cluster.open();
         List<String> chosen = CommaList.of(partitions);
         JobQuery query = JobQuery.ALL
-                .with(Filter.JOB, JobFacts.ids(List.of(jobs)))
+                .with(Filter.JOB, JobIds.of(jobs))
                 .with(Filter.USER, new Logins(session).withNames(CommaList.of(users)))
                 .with(Filter.PARTITION, chosen);
         PriorityList list = session.ask(query.on(LiveApi.PRIORITIES), PriorityList.class);

@@ -9,6 +9,7 @@ import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.print.PercentLayout;
@@ -214,7 +215,7 @@ public final class Squeue implements Callable<Integer> {
         JobQuery query = filter.common(session, logins);
         JobList list = session.jobs(
                 LiveApi.HISTORY,
-                JobFacts.inStates(query, List.of("R", "CG"))
+                JobStates.narrow(query, List.of("R", "CG"))
                         .between(shell.clock().instant().getEpochSecond(), null)
                         .with(JobQuery.Flag.DETAIL)
                         .with(JobQuery.Flag.STEPS));

@@ -8,6 +8,7 @@ import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
+import dev.fairlead.cli.session.JobLookup;
 import dev.fairlead.cli.session.LiveClient;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.translation.live.JobRows;
@@ -45,7 +46,7 @@ public final class Why implements Callable<Integer> {
     @Override
     public Integer call() {
         ClusterSession session = cluster.open();
-        JobRow found = Logs.find(session, job);
+        JobRow found = JobLookup.inAnyState(session, job);
         JobQuery query =
                 JobQuery.ALL.with(JobQuery.Filter.JOB, job.matches("[\\d_]+") ? job : Long.toString(found.id()));
         List<JobRow> rows = found.tasks() == null

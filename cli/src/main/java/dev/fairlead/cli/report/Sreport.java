@@ -7,10 +7,10 @@ import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.api.live.UsageReport;
 import dev.fairlead.api.live.Utilization;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.print.Spelling;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
@@ -100,7 +100,7 @@ public final class Sreport implements Callable<Integer> {
         JobQuery query = options.period(ZonedDateTime.now(shell.clock()))
                 .with(Filter.USER, options.list("Users"))
                 .with(Filter.PARTITION, options.list("Partitions"))
-                .with(Filter.JOB, JobFacts.ids(rejoined(options.list("Jobs"))))
+                .with(Filter.JOB, JobIds.of(rejoined(options.list("Jobs"))))
                 .with(Filter.NODE, rejoined(options.list("Nodes")));
         ClusterSession session = cluster.open();
         boolean needsOnlyUsage = !style.hasPercent

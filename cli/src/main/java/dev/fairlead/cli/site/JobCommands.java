@@ -9,10 +9,10 @@ import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.kube.KubeException;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobRequests;
 import dev.fairlead.cli.shell.Shell;
@@ -36,7 +36,7 @@ record JobCommands(ClusterSession session, Shell shell) {
             }
         }
         boolean onlyRunning = words.has("incomplete") && List.of(requests).contains("requeue");
-        List<String> ids = new ArrayList<>(JobFacts.ids(Stream.concat(
+        List<String> ids = new ArrayList<>(JobIds.of(Stream.concat(
                         words.after(0).stream().filter(word -> !onlyRunning || !word.equalsIgnoreCase("incomplete")),
                         words.setting("JobId", "Job").stream())
                 .toList()));
@@ -119,10 +119,9 @@ record JobCommands(ClusterSession session, Shell shell) {
     }
 
     private List<JobRow> known(String id) {
-        List<JobRow> rows =
-                rowsOf(JobQuery.ALL.with(Filter.JOB, JobFacts.ids(List.of(id))).inAnyState());
-        if (rows.isEmpty() || JobFacts.ids(List.of(id)).size() != 1) {
-            throw new BadInputException("Invalid job id specified for job " + id);
+        List<JobRow> rows = rowsOf(JobQuery.ALL.with(Filter.JOB, JobIds.of(id)).inAnyState());
+        if (rows.isEmpty() || JobIds.of(id).size() != 1) {
+            throw new BadInputException(JobIds.unknown(id));
         }
         return rows;
     }

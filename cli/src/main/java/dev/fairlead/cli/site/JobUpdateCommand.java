@@ -11,9 +11,9 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.When;
 import dev.fairlead.cli.kube.KubeException;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobRequests;
 import dev.fairlead.cli.shell.Shell;
@@ -72,7 +72,7 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
         Optional<String> ids = take(settings, "JobId").or(() -> take(settings, "Job"));
         Optional<String> user = take(settings, "UserID");
         if (ids.isPresent()) {
-            JobFacts.ids(List.of(ids.get()))
+            JobIds.of(ids.get())
                     .forEach(id ->
                             chosen.put(id, JobQuery.ALL.with(Filter.JOB, id).inAnyState()));
         } else {
@@ -114,7 +114,7 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
             complaints.add(
                     id.isEmpty()
                             ? "No jobs with name '" + String.join("", query.values(Filter.NAME)) + "'"
-                            : "Invalid job id specified for job " + id);
+                            : JobIds.unknown(id));
         }
         if (end != null) {
             byJob.values().stream()

@@ -3,11 +3,11 @@ package dev.fairlead.cli.site;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.print.OtherOptions;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
@@ -132,7 +132,7 @@ public final class Scontrol implements Callable<Integer> {
                 return jobs.await(words.after(0));
             }
             case "update" -> new Updates(session, shell).update(words);
-            case "top" -> new TopCommand(session, shell).run(JobFacts.ids(words.after(0)));
+            case "top" -> new TopCommand(session, shell).run(JobIds.of(words.after(0)));
             case "write" -> {
                 words.choice(1, "something to write", Map.of("config", "use fairlead backup"), "batch_script");
                 jobs.writeScript(arguments.subList(2, arguments.size()));

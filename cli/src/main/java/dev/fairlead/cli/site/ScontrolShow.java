@@ -9,6 +9,8 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.api.live.ReservationRow;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.JsonOptions;
@@ -41,7 +43,7 @@ record ScontrolShow(
         JobList list = session.jobs(
                 LiveApi.JOBS,
                 JobQuery.ALL
-                        .with(JobQuery.Filter.JOB, JobFacts.ids(List.of(name)))
+                        .with(JobQuery.Filter.JOB, JobIds.of(name))
                         .inAnyState()
                         .with(JobQuery.Flag.DETAIL));
         Spelling spelling = Spelling.of(shell);
@@ -136,7 +138,7 @@ record ScontrolShow(
     int licenses(String name) {
         JobList list = session.jobs(
                 LiveApi.JOBS,
-                JobFacts.inStates(JobQuery.ALL, List.of("PD", "R", "CG")).with(JobQuery.Flag.DETAIL));
+                JobStates.narrow(JobQuery.ALL, List.of("PD", "R", "CG")).with(JobQuery.Flag.DETAIL));
         List<License> licenses = License.all(session.rules().policy().licenses(), list).stream()
                 .filter(each -> name.isEmpty() || name.equals(each.name()))
                 .toList();

@@ -7,6 +7,7 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PriorityList;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
 import java.util.ArrayList;
@@ -70,7 +71,7 @@ record TopCommand(ClusterSession session, Shell shell) {
                         LiveApi.JOBS, JobQuery.ALL.with(Filter.JOB, id).inAnyState())
                 .jobs();
         if (rows.isEmpty()) {
-            throw new BadInputException("Invalid job id specified for job " + id);
+            throw new BadInputException(JobIds.unknown(id));
         } else if (!id.equals(Long.toString(rows.getFirst().id()))) {
             throw new BadInputException("the tasks of an array go on top together; name the array, "
                     + rows.getFirst().id());

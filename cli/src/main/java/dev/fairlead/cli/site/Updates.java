@@ -5,6 +5,7 @@ import dev.fairlead.api.AutoDrain;
 import dev.fairlead.api.NodeSupply;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.print.Spelling;
@@ -34,7 +35,7 @@ record Updates(ClusterSession session, Shell shell) {
             JobQuery query = JobQuery.ALL.with(JobQuery.Filter.JOB, id).inAnyState();
             if (new JobRequests(session).send(verb, query, (_, cause) -> complaints.add("job " + id + ": " + cause))
                     == 0) {
-                complaints.add("Invalid job id specified for job " + id);
+                complaints.add(JobIds.unknown(id));
             }
         }
         if (ids.isEmpty() || !complaints.isEmpty()) {
