@@ -99,16 +99,9 @@ final class AllocationFields {
     }
 
     private static @Nullable String file(JobFacts job, String option, SacctFields.Style style) {
-        return style.expandsPatterns() ? job.file(option) : pattern(job, option);
-    }
-
-    /** The option's value as a whole path. */
-    static @Nullable String pattern(JobFacts job, String option) {
-        String pattern = job.option(option);
-        if (pattern == null) {
-            return null;
-        }
-        return pattern.startsWith("/") || job.option("chdir") == null ? pattern : job.option("chdir") + "/" + pattern;
+        return style.expandsPatterns()
+                ? job.files().expanded(option)
+                : job.files().pattern(option);
     }
 
     private static @Nullable Object either(

@@ -11,7 +11,6 @@ import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
 import dev.fairlead.cli.queue.JobFacts;
-import dev.fairlead.cli.queue.RequestValues;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.Tres;
 import java.util.HashMap;
@@ -40,7 +39,6 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
     private SlurmObject job(Line line) {
         JobFacts job = line.job();
         JobRow row = line.row();
-        RequestValues request = new RequestValues(job);
         String started = job.detail().backfilled() ? "STARTED_ON_BACKFILL" : "STARTED_ON_SCHEDULE";
         SlurmObject object = common(line, json.object("history-job"))
                 .set("account", row.account())
@@ -63,7 +61,7 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                 .set("priority", row.priority())
                 .set("qos", row.qos())
                 .set("required.CPUs", job.detail().requested().get(Tres.CPU))
-                .set("required.memory_per_" + (request.memoryIsPerCpu() ? "cpu" : "node"), request.leastMemory())
+                .set("required.memory_per_" + (job.memoryIsPerCpu() ? "cpu" : "node"), job.leastMemory())
                 .set("kill_request_user", job.detail().cancelledBy())
                 .set("restart_cnt", job.detail().restarts())
                 .set("state.current", row.state().name())
@@ -74,14 +72,14 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
         OPTIONS.forEach((key, option) -> object.set(key, job.option(option)));
         Map.of("stdin", "input", "stdout", "output", "stderr", "error").forEach((key, option) -> {
             String usual = key.equals("stdin") && job.option("batch") != null ? "/dev/null" : "";
-            object.set(key, Objects.toString(AllocationFields.pattern(job, option), usual))
-                    .set(key + "_expanded", Objects.toString(job.file(option), usual));
+            object.set(key, Objects.toString(job.files().pattern(option), usual))
+                    .set(key + "_expanded", Objects.toString(job.files().expanded(option), usual));
         });
         return row.tasks() == null
                 ? object
                 : object.set("array.job_id", row.id())
-                        .set("array.limits.max.running.tasks", request.isOneTask() ? null : row.throttle())
-                        .set(request.isOneTask() ? "array.task_id" : "array.task", row.tasks());
+                        .set("array.limits.max.running.tasks", job.isOneTask() ? null : row.throttle())
+                        .set(job.isOneTask() ? "array.task_id" : "array.task", row.tasks());
     }
 
     private SlurmObject step(Line line) {

@@ -2,21 +2,18 @@ package dev.fairlead.cli.queue;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.live.JobDetail;
+import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.request.HostList;
-import dev.fairlead.schedule.Reason;
-import dev.fairlead.schedule.ReasonKind;
-import dev.fairlead.step.FilePattern;
-import java.util.HashMap;
+import dev.fairlead.translation.Moments;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public record JobFacts(JobRow row, long now, Spelling spelling) {
     private static final JobDetail NO_DETAIL =
             new JobDetail("", 0, 0, "", null, 0, Map.of(), Map.of(), List.of(), false, null, null, null, Map.of());
+
+    public static Stream<JobFacts> of(JobList list, Spelling spelling) {
+        return list.jobs().stream().map(row -> new JobFacts(row, list.now(), spelling));
+    }
 
     public JobDetail detail() {
         return requireNonNullElse(row.detail(), NO_DETAIL);
@@ -33,23 +34,84 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
         return detail().options().get(name);
     }
 
-    public boolean hasStarted() {
-        return row.state() != SlurmState.PENDING && row.start() != null;
+    String option(String name, String otherwise) {
+        return requireNonNullElse(option(name), otherwise);
     }
 
-    public boolean awaitsEligibility() {
-        return row.state() == SlurmState.PENDING && new Reason(row.reason()).kind() == ReasonKind.NOT_ELIGIBLE;
+    public boolean hasStarted() {
+        return !waits() && row.start() != null;
+    }
+
+    public boolean waits() {
+        return row.state() == SlurmState.PENDING;
     }
 
     public long elapsed() {
         return hasStarted() ? requireNonNullElse(row.end(), now) - requireNonNull(row.start()) : 0;
     }
 
+    /** A job that waits for its begin time is expected to start then, and one that never ran started as it ended. */
+    public @Nullable Long start() {
+        return row.start() != null ? row.start() : waits() ? laterBegin() : row.end();
+    }
+
     /** When it ended, or is expected to. */
     public @Nullable Long end() {
-        return row.end() != null || row.start() == null || row.timeLimit() == null
-                ? row.end()
-                : Long.valueOf(row.start() + row.timeLimit());
+        Long start = start();
+        Long limit = row.timeLimit();
+        return row.end() != null || start == null || limit == null ? row.end() : Long.valueOf(start + limit);
+    }
+
+    public @Nullable Long eligible() {
+        Long eligible = detail().eligible();
+        return eligible != null ? eligible : waits() ? laterBegin() : row.start();
+    }
+
+    public @Nullable Long deadline() {
+        return timeOf("deadline");
+    }
+
+    private @Nullable Long laterBegin() {
+        Long begin = timeOf("begin");
+        return begin != null && begin > now ? begin : null;
+    }
+
+    private @Nullable Long timeOf(String option) {
+        String text = option(option);
+        return text == null
+                ? null
+                : Moments.parse(text, Instant.ofEpochSecond(row.submit())).getEpochSecond();
+    }
+
+    /** In MiB: what it asks for on a node, for a CPU or for a GPU; or else what each CPU comes to. */
+    public double leastMemory() {
+        String perCpu = Long.toString(row.memoryMiB() / Math.max(1, row.cpus()));
+        return Double.parseDouble(option("mem", option("mem-per-gpu", option("mem-per-cpu", perCpu))));
+    }
+
+    public boolean memoryIsPerCpu() {
+        return option("mem") == null && option("mem-per-gpu") == null;
+    }
+
+    /** What it has been given, or until then what it asks for. */
+    public Map<String, Double> tres() {
+        return detail().allocated().isEmpty() ? detail().requested() : detail().allocated();
+    }
+
+    public boolean isOneTask() {
+        return row.tasks() != null && row.tasks().matches("\\d+");
+    }
+
+    /** Such as {@code 3} or {@code 2-9%2}. */
+    public @Nullable String tasks() {
+        return row.tasks() == null || isOneTask() || row.throttle() == null
+                ? row.tasks()
+                : row.tasks() + "%" + row.throttle();
+    }
+
+    int firstTask() {
+        String tasks = row.tasks();
+        return tasks == null ? 0 : Integer.parseInt(tasks.split("[-,]", 2)[0]);
     }
 
     /** {@code CODE:SIGNAL}. Slurm has a made-up signal for running out of memory. */
@@ -64,39 +126,8 @@ public record JobFacts(JobRow row, long now, Spelling spelling) {
         return row.nodeList() == null ? null : HostList.expand(row.nodeList()).getFirst();
     }
 
-    /** Such as {@code gres:gpu:a100:4}. */
-    public @Nullable String tresPerNode() {
-        Stream<String> gres =
-                Optional.ofNullable(option("gres")).stream().flatMap(list -> Stream.of(list.split(",", -1)));
-        String all = Stream.concat(
-                        gres, Optional.ofNullable(option("gpus-per-node")).map(gpus -> "gpu:" + gpus).stream())
-                .map(each -> "gres:" + each)
-                .collect(joining(","));
-        return all.isEmpty() ? null : all;
-    }
-
-    /** The file that --output or --error names, with its patterns filled in. */
-    public @Nullable String file(String option) {
-        String pattern = option(option);
-        if (pattern == null) {
-            return null;
-        }
-        Map<String, String> variables = new HashMap<>(Map.of(
-                "SLURM_JOB_ID",
-                Long.toString(row.rawId()),
-                "SLURM_ARRAY_JOB_ID",
-                Long.toString(row.id()),
-                "SLURM_JOB_NAME",
-                row.name(),
-                "SLURM_JOB_USER",
-                row.owner(),
-                "SLURMD_NODENAME",
-                requireNonNullElse(firstNode(), "%N")));
-        if (row.tasks() != null && row.tasks().matches("\\d+")) {
-            variables.put("SLURM_ARRAY_TASK_ID", row.tasks());
-        }
-        String file = new FilePattern(pattern).resolve(variables);
-        return file.startsWith("/") || option("chdir") == null ? file : option("chdir") + "/" + file;
+    public JobFiles files() {
+        return new JobFiles(this);
     }
 
     /** One for each task. */

@@ -101,9 +101,13 @@ final class JobFields {
 
     private static List<Field<QueueLine>> detailed() {
         return List.of(
-                time('S', "StartTime", "START_TIME", QueueLine::start),
+                time('S', "StartTime", "START_TIME", it -> it.job().start()),
                 Field.of('e', "EndTime", "END_TIME", JobFields::end),
-                Field.of(' ', "tres-alloc", "TRES_ALLOC", JobFields::tres),
+                Field.of(
+                        ' ',
+                        "tres-alloc",
+                        "TRES_ALLOC",
+                        it -> Spelling.tres(it.job().tres())),
                 Field.of(' ', "NumTasks", "TASKS", it -> it.job().detail().taskCount()),
                 Field.of(
                         ' ',
@@ -112,7 +116,7 @@ final class JobFields {
                         it -> it.job().detail().restarts()),
                 Field.of(' ', "Message", "MESSAGE", it -> it.job().detail().message()),
                 Field.of(' ', "exit_code", "EXIT_CODE", it -> it.job().exitCode()),
-                time(' ', "EligibleTime", "ELIGIBLE_TIME", QueueLine::eligible),
+                time(' ', "EligibleTime", "ELIGIBLE_TIME", it -> it.job().eligible()),
                 time(' ', "AccrueTime", "ACCRUE_TIME", JobFields::accruesFrom));
     }
 
@@ -150,20 +154,15 @@ final class JobFields {
     }
 
     private static String end(QueueLine line) {
-        return line.job().spelling().time(line.end(), line.job().hasStarted() ? "NONE" : "N/A");
-    }
-
-    private static String tres(QueueLine line) {
-        var detail = line.job().detail();
-        return Spelling.tres(detail.allocated().isEmpty() ? detail.requested() : detail.allocated());
+        return line.job().spelling().time(line.job().end(), line.job().hasStarted() ? "NONE" : "N/A");
     }
 
     private static @Nullable Long accruesFrom(QueueLine line) {
-        return line.waits() ? line.job().detail().eligible() : line.eligible();
+        return line.job().waits() ? line.job().detail().eligible() : line.job().eligible();
     }
 
     /** Every pass considers every job that waits. */
     private static @Nullable Long lastConsidered(QueueLine line) {
-        return line.waits() ? Long.valueOf(line.job().now()) : line.start();
+        return line.job().waits() ? Long.valueOf(line.job().now()) : line.job().start();
     }
 }

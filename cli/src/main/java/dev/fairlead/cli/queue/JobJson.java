@@ -68,37 +68,36 @@ public record JobJson(SlurmJson json, Logins logins) {
     public SlurmObject of(JobFacts job) {
         JobRow row = job.row();
         JobDetail detail = job.detail();
-        QueueLine line = QueueLine.of(job);
         RequestValues request = new RequestValues(job);
         String exclusive = job.option("exclusive");
         String timeMin = job.option("time-min");
         SlurmObject object = json.object("job")
                 .set("account", row.account())
-                .set("accrue_time", job.hasStarted() ? request.eligible() : detail.eligible())
+                .set("accrue_time", job.hasStarted() ? job.eligible() : detail.eligible())
                 .set("association_id", SlurmIds.association(row.account(), row.owner(), null))
                 .set("batch_flag", job.option("batch") != null)
                 .set("batch_host", job.firstNode())
                 .set("cluster", SlurmJson.CLUSTER)
                 .set("billable_tres", detail.allocated().get(Tres.BILLING))
-                .set("deadline", request.deadline())
-                .set("eligible_time", request.eligible())
-                .set("end_time", request.end())
+                .set("deadline", job.deadline())
+                .set("eligible_time", job.eligible())
+                .set("end_time", job.end())
                 .set("gres_detail", cardsOf(detail))
                 .set("job_id", row.rawId())
                 .set("job_resources", detail.shares().isEmpty() ? null : resourcesOf(job))
                 .set("job_state", row.state().name())
                 .set("mail_type", CommaList.of(job.option("mail-type")))
-                .set("mail_user", line.option("mail-user", row.owner()))
-                .set("max_nodes", line.waits() && job.option("nodes") != null ? request.of("MaxNodes") : null)
+                .set("mail_user", job.option("mail-user", row.owner()))
+                .set("max_nodes", job.waits() && job.option("nodes") != null ? request.of("MaxNodes") : null)
                 .set("name", row.name())
                 .set("nodes", row.nodeList())
                 .set("cpus", row.cpus())
                 .set("node_count", row.nodes())
                 .set("tasks", detail.taskCount())
                 .set("partition", row.partition())
-                .set(request.memoryIsPerCpu() ? "memory_per_cpu" : "memory_per_node", request.leastMemory())
-                .set("minimum_tmp_disk_per_node", RequestFields.scratchMiB(line))
-                .set("hold", line.waits() && HOLDS.contains(row.reason()))
+                .set(job.memoryIsPerCpu() ? "memory_per_cpu" : "memory_per_node", job.leastMemory())
+                .set("minimum_tmp_disk_per_node", RequestFields.scratchMiB(job))
+                .set("hold", job.waits() && HOLDS.contains(row.reason()))
                 .set("priority", row.priority())
                 .set("qos", row.qos())
                 .set("requeue", job.option("no-requeue") == null)
@@ -107,11 +106,11 @@ public record JobJson(SlurmJson json, Logins logins) {
                 .set("shared", exclusive == null ? null : exclusive.equals("user") ? "user" : "none")
                 .set("exclusive", exclusive == null ? null : exclusive.equals("user") ? "user" : "true")
                 .set("oversubscribe", exclusive == null)
-                .set("start_time", request.start())
+                .set("start_time", job.start())
                 .set("state_reason", row.reason())
-                .set("standard_error", job.file(job.option("error") == null ? "output" : "error"))
-                .set("standard_input", requireNonNullElse(job.file("input"), "/dev/null"))
-                .set("standard_output", job.file("output"))
+                .set("standard_error", job.files().expanded(job.files().errorOption()))
+                .set("standard_input", requireNonNullElse(job.files().expanded("input"), "/dev/null"))
+                .set("standard_output", job.files().expanded("output"))
                 .set("submit_time", row.submit())
                 .setMinutes("time_limit", row.timeLimit())
                 .setMinutes(
@@ -136,7 +135,7 @@ public record JobJson(SlurmJson json, Logins logins) {
                 ? object
                 : object.set("array_job_id", row.id())
                         .set("array_max_tasks", row.throttle())
-                        .set(request.isOneTask() ? "array_task_id" : "array_task_string", request.tasks());
+                        .set(job.isOneTask() ? "array_task_id" : "array_task_string", job.tasks());
     }
 
     private SlurmObject stateOf(JobFacts job) {

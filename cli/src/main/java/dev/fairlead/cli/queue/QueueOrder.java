@@ -28,19 +28,22 @@ final class QueueOrder {
     private static Comparator<QueueLine> rising(String key, List<Field<QueueLine>> fields) {
         return switch (key) {
             case "cluster" -> (_, _) -> 0;
-            case "i", "F", "K" -> unknownLast(it -> it.row().id()).thenComparingInt(QueueLine::firstTask);
+            case "i", "F", "K" ->
+                unknownLast(it -> it.row().id()).thenComparingInt(it -> it.job().firstTask());
             case "P" -> Comparator.comparing(QueueLine::partition);
             case "t" -> Comparator.comparing(it -> it.row().state().code());
             case "A" -> unknownLast(it -> it.row().rawId());
             case "p", "Q" -> Comparator.comparingInt(QueueLine::tier).thenComparingLong(QueueLine::priority);
-            case "S" -> unknownLast(QueueLine::start);
+            case "S" -> unknownLast(it -> it.job().start());
             case "V" -> unknownLast(it -> it.row().submit());
-            case "e" -> unknownLast(it -> it.start() == null ? Long.valueOf(0) : it.end());
+            case "e" ->
+                unknownLast(it ->
+                        it.job().start() == null ? Long.valueOf(0) : it.job().end());
             case "l" -> unknownLast(it -> it.row().timeLimit());
             case "L" -> unknownLast(QueueLine::timeLeft);
             case "M" -> unknownLast(it -> it.job().elapsed());
-            case "m" -> Comparator.comparingDouble(QueueLine::leastMemory);
-            case "d" -> Comparator.comparingDouble(RequestFields::scratchMiB);
+            case "m" -> Comparator.comparingDouble(it -> it.job().leastMemory());
+            case "d" -> Comparator.comparingDouble(it -> RequestFields.scratchMiB(it.job()));
             case "B" -> Comparator.comparing(it -> requireNonNullElse(it.job().firstNode(), ""));
             case "N" ->
                 (one, other) -> compareHosts(one.job().firstNode(), other.job().firstNode());

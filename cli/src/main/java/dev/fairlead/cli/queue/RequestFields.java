@@ -1,6 +1,5 @@
 package dev.fairlead.cli.queue;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +10,7 @@ import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.Reason;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +26,12 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
 
     List<Field<QueueLine>> all() {
         return List.of(
-                Field.of('b', "tres-per-node", "TRES_PER_NODE", it -> requireNonNullElse(perNode(it), NONE)),
-                Field.of(' ', "Gres", "TRES_PER_NODE", it -> requireNonNullElse(perNode(it), NONE)),
-                Field.of('m', "MinMemory", "MIN_MEMORY", it -> size(it.leastMemory())),
-                Field.of('c', "MinCpus", "MIN_CPUS", RequestFields::leastCpus),
+                of('b', "tres-per-node", "TRES_PER_NODE", RequestFields::perNode),
+                of(' ', "Gres", "TRES_PER_NODE", RequestFields::perNode),
+                of('m', "MinMemory", "MIN_MEMORY", it -> size(it.leastMemory())),
+                of('c', "MinCpus", "MIN_CPUS", RequestFields::leastCpus),
                 option(' ', "cpus-per-task", "CPUS_PER_TASK", "cpus-per-task", "1"),
-                Field.of('E', "Dependency", "DEPENDENCY", RequestFields::dependency),
+                of('E', "Dependency", "DEPENDENCY", RequestFields::dependency),
                 option('f', "Feature", "FEATURES", "constraint", NULL),
                 option('k', "Comment", "COMMENT", "comment", NULL),
                 option('n', "ReqNodes", "REQ_NODES", "nodelist", ""),
@@ -39,49 +39,49 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
                 option('v', "Reservation", "RESERVATION", "reservation", NULL),
                 option('y', "Nice", "NICE", "nice", "0"),
                 option('Z', "WorkDir", "WORK_DIR", "chdir", NULL),
-                Field.of(' ', "StdOut", "STDOUT", it -> file(it, "output", NULL)),
-                Field.of(
-                        ' ', "StdErr", "STDERR", it -> file(it, it.option("error") == null ? "output" : "error", NULL)),
-                Field.of(' ', "StdIn", "STDIN", it -> file(it, "input", "/dev/null")),
+                of(' ', "StdOut", "STDOUT", it -> file(it, "output", NULL)),
+                of(' ', "StdErr", "STDERR", it -> file(it, it.files().errorOption(), NULL)),
+                of(' ', "StdIn", "STDIN", it -> file(it, "input", "/dev/null")),
                 option('W', "Licenses", "LICENSES", "licenses", NULL),
                 option(' ', "Prefer", "PREFER", "prefer", NULL),
                 option(' ', "NTPerNode", "NTASKS_PER_NODE", "ntasks-per-node", "0"),
-                Field.of('d', "MinTmpDisk", "MIN_TMP_DISK", it -> size(scratchMiB(it))),
-                Field.of('h', "OverSubscribe", "OVER_SUBSCRIBE", RequestFields::sharing),
-                Field.of(' ', "BatchFlag", "BATCH_FLAG", it -> it.option("batch") == null ? 0 : 1),
-                Field.of(' ', "Requeue", "REQUEUE", it -> it.option("no-requeue") == null ? 1 : 0),
-                Field.of(' ', "Deadline", "DEADLINE", it -> it.job().spelling().time(it.moment("deadline"), NONE)),
-                Field.of(' ', "MinTime", "TIME_MIN", RequestFields::leastTime),
-                Field.of(
-                        ' ',
-                        "ReqSwitch",
-                        "REQ_SWITCH",
-                        it -> Switches.of(it.job()).count()),
-                Field.of(' ', "Wait4Switch", "WAIT4SWITCH", RequestFields::switchWait),
-                Field.of(' ', "MaxNodes", "MAX_NODES", RequestFields::mostNodes),
-                forGpus("cpus-per-tres", "CPUS_PER_TRES", "cpus-per-gpu", "gres/gpu:"),
-                forGpus("mem-per-tres", "MEM_PER_TRES", "mem-per-gpu", "gres/gpu:"),
-                forGpus("tres-per-job", "TRES_PER_JOB", "gpus", "gres/gpu:"),
-                Field.of(' ', "tres-bind", "TRES_BIND", RequestFields::binding),
-                Field.of(' ', "tres-per-task", "TRES_PER_TASK", RequestFields::perTask));
+                of('d', "MinTmpDisk", "MIN_TMP_DISK", it -> size(scratchMiB(it))),
+                of('h', "OverSubscribe", "OVER_SUBSCRIBE", RequestFields::sharing),
+                of(' ', "BatchFlag", "BATCH_FLAG", it -> it.option("batch") == null ? 0 : 1),
+                of(' ', "Requeue", "REQUEUE", it -> it.option("no-requeue") == null ? 1 : 0),
+                of(' ', "Deadline", "DEADLINE", it -> it.spelling().time(it.deadline(), NONE)),
+                of(' ', "MinTime", "TIME_MIN", RequestFields::leastTime),
+                of(' ', "ReqSwitch", "REQ_SWITCH", it -> Switches.of(it).count()),
+                of(' ', "Wait4Switch", "WAIT4SWITCH", RequestFields::switchWait),
+                of(' ', "MaxNodes", "MAX_NODES", RequestFields::mostNodes),
+                forGpus("cpus-per-tres", "CPUS_PER_TRES", "cpus-per-gpu"),
+                forGpus("mem-per-tres", "MEM_PER_TRES", "mem-per-gpu"),
+                forGpus("tres-per-job", "TRES_PER_JOB", "gpus"),
+                of(' ', "tres-bind", "TRES_BIND", RequestFields::binding),
+                of(' ', "tres-per-task", "TRES_PER_TASK", RequestFields::perTask));
     }
 
-    static double scratchMiB(QueueLine line) {
+    static double scratchMiB(JobFacts job) {
         return Math.ceil(
-                new Quantity(line.option("tmp", "0")).getNumericalAmount().doubleValue() / (1 << 20));
+                new Quantity(job.option("tmp", "0")).getNumericalAmount().doubleValue() / (1 << 20));
+    }
+
+    private static Field<QueueLine> of(
+            char letter, String name, String header, Function<JobFacts, @Nullable Object> value) {
+        return Field.of(letter, name, header, line -> value.apply(line.job()));
     }
 
     private static Field<QueueLine> option(char letter, String name, String header, String option, String unset) {
-        return Field.of(letter, name, header, it -> {
+        return of(letter, name, header, it -> {
             String value = it.option(option, "");
             return value.isEmpty() ? unset : value;
         });
     }
 
-    private static Field<QueueLine> forGpus(String name, String header, String option, String prefix) {
-        return Field.of(' ', name, header, it -> {
+    private static Field<QueueLine> forGpus(String name, String header, String option) {
+        return of(' ', name, header, it -> {
             String value = it.option(option);
-            return value == null ? NONE : prefix + value.replace(",", "," + prefix);
+            return value == null ? NONE : "gres/gpu:" + value.replace(",", ",gres/gpu:");
         });
     }
 
@@ -90,71 +90,69 @@ record RequestFields(boolean converts, boolean expandsPatterns) {
     }
 
     /** Several tasks have no one file, so their line has the pattern. */
-    private String file(QueueLine line, String option, String unset) {
-        String pattern = line.option(option);
-        if (pattern == null) {
-            return unset;
-        } else if (expandsPatterns || !line.row().label().endsWith("]")) {
-            return requireNonNull(line.job().file(option));
-        }
-        return pattern.startsWith("/") || line.option("chdir") == null ? pattern : line.option("chdir") + "/" + pattern;
+    private String file(JobFacts job, String option, String unset) {
+        boolean expands = expandsPatterns || !job.row().label().endsWith("]");
+        return requireNonNullElse(
+                expands ? job.files().expanded(option) : job.files().pattern(option), unset);
     }
 
-    private static @Nullable String perNode(QueueLine line) {
-        String all = line.job().tresPerNode();
-        return all == null ? null : all.replaceAll("(^|,)gres:", "$1gres/");
+    /** Such as {@code gres/gpu:a100:4}. */
+    private static String perNode(JobFacts job) {
+        Stream<String> gpus = Stream.ofNullable(job.option("gpus-per-node")).map(count -> "gpu:" + count);
+        String all = Stream.concat(CommaList.of(job.option("gres")).stream(), gpus)
+                .map(each -> "gres/" + each)
+                .collect(joining(","));
+        return all.isEmpty() ? NONE : all;
     }
 
-    private static String perTask(QueueLine line) {
-        Stream<String> cpus = Stream.ofNullable(line.option("cpus-per-task")).map(count -> "cpu=" + count);
-        Stream<String> gpus = CommaList.of(line.option("gpus-per-task")).stream()
+    private static String perTask(JobFacts job) {
+        Stream<String> cpus = Stream.ofNullable(job.option("cpus-per-task")).map(count -> "cpu=" + count);
+        Stream<String> gpus = CommaList.of(job.option("gpus-per-task")).stream()
                 .map(each -> ("gres/gpu:" + each).replaceFirst(":(\\d+)$", "=$1"));
         String all = Stream.concat(cpus, gpus).collect(joining(","));
         return all.isEmpty() ? NONE : all;
     }
 
-    private static String binding(QueueLine line) {
-        String gpus = line.option("gpus-per-task");
+    private static String binding(JobFacts job) {
+        String gpus = job.option("gpus-per-task");
         return gpus == null ? NONE : "gres/gpu:per_task:" + gpus.substring(gpus.lastIndexOf(':') + 1);
     }
 
-    private static long leastCpus(QueueLine line) {
+    private static long leastCpus(JobFacts job) {
         return Math.max(
-                Long.parseLong(line.option("mincpus", "1")),
-                Long.parseLong(line.option("cpus-per-task", "1"))
-                        * Long.parseLong(line.option("ntasks-per-node", "1")));
+                Long.parseLong(job.option("mincpus", "1")),
+                Long.parseLong(job.option("cpus-per-task", "1")) * Long.parseLong(job.option("ntasks-per-node", "1")));
     }
 
-    private static String leastTime(QueueLine line) {
-        String time = line.option("time-min");
+    private static String leastTime(JobFacts job) {
+        String time = job.option("time-min");
         return Spelling.shortSpan(time == null ? 0 : TimeLimit.parse(time).seconds(), "");
     }
 
-    private static String switchWait(QueueLine line) {
-        return Spelling.shortSpan(Switches.of(line.job()).waitSeconds(), "");
+    private static String switchWait(JobFacts job) {
+        return Spelling.shortSpan(Switches.of(job).waitSeconds(), "");
     }
 
-    private static String mostNodes(QueueLine line) {
-        String range = line.option("nodes", "");
-        return line.waits() && range.contains("-")
+    private static String mostNodes(JobFacts job) {
+        String range = job.option("nodes", "");
+        return job.waits() && range.contains("-")
                 ? range.substring(range.indexOf('-') + 1)
-                : Integer.toString(line.row().nodes());
+                : Integer.toString(job.row().nodes());
     }
 
-    private static String sharing(QueueLine line) {
-        String exclusive = line.option("exclusive");
+    private static String sharing(JobFacts job) {
+        String exclusive = job.option("exclusive");
         return exclusive == null ? "OK" : exclusive.equals("user") ? "USER" : "NO";
     }
 
     /** Which terms have been met is not known here, so a dependency of several is shown as it was written. */
-    private static String dependency(QueueLine line) {
-        String terms = line.option("dependency");
-        Reason reason = new Reason(line.row().reason());
+    private static String dependency(JobFacts job) {
+        String terms = job.option("dependency");
+        Reason reason = new Reason(job.row().reason());
         String mark = reason.equals(Reason.DEPENDENCY)
                 ? "(unfulfilled)"
                 : reason.equals(Reason.DEPENDENCY_NEVER_SATISFIED) ? "(failed)" : "";
-        boolean met = line.job().hasStarted()
-                || (mark.isEmpty() && line.job().detail().eligible() != null);
+        boolean met = job.hasStarted() || (mark.isEmpty() && job.detail().eligible() != null);
         if (terms == null || met) {
             return NULL;
         }

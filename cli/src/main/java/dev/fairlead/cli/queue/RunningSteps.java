@@ -1,7 +1,5 @@
 package dev.fairlead.cli.queue;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
@@ -17,6 +15,7 @@ import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.Logins;
 import dev.fairlead.cli.shell.Shell;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The steps that run, as {@code scontrol show step} and Slurm's JSON have them. */
 public final class RunningSteps {
@@ -30,21 +29,26 @@ public final class RunningSteps {
 
     /** Those that these ids name, such as {@code 12} or {@code 12.0}; with none, all. */
     public static RunningSteps find(ClusterSession session, Shell shell, List<String> named) {
-        JobList list = session.jobs(
+        JobList list = jobsWithSteps(session, shell, JobQuery.ALL.with(JobQuery.Filter.JOB, JobIds.of(named)));
+        return new RunningSteps(
+                list.now(), linesOf(list, Spelling.of(shell), named).toList());
+    }
+
+    /** Only history knows steps. */
+    static JobList jobsWithSteps(ClusterSession session, Shell shell, JobQuery query) {
+        return session.jobs(
                 LiveApi.HISTORY,
-                JobStates.narrow(JobQuery.ALL.with(JobQuery.Filter.JOB, JobIds.of(named)), List.of("R", "CG"))
+                JobStates.narrow(query, List.of("R", "CG"))
                         .between(shell.clock().instant().getEpochSecond(), null)
                         .with(JobQuery.Flag.DETAIL)
                         .with(JobQuery.Flag.STEPS));
-        Spelling spelling = Spelling.of(shell);
-        return new RunningSteps(
-                list.now(),
-                list.jobs().stream()
-                        .map(row -> new JobFacts(row, list.now(), spelling))
-                        .filter(job -> job.hasStarted() && !job.row().state().hasEnded())
-                        .flatMap(StepLine::of)
-                        .filter(line -> named.isEmpty() || line.isAmong(named))
-                        .toList());
+    }
+
+    static Stream<StepLine> linesOf(JobList list, Spelling spelling, List<String> named) {
+        return JobFacts.of(list, spelling)
+                .filter(job -> job.hasStarted() && !job.row().state().hasEnded())
+                .flatMap(StepLine::of)
+                .filter(line -> named.isEmpty() || line.isAmong(named));
     }
 
     public List<ShowRecord> records(Logins logins) {
@@ -71,7 +75,7 @@ public final class RunningSteps {
                         "TimeLimit",
                         "UNLIMITED")
                 .line("State", step.state(), "Partition", row.partition(), "NodeList", step.nodeList())
-                .line("Nodes", step.nodes(), "CPUs", cpusOf(step), "Tasks", step.tasks(), "Name", step.name())
+                .line("Nodes", step.nodes(), "CPUs", line.cpus(), "Tasks", step.tasks(), "Name", step.name())
                 .also("Network", "(null)")
                 .line("TRES", "(null)")
                 .line("ResvPorts", "(null)")
@@ -88,7 +92,7 @@ public final class RunningSteps {
                 .set("cluster", SlurmJson.CLUSTER)
                 .set("name", step.name())
                 .set("nodes", step.nodeList())
-                .set("number_cpus", cpusOf(step))
+                .set("number_cpus", line.cpus())
                 .set("number_tasks", step.tasks())
                 .set("partition", row.partition())
                 .set("time.running", now - step.start())
@@ -96,10 +100,5 @@ public final class RunningSteps {
                 .set("state", step.state().name())
                 .set("id", row.rawId() + "." + step.id())
                 .set("user", row.owner());
-    }
-
-    /** As in Slurm, the script holds none against other steps. */
-    private static int cpusOf(StepRow step) {
-        return step.id().equals(StepRow.BATCH) ? 0 : requireNonNullElse(step.cpus(), 0);
     }
 }

@@ -9,7 +9,6 @@ import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
-import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.JsonOptions;
 import dev.fairlead.cli.print.PercentLayout;
@@ -27,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -186,10 +186,8 @@ public final class Squeue implements Callable<Integer> {
         if (list.jobs().isEmpty() && namesNoJob(session, query)) {
             return 1;
         }
-        List<JobFacts> jobs = list.jobs().stream()
-                .map(row -> new JobFacts(row, list.now(), spelling))
-                .filter(filter.rest(session))
-                .toList();
+        List<JobFacts> jobs =
+                JobFacts.of(list, spelling).filter(filter.rest(session)).toList();
         if (json.isWanted()) {
             new JobJson(form(), logins).print(list, jobs, onlyState);
             return 0;
@@ -213,21 +211,13 @@ public final class Squeue implements Callable<Integer> {
         List<String> named =
                 CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();
         JobQuery query = filter.common(session, logins);
-        JobList list = session.jobs(
-                LiveApi.HISTORY,
-                JobStates.narrow(query, List.of("R", "CG"))
-                        .between(shell.clock().instant().getEpochSecond(), null)
-                        .with(JobQuery.Flag.DETAIL)
-                        .with(JobQuery.Flag.STEPS));
+        JobList list = RunningSteps.jobsWithSteps(session, shell, query);
         if (list.jobs().isEmpty() && namesNoJob(session, query)) {
             return 1;
         }
-        List<StepLine> lines = list.jobs().stream()
-                .map(row -> new JobFacts(row, list.now(), spelling))
-                .filter(job -> job.hasStarted() && !job.row().state().hasEnded())
-                .filter(filter.ofOthers(session))
-                .flatMap(StepLine::of)
-                .filter(filter.onNodes().and(line -> named.isEmpty() || line.isAmong(named)))
+        Predicate<JobFacts> ownerIsWanted = filter.ofOthers(session);
+        List<StepLine> lines = RunningSteps.linesOf(list, spelling, named)
+                .filter(filter.onNodes().and(line -> ownerIsWanted.test(line.job())))
                 .sorted(order)
                 .toList();
         if (json.isWanted()) {

@@ -39,7 +39,7 @@ record StepLine(JobFacts job, StepRow step) {
                 Field.of('N', "Nodes", "NODELIST", it -> it.step.nodeList()),
                 Field.of(' ', "NodeList", "NODELIST", it -> it.step.nodeList()),
                 Field.of('A', "NumTasks", "TASKS", it -> it.step.tasks()),
-                Field.of(' ', "NumCPUs", "NUM_CPUS", it -> it.isScript() ? 0 : requireNonNullElse(it.step.cpus(), 0)),
+                Field.of(' ', "NumCPUs", "NUM_CPUS", StepLine::cpus),
                 Field.of('S', "StartTime", "START_TIME", it -> it.job.spelling().time(it.step.start(), "")),
                 Field.of('M', "TimeUsed", "TIME", it -> Spelling.shortSpan(it.job.now() - it.step.start(), "")),
                 Field.of('P', "Partition", "PARTITION", it -> it.job.row().partition()),
@@ -57,7 +57,7 @@ record StepLine(JobFacts job, StepRow step) {
             case "cluster" -> (_, _) -> 0;
             case "i" ->
                 Comparator.comparingLong((StepLine it) -> it.job.row().id())
-                        .thenComparingInt(it -> QueueLine.of(it.job).firstTask())
+                        .thenComparingInt(it -> it.job.firstTask())
                         .thenComparing(StepLine::isScript);
             case "S" -> Comparator.comparingLong(it -> it.step.start());
             case "M" -> Comparator.comparingLong(it -> -it.step.start());
@@ -72,6 +72,11 @@ record StepLine(JobFacts job, StepRow step) {
             List<String> ids = List.of(row.label(), Long.toString(row.id()), Long.toString(row.rawId()));
             return ids.contains(parts[0]) && (parts.length == 1 || (step.id() + "+").startsWith(parts[1] + "+"));
         });
+    }
+
+    /** As in Slurm, the script holds none against other steps. */
+    int cpus() {
+        return isScript() ? 0 : requireNonNullElse(step.cpus(), 0);
     }
 
     private boolean isScript() {

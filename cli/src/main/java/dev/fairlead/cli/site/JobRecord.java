@@ -46,7 +46,7 @@ final class JobRecord {
                 Optional.ofNullable(row.user()).flatMap(logins::uidIfKnown).isPresent();
         record.line("JobId", row.rawId())
                 .also("ArrayJobId", row.tasks() == null ? null : Long.valueOf(row.id()))
-                .also("ArrayTaskId", request.tasks(), "ArrayTaskThrottle", row.throttle(), "JobName", row.name())
+                .also("ArrayTaskId", job.tasks(), "ArrayTaskThrottle", row.throttle(), "JobName", row.name())
                 .line("UserId", row.owner() + (hasUid ? "(" + logins.uid(row.user()) + ")" : ""))
                 .also("GroupId", logins.group(row.user()) + "(" + logins.gid(row.user()) + ")", "MCS_label", "N/A")
                 .line("Priority", row.priority(), "Nice", request.of("Nice"))
@@ -64,11 +64,11 @@ final class JobRecord {
                 .also("TimeLimit", Spelling.span(row.timeLimit(), "UNLIMITED"))
                 .also("TimeMin", timeMin == null ? "N/A" : TimeLimit.parse(timeMin))
                 .line("SubmitTime", spelling.time(row.submit(), ""))
-                .also("EligibleTime", spelling.time(request.eligible(), "Unknown"))
-                .line("AccrueTime", spelling.time(job.hasStarted() ? request.eligible() : detail.eligible(), "Unknown"))
-                .line("StartTime", spelling.time(request.start(), "Unknown"))
-                .also("EndTime", spelling.time(request.end(), "Unknown"))
-                .also("Deadline", spelling.time(request.deadline(), "N/A"))
+                .also("EligibleTime", spelling.time(job.eligible(), "Unknown"))
+                .line("AccrueTime", spelling.time(job.hasStarted() ? job.eligible() : detail.eligible(), "Unknown"))
+                .line("StartTime", spelling.time(job.start(), "Unknown"))
+                .also("EndTime", spelling.time(job.end(), "Unknown"))
+                .also("Deadline", spelling.time(job.deadline(), "N/A"))
                 .line("SuspendTime", "None", "SecsPreSuspend", 0)
                 .also("LastSchedEval", spelling.time(job.hasStarted() ? row.start() : null, "Unknown"))
                 .also("Scheduler", detail.backfilled() ? "Backfill" : "Main");
@@ -93,7 +93,7 @@ final class JobRecord {
     }
 
     private void addRequest() {
-        String memory = request.memoryIsPerCpu() ? "CPU" : job.option("mem") == null ? "TRES" : "Node";
+        String memory = job.memoryIsPerCpu() ? "CPU" : job.option("mem") == null ? "TRES" : "Node";
         String mailType = job.option("mail-type");
         record.line("MinCPUsNode", request.of("MinCpus"), "MinMemory" + memory, request.of("MinMemory"))
                 .also("MinTmpDiskNode", request.of("MinTmpDisk"))
@@ -106,9 +106,9 @@ final class JobRecord {
                 .line("WorkDir", job.option("chdir"))
                 .line("Comment", job.option("comment"))
                 .line("Switches", switches())
-                .line("StdErr", job.file(job.option("error") == null ? "output" : "error"))
-                .line("StdIn", requireNonNullElse(job.file("input"), "/dev/null"))
-                .line("StdOut", job.file("output"))
+                .line("StdErr", job.files().expanded(job.files().errorOption()))
+                .line("StdIn", requireNonNullElse(job.files().expanded("input"), "/dev/null"))
+                .line("StdOut", job.files().expanded("output"))
                 .line("CpusPerTres", request.of("cpus-per-tres"))
                 .line("MemPerTres", request.of("mem-per-tres"))
                 .line("TresBind", request.of("tres-bind"))
@@ -121,7 +121,7 @@ final class JobRecord {
 
     /** The keys of components are unlike the job's own, which a script that reads the record must still find once. */
     private void addOwn() {
-        record.line("TRES", Spelling.tres(detail.allocated().isEmpty() ? detail.requested() : detail.allocated()))
+        record.line("TRES", Spelling.tres(job.tres()))
                 .line("Namespace", row.namespace(), "BatchJob", row.object())
                 .line("Workload", row.workload(), "PodSets", job.option("pod-sets"))
                 .line("TopologyRequired", job.option("topology-required"))

@@ -47,9 +47,7 @@ record ScontrolShow(
                         .inAnyState()
                         .with(JobQuery.Flag.DETAIL));
         Spelling spelling = Spelling.of(shell);
-        List<JobFacts> jobs = list.jobs().stream()
-                .map(row -> new JobFacts(row, list.now(), spelling))
-                .toList();
+        List<JobFacts> jobs = JobFacts.of(list, spelling).toList();
         Logins logins = new Logins(session);
         if (wantsJson(jobs, name)) {
             JobJson json = new JobJson(form(), logins);
