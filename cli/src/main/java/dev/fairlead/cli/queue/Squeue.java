@@ -11,6 +11,7 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.JsonOptions;
+import dev.fairlead.cli.print.ListingOptions;
 import dev.fairlead.cli.print.PercentLayout;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
@@ -19,7 +20,6 @@ import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.Logins;
 import dev.fairlead.cli.shell.EnvironmentDefaults;
 import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
-import dev.fairlead.cli.shell.Iteration;
 import dev.fairlead.cli.shell.OptionalValue;
 import dev.fairlead.cli.shell.Shell;
 import java.util.Comparator;
@@ -75,19 +75,7 @@ public final class Squeue implements Callable<Integer> {
     private QueueFilter filter;
 
     @Mixin
-    private Iteration iteration = new Iteration();
-
-    @Option(
-            names = {"-o", "--format"},
-            paramLabel = "FORMAT",
-            description = "Fields as %%[[.]WIDTH]LETTER, with Slurm's letters.")
-    private @Nullable String format;
-
-    @Option(
-            names = {"-O", "--Format"},
-            paramLabel = "FIELDS",
-            description = "Fields as NAME[:[.]WIDTH], joined by commas.")
-    private @Nullable String namedFormat;
+    private ListingOptions listing = new ListingOptions();
 
     @Option(
             names = {"-S", "--sort"},
@@ -130,16 +118,6 @@ public final class Squeue implements Callable<Integer> {
     @Option(names = "--expand-patterns", description = "Fill in StdOut, StdErr and StdIn even for several tasks.")
     private boolean expandPatterns;
 
-    @Option(
-            names = {"-h", "--noheader"},
-            description = "Leave out the header.")
-    private boolean noHeader;
-
-    @Option(
-            names = {"-v", "--verbose"},
-            description = "Print the time above the header.")
-    private boolean verbose;
-
     @Mixin
     private JsonOptions json = new JsonOptions();
 
@@ -165,7 +143,7 @@ public final class Squeue implements Callable<Integer> {
         JobFields fields = new JobFields(
                 new RequestFields(!noConvert, expandPatterns), logins, longestTaskList(), lookups::highestStepExitCode);
         Spelling spelling = Spelling.of(shell);
-        return iteration.run(shell, () -> {
+        return listing.run(shell, () -> {
             session.forgetLiveTimeout();
             return steps == null || (json.isWanted() && !form().isExact())
                     ? printJobs(session, logins, fields, lookups, spelling)
@@ -205,8 +183,9 @@ public final class Squeue implements Callable<Integer> {
     }
 
     private int printSteps(ClusterSession session, Logins logins, List<Field<StepLine>> fields, Spelling spelling) {
-        format = "%all".equals(format) ? "%b|%i|%j|%l|%u|%A|%M|%N|%P|%S|%U|" : format;
-        PercentLayout<StepLine> layout = layout("%.15i %.8j %.9P %.8u %.9M %N", fields);
+        PercentLayout<StepLine> layout = listing.asksForAllLetters()
+                ? PercentLayout.ofLetters("%b|%i|%j|%l|%u|%A|%M|%N|%P|%S|%U|", fields)
+                : layout("%.15i %.8j %.9P %.8u %.9M %N", fields);
         Comparator<StepLine> order = StepLine.order(requireNonNullElse(sort, "P,i"), fields);
         List<String> named =
                 CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();
@@ -252,21 +231,19 @@ public final class Squeue implements Callable<Integer> {
     }
 
     private <R> PercentLayout<R> layout(String usual, List<Field<R>> fields) {
-        PercentLayout<R> layout = namedFormat != null
-                ? PercentLayout.ofNames(namedFormat, fields)
-                : PercentLayout.ofLetters(requireNonNullElse(format, usual), fields);
+        PercentLayout<R> layout = listing.layout(usual, fields);
         layout.complain("squeue", shell.err());
         return layout;
     }
 
     private <R> void print(PercentLayout<R> layout, List<R> lines, String time) {
-        if (!noHeader) {
-            if (longForm || verbose || iteration.repeats()) {
-                shell.out().println(time);
-            }
+        if (listing.showsTime(longForm)) {
+            shell.out().println(time);
+        }
+        if (listing.hasHeader()) {
             cluster.heading().ifPresent(shell.out()::println);
         }
-        layout.print(lines, !noHeader, shell.out());
+        layout.print(lines, listing.hasHeader(), shell.out());
     }
 
     private String usualFormat() {

@@ -9,6 +9,7 @@ import dev.fairlead.api.live.NodeRow;
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.JsonOptions;
+import dev.fairlead.cli.print.ListingOptions;
 import dev.fairlead.cli.print.PercentLayout;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
@@ -16,7 +17,6 @@ import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.EnvironmentDefaults;
 import dev.fairlead.cli.shell.EnvironmentDefaults.Variable;
-import dev.fairlead.cli.shell.Iteration;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.request.HostList;
 import java.util.Comparator;
@@ -55,7 +55,7 @@ public final class Sinfo implements Callable<Integer> {
     private ClusterOptions cluster;
 
     @Mixin
-    private Iteration iteration = new Iteration();
+    private ListingOptions listing = new ListingOptions();
 
     @Option(
             names = {"-p", "--partition"},
@@ -111,23 +111,6 @@ public final class Sinfo implements Callable<Integer> {
             description = "More fields.")
     private boolean longForm;
 
-    @Option(
-            names = {"-o", "--format"},
-            paramLabel = "FORMAT",
-            description = "Fields as %%[[.]WIDTH]LETTER, with Slurm's letters.")
-    private @Nullable String format;
-
-    @Option(
-            names = {"-O", "--Format"},
-            paramLabel = "FIELDS",
-            description = "Fields as NAME[:[.]WIDTH], joined by commas.")
-    private @Nullable String namedFormat;
-
-    @Option(
-            names = {"-h", "--noheader"},
-            description = "Leave out the header.")
-    private boolean noHeader;
-
     @Mixin
     private JsonOptions json = new JsonOptions();
 
@@ -140,11 +123,6 @@ public final class Sinfo implements Callable<Integer> {
             names = {"-T", "--reservation"},
             description = "Show the reservations.")
     private boolean reservations;
-
-    @Option(
-            names = {"-v", "--verbose"},
-            description = "Print the time above the header.")
-    private boolean verbose;
 
     /** No partition is hidden, no node is in the state FUTURE, no field has a unit, and there is no federation. */
     @Option(
@@ -163,14 +141,13 @@ public final class Sinfo implements Callable<Integer> {
         EnvironmentDefaults.apply(VARIABLES, requireNonNull(command), shell);
         ClusterSession session = cluster.open();
         SinfoFields fields = new SinfoFields(session);
-        PercentLayout<NodeGroup> layout = namedFormat != null && !namedFormat.equalsIgnoreCase("all")
-                ? PercentLayout.ofNames(namedFormat, fields.all())
-                : PercentLayout.ofLetters(
-                        namedFormat != null ? "%all" : requireNonNullElse(format, usualFormat()), fields.all());
+        PercentLayout<NodeGroup> layout = listing.asksForAllNames()
+                ? PercentLayout.ofLetters("%all", fields.all())
+                : listing.layout(usualFormat(), fields.all());
         layout.complain("sinfo", shell.err());
         Predicate<SiteNode> isWanted = filter();
         Spelling spelling = Spelling.of(shell);
-        return iteration.run(shell, () -> {
+        return listing.run(shell, () -> {
             session.forgetLiveTimeout();
             ClusterView view = session.ask(LiveApi.CLUSTER, ClusterView.class);
             List<SiteNode> wanted = SiteNode.withAbsent(view, spelling).stream()
@@ -193,14 +170,14 @@ public final class Sinfo implements Callable<Integer> {
             Spelling spelling) {
         List<PartitionRow> chosen = chosen(view);
         Comparator<NodeGroup> order = fields.order(requireNonNullElse(sort, byNode ? "N" : "#P,-t"), chosen);
-        if (!noHeader) {
-            if (longForm || verbose || iteration.repeats()) {
-                shell.out().println(spelling.heading(view.now()));
-            }
+        if (listing.showsTime(longForm)) {
+            shell.out().println(spelling.heading(view.now()));
+        }
+        if (listing.hasHeader()) {
             cluster.heading().ifPresent(shell.out()::println);
         }
         if (reservations) {
-            ReservationTable.print(view, spelling, !noHeader, shell.out());
+            ReservationTable.print(view, spelling, listing.hasHeader(), shell.out());
             return;
         }
         List<NodeGroup> lines = byNode
@@ -210,7 +187,7 @@ public final class Sinfo implements Callable<Integer> {
                         wanted,
                         SinfoFields.separating(layout.fields(), exact),
                         SinfoFields.namesPartitions(layout.fields()));
-        layout.print(lines.stream().sorted(order).toList(), !noHeader, shell.out());
+        layout.print(lines.stream().sorted(order).toList(), listing.hasHeader(), shell.out());
     }
 
     private void printJson(ClusterView view, List<SiteNode> wanted, SinfoFields fields, ClusterSession session) {
