@@ -7,18 +7,17 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -132,10 +131,10 @@ final class JobFilters {
     }
 
     JobQuery narrow(JobQuery query) {
-        return query.with(Filter.ACCOUNT, alsoInLowerCase(accounts))
-                .with(Filter.PARTITION, alsoInLowerCase(partitions))
-                .with(Filter.QOS, alsoInLowerCase(qos))
-                .with(Filter.NAME, alsoInLowerCase(names))
+        return query.with(Filter.ACCOUNT, CommaList.withLowerCase(accounts))
+                .with(Filter.PARTITION, CommaList.withLowerCase(partitions))
+                .with(Filter.QOS, CommaList.withLowerCase(qos))
+                .with(Filter.NAME, CommaList.withLowerCase(names))
                 .with(Filter.NODE, nodes);
     }
 
@@ -186,12 +185,5 @@ final class JobFilters {
     private static long count(String text) {
         int powerOf1024 = "km".indexOf(Character.toLowerCase(text.charAt(text.length() - 1))) + 1;
         return Long.parseLong(text.replaceAll("\\D", "")) << (10 * powerOf1024);
-    }
-
-    /** Slurm's database ignores case. */
-    private static List<String> alsoInLowerCase(List<String> given) {
-        return given.stream()
-                .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
-                .toList();
     }
 }

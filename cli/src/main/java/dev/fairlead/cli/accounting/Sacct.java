@@ -130,7 +130,7 @@ public final class Sacct implements Callable<Integer> {
         List<Field<Line>> all =
                 SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()), logins);
         if (listFields) {
-            SacctFields.list(all).forEach(shell.out()::println);
+            SacctFields.printNames(all, shell.out());
             return 0;
         }
         List<Field<Line>> fields = SacctFields.choose(format(), all);

@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.fairlead.cli.print.Field;
 import dev.fairlead.cli.print.RuledLayout;
 import dev.fairlead.cli.session.Logins;
+import java.io.PrintStream;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,13 +97,8 @@ final class SacctFields {
         return RuledLayout.choose(format.replaceAll("(?i)(?<![^,\\s])al{0,2}(?![^,\\s])", all), fields);
     }
 
-    /** The lines of --helpformat. */
-    static List<String> list(List<Field<Line>> fields) {
-        return fields.stream()
-                .map(field -> String.format(Locale.ROOT, "%-19s", field.name()))
-                .gather(Gatherers.windowFixed(4))
-                .map(names -> String.join(" ", names))
-                .toList();
+    static void printNames(List<Field<Line>> fields, PrintStream out) {
+        RuledLayout.printNames(fields.stream().map(Field::name), 19, out);
     }
 
     private static @Nullable Object ofOwner(Line line, Logins logins, UnaryOperator<String> part) {

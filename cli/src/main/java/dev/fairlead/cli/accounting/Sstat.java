@@ -84,7 +84,7 @@ public final class Sstat implements Callable<Integer> {
         ClusterSession session = cluster.open();
         List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, false, false), new Logins(session));
         if (listFields) {
-            SacctFields.list(all).forEach(shell.out()::println);
+            SacctFields.printNames(all, shell.out());
             return 0;
         }
         String usual = layout.isParsable() ? PARSABLE : USUAL;

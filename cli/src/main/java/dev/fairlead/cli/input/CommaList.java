@@ -13,10 +13,19 @@ public final class CommaList {
         return value == null ? List.of() : List.of(value.split(",", -1));
     }
 
+    /** For the lists in which Slurm passes over an empty word. */
+    public static List<String> nonEmpty(@Nullable String value) {
+        return of(value).stream().filter(word -> !word.isEmpty()).toList();
+    }
+
     /** Each also in lower case, which is how Slurm stores the names of accounts and QOS however they were written. */
-    public static List<String> withLowerCase(@Nullable String value) {
-        return of(value).stream()
+    public static List<String> withLowerCase(List<String> words) {
+        return words.stream()
                 .flatMap(word -> Stream.of(word, word.toLowerCase(Locale.ROOT)))
                 .toList();
+    }
+
+    public static List<String> withLowerCase(@Nullable String value) {
+        return withLowerCase(of(value));
     }
 }

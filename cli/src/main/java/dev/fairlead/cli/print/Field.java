@@ -2,6 +2,7 @@ package dev.fairlead.cli.print;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fairlead.cli.input.Abbreviations;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
 import java.util.List;
@@ -41,17 +42,12 @@ public record Field<R>(char letter, String name, String header, int width, Funct
 
     /** As in Slurm, in any letter case, and the start of a name will do. */
     public static <R> Field<R> named(String name, List<Field<R>> fields) {
-        return fields.stream()
-                .filter(field -> field.name.equalsIgnoreCase(name))
-                .findFirst()
-                .or(() -> fields.stream()
-                        .filter(field -> !name.isEmpty() && field.name.regionMatches(true, 0, name, 0, name.length()))
-                        .findFirst())
+        return Abbreviations.find(name, fields, Field::name)
                 .orElseThrow(() -> new BadInputException("Invalid field requested: \"" + name + "\"; the fields are "
                         + fields.stream().map(Field::name).distinct().collect(joining(", "))));
     }
 
-    public static <R> Field<R> lettered(char letter, List<Field<R>> fields) {
+    static <R> Field<R> lettered(char letter, List<Field<R>> fields) {
         return fields.stream()
                 .filter(field -> field.letter == letter && letter != ' ')
                 .findFirst()

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -79,6 +80,13 @@ public final class RuledLayout {
                                             field.value()));
                 })
                 .toList();
+    }
+
+    /** What --helpformat prints: four names to a line, each padded to this width. */
+    public static void printNames(Stream<String> names, int width, PrintStream out) {
+        names.map(name -> Spelling.padded(name, width, false))
+                .gather(Gatherers.windowFixed(4))
+                .forEach(line -> out.println(String.join(" ", line)));
     }
 
     /** By the fields' names. */

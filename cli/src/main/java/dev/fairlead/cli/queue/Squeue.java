@@ -187,8 +187,7 @@ public final class Squeue implements Callable<Integer> {
                 ? PercentLayout.ofLetters("%b|%i|%j|%l|%u|%A|%M|%N|%P|%S|%U|", fields)
                 : layout("%.15i %.8j %.9P %.8u %.9M %N", fields);
         Comparator<StepLine> order = StepLine.order(requireNonNullElse(sort, "P,i"), fields);
-        List<String> named =
-                CommaList.of(steps).stream().filter(id -> !id.isEmpty()).toList();
+        List<String> named = CommaList.nonEmpty(steps);
         JobQuery query = filter.common(session, logins);
         JobList list = RunningSteps.jobsWithSteps(session, shell, query);
         if (list.jobs().isEmpty() && namesNoJob(session, query)) {

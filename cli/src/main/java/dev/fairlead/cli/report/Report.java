@@ -1,9 +1,9 @@
 package dev.fairlead.cli.report;
 
+import dev.fairlead.cli.input.Abbreviations;
 import dev.fairlead.cli.input.BadInputException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Each report of Slurm's sreport, with the words that it takes beside those that all do. */
@@ -18,7 +18,7 @@ enum Report {
     private static final String NO_WCKEYS = "history does not keep wckeys";
 
     /** Slurm's other words, and why each is refused. */
-    static final Map<String, String> REFUSED = Map.of(
+    private static final Map<String, String> REFUSED = Map.of(
             "reservation", "history does not keep reservations; sacct -o Reservation shows the jobs that named one",
             "UserUtilizationByWckey", NO_WCKEYS,
             "WCKeyUtilizationByUser", NO_WCKEYS,
@@ -54,17 +54,12 @@ enum Report {
 
     /** In any letter case, and the start of a word will do. */
     static String choose(String given, String what, List<String> words) {
-        Predicate<String> begun = word -> !given.isEmpty() && word.regionMatches(true, 0, given, 0, given.length());
-        return words.stream()
-                .filter(given::equalsIgnoreCase)
-                .findFirst()
-                .or(() -> words.stream().filter(begun).findFirst())
-                .orElseThrow(() -> new BadInputException(REFUSED.keySet().stream()
+        return Abbreviations.find(given, words, word -> word)
+                .orElseThrow(() -> REFUSED.keySet().stream()
                         .sorted()
-                        .filter(begun)
+                        .filter(word -> Abbreviations.begins(given, word))
                         .findFirst()
-                        .map(word -> word + " is not supported: " + REFUSED.get(word))
-                        .orElse((given.isEmpty() ? "give " : "\"" + given + "\" is not ") + what + ": "
-                                + String.join(", ", words))));
+                        .map(word -> new BadInputException(word + " is not supported: " + REFUSED.get(word)))
+                        .orElse(Abbreviations.notAmong(given, what, words)));
     }
 }

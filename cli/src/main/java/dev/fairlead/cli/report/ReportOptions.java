@@ -2,6 +2,7 @@ package dev.fairlead.cli.report;
 
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.input.When;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The words after a report's name, by their full names. The values of one that is repeated add up. */
 record ReportOptions(Map<String, List<String>> given) {
@@ -29,9 +29,7 @@ record ReportOptions(Map<String, List<String>> given) {
             String what = (parts.length == 1 ? "a plain word of " : "a setting of ") + report.word;
             List<String> values = given.computeIfAbsent(Report.choose(parts[0], what, fitting), _ -> new ArrayList<>());
             if (parts.length == 2) {
-                Stream.of(parts[1].split(",", -1))
-                        .filter(each -> !each.isEmpty())
-                        .forEach(values::add);
+                values.addAll(CommaList.nonEmpty(parts[1]));
             }
         }
         return new ReportOptions(given);

@@ -7,6 +7,7 @@ import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.api.live.UsageReport;
 import dev.fairlead.api.live.Utilization;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
@@ -137,8 +138,7 @@ public final class Sreport implements Callable<Integer> {
 
     private List<String> namedResources() {
         List<String> names = (resources.isEmpty() ? shell.variable("SREPORT_TRES").stream() : resources.stream())
-                .flatMap(list -> Stream.of(list.toLowerCase(Locale.ROOT).split(",", -1)))
-                .filter(name -> !name.isEmpty())
+                .flatMap(list -> CommaList.nonEmpty(list.toLowerCase(Locale.ROOT)).stream())
                 .toList();
         for (String name : names) {
             if (!RESOURCES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {

@@ -1,6 +1,8 @@
 package dev.fairlead.cli.site;
 
+import dev.fairlead.cli.input.Abbreviations;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -8,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The arguments of scontrol, sacctmgr and sreport: plain words, and settings as KEY=VALUE in any letter case. */
+/** The arguments of scontrol and sacctmgr: plain words, and settings as KEY=VALUE in any letter case. */
 record Arguments(List<String> plain, Map<String, String> settings) {
 
     static Arguments of(List<String> arguments) {
@@ -28,10 +30,9 @@ record Arguments(List<String> plain, Map<String, String> settings) {
                 .filter(word::equalsIgnoreCase)
                 .findFirst()
                 .or(() -> Stream.of(choices)
-                        .filter(each -> !word.isEmpty() && (each.toLowerCase(Locale.ROOT) + "s").startsWith(word))
+                        .filter(each -> Abbreviations.begins(word, each + "s"))
                         .findFirst())
-                .orElseThrow(() -> new BadInputException((word.isEmpty() ? "give " : "\"" + word + "\" is not ") + what
-                        + ": " + String.join(", ", choices)));
+                .orElseThrow(() -> Abbreviations.notAmong(word, what, List.of(choices)));
     }
 
     /** The same, but a word that Slurm has and Fairlead lacks is refused with its reason. Keys are lists of words. */
@@ -67,6 +68,6 @@ record Arguments(List<String> plain, Map<String, String> settings) {
     }
 
     List<String> list(String... keys) {
-        return setting(keys).map(text -> List.of(text.split(",", -1))).orElse(List.of());
+        return CommaList.of(setting(keys).orElse(null));
     }
 }

@@ -1,6 +1,8 @@
 package dev.fairlead.cli.site;
 
+import dev.fairlead.cli.input.Abbreviations;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.policy.Terms;
 import dev.fairlead.translation.Rulebook;
 import java.util.ArrayList;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The words after {@code sacctmgr show ENTITY}: names, flags and conditions, in any letter case. */
 final class SacctmgrQuery {
@@ -67,7 +68,7 @@ final class SacctmgrQuery {
             values.computeIfAbsent(
                             key == Condition.NAMES ? ofNames : key == Condition.ACCT ? Condition.ACCOUNTS : key,
                             _ -> new ArrayList<>())
-                    .addAll(List.of(pair[pair.length - 1].split(",", -1)));
+                    .addAll(CommaList.of(pair[pair.length - 1]));
         }
     }
 
@@ -119,8 +120,6 @@ final class SacctmgrQuery {
     }
 
     private static <E extends Enum<E>> Optional<E> beginningWith(String word, E[] choices) {
-        return Stream.of(choices)
-                .filter(each -> !word.isEmpty() && each.name().startsWith(word.toUpperCase(Locale.ROOT)))
-                .findFirst();
+        return Abbreviations.find(word, List.of(choices), Enum::name);
     }
 }

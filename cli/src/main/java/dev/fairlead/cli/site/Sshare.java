@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -119,19 +118,13 @@ public final class Sshare implements Callable<Integer> {
     @Override
     public Integer call() {
         if (listFields) {
-            List<String> names = FIELDS.stream().map(Field::name).sorted().toList();
-            names.stream()
-                    .map(name -> String.format("%-17s", name))
-                    .gather(Gatherers.windowFixed(4))
-                    .forEach(line -> shell.out().println(String.join(" ", line)));
+            RuledLayout.printNames(FIELDS.stream().map(Field::name).sorted(), 17, shell.out());
             return 0;
         }
         ClusterSession session = cluster.open();
         ShareTree tree = session.ask(LiveApi.SHARES, ShareTree.class);
         List<String> shown = users.isEmpty() && !all ? List.of(session.myShortName()) : users;
-        List<String> inAccounts = accounts.stream()
-                .flatMap(name -> CommaList.withLowerCase(name).stream())
-                .toList();
+        List<String> inAccounts = CommaList.withLowerCase(accounts);
         List<ShareRow> rows = tree.rows().stream()
                 .filter(row -> inAccounts.isEmpty() || inAccounts.contains(row.account()))
                 .filter(row ->
