@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.api.live.StepRow;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.request.HostList;
@@ -29,7 +30,7 @@ final class AllocationFields {
         fields.put("Partition", it -> it.ofJob(it.row().partition()));
         fields.put("Account", it -> it.row().account());
         fields.put("QOS", it -> it.ofJob(it.row().qos()));
-        fields.put("Cluster", _ -> "fairlead");
+        fields.put("Cluster", _ -> ReportedCluster.NAME);
         fields.put("State", Line::state);
         fields.put("Reason", it -> it.ofJob(it.row().reason()));
         fields.put("ExitCode", Line::exitCode);

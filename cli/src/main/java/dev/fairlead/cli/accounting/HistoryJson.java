@@ -7,6 +7,7 @@ import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.Measurements;
 import dev.fairlead.api.live.StepRow;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
@@ -44,10 +45,10 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                 .set("account", row.account())
                 .set("allocation_nodes", job.detail().shares().size())
                 .set("association.account", row.account())
-                .set("association.cluster", SlurmJson.CLUSTER)
+                .set("association.cluster", ReportedCluster.NAME)
                 .set("association.user", row.owner())
                 .set("association.id", SlurmIds.association(row.account(), row.owner(), null))
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .setExit("derived_exit_code", line.derivedExitCode())
                 .set("time.eligible", line.times().eligible())
                 .set("time.planned", line.times().planned())

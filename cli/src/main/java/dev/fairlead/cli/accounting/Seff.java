@@ -8,6 +8,7 @@ import dev.fairlead.api.live.MeasuredUsage;
 import dev.fairlead.api.live.Measurements;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
@@ -71,7 +72,7 @@ public final class Seff implements Callable<Integer> {
         if (row.tasks() != null) {
             say("Array Job ID", row.label());
         }
-        say("Cluster", "fairlead");
+        say("Cluster", ReportedCluster.NAME);
         say("User/Account", row.owner() + "/" + row.account());
         Integer code = job.detail().exitCode();
         say("State", row.state() + (row.state().hasEnded() && code != null ? " (exit code " + code + ")" : ""));

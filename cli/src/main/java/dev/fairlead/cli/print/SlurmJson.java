@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.shell.Shell;
-import dev.fairlead.step.SlurmVersion;
 import java.lang.reflect.RecordComponent;
 import java.util.AbstractList;
 import java.util.HashMap;
@@ -18,9 +17,6 @@ import java.util.stream.Stream;
  * keep their meaning, and Slurm's other keys stand beside them.
  */
 public final class SlurmJson {
-    /** The name of every cluster. */
-    public static final String CLUSTER = "fairlead";
-
     private final String command;
     private final Shell shell;
     private final String version;
@@ -109,8 +105,7 @@ public final class SlurmJson {
     }
 
     private SlurmObject meta() {
-        String release = SlurmVersion.LINE.replaceFirst(".* ", "");
-        String[] parts = release.split("\\.", -1);
+        String[] parts = ReportedCluster.RELEASE.split("\\.", -1);
         return object("meta")
                 .set("plugin.data_parser", "data_parser/" + version)
                 .set("client.user", shell.variable("USER").orElse(null))
@@ -118,8 +113,8 @@ public final class SlurmJson {
                 .set("slurm.version.major", parts[0])
                 .set("slurm.version.minor", parts[1])
                 .set("slurm.version.micro", parts[2])
-                .set("slurm.release", release)
-                .set("slurm.cluster", CLUSTER);
+                .set("slurm.release", ReportedCluster.RELEASE)
+                .set("slurm.cluster", ReportedCluster.NAME);
     }
 
     /** A key of Fairlead's is not Slurm's even where it is left out, since its absence has a meaning. */

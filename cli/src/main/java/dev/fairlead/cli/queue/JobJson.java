@@ -7,6 +7,7 @@ import dev.fairlead.api.live.JobDetail;
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
@@ -77,7 +78,7 @@ public record JobJson(SlurmJson json, Logins logins) {
                 .set("association_id", SlurmIds.association(row.account(), row.owner(), null))
                 .set("batch_flag", job.option("batch") != null)
                 .set("batch_host", job.firstNode())
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .set("billable_tres", detail.allocated().get(Tres.BILLING))
                 .set("deadline", job.deadline())
                 .set("eligible_time", job.eligible())

@@ -7,6 +7,7 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.StepRow;
 import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.JobStates;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.ShowRecord;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
@@ -89,7 +90,7 @@ public final class RunningSteps {
         return json.object("step")
                 .set("array.job_id", row.tasks() == null ? 0 : row.id())
                 .set("array.task_id", row.tasks())
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .set("name", step.name())
                 .set("nodes", step.nodeList())
                 .set("number_cpus", line.cpus())

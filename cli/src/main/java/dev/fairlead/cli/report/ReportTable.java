@@ -2,6 +2,7 @@ package dev.fairlead.cli.report;
 
 import dev.fairlead.api.live.Utilization;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.RuledLayout;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.List;
 record ReportTable<R>(
         String title, String units, List<Field<R>> fields, String usual, List<Field<R>> always, List<R> rows) {
     static <R> Field<R> cluster() {
-        return Field.of("Cluster", 9, _ -> "fairlead");
+        return Field.of("Cluster", 9, _ -> ReportedCluster.NAME);
     }
 
     static double secondsOf(List<Utilization.Row> rows, String resource) {

@@ -11,6 +11,7 @@ import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
@@ -49,10 +50,6 @@ public final class Sreport implements Callable<Integer> {
         -Q --quiet
         -v --verbose
         """;
-
-    /** Slurm's, in its order. Any that starts with gres/ or license/ is one too. */
-    private static final List<String> RESOURCES =
-            List.of(Tres.CPU, Tres.MEMORY, "energy", Tres.NODE, Tres.BILLING, "fs/disk", "vmem", "pages");
 
     private final Shell shell;
 
@@ -141,7 +138,7 @@ public final class Sreport implements Callable<Integer> {
                 .flatMap(list -> CommaList.nonEmpty(list.toLowerCase(Locale.ROOT)).stream())
                 .toList();
         for (String name : names) {
-            if (!RESOURCES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {
+            if (!SlurmIds.FIXED_TRES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {
                 throw new BadInputException(
                         "-T: \"" + name + "\" is not a TRES, such as cpu, mem, billing or gres/gpu");
             }
@@ -153,7 +150,7 @@ public final class Sreport implements Callable<Integer> {
         Stream<String> others = Stream.concat(
                 figures.resources().keySet().stream(),
                 figures.rows().stream().flatMap(row -> row.seconds().keySet().stream()));
-        return Stream.concat(RESOURCES.stream(), others.sorted())
+        return Stream.concat(SlurmIds.FIXED_TRES.stream(), others.sorted())
                 .filter(name -> !name.equals(Tres.NODE))
                 .distinct()
                 .toList();

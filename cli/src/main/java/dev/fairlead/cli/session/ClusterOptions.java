@@ -1,6 +1,7 @@
 package dev.fairlead.cli.session;
 
 import dev.fairlead.cli.input.Printable;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.shell.Shell;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +52,8 @@ public final class ClusterOptions {
     /** The line that Slurm prints above a table when clusters are named, and that Open OnDemand skips unread. */
     public Optional<String> heading() {
         return Optional.ofNullable(clusters)
-                .map(names -> "CLUSTER: " + (names.matches("(?i)all|.*,.*") ? "fairlead" : Printable.of(names)));
+                .map(names ->
+                        "CLUSTER: " + (names.matches("(?i)all|.*,.*") ? ReportedCluster.NAME : Printable.of(names)));
     }
 
     public ClusterSession open() {

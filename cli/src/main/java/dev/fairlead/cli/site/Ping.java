@@ -5,6 +5,7 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PersonRow;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.print.JsonOptions;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
 import dev.fairlead.cli.session.ClusterSession;
@@ -47,13 +48,13 @@ record Ping(ClusterSession session, Shell shell, JsonOptions options) {
         if (options.isWanted()) {
             SlurmJson json = options.form(command, shell);
             SlurmObject ping = json.object(kind)
-                    .set("hostname", SlurmJson.CLUSTER)
+                    .set("hostname", ReportedCluster.NAME)
                     .set("pinged", state)
                     .set("responding", problem.isEmpty())
                     .set("latency", micros);
             json.print(json.answer().setRows("pings", json.rows(List.of(ping), each -> each)));
         } else {
-            shell.out().println(daemon + "(primary) at " + SlurmJson.CLUSTER + " is " + state);
+            shell.out().println(daemon + "(primary) at " + ReportedCluster.NAME + " is " + state);
         }
         return problem.isEmpty() ? 0 : 1;
     }

@@ -3,8 +3,8 @@ package dev.fairlead.cli.site;
 import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmIds;
-import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Qos;
@@ -63,9 +63,9 @@ final class SacctmgrFields {
     /** The row is the root's. */
     static List<Field<AssociationRow>> ofCluster(Tres size, String nodes) {
         return new Table<AssociationRow>()
-                .add("Cluster", "Cluster", 10, _ -> SlurmJson.CLUSTER)
+                .add("Cluster", "Cluster", 10, _ -> ReportedCluster.NAME)
                 .add("Class", "Classification", 9, _ -> null)
-                .add("ControlHost", "ControlHost", 15, _ -> SlurmJson.CLUSTER)
+                .add("ControlHost", "ControlHost", 15, _ -> ReportedCluster.NAME)
                 .add("ControlPort", "ControlPort", 12, _ -> 0)
                 .add("Features", "Features", 20, _ -> null)
                 .add("Federation", "Federation", 10, _ -> null)
@@ -132,7 +132,7 @@ final class SacctmgrFields {
     private static List<Field<AssociationRow>> ofAssociation(boolean tree) {
         return new Table<AssociationRow>()
                 .add("Account", "Account Acct", tree ? -20 : 10, it -> " ".repeat(tree ? it.depth() : 0) + it.account())
-                .add("Cluster", "Cluster", 10, _ -> SlurmJson.CLUSTER)
+                .add("Cluster", "Cluster", 10, _ -> ReportedCluster.NAME)
                 .add("User", "User", 10, AssociationRow::user)
                 .add("Partition", "Partition", 10, AssociationRow::partition)
                 .add("ParentName", "ParentName", 10, AssociationRow::parent)

@@ -1,5 +1,6 @@
 package dev.fairlead.cli.site;
 
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
@@ -34,7 +35,7 @@ record SacctmgrJson(SlurmJson json) {
     SlurmObject association(AssociationRow row) {
         SlurmObject object = json.object("association")
                 .set("account", row.account())
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .set("default.qos", row.nearest(Terms::defaultQos))
                 .set("is_default", row.isAccount() ? row.depth() > 0 : row.isDefault())
                 .set("lineage", row.lineage())
@@ -72,8 +73,8 @@ record SacctmgrJson(SlurmJson json) {
 
     SlurmObject cluster(AssociationRow root, Tres size, String nodes) {
         return json.object("cluster")
-                .set("controller.host", SlurmJson.CLUSTER)
-                .set("name", SlurmJson.CLUSTER)
+                .set("controller.host", ReportedCluster.NAME)
+                .set("name", ReportedCluster.NAME)
                 .set("nodes", nodes)
                 .set("associations.root", reference(root))
                 .set("rpc_version", SacctmgrFields.RPC_VERSION)
@@ -114,7 +115,7 @@ record SacctmgrJson(SlurmJson json) {
     private SlurmObject reference(AssociationRow row) {
         return json.object("association-reference")
                 .set("account", row.account())
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .set("partition", row.partition())
                 .set("user", row.user())
                 .set("id", row.id());

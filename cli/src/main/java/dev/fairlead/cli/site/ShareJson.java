@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.live.ShareRow;
 import dev.fairlead.api.live.ShareTree;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
@@ -52,7 +53,7 @@ record ShareJson(SlurmJson json) {
                 row.shares().equals(Shares.PARENT.toString()) ? Integer.toString(Integer.MAX_VALUE) : row.shares();
         return json.object("share")
                 .set("id", SlurmIds.association(row.account(), member, row.partition()))
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .set("name", member.isEmpty() ? row.account() : member)
                 .set("parent", parent)
                 .set("partition", row.partition())

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SortOrder;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterSession;
@@ -12,7 +13,6 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Preemption;
 import dev.fairlead.request.Tres;
-import dev.fairlead.step.SlurmVersion;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -158,7 +158,7 @@ final class SinfoFields {
                 node('u', "User", "USER", node -> node.facts().reason(2), "Unknown"),
                 node('U', "UserLong", "USER", this::userWithUid, "Unknown"),
                 node('H', "TimeStamp", "TIMESTAMP", node -> node.facts().reason(3), "Unknown"),
-                node('v', "Version", "VERSION", _ -> SlurmVersion.LINE.replaceFirst(".* ", ""), "N/A"));
+                node('v', "Version", "VERSION", _ -> ReportedCluster.RELEASE, "N/A"));
     }
 
     private static Field<NodeGroup> partition(

@@ -8,7 +8,9 @@ import dev.fairlead.api.live.ShareRow;
 import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.RuledLayout;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
@@ -31,9 +33,6 @@ import picocli.CommandLine.Option;
         description = "Shows the share tree: every account, and by default only you among their members.",
         footer = {"  sshare -a -l", "  sshare -a --from slurm-files/"})
 public final class Sshare implements Callable<Integer> {
-    private static final List<String> SLURMS_TRES =
-            List.of(Tres.CPU, Tres.MEMORY, "energy", Tres.NODE, Tres.BILLING, "fs/disk", "vmem", "pages", Tres.GPU);
-
     private static final List<Field<ShareRow>> FIELDS = List.of(
             Field.of("Account", -20, ShareRow::account),
             Field.of("User", 10, Sshare::memberOf),
@@ -48,7 +47,7 @@ public final class Sshare implements Callable<Integer> {
             Field.of("GrpTRESMins", 30, row -> minutes(row.limitMinutes(), false)),
             Field.of("GrpTRESRaw", 30, row -> minutes(row.usedMinutes(), true)),
             Field.of("TRESRunMins", 30, row -> minutes(row.runningMinutes(), true)),
-            Field.of("Cluster", 10, _ -> "fairlead"),
+            Field.of("Cluster", 10, _ -> ReportedCluster.NAME),
             Field.of("ID", 6, _ -> 0));
 
     private final Shell shell;
@@ -169,7 +168,11 @@ public final class Sshare implements Callable<Integer> {
 
     /** Scripts count on the places of Slurm's own resources in a list of usage, so those are there even when 0. */
     private static String minutes(Map<String, Double> amounts, boolean zerosToo) {
-        return Stream.concat(SLURMS_TRES.stream(), amounts.keySet().stream().sorted())
+        return Stream.of(
+                        SlurmIds.FIXED_TRES.stream(),
+                        Stream.of(Tres.GPU),
+                        amounts.keySet().stream().sorted())
+                .flatMap(names -> names)
                 .distinct()
                 .filter(name -> zerosToo || amounts.containsKey(name))
                 .map(name -> name + "=" + Math.round(amounts.getOrDefault(name, 0.0)))
