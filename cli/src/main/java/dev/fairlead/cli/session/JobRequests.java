@@ -18,10 +18,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,30 +39,20 @@ public record JobRequests(ClusterSession session) {
         return ApiPath.JOBS.in(row.namespace()).slash(row.object());
     }
 
-    /**
-     * Sends the verb to each job that the query matches.
-     *
-     * @param complain is given the rows' job, and what went wrong with it
-     * @return how many jobs matched
-     */
-    public int send(String verb, JobQuery query, BiConsumer<JobRow, String> complain) {
-        Map<Long, List<JobRow>> byJob = session.jobs(LiveApi.JOBS, query).jobs().stream()
+    /** Takes rows of one array. */
+    public static TaskSet tasksOf(List<JobRow> rows) {
+        return TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
+    }
+
+    /** The rows of each job that the query matches, by its number. */
+    public Map<Long, List<JobRow>> rowsByJob(JobQuery query) {
+        return session.jobs(LiveApi.JOBS, query).jobs().stream()
                 .collect(groupingBy(JobRow::id, TreeMap::new, Collectors.toList()));
-        boolean picksTasks = !query.values(JobQuery.Filter.NODE).isEmpty()
-                || (!query.values(JobQuery.Filter.STATE).isEmpty() && !query.equals(query.inAnyState()));
-        byJob.forEach((id, rows) -> {
-            Set<String> named = query.values(JobQuery.Filter.JOB);
-            boolean whole = !picksTasks && (named.isEmpty() || named.contains(id.toString()));
-            send(verb, rows, whole).ifPresent(refusal -> complain.accept(rows.getFirst(), refusal));
-        });
-        return byJob.size();
     }
 
     /** Sends the verb to the job of these rows, or to their tasks alone. Returns what went wrong. */
     public Optional<String> send(String verb, List<JobRow> rows, boolean whole) {
-        String tasks = whole || rows.getFirst().tasks() == null
-                ? ""
-                : " " + TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
+        String tasks = whole || rows.getFirst().tasks() == null ? "" : " " + tasksOf(rows);
         try {
             return sendAsUnderstood(rows.getFirst(), verb, tasks);
         } catch (KubeException refused) {

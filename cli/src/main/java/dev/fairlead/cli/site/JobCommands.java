@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -49,7 +50,27 @@ record JobCommands(ClusterSession session, Shell shell) {
         });
         List<String> chosen = onlyRunning ? ids.stream().flatMap(this::running).toList() : ids;
         if (ids.isEmpty() || !chosen.isEmpty()) {
-            Stream.of(requests).forEach(request -> new Updates(session, shell).request(request, chosen));
+            Stream.of(requests).forEach(request -> send(request, chosen));
+        }
+    }
+
+    private void send(String verb, List<String> ids) {
+        if (ids.isEmpty()) {
+            throw new BadInputException("name the jobs to " + verb.replace("adminhold", "hold"));
+        }
+        JobRequests requests = new JobRequests(session);
+        List<String> complaints = new ArrayList<>();
+        for (String id : ids) {
+            Map<Long, List<JobRow>> byJob =
+                    requests.rowsByJob(JobQuery.ALL.with(Filter.JOB, id).inAnyState());
+            byJob.forEach((number, rows) -> requests.send(verb, rows, id.equals(number.toString()))
+                    .ifPresent(cause -> complaints.add("job " + id + ": " + cause)));
+            if (byJob.isEmpty()) {
+                complaints.add(JobIds.unknown(id));
+            }
+        }
+        if (!complaints.isEmpty()) {
+            throw new BadInputException(complaints);
         }
     }
 

@@ -1,15 +1,9 @@
 package dev.fairlead.cli.site;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
-
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.JobRow;
-import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
-import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.When;
@@ -109,7 +103,7 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
 
     private void update(
             String id, JobQuery query, Map<JobField, String> fields, @Nullable Instant end, List<String> complaints) {
-        Map<Long, List<JobRow>> byJob = rowsOf(query);
+        Map<Long, List<JobRow>> byJob = new JobRequests(session).rowsByJob(query);
         if (byJob.isEmpty()) {
             complaints.add(
                     id.isEmpty()
@@ -128,7 +122,7 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
             boolean whole = rows.getFirst().tasks() == null
                     || id.equals(number.toString())
                     || (id.isEmpty() && isAllThatIsLeft(rows));
-            String tasks = whole ? "" : tasksOf(rows) + " ";
+            String tasks = whole ? "" : JobRequests.tasksOf(rows) + " ";
             send(rows.getFirst(), tasks + UpdateRequest.textOf(fields), fields.containsKey(JobField.TIME_LIMIT))
                     .ifPresent(cause -> complaints.add("job " + (id.isEmpty() ? number : id) + ": " + cause));
         });
@@ -146,21 +140,13 @@ record JobUpdateCommand(ClusterSession session, Shell shell) {
         return send(row, (row.tasks() == null ? "" : row.tasks() + " ") + UpdateRequest.textOf(fields), true);
     }
 
-    private Map<Long, List<JobRow>> rowsOf(JobQuery query) {
-        return session.jobs(LiveApi.JOBS, query).jobs().stream()
-                .collect(groupingBy(JobRow::id, TreeMap::new, toList()));
-    }
-
     /** Some tasks of an array may have been given another name. */
     private boolean isAllThatIsLeft(List<JobRow> rows) {
         long id = rows.getFirst().id();
-        List<JobRow> all =
-                rowsOf(JobQuery.ALL.with(Filter.JOB, Long.toString(id))).getOrDefault(id, rows);
-        return tasksOf(all).minus(tasksOf(rows)).isEmpty();
-    }
-
-    private static TaskSet tasksOf(List<JobRow> rows) {
-        return TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
+        List<JobRow> all = new JobRequests(session)
+                .rowsByJob(JobQuery.ALL.with(Filter.JOB, Long.toString(id)))
+                .getOrDefault(id, rows);
+        return JobRequests.tasksOf(all).minus(JobRequests.tasksOf(rows)).isEmpty();
     }
 
     /** Returns the refusal. Only the admission policy knows who may extend a job, so that is tried first. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -51,13 +52,23 @@ record NodeFacts(NodeRow row, Spelling spelling) {
         return NodeState.of(row).word(brief);
     }
 
-    /** 1 is the reason itself, 2 who gave it, and 3 when. */
-    String reason(int part) {
-        Matcher signed = SIGNED.matcher(requireNonNullElse(row.reason(), ""));
-        if (!signed.matches()) {
-            return part == 1 ? requireNonNullElse(row.reason(), "none") : "Unknown";
-        }
-        return part == 3 && !signed.group(4).isEmpty() ? localTime(signed.group(3) + "Z") : signed.group(part);
+    /** Without its signature. */
+    String reason() {
+        return signedReason().map(signed -> signed.group(1)).orElse(requireNonNullElse(row.reason(), "none"));
+    }
+
+    String reasonAuthor() {
+        return signedReason().map(signed -> signed.group(2)).orElse("Unknown");
+    }
+
+    String reasonTime() {
+        return signedReason()
+                .map(signed -> signed.group(4).isEmpty() ? signed.group(3) : localTime(signed.group(3) + "Z"))
+                .orElse("Unknown");
+    }
+
+    private Optional<Matcher> signedReason() {
+        return Optional.of(SIGNED.matcher(requireNonNullElse(row.reason(), ""))).filter(Matcher::matches);
     }
 
     private String localTime(String utc) {
@@ -70,6 +81,10 @@ record NodeFacts(NodeRow row, Spelling spelling) {
 
     String features() {
         return Spelling.orNull(String.join(",", row.features()));
+    }
+
+    boolean hasGres() {
+        return !row.cards().isEmpty() || !row.gres().isEmpty();
     }
 
     /** Such as {@code gpu:l4:2,shard:l4:8,vram:24G}. */

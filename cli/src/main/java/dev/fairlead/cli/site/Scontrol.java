@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,7 +132,7 @@ public final class Scontrol implements Callable<Integer> {
             case "wait_job" -> {
                 return jobs.await(words.after(0));
             }
-            case "update" -> new Updates(session, shell).update(words);
+            case "update" -> update(session, words);
             case "top" -> new TopCommand(session, shell).run(JobIds.of(words.after(0)));
             case "write" -> {
                 words.choice(1, "something to write", Map.of("config", "use fairlead backup"), "batch_script");
@@ -144,6 +145,15 @@ public final class Scontrol implements Callable<Integer> {
             default -> jobs.request(words, verb);
         }
         return 0;
+    }
+
+    private void update(ClusterSession session, Arguments words) {
+        Optional<String> nodes = words.setting("NodeName", "Node");
+        if (nodes.isPresent()) {
+            new NodeUpdateCommand(session, shell).run(HostList.expand(nodes.get()), words);
+        } else {
+            new JobUpdateCommand(session, shell).run(words);
+        }
     }
 
     private int show(ClusterSession session) {

@@ -81,7 +81,7 @@ record ScontrolShow(
             SiteJson json = new SiteJson(form());
             return printJson(json.json(), json.updated(view.now()), "nodes", nodes, SiteNode::row, json::node);
         }
-        int code = print(nodes.stream().map(node -> ShowRecords.node(node, detailed)), "Node", name);
+        int code = print(nodes.stream().map(node -> SiteRecords.node(node, detailed)), "Node", name);
         nodes.forEach(node -> missing.remove(node.row().name()));
         return nodes.isEmpty() || missing.isEmpty()
                 ? code
@@ -108,7 +108,7 @@ record ScontrolShow(
         }
         return print(
                 rows.stream()
-                        .map(row -> ShowRecords.partition(
+                        .map(row -> SiteRecords.partition(
                                 row, requireNonNull(policy.partitions().get(row.name())), policy)),
                 "Partition",
                 name);
@@ -130,7 +130,7 @@ record ScontrolShow(
                     row -> json.reservation(row, view));
         }
         Spelling spelling = Spelling.of(shell);
-        return print(rows.stream().map(row -> ShowRecords.reservation(row, view, spelling)), "Reservation", name);
+        return print(rows.stream().map(row -> SiteRecords.reservation(row, view, spelling)), "Reservation", name);
     }
 
     int licenses(String name) {

@@ -11,7 +11,6 @@ import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.Logins;
 import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Policy;
-import dev.fairlead.policy.Preemption;
 import dev.fairlead.request.Tres;
 import java.util.Comparator;
 import java.util.List;
@@ -154,10 +153,10 @@ final class SinfoFields {
                         "RESERVATION",
                         node -> requireNonNullElse(node.row().reservation(), ""),
                         ""),
-                node('E', "Reason", "REASON", node -> node.facts().reason(1), "none"),
-                node('u', "User", "USER", node -> node.facts().reason(2), "Unknown"),
+                node('E', "Reason", "REASON", node -> node.facts().reason(), "none"),
+                node('u', "User", "USER", node -> node.facts().reasonAuthor(), "Unknown"),
                 node('U', "UserLong", "USER", this::userWithUid, "Unknown"),
-                node('H', "TimeStamp", "TIMESTAMP", node -> node.facts().reason(3), "Unknown"),
+                node('H', "TimeStamp", "TIMESTAMP", node -> node.facts().reasonTime(), "Unknown"),
                 node('v', "Version", "VERSION", _ -> ReportedCluster.RELEASE, "N/A"));
     }
 
@@ -186,13 +185,11 @@ final class SinfoFields {
     }
 
     private static String gresInUse(SiteNode node) {
-        return node.row().cards().isEmpty() && node.row().gres().isEmpty()
-                ? "(null)"
-                : node.facts().gresInUse();
+        return node.facts().hasGres() ? node.facts().gresInUse() : "(null)";
     }
 
     private String userWithUid(SiteNode node) {
-        String user = node.facts().reason(2);
+        String user = node.facts().reasonAuthor();
         return logins.uidIfKnown(user).map(uid -> user + "(" + uid + ")").orElse(user);
     }
 
@@ -207,11 +204,7 @@ final class SinfoFields {
     }
 
     private Object preemptMode(PartitionRow row) {
-        Policy policy = policy();
-        Partition partition = policy.partitions().get(row.name());
-        return policy.preemption().by() == Preemption.By.NOTHING || partition == null
-                ? "OFF"
-                : requireNonNullElse(
-                        partition.preemptMode(), policy.preemption().mode());
+        Partition partition = policy().partitions().get(row.name());
+        return partition == null ? "OFF" : SiteRecords.preemptMode(partition, policy().preemption());
     }
 }

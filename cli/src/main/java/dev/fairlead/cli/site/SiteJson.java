@@ -64,17 +64,17 @@ record SiteJson(SlurmJson json) {
                 .set("effective_cpus", facts.cpus())
                 .set("features", row.features())
                 .set("active_features", row.features())
-                .set("gres", hasGres(row) ? facts.gres() : null)
-                .set("gres_used", hasGres(row) ? facts.gresInUse() : null)
+                .set("gres", facts.hasGres() ? facts.gres() : null)
+                .set("gres_used", facts.hasGres() ? facts.gresInUse() : null)
                 .set("name", row.name())
                 .set("address", row.name())
                 .set("hostname", row.name())
                 .set("state", stateOf(node))
                 .set("partitions", row.partitions())
                 .set("real_memory", facts.memory())
-                .set("reason", row.reason() == null ? null : facts.reason(1))
+                .set("reason", row.reason() == null ? null : facts.reason())
                 .set("reason_changed_at", reasonTime(facts))
-                .set("reason_set_by_user", reasonTime(facts) == null ? null : facts.reason(2))
+                .set("reason_set_by_user", reasonTime(facts) == null ? null : facts.reasonAuthor())
                 .set("reservation", row.reservation())
                 .set("alloc_memory", facts.inUse(Tres.MEMORY))
                 .set("alloc_cpus", facts.inUse(Tres.CPU))
@@ -82,7 +82,7 @@ record SiteJson(SlurmJson json) {
                 .set("tres_used", Spelling.tres(row.allocated()))
                 .set("tres_weighted", facts.inUse(Tres.CPU))
                 .set("weight", row.weight())
-                .set("tres", ShowRecords.configured(row));
+                .set("tres", SiteRecords.configured(row));
     }
 
     SlurmObject partition(PartitionRow row, Policy policy) {
@@ -94,7 +94,7 @@ record SiteJson(SlurmJson json) {
                 .setMinutes("defaults.time", row.defaultTime())
                 .set("maximums.nodes", row.maxNodes())
                 .setMinutes("maximums.time", row.maxTime())
-                .set("minimums.nodes", ShowRecords.minNodes(row))
+                .set("minimums.nodes", SiteRecords.minNodes(row))
                 .set("name", row.name())
                 .set("priority.job_factor", row.priorityFactor())
                 .set("priority.tier", row.priorityTier())
@@ -118,19 +118,19 @@ record SiteJson(SlurmJson json) {
                 .set("qos.allowed", String.join(",", partition.allowedQos().allow()))
                 .set("qos.deny", String.join(",", partition.allowedQos().deny()))
                 .set("qos.assigned", partition.qos())
-                .set("tres.billing_weights", ShowRecords.billingWeights(partition))
+                .set("tres.billing_weights", SiteRecords.billingWeights(partition))
                 .set(memoryKey("defaults", usual), usual.mib())
-                .set("defaults.job", ShowRecords.jobDefaults(partition))
+                .set("defaults.job", SiteRecords.jobDefaults(partition))
                 .set("grace_time", partition.graceTime().toSeconds());
     }
 
     SlurmObject reservation(ReservationRow row, ClusterView view) {
-        long cpus = ShowRecords.cpusOf(row, view);
+        long cpus = SiteRecords.cpusOf(row, view);
         return json.object("reservation")
                 .set("accounts", String.join(",", row.accounts()))
                 .set("core_count", cpus)
                 .set("end_time", row.end() == null ? SlurmObject.INFINITE : Double.valueOf((double) row.end()))
-                .set("flags", ShowRecords.flagsOf(row))
+                .set("flags", SiteRecords.flagsOf(row))
                 .set("name", row.name())
                 .set("node_count", HostList.expand(row.nodeList()).size())
                 .set("node_list", row.nodeList())
@@ -149,11 +149,11 @@ record SiteJson(SlurmJson json) {
                 .set("memory.allocated", facts.inUse(Tres.MEMORY))
                 .set("features.total", String.join(",", row.features()))
                 .set("features.active", String.join(",", row.features()))
-                .set("gres.total", hasGres(row) ? facts.gres() : null)
-                .set("gres.used", hasGres(row) ? facts.gresInUse() : null)
-                .set("reason.description", row.reason() == null ? null : facts.reason(1))
+                .set("gres.total", facts.hasGres() ? facts.gres() : null)
+                .set("gres.used", facts.hasGres() ? facts.gresInUse() : null)
+                .set("reason.description", row.reason() == null ? null : facts.reason())
                 .set("reason.time", reasonTime(facts))
-                .set("reason.user", reasonTime(facts) == null ? null : facts.reason(2))
+                .set("reason.user", reasonTime(facts) == null ? null : facts.reasonAuthor())
                 .set("reservation", row.reservation())
                 .set("partition", partition(group.partition(), policy));
         Map.of("nodes.", group.nodesByState(), "cpus.", group.cpusByState()).forEach((key, counts) -> {
@@ -176,10 +176,6 @@ record SiteJson(SlurmJson json) {
         return List.of(node.completeState().toUpperCase(Locale.ROOT).split("\\+", -1));
     }
 
-    private static boolean hasGres(NodeRow row) {
-        return !row.cards().isEmpty() || !row.gres().isEmpty();
-    }
-
     private static String memoryKey(String group, Memory memory) {
         return group + ".partition_memory_per_" + (memory.per() == Memory.Per.CPU ? "cpu" : "node");
     }
@@ -188,7 +184,7 @@ record SiteJson(SlurmJson json) {
     private static @Nullable Long reasonTime(NodeFacts node) {
         Spelling standard = new Spelling(node.spelling().zone());
         try {
-            return LocalDateTime.parse(new NodeFacts(node.row(), standard).reason(3))
+            return LocalDateTime.parse(new NodeFacts(node.row(), standard).reasonTime())
                     .atZone(standard.zone())
                     .toEpochSecond();
         } catch (DateTimeParseException _) {

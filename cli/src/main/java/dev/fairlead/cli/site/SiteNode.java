@@ -75,7 +75,7 @@ record SiteNode(NodeFacts facts, int place, boolean inMaintenance, Power power) 
         };
     }
 
-    boolean isDrainedOrDraining() {
+    private boolean isDrainedOrDraining() {
         return row().state() == NodeRow.State.DRAINED || row().state() == NodeRow.State.DRAINING;
     }
 

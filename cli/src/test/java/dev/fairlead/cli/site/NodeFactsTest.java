@@ -33,6 +33,7 @@ class NodeFactsTest {
                 List.of());
         var node = new NodeFacts(row, new Spelling(ZoneOffset.ofHours(2)));
 
-        assertThat(List.of(node.reason(1), node.reason(2), node.reason(3))).containsExactly("fans", user, time);
+        assertThat(List.of(node.reason(), node.reasonAuthor(), node.reasonTime()))
+                .containsExactly("fans", user, time);
     }
 }

@@ -28,8 +28,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes, partitions and reservations as {@code scontrol show} has them. A key that means nothing here is unset. */
-final class ShowRecords {
-    private ShowRecords() {}
+final class SiteRecords {
+    private SiteRecords() {}
 
     static ShowRecord node(SiteNode site, boolean detailed) {
         NodeRow row = site.row();
@@ -61,7 +61,6 @@ final class ShowRecords {
     static ShowRecord partition(PartitionRow row, Partition partition, Policy policy) {
         Memory usual = partition.resources().defaultMemory();
         Memory most = partition.resources().maxMemory();
-        Preemption preemption = policy.preemption();
         return new ShowRecord()
                 .line("PartitionName", row.name())
                 .line("AllowGroups", "ALL", "AllowAccounts", allowed(partition.accounts()))
@@ -81,11 +80,7 @@ final class ShowRecords {
                 .also("RootOnly", "NO", "ReqResv", "NO")
                 .also("OverSubscribe", partition.resources().exclusive() ? "EXCLUSIVE" : "NO")
                 .line("OverTimeLimit", "NONE")
-                .also(
-                        "PreemptMode",
-                        preemption.by() == Preemption.By.NOTHING
-                                ? "OFF"
-                                : requireNonNullElse(partition.preemptMode(), preemption.mode()))
+                .also("PreemptMode", preemptMode(partition, policy.preemption()))
                 .line("State", row.state(), "TotalCPUs", count(row.configured(), Tres.CPU))
                 .also("TotalNodes", count(row.configured(), Tres.NODE), "SelectTypeParameters", "NONE")
                 .line("JobDefaults", Spelling.orNull(jobDefaults(partition)))
@@ -122,6 +117,12 @@ final class ShowRecords {
     /** Slurm has 0 where nothing is set. */
     static int minNodes(PartitionRow row) {
         return row.minNodes() == 1 ? 0 : row.minNodes();
+    }
+
+    static Object preemptMode(Partition partition, Preemption preemption) {
+        return preemption.by() == Preemption.By.NOTHING
+                ? "OFF"
+                : requireNonNullElse(partition.preemptMode(), preemption.mode());
     }
 
     static String jobDefaults(Partition partition) {
