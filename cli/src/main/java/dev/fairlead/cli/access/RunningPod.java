@@ -1,12 +1,12 @@
 package dev.fairlead.cli.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobLog;
 import dev.fairlead.cli.session.JobRequests;
@@ -111,16 +111,13 @@ public final class RunningPod {
     }
 
     private boolean mayUse(String subresource) {
-        ObjectNode review =
-                Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
-        review.withObject("/spec/resourceAttributes")
-                .put("verb", "get")
-                .put("resource", "pods")
-                .put("subresource", subresource)
-                .put("namespace", namespace())
-                .put("name", name());
-        ApiPath reviews = ApiPath.of("/apis/authorization.k8s.io/v1", "selfsubjectaccessreviews");
-        return session.kube().create(reviews, review).at("/status/allowed").asBoolean();
+        return session.kube()
+                .allows(Json.object()
+                        .put("verb", "get")
+                        .put("resource", "pods")
+                        .put("subresource", subresource)
+                        .put("namespace", namespace())
+                        .put("name", name()));
     }
 
     PodStream forward(int port) {
@@ -187,10 +184,10 @@ public final class RunningPod {
     }
 
     String name() {
-        return pod.at("/metadata/name").asText();
+        return Metadata.name(pod);
     }
 
     String namespace() {
-        return pod.at("/metadata/namespace").asText();
+        return Metadata.namespace(pod);
     }
 }

@@ -9,6 +9,7 @@ import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
@@ -97,7 +98,7 @@ public final class Backup implements Callable<Integer> {
                 standIns++;
             } else {
                 jobs.add(Json.text(trimmed(job)));
-                namespaces.add(job.at("/metadata/namespace").asText());
+                namespaces.add(Metadata.namespace(job));
             }
         });
         out.accept(state(session));
@@ -121,7 +122,7 @@ public final class Backup implements Callable<Integer> {
     }
 
     private BackupEntry.Job withSecret(Kube kube, ObjectNode job) {
-        String namespace = job.at("/metadata/namespace").asText();
+        String namespace = Metadata.namespace(job);
         String name = job.at("/spec/environmentSecret").asText();
         if (name.isEmpty()) {
             return new BackupEntry.Job(job, null);

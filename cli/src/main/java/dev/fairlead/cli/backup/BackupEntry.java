@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.cli.kube.ApiPath;
+import dev.fairlead.cli.kube.Metadata;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -67,8 +68,7 @@ sealed interface BackupEntry {
 
         /** That of its first object, which a job that has been restored before has in its status. */
         String originalUid() {
-            return object.at("/status/origin/uid")
-                    .asText(object.at("/metadata/uid").asText());
+            return object.at("/status/origin/uid").asText(Metadata.uid(object));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,8 +98,8 @@ final class JobRestorer {
             return new Refused(SavedObjects.describe(saved)
                     + ": another job had only just submitted it, and its owner was yet to be checked");
         }
-        ApiPath jobs = ApiPath.JOBS.in(saved.at("/metadata/namespace").asText());
-        ApiPath path = jobs.slash(SavedObjects.nameOf(saved));
+        ApiPath jobs = ApiPath.JOBS.in(Metadata.namespace(saved));
+        ApiPath path = jobs.slash(Metadata.name(saved));
         Optional<JsonNode> created;
         try {
             created = SavedObjects.createIfAbsent(kube, jobs, object);
@@ -133,8 +134,8 @@ final class JobRestorer {
             return new Refused(SavedObjects.describe(saved) + ": " + failure.getMessage());
         }
         return new Restored(
-                uidOf(saved),
-                uidOf(job),
+                Metadata.uid(saved),
+                Metadata.uid(job),
                 status.path("id").asLong(),
                 status.path("lastAttempt").asInt());
     }
@@ -173,21 +174,17 @@ final class JobRestorer {
     }
 
     private void restoreSecret(ObjectNode savedSecret, JsonNode savedJob, JsonNode job) {
-        ApiPath secrets = ApiPath.SECRETS.in(job.at("/metadata/namespace").asText());
-        if (kube.find(secrets.slash(SavedObjects.nameOf(savedSecret))).isPresent()) {
+        ApiPath secrets = ApiPath.SECRETS.in(Metadata.namespace(job));
+        if (kube.find(secrets.slash(Metadata.name(savedSecret))).isPresent()) {
             return;
         }
         ObjectNode secret = SavedObjects.toCreate(savedSecret);
         for (JsonNode owner : savedSecret.at("/metadata/ownerReferences")) {
-            if (owner.path("uid").asText().equals(uidOf(savedJob))) {
+            if (owner.path("uid").asText().equals(Metadata.uid(savedJob))) {
                 secret.withArray("/metadata/ownerReferences")
-                        .add(owner.<ObjectNode>deepCopy().put("uid", uidOf(job)));
+                        .add(owner.<ObjectNode>deepCopy().put("uid", Metadata.uid(job)));
             }
         }
         var _ = SavedObjects.createIfAbsent(kube, secrets, secret);
-    }
-
-    private static String uidOf(JsonNode object) {
-        return object.at("/metadata/uid").asText();
     }
 }

@@ -7,6 +7,7 @@ import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,12 +63,12 @@ final class PausedOperator {
         ApiPath pods = ApiPath.PODS
                 .in(namespace)
                 .with("labelSelector", "app.kubernetes.io/name=fairlead,app.kubernetes.io/component=operator");
-        Set<String> old = kube.list(pods).stream().map(SavedObjects::nameOf).collect(Collectors.toSet());
+        Set<String> old = kube.list(pods).stream().map(Metadata::name).collect(Collectors.toSet());
         old.forEach(name -> kube.delete(ApiPath.PODS.in(namespace).slash(name)));
         await(
                 "stop",
                 () -> Optional.of(kube.list(pods))
-                        .filter(now -> now.stream().map(SavedObjects::nameOf).noneMatch(old::contains)));
+                        .filter(now -> now.stream().map(Metadata::name).noneMatch(old::contains)));
         send(RestoreProtocol.Message.READY, Json.object());
     }
 

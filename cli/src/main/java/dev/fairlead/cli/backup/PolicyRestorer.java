@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
+import dev.fairlead.cli.kube.Metadata;
+import dev.fairlead.cli.kube.ReadyCondition;
 import dev.fairlead.cli.shell.Shell;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +47,7 @@ record PolicyRestorer(Kube kube, Shell shell) {
             // Or it would begin anew, with its new object.
             object.withObjectProperty("spec").putIfAbsent("startTime", saved.at("/metadata/creationTimestamp"));
         }
-        ApiPath path = entry.collection().slash(SavedObjects.nameOf(saved));
+        ApiPath path = entry.collection().slash(Metadata.name(saved));
         if (SavedObjects.createIfAbsent(kube, entry.collection(), object).isEmpty()) {
             ObjectNode present = (ObjectNode) kube.get(path);
             present.set("spec", object.get("spec"));
@@ -64,10 +66,6 @@ record PolicyRestorer(Kube kube, Shell shell) {
     }
 
     private static boolean wasFaulty(BackupEntry.Policy entry) {
-        return entry.object()
-                .at("/status/conditions")
-                .valueStream()
-                .anyMatch(condition -> condition.path("type").asText().equals("Ready")
-                        && condition.path("status").asText().equals("False"));
+        return ReadyCondition.of(entry.object()).status() == ReadyCondition.Status.FALSE;
     }
 }

@@ -6,6 +6,7 @@ import dev.fairlead.api.Fairlead;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -28,12 +29,9 @@ final class SavedObjects {
 
     /** Such as "BatchJob vision/train". */
     static String describe(JsonNode object) {
-        String namespace = object.at("/metadata/namespace").asText();
-        return object.path("kind").asText() + " " + (namespace.isEmpty() ? "" : namespace + "/") + nameOf(object);
-    }
-
-    static String nameOf(JsonNode object) {
-        return object.at("/metadata/name").asText();
+        String namespace = Metadata.namespace(object);
+        return object.path("kind").asText() + " " + (namespace.isEmpty() ? "" : namespace + "/")
+                + Metadata.name(object);
     }
 
     /**

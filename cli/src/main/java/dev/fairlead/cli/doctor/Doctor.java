@@ -1,7 +1,6 @@
 package dev.fairlead.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
@@ -9,6 +8,7 @@ import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
@@ -150,8 +150,7 @@ public final class Doctor implements Callable<Integer> {
 
     private static Map<String, JsonNode> inventories(Kube kube) {
         return kube.list(ApiPath.GPU_INVENTORIES).stream()
-                .collect(Collectors.toMap(
-                        inventory -> inventory.at("/metadata/name").asText(), inventory -> inventory));
+                .collect(Collectors.toMap(Metadata::name, inventory -> inventory));
     }
 
     /** What the user may not read is said, and does not stop the other checks. */
@@ -190,17 +189,11 @@ public final class Doctor implements Callable<Integer> {
 
     private static boolean mayCreate(Kube kube, String resource, String namespace) {
         String[] parts = resource.split("\\.", 2);
-        ObjectNode review =
-                Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
-        review.putObject("spec")
-                .putObject("resourceAttributes")
+        return kube.allows(Json.object()
                 .put("verb", "create")
                 .put("namespace", namespace)
                 .put("resource", parts[0])
-                .put("group", parts.length == 1 ? "" : parts[1]);
-        return kube.create(ApiPath.of("/apis/authorization.k8s.io/v1", "selfsubjectaccessreviews"), review)
-                .at("/status/allowed")
-                .asBoolean();
+                .put("group", parts.length == 1 ? "" : parts[1]));
     }
 
     private void print(Finding finding) {

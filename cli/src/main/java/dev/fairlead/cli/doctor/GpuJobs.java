@@ -15,6 +15,7 @@ import dev.fairlead.api.PodAllocation;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
+import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobLog;
 import dev.fairlead.cluster.Resources;
@@ -62,8 +63,7 @@ final class GpuJobs {
 
     List<Finding> run(List<JsonNode> managed, Map<String, JsonNode> inventories, PlatformChecks platform) {
         Map<String, Node> nodes = new LinkedHashMap<>();
-        managed.forEach(node ->
-                nodes.put(node.at("/metadata/name").asText(), Json.mapper().convertValue(node, Node.class)));
+        managed.forEach(node -> nodes.put(Metadata.name(node), Json.mapper().convertValue(node, Node.class)));
         List<String> named = Objects.requireNonNull(options.nodes).stream()
                 .flatMap(list -> HostList.expand(list).stream())
                 .distinct()
@@ -118,7 +118,7 @@ final class GpuJobs {
         }
         for (CudaJob job : CudaJob.forEachMode(node, cards, image.get(), platform.jobPullSecrets())) {
             JsonNode created = session.kube().create(jobs, manifest(job, partition.get()));
-            submitted.add(new Submitted(job, created.at("/metadata/name").asText()));
+            submitted.add(new Submitted(job, Metadata.name(created)));
         }
         return List.of();
     }
@@ -155,7 +155,7 @@ final class GpuJobs {
 
     private Map<String, JsonNode> ofThisRun() {
         return session.kube().list(jobs.with("labelSelector", RUN_LABEL + "=" + run)).stream()
-                .collect(Collectors.toMap(job -> job.at("/metadata/name").asText(), job -> job.path("status")));
+                .collect(Collectors.toMap(Metadata::name, job -> job.path("status")));
     }
 
     private Finding judge(CudaJob job, JsonNode status) {

@@ -9,6 +9,8 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.StateDamage;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
+import dev.fairlead.cli.kube.ReadyCondition;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
 import java.util.ArrayList;
@@ -27,10 +29,8 @@ record Installation(ClusterSession session, String namespace) {
         List<Finding> findings = new ArrayList<>();
         for (String component : List.of("operator", "scheduler")) {
             if (pods.stream()
-                    .noneMatch(pod -> pod.at("/metadata/labels")
-                            .path("app.kubernetes.io/component")
-                            .asText()
-                            .equals(component))) {
+                    .noneMatch(pod ->
+                            Metadata.label(pod, "app.kubernetes.io/component").equals(component))) {
                 findings.add(Finding.fail(
                         "pods",
                         "the " + component + " has no pod",
@@ -72,7 +72,7 @@ record Installation(ClusterSession session, String namespace) {
     }
 
     static Finding unready(JsonNode pod, String namespace) {
-        String name = pod.at("/metadata/name").asText();
+        String name = Metadata.name(pod);
         // While an init container waits, the others only say PodInitializing.
         JsonNode waiting = Stream.of("/status/initContainerStatuses", "/status/containerStatuses")
                 .flatMap(statuses -> pod.at(statuses).valueStream())
@@ -112,8 +112,7 @@ record Installation(ClusterSession session, String namespace) {
             objects.stream()
                     .filter(object -> ReadyCondition.of(object).status() == ReadyCondition.Status.FALSE)
                     .forEach(object -> {
-                        String name = object.path("kind").asText() + "/"
-                                + object.at("/metadata/name").asText();
+                        String name = object.path("kind").asText() + "/" + Metadata.name(object);
                         findings.add(Finding.warn(
                                 "policy",
                                 name + ": " + ReadyCondition.of(object).message(),
@@ -126,8 +125,7 @@ record Installation(ClusterSession session, String namespace) {
     }
 
     private static List<Finding> blockedHealthCheck(JsonNode object) {
-        String name =
-                object.path("kind").asText() + "/" + object.at("/metadata/name").asText();
+        String name = object.path("kind").asText() + "/" + Metadata.name(object);
         return object.at("/status/conditions")
                 .valueStream()
                 .filter(condition -> condition.path("type").asText().equals(HealthCheck.BLOCKED))

@@ -6,6 +6,8 @@ import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.NvidiaPlugin;
 import dev.fairlead.cli.input.Json;
+import dev.fairlead.cli.kube.Metadata;
+import dev.fairlead.cli.kube.ReadyCondition;
 import io.fabric8.kubernetes.api.model.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +59,7 @@ final class NodeChecks {
         }
         Map<String, List<Finding>> byNode = new LinkedHashMap<>();
         for (JsonNode node : managed) {
-            String name = node.at("/metadata/name").asText();
+            String name = Metadata.name(node);
             JsonNode inventory = inventories == null ? null : inventories.get(name);
             Optional<Finding> plugin = inventories == null
                     ? Optional.empty()
@@ -76,12 +78,8 @@ final class NodeChecks {
 
     static List<JsonNode> managed(List<JsonNode> nodes) {
         return nodes.stream()
-                .filter(node -> label(node, Fairlead.NODE_LABEL).equals("true"))
+                .filter(node -> Metadata.label(node, Fairlead.NODE_LABEL).equals("true"))
                 .toList();
-    }
-
-    static String label(JsonNode object, String name) {
-        return object.at("/metadata/labels").path(name).asText();
     }
 
     private static Optional<Finding> drain(JsonNode node) {
@@ -104,15 +102,15 @@ final class NodeChecks {
                 "second plugin",
                 "NVIDIA's device plugin offers the cards, so there are whole GPUs only",
                 "for shards and MPS, "
-                        + (label(json, GKE_ACCELERATOR).isEmpty()
+                        + (Metadata.label(json, GKE_ACCELERATOR).isEmpty()
                                 ? "take that plugin off the node; under the GPU Operator, set its devicePlugin.enabled=false"
                                 : "give the node pool the label gke-no-default-nvidia-gpu-device-plugin=true")));
     }
 
     /** The GPU Operator expects nvidia.com/gpu on every node unless its plugin is off for the whole cluster. */
     private static Optional<Finding> validator(JsonNode node) {
-        return label(node, "nvidia.com/gpu.deploy.device-plugin").equals("false")
-                        && label(node, "nvidia.com/gpu.deploy.operator-validator")
+        return Metadata.label(node, "nvidia.com/gpu.deploy.device-plugin").equals("false")
+                        && Metadata.label(node, "nvidia.com/gpu.deploy.operator-validator")
                                 .equals("true")
                 ? Optional.of(Finding.warn(
                         "gpu operator",
@@ -124,8 +122,8 @@ final class NodeChecks {
     /** Jobs without cards need no plugin, and neither do those that NVIDIA's plugin serves. */
     private static Optional<Finding> withoutPlugin(JsonNode node, @Nullable JsonNode inventory) {
         boolean hasCards = (inventory != null && !inventory.at("/status/cards").isEmpty())
-                || label(node, "nvidia.com/gpu.present").equals("true")
-                || !label(node, GKE_ACCELERATOR).isEmpty();
+                || Metadata.label(node, "nvidia.com/gpu.present").equals("true")
+                || !Metadata.label(node, GKE_ACCELERATOR).isEmpty();
         return Optional.of(
                 hasCards && secondPlugin(node, inventory).isEmpty()
                         ? Finding.fail(
@@ -152,6 +150,7 @@ final class NodeChecks {
                 ready.reason() + ": " + ready.message(),
                 REMEDIES.getOrDefault(
                         ready.reason(),
-                        "docs/platform-teams/node-health.md says what ends " + ready.reason() + "; the node then returns by itself")));
+                        "docs/platform-teams/node-health.md says what ends " + ready.reason()
+                                + "; the node then returns by itself")));
     }
 }

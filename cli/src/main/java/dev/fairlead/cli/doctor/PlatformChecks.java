@@ -1,6 +1,7 @@
 package dev.fairlead.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fairlead.cli.kube.Metadata;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -85,9 +86,8 @@ record PlatformChecks(List<JsonNode> pods) {
     /** The GPU Operator evicts the pods that select this label before it unloads a driver, which NVML holds open. */
     Optional<Finding> driverClient(List<JsonNode> managed) {
         boolean offered = managed.stream()
-                .anyMatch(node -> !NodeChecks.label(node, DRIVER_CLIENT).isEmpty()
-                        && NodeChecks.label(node, "nvidia.com/gpu.deploy.driver")
-                                .equals("true"));
+                .anyMatch(node -> !Metadata.label(node, DRIVER_CLIENT).isEmpty()
+                        && Metadata.label(node, "nvidia.com/gpu.deploy.driver").equals("true"));
         return component("device-plugin")
                 .filter(plugin -> offered && !plugin.at("/spec/nodeSelector").has(DRIVER_CLIENT))
                 .findFirst()
@@ -146,6 +146,6 @@ record PlatformChecks(List<JsonNode> pods) {
     private Stream<JsonNode> component(String name) {
         return pods.stream()
                 .filter(pod ->
-                        NodeChecks.label(pod, "app.kubernetes.io/component").equals(name));
+                        Metadata.label(pod, "app.kubernetes.io/component").equals(name));
     }
 }

@@ -9,6 +9,7 @@ import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,8 +53,8 @@ record WorkloadChecks(JsonNode annotations) {
         List<String> queued = new ArrayList<>();
         Map<Obstacle, List<String>> unqueued = new LinkedHashMap<>();
         for (JsonNode namespace : namespaces) {
-            String name = namespace.at("/metadata/name").asText();
-            String value = NodeChecks.label(namespace, LABEL);
+            String name = Metadata.name(namespace);
+            String value = Metadata.label(namespace, LABEL);
             if (!value.equals("false")) {
                 obstacle(name, value)
                         .or(() -> schedulerOfGpuPod.apply(name).flatMap(WorkloadChecks::obstacleShownBy))

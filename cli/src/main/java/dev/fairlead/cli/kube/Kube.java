@@ -2,6 +2,7 @@ package dev.fairlead.cli.kube;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.shell.Shell;
 import io.fabric8.kubernetes.client.http.WebSocket;
@@ -88,6 +89,16 @@ public final class Kube {
 
     public void delete(ApiPath object) {
         write("DELETE", object, JSON, "");
+    }
+
+    /** Whether the user may do what these resource attributes of a SelfSubjectAccessReview say. */
+    public boolean allows(ObjectNode attributes) {
+        ObjectNode review =
+                Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
+        review.putObject("spec").set("resourceAttributes", attributes);
+        return create(ApiPath.of("/apis/authorization.k8s.io/v1", "selfsubjectaccessreviews"), review)
+                .at("/status/allowed")
+                .asBoolean();
     }
 
     /** Shows each version of an object to the test, and returns the first that passes; or none, if it is deleted. */

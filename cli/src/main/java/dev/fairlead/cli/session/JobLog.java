@@ -7,6 +7,7 @@ import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -40,9 +41,7 @@ public record JobLog(Kube kube, String namespace, long jobId) {
                         .thenComparing(
                                 pod -> pod.at("/metadata/creationTimestamp").asText()))
                 .filter(JobLog::hasStarted)
-                .map(pod -> ApiPath.PODS
-                        .in(namespace)
-                        .slash(pod.at("/metadata/name").asText()));
+                .map(pod -> ApiPath.PODS.in(namespace).slash(Metadata.name(pod)));
     }
 
     public String container(ApiPath pod) {

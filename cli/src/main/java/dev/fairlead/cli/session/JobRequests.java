@@ -13,6 +13,7 @@ import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -112,9 +113,7 @@ public record JobRequests(ClusterSession session) {
                         ? Optional.empty()
                         : Optional.of(receipt.path("message").asText());
             }
-            String latest = stored.at("/metadata/annotations")
-                    .path(Fairlead.REQUEST_ANNOTATION)
-                    .asText();
+            String latest = Metadata.annotation(stored, Fairlead.REQUEST_ANNOTATION);
             if (!latest.equals(value)) {
                 return doubt(request, latest, receipt.path("value").asText());
             }

@@ -14,6 +14,7 @@ import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
@@ -97,8 +98,8 @@ public final class NewJob {
         this.manifest = manifest(shell, given, script, arguments);
         this.spec = manifest.withObjectProperty("spec");
 
-        String name = manifest.at("/metadata/name").asText() + "-"
-                + Long.toString(new SecureRandom().nextLong(1L << 31, 1L << 36), 36);
+        String name =
+                Metadata.name(manifest) + "-" + Long.toString(new SecureRandom().nextLong(1L << 31, 1L << 36), 36);
         manifest.withObjectProperty("metadata")
                 .put("name", name)
                 .put(
@@ -210,7 +211,7 @@ public final class NewJob {
 
         Kube kube = session.kube();
         JsonNode job = kube.create(ApiPath.JOBS.in(kube.namespace()), manifest);
-        String name = job.at("/metadata/name").asText();
+        String name = Metadata.name(job);
         ApiPath path = ApiPath.JOBS.in(kube.namespace()).slash(name);
         try {
             kube.create(ApiPath.SECRETS.in(kube.namespace()), secret(job));
@@ -234,8 +235,8 @@ public final class NewJob {
         try {
             session.kube().delete(job);
         } catch (KubeException failure) {
-            shell.warn("the BatchJob " + manifest.at("/metadata/name").asText()
-                    + " could not be withdrawn, and may run: " + failure.getMessage());
+            shell.warn("the BatchJob " + Metadata.name(manifest) + " could not be withdrawn, and may run: "
+                    + failure.getMessage());
         }
     }
 
@@ -272,8 +273,8 @@ public final class NewJob {
                 .addObject()
                 .put("apiVersion", job.path("apiVersion").asText())
                 .put("kind", "BatchJob")
-                .put("name", job.at("/metadata/name").asText())
-                .put("uid", job.at("/metadata/uid").asText());
+                .put("name", Metadata.name(job))
+                .put("uid", Metadata.uid(job));
         secret.putObject("data")
                 .put(Fairlead.ENVIRONMENT_KEY, Base64.getEncoder().encodeToString(environment));
         return secret;

@@ -1,17 +1,17 @@
-package dev.fairlead.cli.doctor;
+package dev.fairlead.cli.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 
 /** The condition Ready of a pod, an inventory or a policy object. One that is absent is unknown. */
-record ReadyCondition(Status status, String reason, String message) {
-    enum Status {
+public record ReadyCondition(Status status, String reason, String message) {
+    public enum Status {
         TRUE,
         FALSE,
         UNKNOWN
     }
 
-    static ReadyCondition of(JsonNode object) {
+    public static ReadyCondition of(JsonNode object) {
         JsonNode ready = object.at("/status/conditions")
                 .valueStream()
                 .filter(condition -> condition.path("type").asText().equals("Ready"))
