@@ -53,12 +53,7 @@ public record OutsideStep(Shell shell, String jobId) {
         } else if (options.has("from")) {
             throw new BadInputException("--from describes an idle cluster, and a step needs a job that runs");
         }
-        ClusterSession session = new ClusterSession(
-                shell,
-                List.of(),
-                options.get("kubeconfig").orElse(null),
-                options.get("context").orElse(null),
-                options.get("namespace").orElse(null));
+        ClusterSession session = ClusterSession.of(shell, options);
         JobRow job = JobLookup.running(session, jobId);
         RunningPod pod = RunningPod.of(session, job, null);
         if (!pod.isOfAScript()) {

@@ -128,7 +128,7 @@ public final class Doctor implements Callable<Integer> {
                 () -> workloads.labelled(
                         kube.list(ApiPath.NAMESPACES.with("labelSelector", WorkloadChecks.LABEL)),
                         namespace -> WorkloadChecks.schedulerOfGpuPod(kube, namespace)));
-        check("policy", installed::policy);
+        check("policy", () -> PolicyChecks.of(kube));
         check("history", installed::history);
         check("state", installed::state);
         check("restore", installed::restore);

@@ -2,7 +2,6 @@ package dev.fairlead.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.fairlead.api.HealthCheck;
 import dev.fairlead.api.RestoreProtocol;
 import dev.fairlead.api.live.HistoryState;
 import dev.fairlead.api.live.LiveApi;
@@ -18,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Whether an installed Fairlead runs, and has accepted its policy. */
+/** Whether an installed Fairlead runs, and keeps its history and state. */
 record Installation(ClusterSession session, String namespace) {
     /** The reasons with which a kubelet reports that it cannot get an image. */
     private static final Set<String> NO_IMAGE =
@@ -88,52 +87,6 @@ record Installation(ClusterSession session, String namespace) {
                         found + ", for want of " + waiting.path("image").asText(),
                         "push the images with ./dev push REGISTRY, and set images.registry to it; a private one needs images.pullSecrets")
                 : Finding.fail("pods", found, "kubectl -n " + namespace + " describe pod " + name);
-    }
-
-    List<Finding> policy() {
-        List<Finding> findings = new ArrayList<>();
-        List<JsonNode> all = new ArrayList<>();
-        for (ApiPath kind : List.of(
-                ApiPath.PARTITIONS,
-                ApiPath.ACCOUNTS,
-                ApiPath.QOSES,
-                ApiPath.RESERVATIONS,
-                ApiPath.NODE_PROFILES,
-                ApiPath.SCHEDULING_POLICIES,
-                ApiPath.IDENTITIES)) {
-            List<JsonNode> objects = session.kube().list(kind);
-            all.addAll(objects);
-            if (objects.isEmpty() && (kind.equals(ApiPath.PARTITIONS) || kind.equals(ApiPath.ACCOUNTS))) {
-                findings.add(Finding.fail(
-                        "policy",
-                        "there are no " + kind.rest().substring(1),
-                        "apply one, or let the chart's values bring the default"));
-            }
-            objects.stream()
-                    .filter(object -> ReadyCondition.of(object).status() == ReadyCondition.Status.FALSE)
-                    .forEach(object -> {
-                        String name = object.path("kind").asText() + "/" + Metadata.name(object);
-                        findings.add(Finding.warn(
-                                "policy",
-                                name + ": " + ReadyCondition.of(object).message(),
-                                "correct it where it is kept, or kubectl edit " + name));
-                    });
-        }
-        all.forEach(object -> findings.addAll(blockedHealthCheck(object)));
-        findings.addAll(PlatformChecks.argoHooks(all));
-        return findings.isEmpty() ? List.of(Finding.ok("policy", "every object is accepted")) : findings;
-    }
-
-    private static List<Finding> blockedHealthCheck(JsonNode object) {
-        String name = object.path("kind").asText() + "/" + Metadata.name(object);
-        return object.at("/status/conditions")
-                .valueStream()
-                .filter(condition -> condition.path("type").asText().equals(HealthCheck.BLOCKED))
-                .map(condition -> Finding.fail(
-                        "health-check",
-                        name + ": " + condition.path("message").asText(),
-                        "correct its healthCheck; until then those nodes take jobs unchecked"))
-                .toList();
     }
 
     /** Only an administrator can see it, and to others the live API is down. */

@@ -54,22 +54,6 @@ record PlatformChecks(List<JsonNode> pods) {
                 : "docs/platform-teams/platforms.md says what each platform needs";
     }
 
-    /** Argo CD takes an object with Helm's hook annotation for a hook, and never compares it with Git. */
-    static List<Finding> argoHooks(List<JsonNode> policyObjects) {
-        boolean ignored = policyObjects.stream()
-                .map(object -> object.path("metadata"))
-                .anyMatch(metadata -> metadata.path("annotations").has("helm.sh/hook")
-                        && (metadata.path("annotations").has("argocd.argoproj.io/tracking-id")
-                                || metadata.path("labels").has("argocd.argoproj.io/instance")
-                                || metadata.findValuesAsText("manager").contains("argocd-controller")));
-        return ignored
-                ? List.of(Finding.warn(
-                        "argo cd",
-                        "the chart's policy objects are hooks, so Argo CD does not apply edits to them",
-                        "set policyAsHooks: false, and sync once by hand"))
-                : List.of();
-    }
-
     Optional<Finding> agentImage(String serverVersion) {
         return component("operator")
                 .filter(operator -> Versions.minor(serverVersion) >= VERIFIES_CREDENTIALS

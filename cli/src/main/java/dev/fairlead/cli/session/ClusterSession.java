@@ -13,10 +13,12 @@ import dev.fairlead.api.live.Trial;
 import dev.fairlead.array.JobArray;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
+import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.shell.Shell;
+import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.translation.People;
 import dev.fairlead.translation.Rulebook;
 import java.net.URLEncoder;
@@ -56,9 +58,19 @@ public final class ClusterSession {
                 orVariable(namespace, shell, "namespace"));
     }
 
+    /** For the commands that take sbatch's options, and so lack {@link ClusterOptions}. */
+    public static ClusterSession of(Shell shell, SbatchOptions options) {
+        return new ClusterSession(
+                shell,
+                options.all("from").stream().map(TextFile::path).toList(),
+                options.get("kubeconfig").orElse(null),
+                options.get("context").orElse(null),
+                options.get("namespace").orElse(null));
+    }
+
     /**
-     * The variable in which salloc hands one of those three options on to the commands that it runs. Like all that begin
-     * with SLURM, it is exported to no job.
+     * The variable in which salloc hands --kubeconfig, --context or --namespace on to the commands that it runs. Like
+     * all that begin with SLURM, it is exported to no job.
      */
     public static String variableFor(String option) {
         return "SLURM_FAIRLEAD_" + option.toUpperCase(Locale.ROOT);

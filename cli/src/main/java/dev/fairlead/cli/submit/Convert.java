@@ -46,7 +46,7 @@ public final class Convert implements Callable<Integer> {
         JobScript script = JobScript.read(file, shell.directory(), shell.in());
         JobOptions written = JobOptions.of(ComponentOptions.carryOver(script.components()));
         SbatchOptions options = written.whole();
-        ObjectNode manifest = NewJob.manifest(shell, written, script, arguments);
+        ObjectNode manifest = JobManifest.of(shell, written, script, arguments);
         options.get("namespace")
                 .ifPresent(namespace -> manifest.withObjectProperty("metadata").put("namespace", namespace));
         Exports.parse(options.get("export").orElse(""))

@@ -10,7 +10,6 @@ import dev.fairlead.api.live.Trial;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.input.Printable;
-import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Kube;
 import dev.fairlead.cli.kube.KubeException;
@@ -19,22 +18,17 @@ import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
 import dev.fairlead.cli.shell.Shell;
-import dev.fairlead.request.OptionVerdicts;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.schedule.ReasonKind;
 import dev.fairlead.step.Exports;
-import dev.fairlead.step.ImageName;
 import dev.fairlead.step.Variables;
-import dev.fairlead.translation.slurm.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZonedDateTime;
 import java.util.Base64;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,13 +83,8 @@ public final class NewJob {
     NewJob(Shell shell, JobOptions given, JobScript script, List<String> arguments) {
         SbatchOptions options = given.whole();
         this.shell = shell;
-        this.session = new ClusterSession(
-                shell,
-                options.all("from").stream().map(TextFile::path).toList(),
-                options.get("kubeconfig").orElse(null),
-                options.get("context").orElse(null),
-                options.get("namespace").orElse(null));
-        this.manifest = manifest(shell, given, script, arguments);
+        this.session = ClusterSession.of(shell, options);
+        this.manifest = JobManifest.of(shell, given, script, arguments);
         this.spec = manifest.withObjectProperty("spec");
 
         String name =
@@ -121,55 +110,6 @@ public final class NewJob {
         options.get("export").ifPresent(names -> exported.put("SLURM_EXPORT_ENV", names));
         environment = Variables.pack(exported).getBytes(UTF_8);
         spec.put("environmentSecret", name + "-env").put("environmentSha256", Variables.sha256(environment));
-    }
-
-    /** What the script and the options say, and nothing of who submits it or where. Warns of what cannot be honoured. */
-    static ObjectNode manifest(Shell shell, JobOptions given, JobScript script, List<String> arguments) {
-        SbatchOptions options = forSpec(given.whole(), shell);
-        Set<String> warnings = new LinkedHashSet<>(script.oversights());
-        warnings.addAll(OptionVerdicts.reviewJob(options));
-        if (options.has("image")) {
-            warnings.add(options.placeOf("image") + " is Shifter's option, and is read as --container-image");
-        }
-        ObjectNode spec = JobSpec.of(options, shell.directory(), ZonedDateTime.now(shell.clock()));
-        for (int place = 0; place < given.components().size(); place++) {
-            SbatchOptions component = forSpec(given.components().get(place), shell);
-            warnings.addAll(OptionVerdicts.reviewJob(component));
-            spec.withArrayProperty("components").add(JobSpec.ofComponent(component, place));
-        }
-        warnings.addAll(given.warnings());
-        warnings.addAll(MailOptions.addTo(spec, options));
-        StepImages.choose(spec.has("image") ? new ImageName(spec.path("image").asText()) : null, script, warnings::add)
-                .ifPresent(image -> spec.put("image", image.text()));
-        StepDefaults.of(given)
-                .forEach((name, value) -> spec.withObjectProperty("env").put(name, value));
-        if (!options.has("quiet")) {
-            warnings.forEach(shell::warn);
-        }
-        arguments.forEach(spec.withArrayProperty("scriptArguments")::add);
-        if (arguments.isEmpty()) {
-            spec.remove("scriptArguments");
-        }
-        ObjectNode manifest = Json.object()
-                .put("apiVersion", Fairlead.GROUP + "/" + Fairlead.VERSION)
-                .put("kind", "BatchJob");
-        manifest.putObject("metadata")
-                .put(
-                        "name",
-                        Names.label(
-                                spec.path("jobName").asText(script.name().replaceFirst("(?<=.)\\.\\w+$", "")), "job"));
-        return manifest.set("spec", spec.put("script", script.text()));
-    }
-
-    /** Without those that choose the cluster, and with the nodes of --nodefile as a list. */
-    private static SbatchOptions forSpec(SbatchOptions given, Shell shell) {
-        SbatchOptions options = given.without(Set.of("from", "kubeconfig", "context", "namespace"));
-        if (!options.has("nodefile")) {
-            return options;
-        }
-        String nodes = TextFile.read(
-                shell.directory().resolve(TextFile.path(options.get("nodefile").orElseThrow())));
-        return options.replacing("nodefile", Map.of("nodelist", nodes.strip()));
     }
 
     ObjectNode spec() {

@@ -112,9 +112,9 @@ class FindingsTest {
         String hook =
                 "{'metadata': {'annotations': {'helm.sh/hook': 'post-install'}, 'managedFields': [{'manager': '%s'}]}}";
 
-        assertThat(PlatformChecks.argoHooks(List.of(json(hook.formatted("helm")))))
+        assertThat(PolicyChecks.argoHooks(List.of(json(hook.formatted("helm")))))
                 .isEmpty();
-        assertThat(PlatformChecks.argoHooks(List.of(json(hook.formatted("argocd-controller")))))
+        assertThat(PolicyChecks.argoHooks(List.of(json(hook.formatted("argocd-controller")))))
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.fix()).contains("policyAsHooks: false"));
     }
