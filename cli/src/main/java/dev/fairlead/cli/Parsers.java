@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Makes picocli's parser for one command or for all, with the manners that they share. */
+/** Makes picocli's parser for one command or for all, with the settings that they share. */
 final class Parsers implements CommandLine.IFactory {
     private final Shell shell;
 
@@ -72,7 +72,7 @@ final class Parsers implements CommandLine.IFactory {
         if (spec.usageMessage().footer().length > 0) {
             spec.usageMessage().footerHeading("%nExamples:%n");
         }
-        // The last is as with getopt, which Slurm's commands use.
+        // An option that is given twice has its last value, as with getopt, which Slurm's commands use.
         return line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true);

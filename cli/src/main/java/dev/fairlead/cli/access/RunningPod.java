@@ -7,7 +7,7 @@ import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.session.ClusterSession;
-import dev.fairlead.cli.session.JobLog;
+import dev.fairlead.cli.session.JobPods;
 import dev.fairlead.cli.session.JobRequests;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,7 @@ public final class RunningPod {
 
     /** Without a node, the job's first pod. */
     static RunningPod of(ClusterSession session, JobRow job, @Nullable String node) {
-        JobLog pods = new JobLog(session.kube(), job.namespace(), job.id());
+        JobPods pods = new JobPods(session.kube(), job.namespace(), job.id());
         try {
             Optional<ApiPath> pod =
                     node == null ? pods.startedPod(job.tasks(), 0) : pods.startedPodOn(job.tasks(), node);
@@ -49,7 +49,7 @@ public final class RunningPod {
     public JsonNode container() {
         return pod.at("/spec/containers")
                 .valueStream()
-                .filter(container -> container.path("name").asText().equals(JobLog.containerOf(pod)))
+                .filter(container -> container.path("name").asText().equals(JobPods.containerOf(pod)))
                 .findFirst()
                 .orElseThrow();
     }
@@ -105,7 +105,7 @@ public final class RunningPod {
 
     private ApiPath inContainer(String subresource) {
         return path.slash(subresource)
-                .with("container", JobLog.containerOf(pod))
+                .with("container", JobPods.containerOf(pod))
                 .with("stdin", "true");
     }
 

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class AllocationFields {
     private AllocationFields() {}
 
-    static Map<String, Function<Line, @Nullable Object>> in(SacctFields.Style style) {
+    static Map<String, Function<HistoryLine, @Nullable Object>> in(SacctFields.Style style) {
         SizeUnits units = style.units();
-        Map<String, Function<Line, @Nullable Object>> fields = new HashMap<>();
+        Map<String, Function<HistoryLine, @Nullable Object>> fields = new HashMap<>();
         fields.put("JobID", it -> it.row().label() + it.suffix());
         fields.put("JobIDRaw", it -> it.row().rawId() + it.suffix());
         fields.put("JobName", it -> either(it, StepRow::name, it.row().name()));
@@ -31,9 +31,9 @@ final class AllocationFields {
         fields.put("Account", it -> it.row().account());
         fields.put("QOS", it -> it.ofJob(it.row().qos()));
         fields.put("Cluster", _ -> ReportedCluster.NAME);
-        fields.put("State", Line::state);
+        fields.put("State", HistoryLine::state);
         fields.put("Reason", it -> it.ofJob(it.row().reason()));
-        fields.put("ExitCode", Line::exitCode);
+        fields.put("ExitCode", HistoryLine::exitCode);
         fields.put("DerivedExitCode", it -> it.ofJob(it.derivedExitCode()));
         fields.put("FailedNode", it -> it.ofJob(failedNode(it.row())));
         fields.put("Flags", it -> it.ofJob(flags(it.job())));
@@ -49,14 +49,14 @@ final class AllocationFields {
         fields.put("Timelimit", it -> it.ofJob(Spelling.span(it.row().timeLimit(), "UNLIMITED")));
         fields.put("TimelimitRaw", it -> it.ofJob(minutes(it.row().timeLimit())));
         fields.put("CPUTime", it -> Spelling.span(it.cpuSeconds(), ""));
-        fields.put("CPUTimeRAW", Line::cpuSeconds);
-        fields.put("NodeList", Line::nodeList);
+        fields.put("CPUTimeRAW", HistoryLine::cpuSeconds);
+        fields.put("NodeList", HistoryLine::nodeList);
         fields.put("NNodes", it -> either(it, StepRow::nodes, it.row().nodes()));
         fields.put(
                 "AllocNodes",
                 it -> either(it, StepRow::nodes, it.job().detail().shares().size()));
-        fields.put("AllocCPUS", Line::cpus);
-        fields.put("NCPUS", Line::cpus);
+        fields.put("AllocCPUS", HistoryLine::cpus);
+        fields.put("NCPUS", HistoryLine::cpus);
         fields.put("NTasks", it -> either(it, StepRow::tasks, null));
         fields.put("ReqCPUS", it -> either(it, StepRow::cpus, requested(it, Tres.CPU)));
         fields.put("ReqNodes", it -> either(it, StepRow::nodes, requested(it, Tres.NODE)));
@@ -91,7 +91,7 @@ final class AllocationFields {
         return JobFilters.Flag.of(job).stream().map(JobFilters.Flag::toString).collect(joining(","));
     }
 
-    private static long plannedCpu(Line line) {
+    private static long plannedCpu(HistoryLine line) {
         return line.times().planned() * requested(line, Tres.CPU);
     }
 
@@ -106,7 +106,7 @@ final class AllocationFields {
     }
 
     private static @Nullable Object either(
-            Line line, Function<StepRow, @Nullable Object> ofStep, @Nullable Object ofJob) {
+            HistoryLine line, Function<StepRow, @Nullable Object> ofStep, @Nullable Object ofJob) {
         StepRow step = line.step();
         return step == null ? ofJob : ofStep.apply(step);
     }
@@ -116,12 +116,12 @@ final class AllocationFields {
     }
 
     /** Rounded up. */
-    private static long requested(Line line, String name) {
+    private static long requested(HistoryLine line, String name) {
         return Math.ceilDiv(Math.round(line.job().detail().requested().getOrDefault(name, 0.0) * 1000), 1000);
     }
 
     /** Steps share the memory of the job's pods, so a step has all of it on its nodes. */
-    static Map<String, Double> allocated(Line line) {
+    static Map<String, Double> allocated(HistoryLine line) {
         StepRow step = line.step();
         if (step == null) {
             return line.job().detail().allocated();

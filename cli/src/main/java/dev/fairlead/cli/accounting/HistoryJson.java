@@ -31,13 +31,13 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
             "reservation.name", "reservation",
             "working_directory", "chdir");
 
-    void print(JobList list, List<Line> jobs) {
+    void print(JobList list, List<HistoryLine> jobs) {
         json.print(
                 new JobList(list.now(), List.of(), list.warnings()),
-                json.answer().setRows("jobs", json.rows(jobs, Line::row, this::job)));
+                json.answer().setRows("jobs", json.rows(jobs, HistoryLine::row, this::job)));
     }
 
-    private SlurmObject job(Line line) {
+    private SlurmObject job(HistoryLine line) {
         JobFacts job = line.job();
         JobRow row = line.row();
         String started = job.detail().backfilled() ? "STARTED_ON_BACKFILL" : "STARTED_ON_SCHEDULE";
@@ -83,7 +83,7 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                         .set(job.isOneTask() ? "array.task_id" : "array.task", row.tasks());
     }
 
-    private SlurmObject step(Line line) {
+    private SlurmObject step(HistoryLine line) {
         StepRow step = requireNonNull(line.step());
         Measurements used = line.used();
         return common(line, json.object("history-step"))
@@ -99,7 +99,7 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                 .set("tres.requested.total", usage(used, 1));
     }
 
-    private SlurmObject common(Line line, SlurmObject object) {
+    private SlurmObject common(HistoryLine line, SlurmObject object) {
         Long total = line.used().cpuMillis();
         if (total != null) {
             long system = requireNonNullElse(line.used().systemCpuMillis(), 0L);

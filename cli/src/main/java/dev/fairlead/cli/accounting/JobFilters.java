@@ -150,7 +150,7 @@ final class JobFilters {
     }
 
     /** A step on other nodes than those named is left out. */
-    Predicate<Line> ofSteps() {
+    Predicate<HistoryLine> ofSteps() {
         Set<String> named =
                 nodes.stream().flatMap(list -> HostList.expand(list).stream()).collect(toSet());
         return step ->

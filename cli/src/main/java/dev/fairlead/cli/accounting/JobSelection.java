@@ -43,7 +43,7 @@ final class JobSelection {
     private static final long CLOCK_SKEW = 300;
 
     /** What was found. */
-    record Found(JobList list, List<Line> jobs, TimeWindow window) {}
+    record Found(JobList list, List<HistoryLine> jobs, TimeWindow window) {}
 
     @Option(
             names = {"-j", "--jobs"},
@@ -110,7 +110,7 @@ final class JobSelection {
         return StepSelection.parse(jobs);
     }
 
-    Predicate<Line> steps() {
+    Predicate<HistoryLine> steps() {
         return filters.ofSteps();
     }
 
@@ -139,16 +139,16 @@ final class JobSelection {
         EligibleTimes eligible = new EligibleTimes(list.jobs());
         Spelling spelling = Spelling.of(shell);
         boolean evenIfNeverEligible = complete || !jobs.isEmpty() || !states.isEmpty();
-        List<Line> found = list.jobs().stream()
-                .map(row -> new Line(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
+        List<HistoryLine> found = list.jobs().stream()
+                .map(row -> new HistoryLine(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
                 .filter(line -> allowed.test(line.job()) && isInGroups(line.row(), logins))
                 .filter(line -> windows.map(some -> some.entrySet().stream()
                                 .anyMatch(each -> each.getValue().sawIn(each.getKey(), line)))
                         .orElseGet(() -> evenIfNeverEligible || window.meets(line)))
                 .toList();
-        List<Line> shown = duplicates ? found : latestOfEach(found);
+        List<HistoryLine> shown = duplicates ? found : latestOfEach(found);
         return new Found(
-                new JobList(list.now(), shown.stream().map(Line::row).toList(), list.warnings()), shown, window);
+                new JobList(list.now(), shown.stream().map(HistoryLine::row).toList(), list.warnings()), shown, window);
     }
 
     /** Empty if any will do. A state that only Slurm has adds nothing to the set. */
@@ -191,10 +191,10 @@ final class JobSelection {
     }
 
     /** Of each job or task the latest attempt that matched, unless it has waited or ended otherwise since. */
-    private static List<Line> latestOfEach(List<Line> lines) {
+    private static List<HistoryLine> latestOfEach(List<HistoryLine> lines) {
         Map<String, TaskSet> unstarted = new HashMap<>();
         Map<String, Integer> latest = new HashMap<>();
-        for (Line line : lines) {
+        for (HistoryLine line : lines) {
             JobDetail detail = line.job().detail();
             if (detail.attempt() == 0) {
                 unstarted.merge(detail.uid(), tasksOf(line), TaskSet::plus);
@@ -217,7 +217,7 @@ final class JobSelection {
                 .toList();
     }
 
-    private static TaskSet tasksOf(Line line) {
+    private static TaskSet tasksOf(HistoryLine line) {
         return TaskSet.parse(requireNonNullElse(line.row().tasks(), "0"));
     }
 }

@@ -16,7 +16,7 @@ record LineTimes(
         @Nullable Long end) {
 
     /** A step is submitted and eligible when it starts. Truncated, a job that has not started does so at its end. */
-    static LineTimes of(Line line) {
+    static LineTimes of(HistoryLine line) {
         JobFacts job = line.job();
         StepRow step = line.step();
         Long start = step != null

@@ -127,13 +127,13 @@ public final class Sacct implements Callable<Integer> {
     public Integer call() {
         ClusterSession session = cluster.open();
         Logins logins = new Logins(session);
-        List<Field<Line>> all =
+        List<Field<HistoryLine>> all =
                 SacctFields.in(new SacctFields.Style(units, expandPatterns, unmeasuredIsZero()), logins);
         if (listFields) {
             SacctFields.printNames(all, shell.out());
             return 0;
         }
-        List<Field<Line>> fields = SacctFields.choose(format(), all);
+        List<Field<HistoryLine>> fields = SacctFields.choose(format(), all);
         List<StepSelection> named = selection.named();
         if ((script || environment) && named.isEmpty()) {
             throw new BadInputException("--batch-script and --env-vars need jobs, as in -j 42");
@@ -148,7 +148,7 @@ public final class Sacct implements Callable<Integer> {
         } else if (json != null) {
             new HistoryJson(json, !jobsOnly).print(found.list(), found.jobs());
         } else {
-            Predicate<Line> stepIsShown = selection.steps();
+            Predicate<HistoryLine> stepIsShown = selection.steps();
             layout.print(
                     fields,
                     found.jobs().stream()
@@ -161,7 +161,7 @@ public final class Sacct implements Callable<Integer> {
         return 0;
     }
 
-    private Stream<Line> lines(Line job, List<StepSelection> named, Predicate<Line> stepIsShown) {
+    private Stream<HistoryLine> lines(HistoryLine job, List<StepSelection> named, Predicate<HistoryLine> stepIsShown) {
         if (jobsOnly) {
             return Stream.of(job);
         }
@@ -206,7 +206,7 @@ public final class Sacct implements Callable<Integer> {
     }
 
     /** Every viewer may read history, so it holds neither. This is the answer of a Slurm that does not store them. */
-    private void printUnstored(Line job) {
+    private void printUnstored(HistoryLine job) {
         String label = job.row().label();
         if (layout.hasHeader()) {
             shell.out()

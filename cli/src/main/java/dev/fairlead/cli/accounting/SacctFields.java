@@ -77,8 +77,8 @@ final class SacctFields {
 
     private SacctFields() {}
 
-    static List<Field<Line>> in(Style style, Logins logins) {
-        Map<String, Function<Line, @Nullable Object>> values = AllocationFields.in(style);
+    static List<Field<HistoryLine>> in(Style style, Logins logins) {
+        Map<String, Function<HistoryLine, @Nullable Object>> values = AllocationFields.in(style);
         values.putAll(UsageFields.in(style));
         values.put("UID", it -> ofOwner(it, logins, logins::uid));
         values.put("GID", it -> ofOwner(it, logins, logins::gid));
@@ -90,23 +90,23 @@ final class SacctFields {
                 .toList();
     }
 
-    static List<Field<Line>> choose(String format, List<Field<Line>> fields) {
+    static List<Field<HistoryLine>> choose(String format, List<Field<HistoryLine>> fields) {
         String all = Stream.concat(words(FIRST_OF_ALL), fields.stream().map(Field::name))
                 .distinct()
                 .collect(joining(","));
         return RuledLayout.choose(format.replaceAll("(?i)(?<![^,\\s])al{0,2}(?![^,\\s])", all), fields);
     }
 
-    static void printNames(List<Field<Line>> fields, PrintStream out) {
+    static void printNames(List<Field<HistoryLine>> fields, PrintStream out) {
         RuledLayout.printNames(fields.stream().map(Field::name), 19, out);
     }
 
-    private static @Nullable Object ofOwner(Line line, Logins logins, UnaryOperator<String> part) {
+    private static @Nullable Object ofOwner(HistoryLine line, Logins logins, UnaryOperator<String> part) {
         String user = line.row().user();
         return user == null || logins.uidIfKnown(user).isEmpty() ? null : line.ofJob(part.apply(user));
     }
 
-    private static Function<Line, @Nullable Object> unset(String name) {
+    private static Function<HistoryLine, @Nullable Object> unset(String name) {
         Unset text = UNSET.get(name);
         return line -> text == null ? null : line.step() == null ? text.ofJob : text.ofStep;
     }

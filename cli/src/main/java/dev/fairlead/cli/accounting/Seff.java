@@ -82,7 +82,7 @@ public final class Seff implements Callable<Integer> {
         }
         say("Nodes", Integer.toString(row.nodes()));
         say("Cores", Integer.toString(row.cpus()));
-        reportCpuAndMemory(job, Line.of(job).used());
+        reportCpuAndMemory(job, HistoryLine.of(job).used());
         reportCards(job);
         if (row.measured().filter(MeasuredUsage::partial).isPresent()) {
             say("Note", "Part of the run was not measured, so these figures may be too low.");

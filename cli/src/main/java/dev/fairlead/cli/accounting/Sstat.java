@@ -82,13 +82,14 @@ public final class Sstat implements Callable<Integer> {
     @Override
     public Integer call() {
         ClusterSession session = cluster.open();
-        List<Field<Line>> all = SacctFields.in(new SacctFields.Style(units, false, false), new Logins(session));
+        List<Field<HistoryLine>> all = SacctFields.in(new SacctFields.Style(units, false, false), new Logins(session));
         if (listFields) {
             SacctFields.printNames(all, shell.out());
             return 0;
         }
         String usual = layout.isParsable() ? PARSABLE : USUAL;
-        List<Field<Line>> fields = SacctFields.choose(formats.isEmpty() ? usual : String.join(",", formats), all);
+        List<Field<HistoryLine>> fields =
+                SacctFields.choose(formats.isEmpty() ? usual : String.join(",", formats), all);
         List<StepSelection> wanted = StepSelection.parse(
                 Stream.concat(jobs.stream(), moreJobs.stream()).toList());
         if (wanted.isEmpty()) {
@@ -102,10 +103,10 @@ public final class Sstat implements Callable<Integer> {
                                 wanted.stream().map(StepSelection::job).toList())
                         .with(JobQuery.Flag.STEPS));
         Spelling spelling = Spelling.of(shell);
-        List<Line> lines = new ArrayList<>();
+        List<HistoryLine> lines = new ArrayList<>();
         List<String> missing = new ArrayList<>();
         for (StepSelection selection : wanted) {
-            List<Line> found = list.jobs().stream()
+            List<HistoryLine> found = list.jobs().stream()
                     .filter(selection::names)
                     .flatMap(row -> running(new JobFacts(row, list.now(), spelling), selection))
                     .toList();
@@ -123,13 +124,13 @@ public final class Sstat implements Callable<Integer> {
         return 0;
     }
 
-    private Stream<Line> running(JobFacts job, StepSelection selection) {
-        List<Line> steps = Line.of(job)
+    private Stream<HistoryLine> running(JobFacts job, StepSelection selection) {
+        List<HistoryLine> steps = HistoryLine.of(job)
                 .steps()
                 .filter(line -> line.runs() && selection.includes(line))
                 .toList();
         if (steps.isEmpty()) {
-            return Stream.of(Line.of(job)).filter(line -> line.runs() && selection.step() == null);
+            return Stream.of(HistoryLine.of(job)).filter(line -> line.runs() && selection.step() == null);
         }
         // The script comes first, and stands for the job only when it is alone.
         return allSteps || selection.step() != null

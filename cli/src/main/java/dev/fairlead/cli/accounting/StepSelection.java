@@ -34,7 +34,7 @@ record StepSelection(String job, @Nullable String step, RowFilter filter) {
     }
 
     /** A job's id stands for its own line and all its steps, and a step's for all its components. */
-    boolean includes(Line line) {
+    boolean includes(HistoryLine line) {
         StepRow its = line.step();
         return (step == null || (its != null && (its.id() + "+").startsWith(step + "+"))) && names(line.row());
     }

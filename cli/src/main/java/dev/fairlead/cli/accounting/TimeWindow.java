@@ -37,23 +37,23 @@ record TimeWindow(long since, @Nullable Long until) {
     }
 
     /** Whether a job was eligible, waiting or running, at some time of it. */
-    boolean meets(Line job) {
+    boolean meets(HistoryLine job) {
         Long end = job.row().end();
-        return beginsBeforeItsEnd(job.eligibleTime()) && (end == null || end >= since);
+        return isBeforeEnd(job.eligibleTime()) && (end == null || end >= since);
     }
 
-    boolean beginsBeforeItsEnd(@Nullable Long time) {
+    private boolean isBeforeEnd(@Nullable Long time) {
         return time != null && (until == null || time < until);
     }
 
     /** Whether a job was in the state at some time of it. It is in a final state only at the moment of its end. */
-    boolean sawIn(SlurmState state, Line job) {
+    boolean sawIn(SlurmState state, HistoryLine job) {
         JobRow row = job.row();
         Long start = job.job().hasStarted() ? row.start() : null;
         Long end = row.end();
         return switch (state) {
-            case PENDING -> beginsBeforeItsEnd(job.eligibleTime()) && outlastsItsStart(start == null ? end : start);
-            case RUNNING -> beginsBeforeItsEnd(start) && outlastsItsStart(end);
+            case PENDING -> isBeforeEnd(job.eligibleTime()) && isAfterStart(start == null ? end : start);
+            case RUNNING -> isBeforeEnd(start) && isAfterStart(end);
             case COMPLETING -> row.state() == state;
             default -> row.state() == state && end != null && end >= since && (until == null || end <= until);
         };
@@ -65,7 +65,7 @@ record TimeWindow(long since, @Nullable Long until) {
         return time == null ? last : Math.clamp(time, since, last);
     }
 
-    private boolean outlastsItsStart(@Nullable Long time) {
+    private boolean isAfterStart(@Nullable Long time) {
         return time == null || time > since;
     }
 }

@@ -19,12 +19,12 @@ final class UsageFields {
         this.unmeasuredIsZero = style.unmeasuredIsZero();
     }
 
-    static Map<String, Function<Line, @Nullable Object>> in(SacctFields.Style style) {
+    static Map<String, Function<HistoryLine, @Nullable Object>> in(SacctFields.Style style) {
         return new UsageFields(style).byName();
     }
 
-    private Map<String, Function<Line, @Nullable Object>> byName() {
-        Map<String, Function<Line, @Nullable Object>> fields = new HashMap<>();
+    private Map<String, Function<HistoryLine, @Nullable Object>> byName() {
+        Map<String, Function<HistoryLine, @Nullable Object>> fields = new HashMap<>();
         fields.put("TotalCPU", it -> cpuTime(it, it.used().cpuMillis()));
         fields.put("UserCPU", it -> cpuTime(it, userMillis(it.used())));
         fields.put("SystemCPU", it -> cpuTime(it, it.used().systemCpuMillis()));
@@ -45,7 +45,7 @@ final class UsageFields {
     }
 
     /** A job that never started is known to have used none. */
-    private @Nullable String cpuTime(Line line, @Nullable Long millis) {
+    private @Nullable String cpuTime(HistoryLine line, @Nullable Long millis) {
         return millis == null && (unmeasuredIsZero || !line.job().hasStarted()) ? seconds(0L) : cpuTime(millis);
     }
 

@@ -44,7 +44,7 @@ record PolicyRestorer(Kube kube, Shell shell) {
         ObjectNode object = SavedObjects.toCreate(saved);
         boolean isReservation = entry.collection().equals(ApiPath.RESERVATIONS);
         if (isReservation) {
-            // Or it would begin anew, with its new object.
+            // Without a startTime it starts when its object is made, which would now be the time of the restore.
             object.withObjectProperty("spec").putIfAbsent("startTime", saved.at("/metadata/creationTimestamp"));
         }
         ApiPath path = entry.collection().slash(Metadata.name(saved));

@@ -17,7 +17,7 @@ import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.Metadata;
 import dev.fairlead.cli.session.ClusterSession;
-import dev.fairlead.cli.session.JobLog;
+import dev.fairlead.cli.session.JobPods;
 import dev.fairlead.cluster.Resources;
 import dev.fairlead.request.HostList;
 import dev.fairlead.translation.NodeAccess;
@@ -159,14 +159,14 @@ final class GpuJobs {
     }
 
     private Finding judge(CudaJob job, JsonNode status) {
-        var log = new JobLog(
+        var pods = new JobPods(
                 session.kube(), session.kube().namespace(), status.path("id").asLong());
-        Optional<ApiPath> pod = status.has("endTime") ? log.startedPod(null, 0) : Optional.empty();
+        Optional<ApiPath> pod = status.has("endTime") ? pods.startedPod(null, 0) : Optional.empty();
         if (pod.isEmpty()) {
             return job.withoutResult(status, options.timeoutSeconds);
         }
         var output = new ByteArrayOutputStream();
-        log.print(pod.get(), false, new PrintStream(output, true, UTF_8));
+        pods.printLog(pod.get(), false, new PrintStream(output, true, UTF_8));
         List<String> granted =
                 PodAllocation.of(Json.mapper().convertValue(session.kube().get(pod.get()), Pod.class)).stream()
                         .flatMap(allocation -> allocation.cards().stream())

@@ -38,11 +38,11 @@ record PlatformChecks(List<JsonNode> pods) {
                 });
         return latest.entrySet().stream()
                 .map(refusal ->
-                        Finding.fail("pods", refusal.getKey() + ": " + refusal.getValue(), cure(refusal.getValue())))
+                        Finding.fail("pods", refusal.getKey() + ": " + refusal.getValue(), remedy(refusal.getValue())))
                 .toList();
     }
 
-    private static String cure(String refusal) {
+    private static String remedy(String refusal) {
         if (refusal.contains("insufficient quota")) {
             return "let the chart make its ResourceQuota for critical pods, or clear devicePlugin.priorityClassName";
         }

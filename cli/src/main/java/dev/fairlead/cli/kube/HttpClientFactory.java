@@ -38,14 +38,14 @@ final class HttpClientFactory extends OkHttpClientFactory {
     /** A server may have closed an older connection, and a write that is sent on that cannot be sent again. */
     private static final int IDLE_SECONDS = 3;
 
-    private final ServerAddress route;
+    private final ServerAddress address;
     private final Tls tls;
     private final List<Map.Entry<String, String>> headers;
     private final Duration readTimeout;
 
     /** @param readTimeout how long the server may be silent; zero is for ever */
-    HttpClientFactory(ServerAddress route, Tls tls, List<Map.Entry<String, String>> headers, Duration readTimeout) {
-        this.route = route;
+    HttpClientFactory(ServerAddress address, Tls tls, List<Map.Entry<String, String>> headers, Duration readTimeout) {
+        this.address = address;
         this.tls = tls;
         this.headers = headers;
         this.readTimeout = readTimeout;
@@ -56,7 +56,7 @@ final class HttpClientFactory extends OkHttpClientFactory {
         builder.connectTimeout(CONNECT_SECONDS, SECONDS).preferHttp11().proxyType(HttpClient.ProxyType.DIRECT);
         // Fabric8's retries would repeat a write whose outcome is unknown, and they do not wait for Retry-After.
         builder.tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build());
-        route.proxy()
+        address.proxy()
                 .ifPresent(proxy -> builder.proxyAddress(ServerAddress.socketAddress(proxy))
                         .proxyType(isSocks(proxy) ? HttpClient.ProxyType.SOCKS5 : HttpClient.ProxyType.HTTP));
         return builder;
@@ -64,7 +64,7 @@ final class HttpClientFactory extends OkHttpClientFactory {
 
     @Override
     protected void additionalConfig(OkHttpClient.Builder builder) {
-        TlsSockets sockets = new TlsSockets(tls.sockets(), route.certifiedName());
+        TlsSockets sockets = new TlsSockets(tls.sockets(), address.certifiedName());
         builder.sslSocketFactory(sockets, tls.trust())
                 .hostnameVerifier((_, _) -> true) // the sockets have checked the name in the handshake
                 .followRedirects(false)
@@ -76,10 +76,10 @@ final class HttpClientFactory extends OkHttpClientFactory {
         if (readTimeout.isZero()) {
             builder.socketFactory(new StreamSockets());
         }
-        route.proxy().filter(proxy -> proxy.getScheme().equals("https")).ifPresent(_ -> {
+        address.proxy().filter(proxy -> proxy.getScheme().equals("https")).ifPresent(_ -> {
             builder.socketFactory(sockets.forProxy());
         });
-        route.proxy()
+        address.proxy()
                 .filter(HttpClientFactory::isSocks)
                 .map(URI::getUserInfo)
                 .ifPresent(HttpClientFactory::logInToSocks);
@@ -122,7 +122,7 @@ final class HttpClientFactory extends OkHttpClientFactory {
     }
 
     private Optional<String> proxyAuthorization() {
-        return route.proxy()
+        return address.proxy()
                 .filter(proxy -> !isSocks(proxy))
                 .map(URI::getUserInfo)
                 .map(login -> HttpClientUtils.basicCredentials(login.contains(":") ? login : login + ":"));

@@ -34,7 +34,7 @@ public class KubeException extends RuntimeException {
     }
 
     /** Whether the same request may succeed later: there was no answer, or the server was busy, behind or at fault. */
-    boolean mayPass() {
+    boolean isTransient() {
         return code == 0 || code == 410 || code == 429 || code >= 500;
     }
 

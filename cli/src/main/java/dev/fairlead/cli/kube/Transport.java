@@ -28,7 +28,7 @@ final class Transport {
 
     private final Kubeconfig config;
     private final Shell shell;
-    private final ServerAddress route;
+    private final ServerAddress address;
     private @Nullable Login login;
 
     /** A certificate belongs to a client's connections, so new credentials bring new clients. */
@@ -37,7 +37,7 @@ final class Transport {
     Transport(Kubeconfig config, Shell shell) {
         this.config = config;
         this.shell = shell;
-        this.route = ServerAddress.to(config.cluster(), shell);
+        this.address = ServerAddress.to(config.cluster(), shell);
     }
 
     /** This and the next two return the body of a successful answer, which the caller closes. */
@@ -62,7 +62,7 @@ final class Transport {
                     .configured()
                     .build()
                     .newWebSocketBuilder()
-                    .uri(URI.create(route.server().toString() + path))
+                    .uri(URI.create(address.server().toString() + path))
                     .subprotocol(protocol)
                     .buildAsync(listener)
                     .join();
@@ -74,7 +74,7 @@ final class Transport {
     }
 
     KubeException unreachable(Exception failure) {
-        return route.unreachable("the cluster", failure);
+        return address.unreachable("the cluster", failure);
     }
 
     private InputStream send(ApiPath path, boolean endless, Consumer<HttpRequest.Builder> details) {
@@ -85,7 +85,7 @@ final class Transport {
                 HttpClient client =
                         endless ? current.withoutTimeout().configured().build() : current.client();
                 HttpRequest.Builder builder =
-                        client.newHttpRequestBuilder().uri(route.server().toString() + path);
+                        client.newHttpRequestBuilder().uri(address.server().toString() + path);
                 details.accept(builder);
                 if (endless || Boolean.TRUE.equals(config.cluster().fields().getDisableCompression())) {
                     builder.header("Accept-Encoding", "identity");
@@ -142,10 +142,10 @@ final class Transport {
             var headers = credentials.headers(config.user());
             login = new Login(
                     credentials,
-                    new HttpClientFactory(route, tls, headers, READ_TIMEOUT)
+                    new HttpClientFactory(address, tls, headers, READ_TIMEOUT)
                             .configured()
                             .build(),
-                    new HttpClientFactory(route, tls, headers, Duration.ZERO));
+                    new HttpClientFactory(address, tls, headers, Duration.ZERO));
         }
         return login;
     }

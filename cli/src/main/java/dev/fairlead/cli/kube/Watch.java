@@ -47,7 +47,7 @@ record Watch(Kube kube, ApiPath selected) {
                     }
                 }
             } catch (KubeException failure) {
-                if (!failure.mayPass() || ++failures > MOST_FAILURES_IN_A_ROW) {
+                if (!failure.isTransient() || ++failures > MOST_FAILURES_IN_A_ROW) {
                     throw failure;
                 }
             } catch (IOException brokeOff) {

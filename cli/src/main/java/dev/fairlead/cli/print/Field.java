@@ -40,7 +40,7 @@ public record Field<R>(char letter, String name, String header, int width, Funct
         return Printable.of(Objects.toString(value.apply(row), ""));
     }
 
-    /** As in Slurm, in any letter case, and the start of a name will do. */
+    /** The name may be abbreviated. */
     public static <R> Field<R> named(String name, List<Field<R>> fields) {
         return Abbreviations.find(name, fields, Field::name)
                 .orElseThrow(() -> new BadInputException("Invalid field requested: \"" + name + "\"; the fields are "

@@ -58,7 +58,7 @@ public final class JsonOptions {
     }
 
     /** For what Slurm prints only as text, and so has no version. */
-    public void requirePlainJson() {
+    void requirePlainJson() {
         if (yaml != null || (json != null && !json.isEmpty() && !json.equals(OWN))) {
             throw new BadInputException("Slurm has no JSON or YAML of this; plain --json gives Fairlead's own");
         }

@@ -8,8 +8,8 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
-import dev.fairlead.cli.session.JobLog;
 import dev.fairlead.cli.session.JobLookup;
+import dev.fairlead.cli.session.JobPods;
 import dev.fairlead.cli.shell.Shell;
 import java.time.Duration;
 import java.util.Optional;
@@ -52,13 +52,15 @@ public final class Logs implements Callable<Integer> {
         ClusterSession session = cluster.open();
         while (true) {
             JobRow row = JobLookup.inAnyState(session, job);
-            JobLog log = new JobLog(session.kube(), row.namespace(), row.id());
+            JobPods pods = new JobPods(session.kube(), row.namespace(), row.id());
             Optional<ApiPath> pod =
-                    log.startedPod(row.tasks() == null ? null : row.tasks().split("[-,]", 2)[0], rank);
+                    pods.startedPod(row.tasks() == null ? null : row.tasks().split("[-,]", 2)[0], rank);
             if (pod.isPresent() && !(follow && row.state() == SlurmState.PENDING)) {
-                log.print(pod.get(), follow, shell.out());
+                pods.printLog(pod.get(), follow, shell.out());
                 return 0;
-            } else if (!follow || row.state().hasEnded() || (row.state() == SlurmState.RUNNING && rank >= pods(row))) {
+            } else if (!follow
+                    || row.state().hasEnded()
+                    || (row.state() == SlurmState.RUNNING && rank >= podCount(row))) {
                 throw new BadInputException("job " + row.label() + " is " + row.state() + ", and has no log"
                         + (rank > 0 ? " of rank " + rank : "") + ". "
                         + requireNonNull(row.detail()).message());
@@ -67,7 +69,7 @@ public final class Logs implements Callable<Integer> {
         }
     }
 
-    private static int pods(JobRow row) {
+    private static int podCount(JobRow row) {
         return row.workload() == null
                 ? row.nodes()
                 : requireNonNull(row.detail()).taskCount();

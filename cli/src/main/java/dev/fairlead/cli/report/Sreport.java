@@ -156,7 +156,7 @@ public final class Sreport implements Callable<Integer> {
                 .toList();
     }
 
-    /** A comma within brackets parts no entries, so the list is left to those that read brackets. */
+    /** Undoes the split at commas, which would cut a list such as {@code gpu[1,3]} in two. */
     private static List<String> rejoined(List<String> parts) {
         return parts.isEmpty() ? parts : List.of(String.join(",", parts));
     }

@@ -101,7 +101,7 @@ public final class ClusterSession {
         return live;
     }
 
-    /** A command waits for a silent live API only once. One that runs on calls this before it asks again. */
+    /** After one timeout, calls to the live API fail at once. A command that polls calls this before it asks again. */
     public synchronized void forgetLiveTimeout() {
         if (live != null) {
             live.forgetTimeout();
@@ -124,7 +124,7 @@ public final class ClusterSession {
             spec.put("array", "0-" + (tasks - 1));
         }
         if (isDescribed()) {
-            described().welcome(spec);
+            described().admit(spec);
         }
         return ask(LiveApi.trial(route, Json.text(bare)), Trial.class);
     }

@@ -58,7 +58,7 @@ final class DescribedCluster {
     }
 
     /** Nothing runs here, so any image will do; and where no accounts are described, so will any account and QOS. */
-    void welcome(ObjectNode job) {
+    void admit(ObjectNode job) {
         job.put("image", "any");
         if (hasAccounts) {
             return;

@@ -115,7 +115,7 @@ public record JobRequests(ClusterSession session) {
             }
             String latest = Metadata.annotation(stored, Fairlead.REQUEST_ANNOTATION);
             if (!latest.equals(value)) {
-                return doubt(request, latest, receipt.path("value").asText());
+                return warningIfReplaced(request, latest, receipt.path("value").asText());
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
@@ -126,7 +126,7 @@ public record JobRequests(ClusterSession session) {
      * For a request whose answer was missed. The admission policy lets only a cancel take the place of one that has not
      * been carried out, but yet another may have followed that, and an administrator's hold is not left to chance.
      */
-    private static Optional<String> doubt(String request, String latest, String answered) {
+    private static Optional<String> warningIfReplaced(String request, String latest, String answered) {
         boolean mayBeLost = request.startsWith("adminhold")
                 || (!request.startsWith("cancel")
                         && Stream.of(latest, answered).anyMatch(other -> other.matches("cancel( #by=.*)?")));

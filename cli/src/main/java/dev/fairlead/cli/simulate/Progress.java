@@ -1,10 +1,9 @@
 package dev.fairlead.cli.simulate;
 
 import dev.fairlead.cli.input.Printable;
-import java.io.Console;
+import dev.fairlead.cli.shell.Shell;
 import java.io.PrintWriter;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** Says how far a replay has come: in place on a terminal, and as a line now and then in a log. Silent if it is quick. */
@@ -12,8 +11,7 @@ final class Progress implements IntConsumer, AutoCloseable {
     private final PrintWriter out;
     private final String name;
     private final int jobs;
-    private final boolean inPlace =
-            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+    private final boolean inPlace = Shell.hasTerminal();
     private final long pauseNanos = inPlace ? 250_000_000L : 5_000_000_000L;
     private long last = System.nanoTime();
     private int width;

@@ -4,7 +4,7 @@ import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.trace.Column;
-import dev.fairlead.cli.trace.TimeLimits;
+import dev.fairlead.cli.trace.TimeLimitSource;
 import dev.fairlead.cli.trace.Trace;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.TimeLimit;
@@ -80,7 +80,7 @@ public final class SimulateCommand implements Callable<Integer> {
             paramLabel = "SOURCE",
             description =
                     "trace (the default), exact (each job's run time) or rounded (the next round figure above it).")
-    private TimeLimits timeLimits = TimeLimits.TRACE;
+    private TimeLimitSource timeLimits = TimeLimitSource.TRACE;
 
     @Option(
             names = "--plan-interval",

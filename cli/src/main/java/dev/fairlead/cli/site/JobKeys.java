@@ -103,7 +103,7 @@ final class JobKeys {
                 throw unreadable.at(name);
             }
         });
-        // To Slurm these are one.
+        // Slurm keeps --gres and --gpus-per-node in one field, so setting the first clears the second.
         if (fields.containsKey(JobField.GRES)) {
             fields.put(JobField.GPUS_PER_NODE, "");
         }

@@ -4,7 +4,7 @@ import dev.fairlead.api.JobState;
 import dev.fairlead.cli.access.RunningPod;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.kube.KubeException;
-import dev.fairlead.cli.session.JobLog;
+import dev.fairlead.cli.session.JobPods;
 import dev.fairlead.cli.session.JobRequests;
 import dev.fairlead.cli.shell.Shell;
 import dev.fairlead.schedule.Reason;
@@ -49,7 +49,7 @@ final class AttendedJob implements AutoCloseable {
     }
 
     /** Whether it passes the test, ends or goes within that time. */
-    boolean reaches(Predicate<JobStatus> test, Duration patience) {
+    boolean reaches(Predicate<JobStatus> test, Duration timeout) {
         CompletableFuture<Boolean> reached = new CompletableFuture<>();
         Thread.ofPlatform().name("job watch").daemon().start(() -> {
             try {
@@ -60,7 +60,7 @@ final class AttendedJob implements AutoCloseable {
                 reached.complete(false);
             }
         });
-        return reached.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+        return reached.completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 
@@ -68,12 +68,12 @@ final class AttendedJob implements AutoCloseable {
         return status.is(JobState.PENDING) && status.reason().kind() != ReasonKind.NONE;
     }
 
-    JobLog log() {
-        return new JobLog(job.session().kube(), job.session().kube().namespace(), id());
+    JobPods pods() {
+        return new JobPods(job.session().kube(), job.session().kube().namespace(), id());
     }
 
     Optional<RunningPod> firstPod() {
-        return log().startedPod(null, 0).map(pod -> new RunningPod(job.session(), job.path(), pod));
+        return pods().startedPod(null, 0).map(pod -> new RunningPod(job.session(), job.path(), pod));
     }
 
     void say(String message) {
@@ -86,8 +86,8 @@ final class AttendedJob implements AutoCloseable {
         shell.err().println(Printable.of(command + ": error: " + message));
     }
 
-    /** It has ended or is about to, or is meant to stay. */
-    synchronized void leaveAlone() {
+    /** After this, closing cancels nothing: the job has ended, is about to, or is meant to stay. */
+    synchronized void detach() {
         isOver = true;
     }
 

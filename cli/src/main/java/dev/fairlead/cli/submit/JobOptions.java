@@ -73,7 +73,7 @@ record JobOptions(SbatchOptions whole, List<SbatchOptions> components) {
         return new JobOptions(whole, components);
     }
 
-    /** Of what a later component says in vain. */
+    /** One for each option of a later component that is ignored. */
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (SbatchOptions component : components) {

@@ -17,11 +17,11 @@ import java.util.List;
  * @param source what messages call it
  * @param name the name of a job that gives itself none
  */
-public record JobScript(String source, String name, String text) {
+record JobScript(String source, String name, String text) {
     /** What a BatchJob holds. */
     private static final int MOST_BYTES = 200_000;
 
-    public JobScript {
+    JobScript {
         if (text.getBytes(StandardCharsets.UTF_8).length > MOST_BYTES) {
             throw tooLarge(source);
         }

@@ -61,7 +61,7 @@ public final class Salloc implements SelfParsing {
         }
         Instant submitted = shell.clock().instant();
         try (AttendedJob attended = new AttendedJob(shell, "salloc", job.submit(), options.has("quiet"))) {
-            if (options.patience().filter(time -> !isScheduled(attended, time)).isPresent()) {
+            if (options.timeout().filter(time -> !isScheduled(attended, time)).isPresent()) {
                 attended.complain("Unable to allocate resources: Requested nodes are busy");
                 return options.exitCodeIfBusy();
             }
@@ -74,7 +74,7 @@ public final class Salloc implements SelfParsing {
                 shell.out().flush();
             }
             if (options.command().isEmpty()) {
-                attended.leaveAlone();
+                attended.detach();
                 return 0;
             }
             open(attended, pod);
@@ -83,16 +83,16 @@ public final class Salloc implements SelfParsing {
     }
 
     /** The time counts from the scheduler's first answer, and pulling an image is no part of it. */
-    private static boolean isScheduled(AttendedJob job, Duration patience) {
+    private static boolean isScheduled(AttendedJob job, Duration timeout) {
         Optional<JobStatus> first = job.await(status -> status.hasAttempts() || AttendedJob.waits(status));
         return first.filter(AttendedJob::waits).isEmpty()
-                || (!patience.isZero() && job.reaches(JobStatus::hasAttempts, patience));
+                || (!timeout.isZero() && job.reaches(JobStatus::hasAttempts, timeout));
     }
 
     private static RunningPod awaitGrant(AttendedJob job) {
         Optional<JobStatus> status = job.await(JobStatus::hasStarted);
         if (status.filter(JobStatus::hasStarted).filter(Salloc::holds).isEmpty()) {
-            job.leaveAlone();
+            job.detach();
             throw new BadInputException("Job allocation " + job.id() + " has been revoked: "
                     + status.map(JobStatus::message).orElse("it was deleted"));
         }
@@ -120,7 +120,7 @@ public final class Salloc implements SelfParsing {
             try {
                 Optional<JobStatus> end = job.await(status -> !holds(status));
                 if (!settled.getAndSet(true)) {
-                    job.leaveAlone();
+                    job.detach();
                     job.say("Job allocation " + job.id() + " has been revoked. "
                             + end.map(JobStatus::message).orElse("It was deleted."));
                     if (killSignal.isPresent()) {
@@ -145,7 +145,7 @@ public final class Salloc implements SelfParsing {
     private void release(AttendedJob job, RunningPod pod, int code) {
         try {
             new JobInput(new ByteArrayInputStream((code + "\n").getBytes(UTF_8))).sendTo(pod);
-            job.leaveAlone();
+            job.detach();
         } catch (KubeException failure) {
             shell.warn("job " + job.id() + " cannot be told the exit code: " + failure.getMessage());
         }

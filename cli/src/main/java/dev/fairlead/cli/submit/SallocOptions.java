@@ -19,14 +19,14 @@ import java.util.Set;
  * salloc's command line and variables, read and checked.
  *
  * @param command empty with --no-shell
- * @param patience how long the job may wait, if --immediate says
+ * @param timeout how long the job may wait, if --immediate says
  * @param killSignal for the command, should the allocation be revoked
  */
 record SallocOptions(
         SbatchOptions all,
         JobOptions job,
         Optional<LocalCommand> command,
-        Optional<Duration> patience,
+        Optional<Duration> timeout,
         Optional<PosixSignal> killSignal,
         int exitCodeIfBusy) {
 
@@ -52,7 +52,7 @@ record SallocOptions(
                         .map(component -> component.without(OF_THE_COMMAND))
                         .toList()),
                 all.has("no-shell") ? Optional.empty() : Optional.of(LocalCommand.find(shell, directory, program)),
-                all.get("immediate").map(seconds -> patience(seconds, all)),
+                all.get("immediate").map(seconds -> parseTimeout(seconds, all)),
                 all.get("kill-command").map(name -> killSignal(name, words.isEmpty(), all)),
                 shell.variable("SLURM_EXIT_IMMEDIATE")
                         .filter(code -> code.matches("[1-9]\\d{0,2}"))
@@ -83,7 +83,7 @@ record SallocOptions(
     }
 
     /** As in Slurm, one second means at once. */
-    private static Duration patience(String seconds, SbatchOptions options) {
+    private static Duration parseTimeout(String seconds, SbatchOptions options) {
         if (!seconds.matches("\\d{0,9}")) {
             throw InvalidRequestException.notA("a number of seconds", seconds, "60")
                     .at(options.placeOf("immediate"));

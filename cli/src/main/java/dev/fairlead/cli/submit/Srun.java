@@ -143,13 +143,13 @@ public final class Srun implements SelfParsing {
         } else {
             input.ifPresent(given ->
                     Thread.ofPlatform().name("job input").daemon().start(() -> send(given, job, inputWasLost)));
-            job.log().startedPod(null, 0).ifPresent(pod -> job.log().print(pod, true, shell.out()));
+            job.pods().startedPod(null, 0).ifPresent(pod -> job.pods().printLog(pod, true, shell.out()));
         }
         if (shell.out().checkError()) {
             return 1;
         }
         Optional<JobStatus> end = job.await(_ -> false);
-        job.leaveAlone();
+        job.detach();
         if (end.filter(Srun::endedByItself).isEmpty()) {
             job.complain("job " + job.id() + ": " + end.map(JobStatus::message).orElse("it was deleted"));
         }

@@ -78,7 +78,7 @@ final class StepImages {
                 .toList();
     }
 
-    /** It does in a line of srun, and in a variable that holds options. */
+    /** A line of srun may, and so may a variable that holds options. A line of sbatch names another job's. */
     private static boolean mayNameOneForAStep(List<String> command) {
         return command.stream().anyMatch(word -> word.contains(OPTION))
                 && !fromItsName(command).stream().findFirst().equals(Optional.of("sbatch"));

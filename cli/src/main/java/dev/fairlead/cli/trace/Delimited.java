@@ -120,7 +120,7 @@ record Delimited(int headerLine, char separator, List<String> header, Map<Column
         }
     }
 
-    /** Only where every row starts with a job's id can a line that does not be told for the rest of a text. */
+    /** Whether the line goes on with the previous row's free text. That can be told only where rows start with an id. */
     private boolean continuesRow(String line) {
         return Integer.valueOf(0).equals(places.get(Column.ID))
                 && header.stream().map(Column::plain).anyMatch(name -> name.matches("submitline|.*comment"))

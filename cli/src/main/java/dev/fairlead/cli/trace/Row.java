@@ -77,7 +77,7 @@ record Row(int line, Map<Column, String> cells) {
                 : Duration.between(required(Column.START, Times::moment), required(Column.END, Times::moment));
     }
 
-    TraceJob job(TimeLimits limits) {
+    TraceJob job(TimeLimitSource limits) {
         Instant submitted = required(Column.SUBMIT, Times::moment);
         Duration runTime = runTime();
         if (runTime.isNegative()) {

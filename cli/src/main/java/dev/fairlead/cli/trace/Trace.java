@@ -18,7 +18,7 @@ import java.util.Map;
 public record Trace(List<TraceJob> jobs, List<String> faults, List<String> notes) {
 
     /** Tells the format from the content. */
-    public static Trace read(Path file, Map<Column, String> headers, TimeLimits limits) {
+    public static Trace read(Path file, Map<Column, String> headers, TimeLimitSource limits) {
         List<String> lines = TextFile.read(file).lines().toList();
         Collector rows = new Collector(file, limits);
         List<String> notes = new ArrayList<>();
@@ -44,12 +44,12 @@ public record Trace(List<TraceJob> jobs, List<String> faults, List<String> notes
 
     private static final class Collector implements RowSink {
         private final Path file;
-        private final TimeLimits limits;
+        private final TimeLimitSource limits;
         private final List<TraceJob> jobs = new ArrayList<>();
         private final List<String> faults = new ArrayList<>();
         private int unfinished;
 
-        Collector(Path file, TimeLimits limits) {
+        Collector(Path file, TimeLimitSource limits) {
             this.file = file;
             this.limits = limits;
         }

@@ -128,7 +128,7 @@ class SiteTracesTest {
     private Trace read(String text) throws IOException {
         Path file = Files.writeString(
                 folder.resolve("trace"), text.replace("HOUR", HOUR).replace("NO_TIME", NO_TIME));
-        return Trace.read(file, Map.of(), TimeLimits.TRACE);
+        return Trace.read(file, Map.of(), TimeLimitSource.TRACE);
     }
 
     private static TraceJob job(String id, String user, String options) {

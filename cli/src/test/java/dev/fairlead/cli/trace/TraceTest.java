@@ -73,7 +73,7 @@ class TraceTest {
                     """.getBytes(UTF_8));
         }
 
-        Trace trace = read(bytes.toByteArray(), Map.of(), TimeLimits.TRACE);
+        Trace trace = read(bytes.toByteArray(), Map.of(), TimeLimitSource.TRACE);
 
         assertThat(trace.jobs())
                 .containsExactly(job("1", "1970-01-01T00:01:00Z", 100, "3", "-A 9 -n4 -t 10 --mem-per-cpu=2"));
@@ -98,7 +98,7 @@ class TraceTest {
                         .getBytes(UTF_8));
 
         for (byte[] form : forms) {
-            assertThat(read(form, Map.of(), TimeLimits.TRACE).jobs())
+            assertThat(read(form, Map.of(), TimeLimitSource.TRACE).jobs())
                     .containsExactly(job("7", "2030-01-31T18:00:00Z", 90, "zoë", "--gpus=2"));
         }
     }
@@ -115,7 +115,7 @@ class TraceTest {
     void columnsCanBeNamedAndLimitsMadeUp() throws IOException {
         byte[] csv = "when,duration,chips\n5,3601,1\n".getBytes(UTF_8);
 
-        assertThat(read(csv, Map.of(Column.SUBMIT, "when", Column.GPUS, "chips"), TimeLimits.ROUNDED)
+        assertThat(read(csv, Map.of(Column.SUBMIT, "when", Column.GPUS, "chips"), TimeLimitSource.ROUNDED)
                         .jobs())
                 .containsExactly(job("on line 2", "1970-01-01T00:00:05Z", 3601, null, "--gpus=1 -t 4h"));
     }
@@ -155,10 +155,10 @@ class TraceTest {
     }
 
     private Trace read(String text) throws IOException {
-        return read(text.getBytes(UTF_8), Map.of(), TimeLimits.TRACE);
+        return read(text.getBytes(UTF_8), Map.of(), TimeLimitSource.TRACE);
     }
 
-    private Trace read(byte[] bytes, Map<Column, String> headers, TimeLimits limits) throws IOException {
+    private Trace read(byte[] bytes, Map<Column, String> headers, TimeLimitSource limits) throws IOException {
         return Trace.read(Files.write(folder.resolve("trace"), bytes), headers, limits);
     }
 

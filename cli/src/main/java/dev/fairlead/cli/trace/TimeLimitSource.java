@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Where the jobs' time limits come from. Many traces have none, and backfill cannot do without. */
-public enum TimeLimits {
+public enum TimeLimitSource {
     /** The trace's, or else the partition's default. */
     TRACE,
     /** Each job's own run time: perfect foresight. */

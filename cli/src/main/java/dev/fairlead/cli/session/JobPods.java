@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The log of one of a job's pods. */
-public record JobLog(Kube kube, String namespace, long jobId) {
+/** Finds a job's pods, and prints their logs. */
+public record JobPods(Kube kube, String namespace, long jobId) {
 
     /** The pod of that rank in the latest attempt, once its container has started. */
     public Optional<ApiPath> startedPod(@Nullable String task, int rank) {
@@ -40,11 +40,11 @@ public record JobLog(Kube kube, String namespace, long jobId) {
                                 allocationOf(pod).path("attempt").asInt())
                         .thenComparing(
                                 pod -> pod.at("/metadata/creationTimestamp").asText()))
-                .filter(JobLog::hasStarted)
+                .filter(JobPods::hasStarted)
                 .map(pod -> ApiPath.PODS.in(namespace).slash(Metadata.name(pod)));
     }
 
-    public String container(ApiPath pod) {
+    private String container(ApiPath pod) {
         return containerOf(kube.get(pod));
     }
 
@@ -77,7 +77,7 @@ public record JobLog(Kube kube, String namespace, long jobId) {
                         status.path("name").asText().equals(containerOf(pod)) && status.findValue("startedAt") != null);
     }
 
-    public void print(ApiPath pod, boolean follow, PrintStream out) {
+    public void printLog(ApiPath pod, boolean follow, PrintStream out) {
         try (InputStream log = kube.stream(
                 pod.slash("log").with("container", container(pod)).with("follow", Boolean.toString(follow)))) {
             byte[] buffer = new byte[1 << 16];

@@ -22,28 +22,28 @@ import org.jspecify.annotations.Nullable;
  * @param eligibleTime the job's; null if it has never been eligible
  * @param cut the time to which its start and end are truncated, if any
  */
-record Line(
+record HistoryLine(
         JobFacts job,
         @Nullable StepRow step,
         @Nullable Long eligibleTime,
         @Nullable TimeWindow cut) {
     private static final Pattern CARD_INDEXES = Pattern.compile("IDX:([\\d,-]+)");
 
-    static Line of(JobFacts job) {
-        return new Line(job, null, job.detail().eligible(), null);
+    static HistoryLine of(JobFacts job) {
+        return new HistoryLine(job, null, job.detail().eligible(), null);
     }
 
-    Line cutTo(TimeWindow window) {
-        return new Line(job, step, eligibleTime, window);
+    HistoryLine cutTo(TimeWindow window) {
+        return new HistoryLine(job, step, eligibleTime, window);
     }
 
     /** One for each task. */
-    Stream<Line> unfolded() {
-        return job.unfolded().map(task -> new Line(task, step, eligibleTime, cut));
+    Stream<HistoryLine> unfolded() {
+        return job.unfolded().map(task -> new HistoryLine(task, step, eligibleTime, cut));
     }
 
     /** A script is a step even if nothing was measured, and its times and its end are the job's. */
-    Stream<Line> steps() {
+    Stream<HistoryLine> steps() {
         List<StepRow> told = job.row().measured().map(MeasuredUsage::steps).orElse(List.of());
         Stream<StepRow> script = job.hasStarted() && job.option("batch") != null
                 ? Stream.of(script(
@@ -55,7 +55,7 @@ record Line(
                                 .orElse(Measurements.NONE)))
                 : Stream.empty();
         return Stream.concat(script, told.stream().filter(step -> !isScript(step)))
-                .map(step -> new Line(job, step, eligibleTime, cut));
+                .map(step -> new HistoryLine(job, step, eligibleTime, cut));
     }
 
     private static StepRow script(JobFacts job, Measurements used) {
