@@ -3,7 +3,6 @@ package dev.fairlead.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,11 +15,7 @@ class AccountingRecordingTest {
     final LoopbackCluster cluster = new LoopbackCluster();
 
     static Stream<Arguments> recording() throws IOException {
-        String ours =
-                Files.readString(Yesterday.FILES.resolve("answers.txt")).replaceAll("(?m)^(#|-(?!--)).*\n|^\\+", "");
-        return Stream.of(ours.split("(?m)^\\$ ", -1))
-                .skip(1)
-                .map(entry -> Arguments.of((Object[]) entry.split("\n", 2)));
+        return Recording.commandsIn(Yesterday.FILES.resolve("answers.txt"));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.api.BatchJob;
 import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.Identity;
-import dev.fairlead.api.Partition;
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
@@ -16,7 +15,6 @@ import dev.fairlead.api.live.StepRow;
 import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.LoopbackCluster.Request;
 import dev.fairlead.cli.input.Json;
-import dev.fairlead.cli.input.Manifests;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cluster.Reservation;
 import dev.fairlead.translation.live.LiveView;
@@ -131,13 +129,7 @@ final class QueueScene {
     }
 
     private static List<HasMetadata> objects() {
-        List<HasMetadata> objects = new ArrayList<>(new Manifests(List.of(FILES.resolve("site"))).objects());
-        for (HasMetadata object : objects) {
-            if (object instanceof Partition partition) {
-                partition.getSpec().image = "any";
-                partition.getSpec().billingWeights = "cpu=1,gres/gpu=0";
-            }
-        }
+        List<HasMetadata> objects = Scene.site(FILES.resolve("site"));
         JsonNode file = Serialization.unmarshal(TextFile.read(FILES.resolve("jobs.yaml")), JsonNode.class);
         for (var kind : List.of(Identity.class, Node.class, GpuInventory.class, BatchJob.class)) {
             file.path(kind.getSimpleName())

@@ -47,17 +47,22 @@ final class Scene {
     private Scene() {}
 
     static List<HasMetadata> objects() {
-        List<HasMetadata> objects =
-                new ArrayList<>(new Manifests(List.of(Path.of("../examples/slurm-site"))).objects());
-        only(Partition.class, objects).forEach(partition -> {
-            partition.getSpec().image = "any";
-            partition.getSpec().billingWeights = "cpu=1,gres/gpu=0";
-        });
+        List<HasMetadata> objects = site(Path.of("../examples/slurm-site"));
         JsonNode file =
                 Serialization.unmarshal(TextFile.read(Path.of("src/test/resources/scene.yaml")), JsonNode.class);
         Map.of("nodes", Node.class, "inventories", GpuInventory.class, "jobs", BatchJob.class)
                 .forEach((key, kind) ->
                         file.path(key).forEach(json -> objects.add(Json.mapper().convertValue(json, kind))));
+        return objects;
+    }
+
+    /** The objects of a recorded Slurm site, whose partitions get an image and bill only CPUs, as Slurm's did. */
+    static List<HasMetadata> site(Path folder) {
+        List<HasMetadata> objects = new ArrayList<>(new Manifests(List.of(folder)).objects());
+        only(Partition.class, objects).forEach(partition -> {
+            partition.getSpec().image = "any";
+            partition.getSpec().billingWeights = "cpu=1,gres/gpu=0";
+        });
         return objects;
     }
 

@@ -3,7 +3,6 @@ package dev.fairlead.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,10 +22,7 @@ class SlurmRecordingTest {
     final LoopbackCluster cluster = new LoopbackCluster();
 
     static Stream<Arguments> recording() throws IOException {
-        String ours = Files.readString(RECORDING).replaceAll("(?m)^(#|-(?!--)).*\n|^\\+", "");
-        return Stream.of(ours.split("(?m)^\\$ ", -1))
-                .skip(1)
-                .map(entry -> Arguments.of((Object[]) entry.split("\n", 2)));
+        return Recording.commandsIn(RECORDING);
     }
 
     @ParameterizedTest(name = "{0}")

@@ -2,7 +2,6 @@ package dev.fairlead.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.api.BatchJob;
-import dev.fairlead.api.Partition;
 import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
@@ -11,7 +10,6 @@ import dev.fairlead.api.live.Utilization;
 import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.LoopbackCluster.Request;
 import dev.fairlead.cli.input.Json;
-import dev.fairlead.cli.input.Manifests;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.translation.IdleCluster;
 import dev.fairlead.translation.Rulebook;
@@ -92,13 +90,7 @@ final class Yesterday {
     }
 
     private static Moment moment() {
-        List<HasMetadata> objects = new Manifests(List.of(FILES.resolve("site"))).objects();
-        for (HasMetadata object : objects) {
-            if (object instanceof Partition partition) {
-                partition.getSpec().image = "any";
-                partition.getSpec().billingWeights = "cpu=1,gres/gpu=0";
-            }
-        }
+        List<HasMetadata> objects = Scene.site(FILES.resolve("site"));
         Rulebook rules = Rulebook.of(objects);
         Moment idle = Moment.idle(rules, IdleCluster.of(objects, rules.policy()), Scene.NOW);
         try {
