@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 
-/** A session with Slurm, in which - marks a line that only Slurm prints, + one that only Fairlead does, and # a comment. */
+/** A session with Slurm. A line with - is only Slurm's, one with + only Fairlead's, and one with # a comment. */
 final class Recording {
     private Recording() {}
 

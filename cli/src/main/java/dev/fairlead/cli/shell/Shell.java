@@ -53,7 +53,7 @@ public record Shell(
         err.println("warning: " + Printable.of(warning));
     }
 
-    /** The user's own. A launcher changes some for Java, and passes on the originals: in a pod all, elsewhere LC_ALL. */
+    /** A launcher changes some for Java, and passes on the user's own: in a pod all, and elsewhere LC_ALL. */
     private static Map<String, String> variables() {
         String file = System.getProperty("fairlead.environment");
         if (file == null) {

@@ -120,7 +120,7 @@ record Delimited(int headerLine, char separator, List<String> header, Map<Column
         }
     }
 
-    /** Whether the line goes on with the previous row's free text. That can be told only where rows start with an id. */
+    /** Whether the line continues the last row's free text. That can be told only where rows start with an id. */
     private boolean continuesRow(String line) {
         return Integer.valueOf(0).equals(places.get(Column.ID))
                 && header.stream().map(Column::plain).anyMatch(name -> name.matches("submitline|.*comment"))
