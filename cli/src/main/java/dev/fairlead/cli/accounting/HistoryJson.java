@@ -7,11 +7,11 @@ import dev.fairlead.api.live.JobList;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.Measurements;
 import dev.fairlead.api.live.StepRow;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.SlurmJson;
 import dev.fairlead.cli.print.SlurmObject;
 import dev.fairlead.cli.queue.JobFacts;
-import dev.fairlead.cli.queue.RequestValues;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.Tres;
 import java.util.HashMap;
@@ -31,25 +31,24 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
             "reservation.name", "reservation",
             "working_directory", "chdir");
 
-    void print(JobList list, List<Line> jobs) {
+    void print(JobList list, List<HistoryLine> jobs) {
         json.print(
                 new JobList(list.now(), List.of(), list.warnings()),
-                json.answer().setRows("jobs", json.rows(jobs, Line::row, this::job)));
+                json.answer().setRows("jobs", json.rows(jobs, HistoryLine::row, this::job)));
     }
 
-    private SlurmObject job(Line line) {
+    private SlurmObject job(HistoryLine line) {
         JobFacts job = line.job();
         JobRow row = line.row();
-        RequestValues request = new RequestValues(job);
         String started = job.detail().backfilled() ? "STARTED_ON_BACKFILL" : "STARTED_ON_SCHEDULE";
         SlurmObject object = common(line, json.object("history-job"))
                 .set("account", row.account())
                 .set("allocation_nodes", job.detail().shares().size())
                 .set("association.account", row.account())
-                .set("association.cluster", SlurmJson.CLUSTER)
+                .set("association.cluster", ReportedCluster.NAME)
                 .set("association.user", row.owner())
                 .set("association.id", SlurmIds.association(row.account(), row.owner(), null))
-                .set("cluster", SlurmJson.CLUSTER)
+                .set("cluster", ReportedCluster.NAME)
                 .setExit("derived_exit_code", line.derivedExitCode())
                 .set("time.eligible", line.times().eligible())
                 .set("time.planned", line.times().planned())
@@ -63,7 +62,7 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                 .set("priority", row.priority())
                 .set("qos", row.qos())
                 .set("required.CPUs", job.detail().requested().get(Tres.CPU))
-                .set("required.memory_per_" + (request.memoryIsPerCpu() ? "cpu" : "node"), request.leastMemory())
+                .set("required.memory_per_" + (job.memoryIsPerCpu() ? "cpu" : "node"), job.leastMemory())
                 .set("kill_request_user", job.detail().cancelledBy())
                 .set("restart_cnt", job.detail().restarts())
                 .set("state.current", row.state().name())
@@ -74,17 +73,17 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
         OPTIONS.forEach((key, option) -> object.set(key, job.option(option)));
         Map.of("stdin", "input", "stdout", "output", "stderr", "error").forEach((key, option) -> {
             String usual = key.equals("stdin") && job.option("batch") != null ? "/dev/null" : "";
-            object.set(key, Objects.toString(AllocationFields.pattern(job, option), usual))
-                    .set(key + "_expanded", Objects.toString(job.file(option), usual));
+            object.set(key, Objects.toString(job.files().pattern(option), usual))
+                    .set(key + "_expanded", Objects.toString(job.files().expanded(option), usual));
         });
         return row.tasks() == null
                 ? object
                 : object.set("array.job_id", row.id())
-                        .set("array.limits.max.running.tasks", request.isOneTask() ? null : row.throttle())
-                        .set(request.isOneTask() ? "array.task_id" : "array.task", row.tasks());
+                        .set("array.limits.max.running.tasks", job.isOneTask() ? null : row.throttle())
+                        .set(job.isOneTask() ? "array.task_id" : "array.task", row.tasks());
     }
 
-    private SlurmObject step(Line line) {
+    private SlurmObject step(HistoryLine line) {
         StepRow step = requireNonNull(line.step());
         Measurements used = line.used();
         return common(line, json.object("history-step"))
@@ -100,7 +99,7 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                 .set("tres.requested.total", usage(used, 1));
     }
 
-    private SlurmObject common(Line line, SlurmObject object) {
+    private SlurmObject common(HistoryLine line, SlurmObject object) {
         Long total = line.used().cpuMillis();
         if (total != null) {
             long system = requireNonNullElse(line.used().systemCpuMillis(), 0L);

@@ -13,6 +13,8 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
@@ -41,7 +43,7 @@ final class JobSelection {
     private static final long CLOCK_SKEW = 300;
 
     /** What was found. */
-    record Found(JobList list, List<Line> jobs, TimeWindow window) {}
+    record Found(JobList list, List<HistoryLine> jobs, TimeWindow window) {}
 
     @Option(
             names = {"-j", "--jobs"},
@@ -108,7 +110,7 @@ final class JobSelection {
         return StepSelection.parse(jobs);
     }
 
-    Predicate<Line> steps() {
+    Predicate<HistoryLine> steps() {
         return filters.ofSteps();
     }
 
@@ -123,7 +125,7 @@ final class JobSelection {
         TimeWindow asked = TimeWindow.of(since, until, !jobs.isEmpty(), atOneMoment, now);
         boolean isPresent = since == null && jobs.isEmpty() && asked.until() == null;
         JobQuery query = filters.narrow(JobQuery.ALL)
-                .with(Filter.JOB, JobFacts.ids(jobs))
+                .with(Filter.JOB, JobIds.of(jobs))
                 .with(Filter.USER, logins.withNames(owners(session)))
                 .with(JobQuery.Flag.DUPLICATES)
                 .between(asked.since() - (isPresent && atOneMoment ? CLOCK_SKEW : 0), asked.until());
@@ -137,21 +139,21 @@ final class JobSelection {
         EligibleTimes eligible = new EligibleTimes(list.jobs());
         Spelling spelling = Spelling.of(shell);
         boolean evenIfNeverEligible = complete || !jobs.isEmpty() || !states.isEmpty();
-        List<Line> found = list.jobs().stream()
-                .map(row -> new Line(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
+        List<HistoryLine> found = list.jobs().stream()
+                .map(row -> new HistoryLine(new JobFacts(row, list.now(), spelling), null, eligible.of(row), null))
                 .filter(line -> allowed.test(line.job()) && isInGroups(line.row(), logins))
                 .filter(line -> windows.map(some -> some.entrySet().stream()
                                 .anyMatch(each -> each.getValue().sawIn(each.getKey(), line)))
                         .orElseGet(() -> evenIfNeverEligible || window.meets(line)))
                 .toList();
-        List<Line> shown = duplicates ? found : latestOfEach(found);
+        List<HistoryLine> shown = duplicates ? found : latestOfEach(found);
         return new Found(
-                new JobList(list.now(), shown.stream().map(Line::row).toList(), list.warnings()), shown, window);
+                new JobList(list.now(), shown.stream().map(HistoryLine::row).toList(), list.warnings()), shown, window);
     }
 
     /** Empty if any will do. A state that only Slurm has adds nothing to the set. */
     private Optional<Set<SlurmState>> wantedStates() {
-        Set<String> names = JobFacts.inStates(JobQuery.ALL, states).values(Filter.STATE);
+        Set<String> names = JobStates.narrow(JobQuery.ALL, states).values(Filter.STATE);
         return states.isEmpty() || states.stream().anyMatch("all"::equalsIgnoreCase)
                 ? Optional.empty()
                 : Optional.of(Stream.of(SlurmState.values())
@@ -189,10 +191,10 @@ final class JobSelection {
     }
 
     /** Of each job or task the latest attempt that matched, unless it has waited or ended otherwise since. */
-    private static List<Line> latestOfEach(List<Line> lines) {
+    private static List<HistoryLine> latestOfEach(List<HistoryLine> lines) {
         Map<String, TaskSet> unstarted = new HashMap<>();
         Map<String, Integer> latest = new HashMap<>();
-        for (Line line : lines) {
+        for (HistoryLine line : lines) {
             JobDetail detail = line.job().detail();
             if (detail.attempt() == 0) {
                 unstarted.merge(detail.uid(), tasksOf(line), TaskSet::plus);
@@ -215,7 +217,7 @@ final class JobSelection {
                 .toList();
     }
 
-    private static TaskSet tasksOf(Line line) {
+    private static TaskSet tasksOf(HistoryLine line) {
         return TaskSet.parse(requireNonNullElse(line.row().tasks(), "0"));
     }
 }

@@ -2,13 +2,14 @@ package dev.fairlead.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.fairlead.api.HealthCheck;
 import dev.fairlead.api.RestoreProtocol;
 import dev.fairlead.api.live.HistoryState;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.StateDamage;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
+import dev.fairlead.cli.kube.ReadyCondition;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.LiveClient;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Whether an installed Fairlead runs, and has accepted its policy. */
+/** Whether an installed Fairlead runs, and keeps its history and state. */
 record Installation(ClusterSession session, String namespace) {
     /** The reasons with which a kubelet reports that it cannot get an image. */
     private static final Set<String> NO_IMAGE =
@@ -27,10 +28,8 @@ record Installation(ClusterSession session, String namespace) {
         List<Finding> findings = new ArrayList<>();
         for (String component : List.of("operator", "scheduler")) {
             if (pods.stream()
-                    .noneMatch(pod -> pod.at("/metadata/labels")
-                            .path("app.kubernetes.io/component")
-                            .asText()
-                            .equals(component))) {
+                    .noneMatch(pod ->
+                            Metadata.label(pod, "app.kubernetes.io/component").equals(component))) {
                 findings.add(Finding.fail(
                         "pods",
                         "the " + component + " has no pod",
@@ -72,7 +71,7 @@ record Installation(ClusterSession session, String namespace) {
     }
 
     static Finding unready(JsonNode pod, String namespace) {
-        String name = pod.at("/metadata/name").asText();
+        String name = Metadata.name(pod);
         // While an init container waits, the others only say PodInitializing.
         JsonNode waiting = Stream.of("/status/initContainerStatuses", "/status/containerStatuses")
                 .flatMap(statuses -> pod.at(statuses).valueStream())
@@ -88,54 +87,6 @@ record Installation(ClusterSession session, String namespace) {
                         found + ", for want of " + waiting.path("image").asText(),
                         "push the images with ./dev push REGISTRY, and set images.registry to it; a private one needs images.pullSecrets")
                 : Finding.fail("pods", found, "kubectl -n " + namespace + " describe pod " + name);
-    }
-
-    List<Finding> policy() {
-        List<Finding> findings = new ArrayList<>();
-        List<JsonNode> all = new ArrayList<>();
-        for (ApiPath kind : List.of(
-                ApiPath.PARTITIONS,
-                ApiPath.ACCOUNTS,
-                ApiPath.QOSES,
-                ApiPath.RESERVATIONS,
-                ApiPath.NODE_PROFILES,
-                ApiPath.SCHEDULING_POLICIES,
-                ApiPath.IDENTITIES)) {
-            List<JsonNode> objects = session.kube().list(kind);
-            all.addAll(objects);
-            if (objects.isEmpty() && (kind.equals(ApiPath.PARTITIONS) || kind.equals(ApiPath.ACCOUNTS))) {
-                findings.add(Finding.fail(
-                        "policy",
-                        "there are no " + kind.rest().substring(1),
-                        "apply one, or let the chart's values bring the default"));
-            }
-            objects.stream()
-                    .filter(object -> ReadyCondition.of(object).status() == ReadyCondition.Status.FALSE)
-                    .forEach(object -> {
-                        String name = object.path("kind").asText() + "/"
-                                + object.at("/metadata/name").asText();
-                        findings.add(Finding.warn(
-                                "policy",
-                                name + ": " + ReadyCondition.of(object).message(),
-                                "correct it where it is kept, or kubectl edit " + name));
-                    });
-        }
-        all.forEach(object -> findings.addAll(blockedHealthCheck(object)));
-        findings.addAll(PlatformChecks.argoHooks(all));
-        return findings.isEmpty() ? List.of(Finding.ok("policy", "every object is accepted")) : findings;
-    }
-
-    private static List<Finding> blockedHealthCheck(JsonNode object) {
-        String name =
-                object.path("kind").asText() + "/" + object.at("/metadata/name").asText();
-        return object.at("/status/conditions")
-                .valueStream()
-                .filter(condition -> condition.path("type").asText().equals(HealthCheck.BLOCKED))
-                .map(condition -> Finding.fail(
-                        "health-check",
-                        name + ": " + condition.path("message").asText(),
-                        "correct its healthCheck; until then those nodes take jobs unchecked"))
-                .toList();
     }
 
     /** Only an administrator can see it, and to others the live API is down. */

@@ -1,6 +1,7 @@
 package dev.fairlead.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fairlead.cli.kube.Metadata;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -37,11 +38,11 @@ record PlatformChecks(List<JsonNode> pods) {
                 });
         return latest.entrySet().stream()
                 .map(refusal ->
-                        Finding.fail("pods", refusal.getKey() + ": " + refusal.getValue(), cure(refusal.getValue())))
+                        Finding.fail("pods", refusal.getKey() + ": " + refusal.getValue(), remedy(refusal.getValue())))
                 .toList();
     }
 
-    private static String cure(String refusal) {
+    private static String remedy(String refusal) {
         if (refusal.contains("insufficient quota")) {
             return "let the chart make its ResourceQuota for critical pods, or clear devicePlugin.priorityClassName";
         }
@@ -51,22 +52,6 @@ record PlatformChecks(List<JsonNode> pods) {
         return refusal.contains("PodSecurity")
                 ? "label the namespace pod-security.kubernetes.io/enforce=privileged"
                 : "docs/platform-teams/platforms.md says what each platform needs";
-    }
-
-    /** Argo CD takes an object with Helm's hook annotation for a hook, and never compares it with Git. */
-    static List<Finding> argoHooks(List<JsonNode> policyObjects) {
-        boolean ignored = policyObjects.stream()
-                .map(object -> object.path("metadata"))
-                .anyMatch(metadata -> metadata.path("annotations").has("helm.sh/hook")
-                        && (metadata.path("annotations").has("argocd.argoproj.io/tracking-id")
-                                || metadata.path("labels").has("argocd.argoproj.io/instance")
-                                || metadata.findValuesAsText("manager").contains("argocd-controller")));
-        return ignored
-                ? List.of(Finding.warn(
-                        "argo cd",
-                        "the chart's policy objects are hooks, so Argo CD does not apply edits to them",
-                        "set policyAsHooks: false, and sync once by hand"))
-                : List.of();
     }
 
     Optional<Finding> agentImage(String serverVersion) {
@@ -85,9 +70,8 @@ record PlatformChecks(List<JsonNode> pods) {
     /** The GPU Operator evicts the pods that select this label before it unloads a driver, which NVML holds open. */
     Optional<Finding> driverClient(List<JsonNode> managed) {
         boolean offered = managed.stream()
-                .anyMatch(node -> !NodeChecks.label(node, DRIVER_CLIENT).isEmpty()
-                        && NodeChecks.label(node, "nvidia.com/gpu.deploy.driver")
-                                .equals("true"));
+                .anyMatch(node -> !Metadata.label(node, DRIVER_CLIENT).isEmpty()
+                        && Metadata.label(node, "nvidia.com/gpu.deploy.driver").equals("true"));
         return component("device-plugin")
                 .filter(plugin -> offered && !plugin.at("/spec/nodeSelector").has(DRIVER_CLIENT))
                 .findFirst()
@@ -146,6 +130,6 @@ record PlatformChecks(List<JsonNode> pods) {
     private Stream<JsonNode> component(String name) {
         return pods.stream()
                 .filter(pod ->
-                        NodeChecks.label(pod, "app.kubernetes.io/component").equals(name));
+                        Metadata.label(pod, "app.kubernetes.io/component").equals(name));
     }
 }

@@ -2,18 +2,16 @@ package dev.fairlead.cli.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
-import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
-import dev.fairlead.cli.session.JobLog;
+import dev.fairlead.cli.session.JobLookup;
+import dev.fairlead.cli.session.JobPods;
 import dev.fairlead.cli.shell.Shell;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -53,14 +51,16 @@ public final class Logs implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         ClusterSession session = cluster.open();
         while (true) {
-            JobRow row = find(session, job);
-            JobLog log = new JobLog(session.kube(), row.namespace(), row.id());
+            JobRow row = JobLookup.inAnyState(session, job);
+            JobPods pods = new JobPods(session.kube(), row.namespace(), row.id());
             Optional<ApiPath> pod =
-                    log.startedPod(row.tasks() == null ? null : row.tasks().split("[-,]", 2)[0], rank);
+                    pods.startedPod(row.tasks() == null ? null : row.tasks().split("[-,]", 2)[0], rank);
             if (pod.isPresent() && !(follow && row.state() == SlurmState.PENDING)) {
-                log.print(pod.get(), follow, shell.out());
+                pods.printLog(pod.get(), follow, shell.out());
                 return 0;
-            } else if (!follow || row.state().hasEnded() || (row.state() == SlurmState.RUNNING && rank >= pods(row))) {
+            } else if (!follow
+                    || row.state().hasEnded()
+                    || (row.state() == SlurmState.RUNNING && rank >= podCount(row))) {
                 throw new BadInputException("job " + row.label() + " is " + row.state() + ", and has no log"
                         + (rank > 0 ? " of rank " + rank : "") + ". "
                         + requireNonNull(row.detail()).message());
@@ -69,21 +69,9 @@ public final class Logs implements Callable<Integer> {
         }
     }
 
-    private static int pods(JobRow row) {
+    private static int podCount(JobRow row) {
         return row.workload() == null
                 ? row.nodes()
                 : requireNonNull(row.detail()).taskCount();
-    }
-
-    /** The first row of the job with this id, or of the latest with this name. */
-    static JobRow find(ClusterSession session, String job) {
-        JobQuery query = JobQuery.ALL
-                .with(job.matches("[\\d_]+") ? JobQuery.Filter.JOB : JobQuery.Filter.NAME, JobFacts.ofWholeJob(job))
-                .inAnyState()
-                .with(JobQuery.Flag.DETAIL);
-        return session.jobs(LiveApi.JOBS, query).jobs().stream()
-                .max(Comparator.comparingLong(JobRow::id))
-                .orElseThrow(() -> new BadInputException(
-                        "the cluster holds no job " + job + "; sacct knows those that have expired"));
     }
 }

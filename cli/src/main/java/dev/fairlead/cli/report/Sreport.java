@@ -7,10 +7,12 @@ import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.api.live.UsageReport;
 import dev.fairlead.api.live.Utilization;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.print.OtherOptions;
 import dev.fairlead.cli.print.RuledLayout;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.Spelling;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
@@ -48,10 +50,6 @@ public final class Sreport implements Callable<Integer> {
         -Q --quiet
         -v --verbose
         """;
-
-    /** Slurm's, in its order. Any that starts with gres/ or license/ is one too. */
-    private static final List<String> RESOURCES =
-            List.of(Tres.CPU, Tres.MEMORY, "energy", Tres.NODE, Tres.BILLING, "fs/disk", "vmem", "pages");
 
     private final Shell shell;
 
@@ -100,7 +98,7 @@ public final class Sreport implements Callable<Integer> {
         JobQuery query = options.period(ZonedDateTime.now(shell.clock()))
                 .with(Filter.USER, options.list("Users"))
                 .with(Filter.PARTITION, options.list("Partitions"))
-                .with(Filter.JOB, JobFacts.ids(rejoined(options.list("Jobs"))))
+                .with(Filter.JOB, JobIds.of(rejoined(options.list("Jobs"))))
                 .with(Filter.NODE, rejoined(options.list("Nodes")));
         ClusterSession session = cluster.open();
         boolean needsOnlyUsage = !style.hasPercent
@@ -137,11 +135,10 @@ public final class Sreport implements Callable<Integer> {
 
     private List<String> namedResources() {
         List<String> names = (resources.isEmpty() ? shell.variable("SREPORT_TRES").stream() : resources.stream())
-                .flatMap(list -> Stream.of(list.toLowerCase(Locale.ROOT).split(",", -1)))
-                .filter(name -> !name.isEmpty())
+                .flatMap(list -> CommaList.nonEmpty(list.toLowerCase(Locale.ROOT)).stream())
                 .toList();
         for (String name : names) {
-            if (!RESOURCES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {
+            if (!SlurmIds.FIXED_TRES.contains(name) && !name.matches("all|(gres|license)/[\\w.:+@-]+")) {
                 throw new BadInputException(
                         "-T: \"" + name + "\" is not a TRES, such as cpu, mem, billing or gres/gpu");
             }
@@ -153,13 +150,13 @@ public final class Sreport implements Callable<Integer> {
         Stream<String> others = Stream.concat(
                 figures.resources().keySet().stream(),
                 figures.rows().stream().flatMap(row -> row.seconds().keySet().stream()));
-        return Stream.concat(RESOURCES.stream(), others.sorted())
+        return Stream.concat(SlurmIds.FIXED_TRES.stream(), others.sorted())
                 .filter(name -> !name.equals(Tres.NODE))
                 .distinct()
                 .toList();
     }
 
-    /** A comma within brackets parts no entries, so the list is left to those that read brackets. */
+    /** Undoes the split at commas, which would cut a list such as {@code gpu[1,3]} in two. */
     private static List<String> rejoined(List<String> parts) {
         return parts.isEmpty() ? parts : List.of(String.join(",", parts));
     }

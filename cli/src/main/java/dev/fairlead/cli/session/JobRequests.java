@@ -13,15 +13,14 @@ import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.Json;
 import dev.fairlead.cli.kube.ApiPath;
 import dev.fairlead.cli.kube.KubeException;
+import dev.fairlead.cli.kube.Metadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,30 +40,20 @@ public record JobRequests(ClusterSession session) {
         return ApiPath.JOBS.in(row.namespace()).slash(row.object());
     }
 
-    /**
-     * Sends the verb to each job that the query matches.
-     *
-     * @param complain is given the rows' job, and what went wrong with it
-     * @return how many jobs matched
-     */
-    public int send(String verb, JobQuery query, BiConsumer<JobRow, String> complain) {
-        Map<Long, List<JobRow>> byJob = session.jobs(LiveApi.JOBS, query).jobs().stream()
+    /** Takes rows of one array. */
+    public static TaskSet tasksOf(List<JobRow> rows) {
+        return TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
+    }
+
+    /** The rows of each job that the query matches, by its number. */
+    public Map<Long, List<JobRow>> rowsByJob(JobQuery query) {
+        return session.jobs(LiveApi.JOBS, query).jobs().stream()
                 .collect(groupingBy(JobRow::id, TreeMap::new, Collectors.toList()));
-        boolean picksTasks = !query.values(JobQuery.Filter.NODE).isEmpty()
-                || (!query.values(JobQuery.Filter.STATE).isEmpty() && !query.equals(query.inAnyState()));
-        byJob.forEach((id, rows) -> {
-            Set<String> named = query.values(JobQuery.Filter.JOB);
-            boolean whole = !picksTasks && (named.isEmpty() || named.contains(id.toString()));
-            send(verb, rows, whole).ifPresent(refusal -> complain.accept(rows.getFirst(), refusal));
-        });
-        return byJob.size();
     }
 
     /** Sends the verb to the job of these rows, or to their tasks alone. Returns what went wrong. */
     public Optional<String> send(String verb, List<JobRow> rows, boolean whole) {
-        String tasks = whole || rows.getFirst().tasks() == null
-                ? ""
-                : " " + TaskSet.parse(rows.stream().map(JobRow::tasks).collect(joining(",")));
+        String tasks = whole || rows.getFirst().tasks() == null ? "" : " " + tasksOf(rows);
         try {
             return sendAsUnderstood(rows.getFirst(), verb, tasks);
         } catch (KubeException refused) {
@@ -124,11 +113,9 @@ public record JobRequests(ClusterSession session) {
                         ? Optional.empty()
                         : Optional.of(receipt.path("message").asText());
             }
-            String latest = stored.at("/metadata/annotations")
-                    .path(Fairlead.REQUEST_ANNOTATION)
-                    .asText();
+            String latest = Metadata.annotation(stored, Fairlead.REQUEST_ANNOTATION);
             if (!latest.equals(value)) {
-                return doubt(request, latest, receipt.path("value").asText());
+                return warningIfReplaced(request, latest, receipt.path("value").asText());
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
@@ -139,7 +126,7 @@ public record JobRequests(ClusterSession session) {
      * For a request whose answer was missed. The admission policy lets only a cancel take the place of one that has not
      * been carried out, but yet another may have followed that, and an administrator's hold is not left to chance.
      */
-    private static Optional<String> doubt(String request, String latest, String answered) {
+    private static Optional<String> warningIfReplaced(String request, String latest, String answered) {
         boolean mayBeLost = request.startsWith("adminhold")
                 || (!request.startsWith("cancel")
                         && Stream.of(latest, answered).anyMatch(other -> other.matches("cancel( #by=.*)?")));

@@ -9,10 +9,10 @@ import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.input.BadInputException;
+import dev.fairlead.cli.input.JobIds;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.input.TextFile;
 import dev.fairlead.cli.kube.KubeException;
-import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.session.JobRequests;
 import dev.fairlead.cli.shell.Shell;
@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -36,7 +37,7 @@ record JobCommands(ClusterSession session, Shell shell) {
             }
         }
         boolean onlyRunning = words.has("incomplete") && List.of(requests).contains("requeue");
-        List<String> ids = new ArrayList<>(JobFacts.ids(Stream.concat(
+        List<String> ids = new ArrayList<>(JobIds.of(Stream.concat(
                         words.after(0).stream().filter(word -> !onlyRunning || !word.equalsIgnoreCase("incomplete")),
                         words.setting("JobId", "Job").stream())
                 .toList()));
@@ -49,7 +50,27 @@ record JobCommands(ClusterSession session, Shell shell) {
         });
         List<String> chosen = onlyRunning ? ids.stream().flatMap(this::running).toList() : ids;
         if (ids.isEmpty() || !chosen.isEmpty()) {
-            Stream.of(requests).forEach(request -> new Updates(session, shell).request(request, chosen));
+            Stream.of(requests).forEach(request -> send(request, chosen));
+        }
+    }
+
+    private void send(String verb, List<String> ids) {
+        if (ids.isEmpty()) {
+            throw new BadInputException("name the jobs to " + verb.replace("adminhold", "hold"));
+        }
+        JobRequests requests = new JobRequests(session);
+        List<String> complaints = new ArrayList<>();
+        for (String id : ids) {
+            Map<Long, List<JobRow>> byJob =
+                    requests.rowsByJob(JobQuery.ALL.with(Filter.JOB, id).inAnyState());
+            byJob.forEach((number, rows) -> requests.send(verb, rows, id.equals(number.toString()))
+                    .ifPresent(cause -> complaints.add("job " + id + ": " + cause)));
+            if (byJob.isEmpty()) {
+                complaints.add(JobIds.unknown(id));
+            }
+        }
+        if (!complaints.isEmpty()) {
+            throw new BadInputException(complaints);
         }
     }
 
@@ -119,10 +140,9 @@ record JobCommands(ClusterSession session, Shell shell) {
     }
 
     private List<JobRow> known(String id) {
-        List<JobRow> rows =
-                rowsOf(JobQuery.ALL.with(Filter.JOB, JobFacts.ids(List.of(id))).inAnyState());
-        if (rows.isEmpty() || JobFacts.ids(List.of(id)).size() != 1) {
-            throw new BadInputException("Invalid job id specified for job " + id);
+        List<JobRow> rows = rowsOf(JobQuery.ALL.with(Filter.JOB, JobIds.of(id)).inAnyState());
+        if (rows.isEmpty() || JobIds.of(id).size() != 1) {
+            throw new BadInputException(JobIds.unknown(id));
         }
         return rows;
     }

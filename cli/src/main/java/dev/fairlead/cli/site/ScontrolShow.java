@@ -9,6 +9,8 @@ import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.api.live.ReservationRow;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.input.JobIds;
+import dev.fairlead.cli.input.JobStates;
 import dev.fairlead.cli.input.Printable;
 import dev.fairlead.cli.print.Documents;
 import dev.fairlead.cli.print.JsonOptions;
@@ -41,13 +43,11 @@ record ScontrolShow(
         JobList list = session.jobs(
                 LiveApi.JOBS,
                 JobQuery.ALL
-                        .with(JobQuery.Filter.JOB, JobFacts.ids(List.of(name)))
+                        .with(JobQuery.Filter.JOB, JobIds.of(name))
                         .inAnyState()
                         .with(JobQuery.Flag.DETAIL));
         Spelling spelling = Spelling.of(shell);
-        List<JobFacts> jobs = list.jobs().stream()
-                .map(row -> new JobFacts(row, list.now(), spelling))
-                .toList();
+        List<JobFacts> jobs = JobFacts.of(list, spelling).toList();
         Logins logins = new Logins(session);
         if (wantsJson(jobs, name)) {
             JobJson json = new JobJson(form(), logins);
@@ -81,7 +81,7 @@ record ScontrolShow(
             SiteJson json = new SiteJson(form());
             return printJson(json.json(), json.updated(view.now()), "nodes", nodes, SiteNode::row, json::node);
         }
-        int code = print(nodes.stream().map(node -> ShowRecords.node(node, detailed)), "Node", name);
+        int code = print(nodes.stream().map(node -> SiteRecords.node(node, detailed)), "Node", name);
         nodes.forEach(node -> missing.remove(node.row().name()));
         return nodes.isEmpty() || missing.isEmpty()
                 ? code
@@ -108,7 +108,7 @@ record ScontrolShow(
         }
         return print(
                 rows.stream()
-                        .map(row -> ShowRecords.partition(
+                        .map(row -> SiteRecords.partition(
                                 row, requireNonNull(policy.partitions().get(row.name())), policy)),
                 "Partition",
                 name);
@@ -130,13 +130,13 @@ record ScontrolShow(
                     row -> json.reservation(row, view));
         }
         Spelling spelling = Spelling.of(shell);
-        return print(rows.stream().map(row -> ShowRecords.reservation(row, view, spelling)), "Reservation", name);
+        return print(rows.stream().map(row -> SiteRecords.reservation(row, view, spelling)), "Reservation", name);
     }
 
     int licenses(String name) {
         JobList list = session.jobs(
                 LiveApi.JOBS,
-                JobFacts.inStates(JobQuery.ALL, List.of("PD", "R", "CG")).with(JobQuery.Flag.DETAIL));
+                JobStates.narrow(JobQuery.ALL, List.of("PD", "R", "CG")).with(JobQuery.Flag.DETAIL));
         List<License> licenses = License.all(session.rules().policy().licenses(), list).stream()
                 .filter(each -> name.isEmpty() || name.equals(each.name()))
                 .toList();

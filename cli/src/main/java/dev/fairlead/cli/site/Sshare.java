@@ -8,7 +8,9 @@ import dev.fairlead.api.live.ShareRow;
 import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.cli.input.CommaList;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.ReportedCluster;
 import dev.fairlead.cli.print.RuledLayout;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
@@ -20,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,9 +33,6 @@ import picocli.CommandLine.Option;
         description = "Shows the share tree: every account, and by default only you among their members.",
         footer = {"  sshare -a -l", "  sshare -a --from slurm-files/"})
 public final class Sshare implements Callable<Integer> {
-    private static final List<String> SLURMS_TRES =
-            List.of(Tres.CPU, Tres.MEMORY, "energy", Tres.NODE, Tres.BILLING, "fs/disk", "vmem", "pages", Tres.GPU);
-
     private static final List<Field<ShareRow>> FIELDS = List.of(
             Field.of("Account", -20, ShareRow::account),
             Field.of("User", 10, Sshare::memberOf),
@@ -49,7 +47,7 @@ public final class Sshare implements Callable<Integer> {
             Field.of("GrpTRESMins", 30, row -> minutes(row.limitMinutes(), false)),
             Field.of("GrpTRESRaw", 30, row -> minutes(row.usedMinutes(), true)),
             Field.of("TRESRunMins", 30, row -> minutes(row.runningMinutes(), true)),
-            Field.of("Cluster", 10, _ -> "fairlead"),
+            Field.of("Cluster", 10, _ -> ReportedCluster.NAME),
             Field.of("ID", 6, _ -> 0));
 
     private final Shell shell;
@@ -119,19 +117,13 @@ public final class Sshare implements Callable<Integer> {
     @Override
     public Integer call() {
         if (listFields) {
-            List<String> names = FIELDS.stream().map(Field::name).sorted().toList();
-            names.stream()
-                    .map(name -> String.format("%-17s", name))
-                    .gather(Gatherers.windowFixed(4))
-                    .forEach(line -> shell.out().println(String.join(" ", line)));
+            RuledLayout.printNames(FIELDS.stream().map(Field::name).sorted(), 17, shell.out());
             return 0;
         }
         ClusterSession session = cluster.open();
         ShareTree tree = session.ask(LiveApi.SHARES, ShareTree.class);
         List<String> shown = users.isEmpty() && !all ? List.of(session.myShortName()) : users;
-        List<String> inAccounts = accounts.stream()
-                .flatMap(name -> CommaList.withLowerCase(name).stream())
-                .toList();
+        List<String> inAccounts = CommaList.withLowerCase(accounts);
         List<ShareRow> rows = tree.rows().stream()
                 .filter(row -> inAccounts.isEmpty() || inAccounts.contains(row.account()))
                 .filter(row ->
@@ -176,7 +168,11 @@ public final class Sshare implements Callable<Integer> {
 
     /** Scripts count on the places of Slurm's own resources in a list of usage, so those are there even when 0. */
     private static String minutes(Map<String, Double> amounts, boolean zerosToo) {
-        return Stream.concat(SLURMS_TRES.stream(), amounts.keySet().stream().sorted())
+        return Stream.of(
+                        SlurmIds.FIXED_TRES.stream(),
+                        Stream.of(Tres.GPU),
+                        amounts.keySet().stream().sorted())
+                .flatMap(names -> names)
                 .distinct()
                 .filter(name -> zerosToo || amounts.containsKey(name))
                 .map(name -> name + "=" + Math.round(amounts.getOrDefault(name, 0.0)))
