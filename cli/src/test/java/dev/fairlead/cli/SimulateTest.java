@@ -9,6 +9,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,7 +113,22 @@ class SimulateTest {
         assertThat(out.toString().replaceAll(" +", " "))
                 .contains("jobs.csv\n", " baseline a/policy b/policy b/baseline a/policy (2)\n")
                 .contains("Nodes 1 2 3 4 2\nCPUs 4 8 12 16 8\nGPUs 2 4 6 8 4\n");
-        assertThat(folder.resolve("report.html")).content().contains("<td>GPUs</td><td>2</td><td>4</td>");
+        String page = Files.readString(folder.resolve("report.html"));
+        assertThat(page).contains("<td>GPUs</td><td>2</td><td>4</td>");
+        assertThat(Pattern.compile("<span style=\"[^\"]+").matcher(page).results().map(MatchResult::group))
+                .as("the legend's colours")
+                .hasSize(5)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aNoteThatHoldsForSomeColumnsNamesThem() throws IOException {
+        String lab = write("lab.yaml", "{kind: Account, metadata: {name: lab}, spec: {}}");
+        String jobs = write("jobs.csv", "submit,runtime,gpus,account,qos\n0,60,1,lab,odd");
+
+        assertThat(simulate("--from", CLUSTER, "--against", lab, jobs)).isZero();
+
+        assertThat(out.toString()).contains("one share each: lab. (Only under baseline.)\n", "default QOS: odd.\n");
     }
 
     @ParameterizedTest

@@ -68,7 +68,7 @@ final class HtmlReport {
     private void legend() {
         page.append("<p class=\"legend\">");
         for (int i = 0; i < report.replays().size(); i++) {
-            page.append("<span class=\"" + Plot.seriesClass(i) + "\">"
+            page.append("<span " + Plot.seriesStyle(i) + ">"
                     + escaped(report.replays().get(i).name()) + "</span>");
         }
         page.append("</p>\n");
@@ -139,11 +139,11 @@ final class HtmlReport {
         for (String account : report.accountNames()) {
             page.append("<span>").append(escaped(account)).append("</span><div>");
             for (int i = 0; i < report.replays().size(); i++) {
-                String series = Plot.seriesClass(i);
+                String series = Plot.seriesStyle(i);
                 SimulationReport.shareOf(report.replays().get(i), account)
                         .ifPresent(share -> page.append(String.format(
                                 Locale.ROOT,
-                                "<div class=\"bar %s\" title=\"used %s, entitled to %s\"><b style=\"width:%.1f%%\"></b><i style=\"left:%.1f%%\"></i></div>",
+                                "<div class=\"bar\" %s title=\"used %s, entitled to %s\"><b style=\"width:%.1f%%\"></b><i style=\"left:%.1f%%\"></i></div>",
                                 series,
                                 SimulationReport.percent(share.used()),
                                 SimulationReport.percent(share.entitlement()),

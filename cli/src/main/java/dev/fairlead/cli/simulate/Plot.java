@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleFunction;
 
-/** A line chart as inline SVG. Lines take their colours from the page's classes s0, s1, and so on. */
+/** A line chart as inline SVG. */
 final class Plot {
     private static final int WIDTH = 920;
     private static final int HEIGHT = 230;
@@ -54,7 +54,7 @@ final class Plot {
                 text)));
         for (int line = lines.size() - 1; line >= 0; line--) {
             List<Double> values = lines.get(line);
-            svg.append("<polyline class=\"").append(seriesClass(line)).append("\" points=\"");
+            svg.append("<polyline ").append(seriesStyle(line)).append(" points=\"");
             for (int i = 0; i < values.size(); i++) {
                 svg.append(String.format(
                         Locale.ROOT, "%.1f,%.1f ", x((double) i / (values.size() - 1)), y(values.get(i) / top)));
@@ -64,8 +64,10 @@ final class Plot {
         return svg.append("</svg>\n").toString();
     }
 
-    static String seriesClass(int index) {
-        return "s" + index % 4;
+    /** The attribute that gives an element its series' colour. The first four are safe for colour-blind readers. */
+    static String seriesStyle(int index) {
+        String colour = index < 4 ? "var(--s" + index + ")" : "oklch(65% .2 " + (index * 137 + 105) % 360 + ")";
+        return "style=\"--series:" + colour + "\"";
     }
 
     /** The lowest top at or above the value that gives the grid round whole numbers. */

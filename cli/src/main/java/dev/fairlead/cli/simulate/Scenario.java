@@ -12,7 +12,10 @@ import dev.fairlead.translation.IdleCluster;
 import dev.fairlead.translation.Rulebook;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -50,5 +53,20 @@ record Scenario(
             notes.add("Kinds of object that were not read: " + String.join(", ", unread) + ".");
         }
         return new Scenario(name, manifests.files(), nodes, pools, setting, notes);
+    }
+
+    /** Each note once. One that does not hold for all the scenarios names those for which it does. */
+    static List<String> notesOf(List<Scenario> scenarios) {
+        Map<String, List<String>> names = new LinkedHashMap<>();
+        for (Scenario scenario : scenarios) {
+            new LinkedHashSet<>(scenario.notes)
+                    .forEach(note ->
+                            names.computeIfAbsent(note, _ -> new ArrayList<>()).add(scenario.name));
+        }
+        return names.entrySet().stream()
+                .map(each -> each.getValue().size() == scenarios.size()
+                        ? each.getKey()
+                        : each.getKey() + " (Only under " + String.join(", ", each.getValue()) + ".)")
+                .toList();
     }
 }

@@ -137,10 +137,7 @@ public final class SimulateCommand implements Callable<Integer> {
             notes.add("Rows left out since they could not be read: "
                     + trace.faults().size() + ".");
         }
-        scenarios.stream()
-                .flatMap(scenario -> scenario.notes().stream())
-                .distinct()
-                .forEach(notes::add);
+        notes.addAll(Scenario.notesOf(scenarios));
         SimulationReport report = new SimulationReport(
                 traceFile.toString(),
                 trace.jobs().size(),
