@@ -7,6 +7,9 @@ import dev.fairlead.cli.LoopbackCluster.Answer;
 import dev.fairlead.cli.dashboard.Page;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -42,7 +45,7 @@ class DashboardCommandTest {
     void itOpensABrowserOnAPageThatAgreesWithTheCommands() throws IOException, InterruptedException {
         page.open(addressGivenToTheBrowser());
 
-        assertThat(page.text("#summary")).endsWith(tasks("R") + " running · " + tasks("PD") + " waiting");
+        assertThat(page.text("#summary li")).endsWith(tasks("R") + " running | " + tasks("PD") + " waiting");
         assertThat(page.texts("#queue button"))
                 .containsExactlyInAnyOrderElementsOf(
                         cluster.output("squeue -h -o %i").lines().toList());
@@ -54,13 +57,26 @@ class DashboardCommandTest {
     }
 
     @Test
+    void theAddressOnTheBrowsersCommandLineIsOfNoUseToAnotherUser() throws IOException, InterruptedException {
+        URI given = addressGivenToTheBrowser();
+
+        page.open(given);
+
+        assertThat(given.toString()).doesNotContain(page.address().getPath());
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            var again = http.send(HttpRequest.newBuilder(given).build(), HttpResponse.BodyHandlers.discarding());
+            assertThat(again.statusCode()).isEqualTo(410);
+        }
+    }
+
+    @Test
     void anOperatorWithoutTheNewerRouteIsShown() throws IOException, InterruptedException {
         cluster.on(LiveApi.OCCUPANCY, _ -> Answer.refusal(404, "there is no route"));
 
         page.open(addressGivenToTheBrowser());
 
         assertThat(page.text("#older, #trouble")).startsWith("This cluster's operator is of an older release");
-        assertThat(page.text("#summary")).endsWith(tasks("PD") + " waiting");
+        assertThat(page.text("#summary li")).endsWith(tasks("PD") + " waiting");
     }
 
     @Test

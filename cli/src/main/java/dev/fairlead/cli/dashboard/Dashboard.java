@@ -3,7 +3,6 @@ package dev.fairlead.cli.dashboard;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.ShareTree;
 import dev.fairlead.cli.input.BadInputException;
-import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.ClusterOptions;
 import dev.fairlead.cli.session.ClusterSession;
 import dev.fairlead.cli.shell.Shell;
@@ -44,14 +43,13 @@ public final class Dashboard implements Callable<Integer> {
             throw new BadInputException("--port " + port + ": a port is a number from 1 to 65535");
         }
         ClusterSession session = cluster.open();
+        // Fails here, and not in the browser, if the user may not read the live API.
         session.ask(LiveApi.SHARES, ShareTree.class);
-        ClusterReader reader =
-                new ClusterReader(routesOf(session), new Spelling(shell.clock().getZone()));
-        try (PageServer server = new PageServer(port, reader)) {
+        try (PageServer server = new PageServer(port, new ClusterReader(routesOf(session)))) {
             shell.out().println(server.address());
             shell.out().flush();
             if (!stayInTerminal) {
-                browse(server.address());
+                browse(server.singleUseAddress());
             }
             new CountDownLatch(1).await();
             return 0;

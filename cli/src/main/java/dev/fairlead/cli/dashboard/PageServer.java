@@ -2,6 +2,7 @@ package dev.fairlead.cli.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -12,11 +13,16 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URL;
+import java.net.URLDecoder;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Serves the page on loopback, under a path that neither another user of the machine nor another site can guess. */
 final class PageServer implements AutoCloseable {
@@ -25,7 +31,11 @@ final class PageServer implements AutoCloseable {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript");
     private static final Pattern FILE = Pattern.compile("[a-z]+\\.(html|css|js)");
-    private static final String JOB = "jobs/";
+    private static final Map<String, String> HEADERS = Map.of(
+            "Content-Security-Policy", ONLY_ITSELF,
+            "X-Content-Type-Options", "nosniff",
+            "Cache-Control", "no-store",
+            "Referrer-Policy", "no-referrer");
 
     private final String root = "/" + UUID.randomUUID() + "/";
     private final ClusterReader reader;
@@ -42,6 +52,21 @@ final class PageServer implements AutoCloseable {
 
     URI address() {
         return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + root);
+    }
+
+    /** Redirects to the page once. It is for a browser's command line, which every user of the machine can read. */
+    URI singleUseAddress() {
+        String path = "/" + UUID.randomUUID();
+        AtomicBoolean used = new AtomicBoolean();
+        server.createContext(path, exchange -> {
+            if (used.getAndSet(true)) {
+                sendText(exchange, 410, "This address has been used. Open the one that fairlead dashboard printed.");
+            } else {
+                exchange.getResponseHeaders().set("Location", root);
+                sendText(exchange, 303, root);
+            }
+        });
+        return address().resolve(path);
     }
 
     @Override
@@ -62,10 +87,29 @@ final class PageServer implements AutoCloseable {
             }
         } else if (name.equals("contents")) {
             sendJson(exchange, reader::contents);
-        } else if (name.startsWith(JOB)) {
-            sendJson(exchange, () -> reader.job(name.substring(JOB.length())));
+        } else if (name.equals("job")) {
+            sendJson(exchange, () -> reader.job(parameter(exchange, "id"), zoneOf(parameter(exchange, "zone"))));
         } else {
             sendText(exchange, 404, "There is no such page.");
+        }
+    }
+
+    /** Empty if the query lacks it. */
+    private static String parameter(HttpExchange exchange, String name) {
+        String query = requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
+        return Stream.of(query.split("&", -1))
+                .filter(pair -> pair.startsWith(name + "="))
+                .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
+                .findFirst()
+                .orElse("");
+    }
+
+    /** The browser's, which through ssh may differ from this machine's. */
+    private static ZoneId zoneOf(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException _) {
+            return ZoneId.systemDefault();
         }
     }
 
@@ -84,18 +128,8 @@ final class PageServer implements AutoCloseable {
 
     private static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {
         try (exchange) {
-            Map.of(
-                            "Content-Type",
-                            type + "; charset=utf-8",
-                            "Content-Security-Policy",
-                            ONLY_ITSELF,
-                            "X-Content-Type-Options",
-                            "nosniff",
-                            "Cache-Control",
-                            "no-store",
-                            "Referrer-Policy",
-                            "no-referrer")
-                    .forEach(exchange.getResponseHeaders()::set);
+            HEADERS.forEach(exchange.getResponseHeaders()::set);
+            exchange.getResponseHeaders().set("Content-Type", type + "; charset=utf-8");
             exchange.sendResponseHeaders(status, body.length);
             exchange.getResponseBody().write(body);
         }

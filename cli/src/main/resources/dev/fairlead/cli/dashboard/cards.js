@@ -26,22 +26,24 @@ function groupFacts(nodes) {
 
 function poolFacts({name, maxNodes, absentNodes, coming, retryTime, template}, now) {
   const more = Math.max(0, hosts(absentNodes).length - coming.length);
-  return `Pool ${name} may have ${counted(maxNodes, 'node')}: ${coming.length} on their way, and room for ${number(more)} more.`
+  return `Pool ${name} may have ${counted(maxNodes, 'node')}: ${counted(coming.length, 'node')} asked for, and room for ${number(more)} more.`
     + (retryTime ? ` None is asked for until ${clock(retryTime, now)}: ${template.reason}.` : '');
 }
 
 function nodeFacts({pool, expected, state, reason, phrase, counted: isCounted, foreign, cards}, now) {
   const types = new Set(cards.map(card => card.type + (card.simulated ? ' (simulated)' : '')));
   if (pool) return [...types, expected ? `on its way, expected ${clock(expected, now)}` : 'planned, not asked for yet'].join(' · ');
-  const faults = cards.filter(card => card.fault && !reason?.includes(`card ${card.index}: `)).map(card => `card ${card.index ?? ''}: ${card.fault}`);
+  const faults = cards.filter(card => card.fault && !reason?.includes(`card ${card.index}: `)).map(card => `${cardName(card)}: ${card.fault}`);
   return [...types, stateWord(state), reason, ...faults, phrase, isCounted && "NVIDIA's plugin chooses the cards",
     foreign && `pods outside the queue hold ${counted(foreign, 'card')}`].filter(Boolean).join(' · ');
 }
 
+const cardName = ({index}) => index === undefined ? 'a card' : `card ${index}`;
+
 /** A holder's part of a card, in words. */
-export function partOf({index, mode, shards, mps}, {count}) {
-  const card = index === undefined ? 'a card' : `card ${index}`;
-  return {shard: `${count} of ${shards} shards of ${card}`, mps: `${count} of ${mps} MPS shares of ${card}`}[mode] ?? card;
+export function partOf(card, {count}) {
+  const part = {shard: `${count} of ${card.shards} shards of `, mps: `${count} of ${card.mps} MPS shares of `}[card.mode] ?? '';
+  return part + cardName(card);
 }
 
 function cardItem(card, {name}, now, isMarked) {
@@ -52,7 +54,7 @@ function cardItem(card, {name}, now, isMarked) {
     const title = `job ${holder.job} has ${partOf(card, holder)} on ${name}${idle ? `, ${idle}` : ''}`;
     return {job: holder.job, part: size && `${holder.count}/${size}`, idle, title, marked: isMarked(holder.job)};
   });
-  const title = `${index === undefined ? 'a card' : `card ${index}`} on ${name}: ${word}${fault ? `, ${fault}` : ''}`;
+  const title = `${cardName(card)} on ${name}: ${word}${fault ? `, ${fault}` : ''}`;
   const filled = size && percent(card.holders.reduce((sum, holder) => sum + holder.count, 0) / size);
   return {index, kind: kind === 'gpu' && card.idle ? 'idle' : kind, word, title: word && title, holders, filled};
 }

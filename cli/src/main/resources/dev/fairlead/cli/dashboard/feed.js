@@ -22,16 +22,18 @@ export async function fetchJson(path) {
 
 /** Hands each answer to the listener. A hidden tab asks for nothing. */
 export function follow(listener) {
-  // The age counts from the request, since a late answer is no fresher than that.
-  let asked, failure, timer;
-  let warnings = [];
+  // The age counts from the first request that got the latest pass of the scheduler, since a late or repeated answer is
+  // no fresher than that.
+  let asked, pass, failure, timer;
+  let isRepeat = false;
   let isAsking = false;
 
   function showAge() {
     const age = Date.now() - asked;
-    const cause = failure ?? (age > STALE_MILLIS ? 'waiting for the cluster to answer' : undefined);
+    const delay = isRepeat ? "the operator's scheduler has not run since then" : 'waiting for the cluster to answer';
+    const cause = failure ?? (age > STALE_MILLIS ? delay : undefined);
     say(byId('age'), asked ? `Updated ${duration(age / 1000)} ago` : failure ? 'No data' : 'Loading…');
-    say(byId('trouble'), cause ? `${asked ? 'This page is out of date' : 'The cluster cannot be shown'}: ${cause}` : warnings.join('; '));
+    say(byId('trouble'), cause ? `${asked ? 'This page is out of date' : 'The cluster cannot be shown'}: ${cause}` : '');
   }
 
   async function refresh() {
@@ -42,7 +44,9 @@ export function follow(listener) {
     try {
       const contents = await fetchJson('contents');
       listener(contents);
-      [asked, failure, warnings] = [started, undefined, contents.queue.warnings];
+      isRepeat = contents.cluster.now === pass;
+      if (!isRepeat) [asked, pass] = [started, contents.cluster.now];
+      failure = undefined;
     } catch (error) {
       failure = error.message;
     }

@@ -5,6 +5,8 @@ const TODAY = new Intl.DateTimeFormat([], HOUR);
 const THIS_YEAR = new Intl.DateTimeFormat([], {...HOUR, month: 'short', day: 'numeric'});
 const ANY_YEAR = new Intl.DateTimeFormat([], {...HOUR, month: 'short', day: 'numeric', year: 'numeric'});
 
+export const ZONE = TODAY.resolvedOptions().timeZone;
+
 export const percent = part => `${(100 * part).toFixed(1)}%`;
 export const number = value => value.toLocaleString('en');
 export const decimal = value => `${+value.toFixed(2)}`;

@@ -37,17 +37,19 @@ export function modelOf({cluster, queue, shares, occupancy}) {
 
 /** A row with its slots: when and where it runs, or each of its tasks is planned to. */
 function jobOf(row, plannedTasks = [], stopping, idleJobs, knowsTasks) {
-  const name = label(row);
-  const job = {...row, label: name, ids: parseId(name), count: taskCount(row.tasks), waits: row.state === 'PENDING', idle: idleJobs.has(name)};
-  const slot = (text, kind, start, nodeList, end) => ({text, kind, start, end, hosts: hosts(nodeList)});
+  const id = label(row);
+  const job = {...row, label: id, ids: parseId(id), count: taskCount(row.tasks), waits: row.state === 'PENDING', idle: idleJobs.has(id)};
   if (row.nodeList) {
-    job.slots = [row.state === 'COMPLETING' ? slot(name, 'stopping', row.start, row.nodeList, stopping[name] ?? 0) : slot(name, 'running', row.start, row.nodeList)];
+    const kind = {PENDING: 'starting', COMPLETING: 'stopping'}[row.state] ?? 'running';
+    job.slots = [{id, kind, start: row.start, end: kind === 'stopping' ? stopping[id] ?? 0 : undefined, hosts: hosts(row.nodeList)}];
   } else if (row.tasks !== undefined && knowsTasks && (job.count > 1 || plannedTasks.length)) {
-    job.slots = plannedTasks.filter(task => meet(parseId(task.job), job.ids)).map(task => slot(task.job, 'planned', task.start, task.nodeList));
+    job.slots = plannedTasks.filter(task => meet(parseId(task.job), job.ids))
+      .map(task => ({id: task.job, kind: 'planned', start: task.start, hosts: hosts(task.nodeList)}));
   } else {
-    job.slots = row.plannedNodes ? [slot(job.count > 1 ? `next of ${row.id}` : name, 'planned', row.start, row.plannedNodes)] : [];
+    const text = job.count > 1 ? `next of ${row.id}` : id;
+    job.slots = row.plannedNodes ? [{id, text, kind: 'planned', start: row.start, hosts: hosts(row.plannedNodes)}] : [];
   }
-  job.hosts = job.slots.flatMap(each => each.hosts);
+  job.hosts = job.slots.flatMap(slot => slot.hosts);
   return job;
 }
 
@@ -67,6 +69,7 @@ function barrier({name, state, reservation, partitions}, {checked, open}) {
   if (checked.has(name)) return {word: 'check', phrase: 'a health check has it'};
   if (reservation) return {word: 'resv', phrase: `reserved for ${reservation}`};
   if (!partitions.some(partition => open.has(partition))) return {word: 'closed', phrase: 'in no partition that is up'};
+  if (state === 'ALLOCATED') return {word: 'no CPU'};
   return {};
 }
 

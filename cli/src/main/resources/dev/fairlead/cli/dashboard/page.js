@@ -2,7 +2,7 @@
 import {showCards} from './cards.js';
 import {byId, say, successor} from './dom.js';
 import {fetchJson, follow} from './feed.js';
-import {number} from './format.js';
+import {number, ZONE} from './format.js';
 import {meet, parseId} from './ids.js';
 import {showJob} from './job.js';
 import {modelOf} from './model.js';
@@ -44,8 +44,8 @@ function show() {
   const typed = byId('search').value.trim();
   const found = search(model, typed);
   const isChosen = chosenTest();
-  const labels = new Set(found.isSearch ? found.jobs.map(job => job.label) : []);
-  const isMarked = choice ? isChosen : id => labels.has(id);
+  const foundIds = new Set(found.isSearch ? found.jobs.flatMap(job => job.slots.map(slot => slot.id)) : []);
+  const isMarked = choice ? isChosen : id => foundIds.has(id);
   const noNode = found.isSearch ? 'No node matches.' : 'There are no nodes.';
 
   showFound(found, typed);
@@ -64,7 +64,7 @@ async function renewReport(chosen, rows) {
   if (chosen.isAsking || (chosen.rows === rows && Date.now() - chosen.answered < REPORT_MILLIS)) return;
   Object.assign(chosen, {isAsking: true, rows});
   try {
-    Object.assign(chosen, {report: await fetchJson(`jobs/${encodeURIComponent(chosen.id)}`), trouble: undefined});
+    Object.assign(chosen, {report: await fetchJson(`job?${new URLSearchParams({id: chosen.id, zone: ZONE})}`), trouble: undefined});
   } catch (failure) {
     chosen.trouble = failure.message;
   }

@@ -3,18 +3,22 @@ import {byId, classes, element, fill} from './dom.js';
 import {clock, nameOf, percent} from './format.js';
 
 const LANE_PIXELS = 19;
+// A longer name, such as a cloud's, goes above its bars, where it takes one or two lines.
+const LONGEST_NAME_BESIDE = 20;
 
 export function showPlan({jobs, now}, nodes, reservations, span, isMarked) {
   const tracks = new Map(nodes.map(({name}) => [name, {name, bars: []}]));
   const part = time => +Math.min(1, Math.max(0, (time - now) / span)).toFixed(3);
   const draw = (names, start, end, bar) => {
     for (const name of start < now + span ? names : []) {
-      tracks.get(name)?.bars.push({...bar, from: part(start), to: part(end), title: `${bar.text} ${bar.name}: ${bar.kind} on ${name} ${period(start, end, now)}`});
+      if (!tracks.has(name)) continue;
+      const title = `${`${bar.text} ${bar.name}`.trim()}: ${bar.kind} on ${name} ${period(start, end, now)}`;
+      tracks.get(name).bars.push({...bar, from: part(start), to: part(end), title});
     }
   };
   for (const job of jobs) {
-    for (const {text, kind, start = now, end = start + (job.timeLimit ?? Infinity), hosts} of job.slots) {
-      draw(hosts, start, Math.max(end, now), {kind, text, name: nameOf(job), data: {job: job.label}, marked: isMarked(job.label)});
+    for (const {id, text = id, kind, start = now, end = start + (job.timeLimit ?? Infinity), hosts} of job.slots) {
+      draw(hosts, start, Math.max(end, now), {kind, text, name: nameOf(job), data: {job: job.label}, marked: isMarked(id)});
     }
   }
   for (const {name, start, end = Infinity, hosts} of reservations) {
@@ -45,5 +49,5 @@ function track({name: node, bars}) {
       element('b', {}, text), element('span', {}, name));
   });
   const lanes = element('div', {style: {height: `${laneEnds.length * LANE_PIXELS}px`}}, ...drawn);
-  return element('div', {className: 'track'}, element('span', {}, node), lanes);
+  return element('div', {className: 'track'}, element('span', {className: classes(node.length > LONGEST_NAME_BESIDE && 'above')}, node), lanes);
 }

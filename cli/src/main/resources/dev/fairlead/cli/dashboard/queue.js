@@ -22,9 +22,9 @@ export function showQueue(jobs, now, isChosen) {
 function row({id, tasks, name, state, idle, where, start, gpus, user, account, partition, chosen}) {
   const cell = (column, text, className = '') => element('td', {className, data: {column}}, text);
   return element('tr', {className: classes(chosen && 'marked'), data: {job: id}},
-    element('td', {}, link({job: id}, id), tasks && element('small', {}, tasks)),
+    element('td', {}, link({job: id}, id), ' ', tasks && element('small', {}, tasks)),
     element('td', {}, name),
-    element('td', {className: 'short'}, state, idle && element('small', {className: 'idle'}, 'idle GPU')),
+    element('td', {className: 'short'}, state, ' ', idle && element('small', {className: 'idle'}, 'idle GPU')),
     element('td', {}, where),
     cell('start', start, 'short'), cell('GPUs', gpus, 'short'), cell('user', user), cell('account', account), cell('partition', partition));
 }

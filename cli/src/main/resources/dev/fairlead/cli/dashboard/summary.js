@@ -12,20 +12,21 @@ export function showSummary({nodes, jobs, isOlder}) {
   const byStanding = Map.groupBy(cards, standing);
   const having = name => byStanding.get(name)?.length ?? 0;
   const inState = state => tasks(jobs.filter(job => job.state === state));
-  const unlessNone = (count, words, search) => count > 0 && {text: `${number(count)} ${words}`, search};
+  const figure = (count, words, search) => ({count, words, search: count > 0 && search});
+  const unlessNone = (count, words, search) => count > 0 && figure(count, words, search);
   const coming = nodes.filter(node => node.expected).length;
   const figures = [
-    {text: `${number(having('held'))} of ${counted(cards.length, 'card')} in use`},
+    figure(having('held'), `of ${counted(cards.length, 'card')} in use`),
     unlessNone(cards.filter(card => card.idle).length, 'held but idle', 'is:idle'),
     unlessNone(having('free'), 'free', 'is:free'),
     unlessNone(having('unavailable'), 'unavailable', 'is:unavailable'),
     unlessNone(coming, coming === 1 ? 'node on its way' : 'nodes on their way', 'new:'),
-    {text: `${number(inState('RUNNING'))} running`},
-    unlessNone(inState('COMPLETING'), 'completing'),
-    {text: `${number(inState('PENDING'))} waiting`},
+    figure(inState('RUNNING'), 'running', 'is:running'),
+    unlessNone(inState('COMPLETING'), 'completing', 'is:completing'),
+    figure(inState('PENDING'), 'waiting', 'is:pending'),
   ];
-  fill(byId('summary'), figures.filter(Boolean).map((figure, place) => ({...figure, before: place ? ' · ' : ''})),
-    ({before, text, search}) => element('span', {}, before, search ? link({search}, text) : text));
+  fill(byId('summary'), figures.filter(Boolean), ({count, words, search}) =>
+    element('li', {}, element(search ? 'button' : 'span', {data: search ? {search} : {}}, element('b', {}, number(count)), ` ${words}`)));
   byId('older').hidden = !isOlder;
 }
 

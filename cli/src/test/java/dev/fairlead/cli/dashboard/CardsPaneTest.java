@@ -31,6 +31,10 @@ class CardsPaneTest {
                     .startsWith("0 1302_10", "1 1302_11", "2 1302_12", "3 1302_13")
                     .contains("4 1306 2/8 1307 1/8", "5 1308 25/100", "6 free");
             assertThat(page.texts(".track > span")).containsExactly(node + "x7k2", node + "x7k3");
+            assertThat(page.evaluate("document.querySelector('.track > span').offsetHeight")
+                            .asInt())
+                    .as("the pixels that a long name takes in the plan")
+                    .isLessThan(45);
             assertThat(page.clipped(".card button, .node > span, .track > span"))
                     .isEmpty();
         }
@@ -47,6 +51,7 @@ class CardsPaneTest {
                 .node("reserved", 1, "reservation: demo")
                 .node("checked", 1, "")
                 .node("outside", 1, "partitions: []")
+                .node("full", 1, "state: ALLOCATED")
                 .node("faulty", 3, "reason: 'card 0: Xid 79'")
                 .card("faulty", 0, "fault: Xid 79")
                 .card("faulty", 1, "fault: Xid 48")
@@ -54,12 +59,12 @@ class CardsPaneTest {
                 .occupancy("healthChecks: {checked: T+5}"));
 
         assertThat(page.text(".card.unavailable"))
-                .isEqualTo("0 drain | 1 drain | 0 down | 0 resv | 0 check | 0 closed");
+                .isEqualTo("0 drain | 1 drain | 0 down | 0 resv | 0 check | 0 closed | 0 no CPU");
         assertThat(page.texts(".card.fault")).containsExactly("0 fault", "1 fault 2");
         assertThat(page.text(".node > small"))
                 .contains("drained · new fans", "Kubelet stopped", "reserved for demo", "health check", "no partition")
                 .contains("card 0: Xid 79 · card 1: Xid 48");
-        assertThat(page.text("#summary")).startsWith("2 of 10 cards in use · 1 free · 7 unavailable");
+        assertThat(page.text("#summary li")).startsWith("2 of 11 cards in use | 1 free | 8 unavailable");
 
         page.click("#summary [data-search='is:free']");
         assertThat(page.texts(".node > span")).containsExactly("faulty");
@@ -96,7 +101,7 @@ class CardsPaneTest {
                         + " | block east › rack r10 2 nodes · 2 of 2 cards free | b | d"
                         + " | no topology labels 1 node · 1 of 1 card free | a");
         assertThat(page.text("#cards-pane")).contains("on its way, expected 12:06", "not asked for yet", "room for 8");
-        assertThat(page.text("#summary")).startsWith("0 of 4 cards in use · 4 free · 1 node on its way");
+        assertThat(page.text("#summary li")).startsWith("0 of 4 cards in use | 4 free | 1 node on its way");
         assertThat(page.texts(".bar.planned")).hasSize(2);
     }
 

@@ -27,7 +27,7 @@ final class DashboardBenchmark {
         });
         double refresh = median(round -> {
             cluster.waiting(20_000 + round, "priority: " + (1000 + round)).ask(LiveApi.JOBS, JobList.class);
-            cluster.ask(LiveApi.CLUSTER, ClusterView.class);
+            cluster.nextPass().ask(LiveApi.CLUSTER, ClusterView.class);
             return time(page, "harness.advance(3000)", "queue.rows[0].dataset.job === '" + (20_000 + round) + "'");
         });
         double choose = median(round -> time(

@@ -26,7 +26,7 @@ class DashboardTest {
 
     @Test
     void itIsAccessibleInLightAndDarkWideAndNarrowWithNothingFromOutside() throws IOException {
-        page.resize(1440, 900);
+        page.resize(1440, 810);
         page.open(BusyCluster.small());
         page.screenshot("dashboard");
         page.resize(Page.NARROW, 2200);
@@ -62,7 +62,7 @@ class DashboardTest {
     @Test
     void aLargeClusterIsPagedAndSearchedAndNamesStayText() {
         page.open(BusyCluster.of(100, 500).waiting(501, "name: '" + MARKUP + "', plannedNodes: gpu0099, start: T+5"));
-        assertThat(page.text("#summary")).isEqualTo("800 of 800 cards in use · 200 running · 301 waiting");
+        assertThat(page.text("#summary li")).isEqualTo("800 of 800 cards in use | 200 running | 301 waiting");
         assertThat(page.texts("#queue tr")).hasSize(100);
         assertThat(page.texts(".node > span")).hasSize(60);
 

@@ -38,11 +38,26 @@ class FreshnessTest implements ClusterReader.Routes {
         page.awaitText("#trouble", "no answer came within 30 s");
 
         beforeAnswer = () -> {};
-        cluster.waiting(130, "");
+        cluster.waiting(130, "").nextPass();
         page.advance(3);
         page.awaitText("#summary", "7 waiting");
         assertThat(page.text("#age, #trouble")).isEqualTo("Updated 0 s ago");
         reconnected.complete(true);
+    }
+
+    @Test
+    void anOperatorThatAnswersFromAnOldPassIsNotTakenForFresh() {
+        page.open(this);
+
+        cluster.waiting(130, "");
+        page.advance(20);
+        page.awaitText("#summary", "7 waiting");
+        assertThat(page.text("#age, #trouble")).contains("Updated 20 s ago", "scheduler has not run since then");
+
+        cluster.nextPass();
+        page.advance(3);
+        page.awaitText("#age", "Updated 0 s ago");
+        assertThat(page.texts("#trouble")).isEmpty();
     }
 
     @Test
@@ -66,7 +81,7 @@ class FreshnessTest implements ClusterReader.Routes {
         page.open(this);
         page.evaluate("harness.hide(true)");
         page.advance(600);
-        cluster.waiting(130, "");
+        cluster.waiting(130, "").nextPass();
         page.evaluate("harness.hide(false)");
         page.awaitText("#summary", "7 waiting");
 

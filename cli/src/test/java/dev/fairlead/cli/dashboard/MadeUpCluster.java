@@ -92,7 +92,8 @@ final class MadeUpCluster implements ClusterReader.Routes {
 
     /** An attempt that only history has. */
     MadeUpCluster ended(int id, String fields) {
-        return add(ended, "jobs", jobRow(id, "state: COMPLETED, reason: None, start: T-120, end: T-90", fields));
+        String usual = "state: COMPLETED, reason: None, start: T-120, end: T-90, detail: {}";
+        return add(ended, "jobs", jobRow(id, usual, fields));
     }
 
     MadeUpCluster reservation(String fields) {
@@ -123,6 +124,13 @@ final class MadeUpCluster implements ClusterReader.Routes {
 
     synchronized MadeUpCluster why(String fields) {
         why.setAll(fields(fields));
+        return this;
+    }
+
+    /** Until this, the scheduler's clock stands still. */
+    synchronized MadeUpCluster nextPass() {
+        cluster.put("now", cluster.path("now").asLong() + 1);
+        typed.clear();
         return this;
     }
 

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fairlead.cli.input.Json;
-import dev.fairlead.cli.print.Spelling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +35,7 @@ public final class Page implements BeforeEachCallback, AfterEachCallback {
     public void beforeEach(ExtensionContext context) {
         resize(WIDE, 860);
         prefer("light");
+        liveIn("UTC");
     }
 
     @Override
@@ -55,7 +54,7 @@ public final class Page implements BeforeEachCallback, AfterEachCallback {
     URI serve(ClusterReader.Routes cluster) {
         try {
             stopServer();
-            server = new PageServer(0, new ClusterReader(cluster, new Spelling(ZoneOffset.UTC)));
+            server = new PageServer(0, new ClusterReader(cluster));
             return server.address();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -74,7 +73,7 @@ public final class Page implements BeforeEachCallback, AfterEachCallback {
         await("!window.isFormer && /ago|No data/.test(document.getElementById('age')?.textContent)");
     }
 
-    URI address() {
+    public URI address() {
         return URI.create(evaluate("location.href").asText());
     }
 
@@ -88,6 +87,10 @@ public final class Page implements BeforeEachCallback, AfterEachCallback {
         browser.call(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    }
+
+    void liveIn(String zone) {
+        browser.call("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
     }
 
     /** Moves the page's clock, and fires the timers that are due. */

@@ -21,7 +21,7 @@ class QueueAndPlanTest {
                 .occupancy("plannedTasks: [{job: '10_2', start: T+60, nodeList: n1},"
                         + " {job: '10_3', start: T+90, nodeList: n2}]"));
 
-        assertThat(page.text("#summary")).endsWith("1 running · 26 waiting");
+        assertThat(page.text("#summary li")).endsWith("1 running | 26 waiting");
         assertThat(page.texts("#queue td:first-child")).contains("10_[2-20%4] 19 tasks", "11_[1-9:2,20] 6 tasks");
         assertThat(page.names(".bar.planned"))
                 .containsExactly(
@@ -34,7 +34,7 @@ class QueueAndPlanTest {
         page.open(withArray().withOlderOperator());
 
         assertThat(page.text("#older")).contains("older release");
-        assertThat(page.text("#summary")).endsWith("1 running · 19 waiting");
+        assertThat(page.text("#summary li")).endsWith("1 running | 19 waiting");
         assertThat(page.texts(".bar.planned b")).containsExactly("next of 10");
     }
 
@@ -57,6 +57,26 @@ class QueueAndPlanTest {
         page.search("7");
         page.click("#found [data-job]");
         page.awaitText("#job", "10:00 to 10:30 on n2: completed");
+    }
+
+    @Test
+    void aJobsIdFindsThatJobAloneThoughNamesHaveItsDigits() {
+        page.open(cluster.node("n100", 1, "").running(100, "n1", "").running(3, "n100", "name: top100"));
+
+        page.search("100");
+        assertThat(page.texts(".node > span, #queue button")).containsExactly("n1", "100");
+        page.search("00");
+        assertThat(page.texts("#queue button")).containsExactly("3");
+    }
+
+    @Test
+    void theCountsOfJobsLeadToThoseJobs() {
+        page.open(withArray().waiting(11, "name: running"));
+
+        page.click("#summary [data-search='is:running']");
+        assertThat(page.texts("#queue button")).containsExactly("10_1");
+        page.click("#summary [data-search='is:pending']");
+        assertThat(page.text("#found")).startsWith("Found 20 jobs");
     }
 
     @Test
@@ -109,9 +129,9 @@ class QueueAndPlanTest {
                 .containsExactlyInAnyOrder(
                         "1 train: stopping on n1 from 11:00 to 12:02",
                         "1 train: stopping on n2 from 11:00 to 12:02",
-                        "2 train: running on n1 from 12:00 to 14:00");
+                        "2 train: starting on n1 from 12:00 to 14:00");
         assertThat(page.text("#queue")).contains("completing Preempted on n[1-2]", "pending Starting on n1");
-        assertThat(page.text("#summary")).endsWith("0 running · 1 completing · 1 waiting");
+        assertThat(page.text("#summary li")).endsWith("0 running | 1 completing | 1 waiting");
     }
 
     @Test
