@@ -3,12 +3,14 @@ package dev.fairlead.e2e;
 import static dev.fairlead.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Command;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Release;
 import dev.fairlead.e2e.harness.Workstation;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -151,13 +153,25 @@ class CommandsTest {
 
     @Test
     void theDashboardServesTheClusterWithTheUsersCredentials() {
-        cluster.submit("shown", "hold: true").awaitReason("JobHeldUser");
+        Job job = cluster.submit("shown", "gres: [gpu:a100:1]").awaitState("Running");
+        String id = job.status("id");
 
-        String contents = Workstation.of(cluster, "alice").run("""
-            fairlead dashboard --no-open >address & trap "kill $!" EXIT
-            until [ -s address ]; do kill -0 $! || exit; sleep 0.1; done; IFS=/: read -r _ _ _ host port path <address
-            exec 3<>/dev/tcp/$host/$port; printf 'GET /%s/contents HTTP/1.0\\r\\n\\r\\n' ${path%/} >&3; cat <&3""");
+        List<JsonNode> answers = Workstation.of(cluster, "alice")
+                .run("""
+                    fairlead dashboard --no-open >address & trap "kill $!" EXIT
+                    until [ -s address ]; do kill -0 $! || exit; sleep 0.1; done; IFS=/: read -r _ _ _ host port path <address
+                    get() { exec 3<>/dev/tcp/$host/$port; printf 'GET /%s/%s HTTP/1.0\\r\\n\\r\\n' ${path%/} "$1" >&3; tail -n 1 <&3; echo; }
+                    get contents; get job?id=""" + id)
+                .lines()
+                .map(Api::parse)
+                .toList();
 
-        assertThat(contents).contains("200 OK", "\"name\":\"shown\"", "\"name\":\"node1\"", "\"idleCards\":");
+        JsonNode contents = answers.getFirst();
+        assertThat(contents.at("/queue/jobs").findValuesAsText("name")).contains("shown");
+        assertThat(contents.at("/cluster/nodes").findValuesAsText("job")).contains(id);
+        assertThat(contents.at("/occupancy/idleCards").isArray()).isTrue();
+        JsonNode report = answers.getLast();
+        assertThat(report.at("/why/0").asText()).startsWith("Job " + id + " (shown) is RUNNING.");
+        assertThat(report.at("/attempts/0/detail/shares/0/node").asText()).isEqualTo("node2");
     }
 }
