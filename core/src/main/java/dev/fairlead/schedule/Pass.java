@@ -1,29 +1,17 @@
 package dev.fairlead.schedule;
 
 import dev.fairlead.backfill.BookingCalendar;
-import dev.fairlead.backfill.Seconds;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.backfill.SlotFinder;
-import dev.fairlead.policy.Route;
-import dev.fairlead.request.Licenses;
-import dev.fairlead.request.TimeLimit;
 import dev.fairlead.schedule.Decision.Preempt;
 import dev.fairlead.schedule.Decision.Start;
 import dev.fairlead.schedule.Decision.Wait;
 import dev.fairlead.schedule.Prospect.Blocked;
 import dev.fairlead.schedule.Prospect.Booked;
-import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.schedule.WaitingEntry.Progress;
-import dev.fairlead.select.Claim;
-import dev.fairlead.select.Fleet;
-import dev.fairlead.select.HostSet;
-import dev.fairlead.select.PodSetsShape;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,15 +35,12 @@ final class Pass {
     private final Patience patience;
     private final CompactnessCost compactnessCost;
     private final NodeRequests nodeRequests;
-    private final PoolCauses poolCauses;
+    private final WaitCauses causes;
 
     private final List<Decision> decisions = new ArrayList<>();
 
     private final List<WaitingEntry> reached = new ArrayList<>();
     private boolean hasPreempted;
-
-    /** The nodes that some job ahead is waiting for. */
-    private final BitSet contested = new BitSet();
 
     Pass(PassInput input, SortedQueue sorted, Effort effort, Consumer<WaitingEntry> onReached) {
         this.input = input;
@@ -66,7 +51,7 @@ final class Pass {
         eligibility = new EligibilityCheck(input, sorted.jobs());
         fitter = new LimitFitter(input.site(), eligibility);
         nodeRequests = new NodeRequests(input);
-        poolCauses = new PoolCauses(input.boots());
+        causes = new WaitCauses(input, calendar, nodeRequests);
         patience = new Patience(finder, calendar.now());
         compactnessCost = new CompactnessCost(finder, patience, calendar.now());
         booker = new SlotBooker(input, calendar, finder, patience, fitter, nodeRequests, effort);
@@ -208,24 +193,8 @@ final class Pass {
                 choice.partition(),
                 choice.request().job().allocation(slot.claims()),
                 slot.limit(),
-                slot.claims().stream().anyMatch(claim -> contested.get(claim.host())),
-                windowOf(entry.queued().job, choice, slot));
-    }
-
-    /** Only the jobs ahead are in the calendar yet, so those behind wait for a late start instead of cutting it short. */
-    private StartWindow windowOf(WaitingJob job, PartitionChoice choice, Slot slot) {
-        Route route = choice.route();
-        long closes = choice.request().window().end();
-        long licensed = calendar.licenses().nextUseFrom(choice.request().licenses(), slot.end());
-        long endBy = Math.min(Math.min(closes, licensed), calendar.nextUseAfter(slot));
-        boolean isCutAnyway = endBy == closes && !route.timeLimit().exceeds(route.minTime());
-        Instant expected = Instant.ofEpochSecond(slot.start()).plus(job.startAllowance());
-        return Seconds.isForeseeable(endBy, calendar.now())
-                ? new StartWindow(
-                        expected,
-                        Instant.ofEpochSecond(endBy),
-                        isCutAnyway ? new TimeLimit(1) : route.minTime().min(slot.limit()))
-                : StartWindow.open(expected);
+                causes.isContested(slot),
+                StartWindow.of(entry.queued().job, choice, slot, calendar));
     }
 
     private void keepRoom(QueueEntry entry, List<PartitionChoice> choices) {
@@ -239,9 +208,9 @@ final class Pass {
                         ? startOf(entry, queued.choices.get(room.route()), room.slot())
                         : null;
         Cause cause = switch (outcome.found()) {
-            case Booked room -> compactnessCost.explain(causeOfWait(queued, room), alternative, room);
+            case Booked room -> compactnessCost.explain(causes.withSlot(queued, room), alternative, room);
             case Blocked blocked -> blocked.cause();
-            case null -> causeOfWait(queued.job, choices.getFirst(), null);
+            case null -> causes.withoutSlot(queued.job, choices.getFirst());
         };
         queued.progress = outcome.found() instanceof Booked ? Progress.BOOKED : Progress.NO_ROOM;
         Decision.Forecast forecast = outcome.found() instanceof Booked room ? room.forecast() : null;
@@ -260,85 +229,6 @@ final class Pass {
             hasPreempted = true;
             decisions.add(new Preempt(id, outcome.victims(), afterVictims));
         }
-    }
-
-    private Cause causeOfWait(WaitingEntry queued, Booked booked) {
-        PartitionChoice choice = queued.choices.get(booked.route());
-        Cause newNodes = booked.newNodes() == NewNodes.AWAITED && !nodeRequests.isClosedTo(booked.slot())
-                ? poolCauses.causeOfWait(booked.slot())
-                : null;
-        if (newNodes == null) {
-            return causeOfWait(queued.job, choice, booked.slot());
-        }
-        choice.allNodes().addTo(contested);
-        return newNodes;
-    }
-
-    private Cause causeOfWait(WaitingJob job, PartitionChoice choice, @Nullable Slot slot) {
-        Reservations reservations = input.site().reservations;
-        Cause reserved =
-                slot == null || reservations.isEmpty() ? null : reservations.causeOfDelay(job, slot, calendar.now());
-        if (reserved != null) {
-            return reserved;
-        }
-        if (!calendar.licenses().areFree(choice.request(), calendar.now())) {
-            return new Cause(
-                    Reason.LICENSES,
-                    "It waits for the licences "
-                            + Licenses.format(choice.request().licenses())
-                            + ", which running jobs hold or jobs ahead of it will need.");
-        }
-        HostSet nodes = choice.allNodes();
-        boolean isBehind = nodes.intersects(contested);
-        nodes.addTo(contested);
-        if (isBehind) {
-            return choice.behindOthers();
-        }
-        Fleet fleet = input.site().fleet;
-        String where = slot == null
-                ? nodes.describe(fleet)
-                : fleet.names().of(input.site().namesOf(slot));
-        String checked = slot == null ? null : input.healthChecks().nodeThatDelays(slot);
-        if (checked != null) {
-            return new Cause(
-                    Reason.RESOURCES,
-                    "It is next in line for " + where + ", and waits for the health check of " + checked + " to end.");
-        }
-        OptionalInt last = slot == null ? OptionalInt.empty() : calendar.lastBefore(slot);
-        if (slot == null || last.isEmpty()) {
-            return new Cause(Reason.RESOURCES, "It is next in line for " + where + ".");
-        }
-        RunningJob blocker = input.running().get(last.getAsInt()).job;
-        boolean endless = blocker.timeLimit().isUnlimited() && blocker.endingBy() == null;
-        return new Cause(
-                Reason.RESOURCES,
-                "It is next in line for " + where + ", and " + podSetBehind(last.getAsInt(), choice, slot)
-                        + "waits for job " + blocker.id() + " to end" + (endless ? ", which has no time limit." : ".")
-                        + exclusion(job, choice, blocker));
-    }
-
-    private static String exclusion(WaitingJob job, PartitionChoice choice, RunningJob blocker) {
-        boolean either =
-                choice.route().jobWide().exclusiveUser() || blocker.allocation().exclusiveUser();
-        return either && !job.payer().owner().equals(blocker.payer().owner())
-                ? " The two have different owners, and one of them shares no node with another owner."
-                : "";
-    }
-
-    /** If the job has several, the largest pod set that is to have one of this running job's nodes, and a space. */
-    private String podSetBehind(int holder, PartitionChoice choice, Slot slot) {
-        if (!(choice.request().job() instanceof PodSetsShape job)
-                || job.podSets().size() == 1) {
-            return "";
-        }
-        BitSet hosts = new BitSet();
-        IntStream.of(calendar.hostsOf(holder)).forEach(hosts::set);
-        return slot.claims().stream()
-                .filter(claim -> hosts.get(claim.host()))
-                .map(Claim::podSet)
-                .min(Comparator.comparingInt(job.largestFirst()::indexOf))
-                .map(set -> job.podSet(set).describe() + " ")
-                .orElse("");
     }
 
     /** A decision at a later entry takes the place of the earlier one. */

@@ -1,5 +1,9 @@
 package dev.fairlead.schedule;
 
+import dev.fairlead.backfill.BookingCalendar;
+import dev.fairlead.backfill.Seconds;
+import dev.fairlead.backfill.Slot;
+import dev.fairlead.policy.Route;
 import dev.fairlead.request.TimeLimit;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +22,22 @@ public record StartWindow(Instant expected, @Nullable Instant endBy, TimeLimit m
     /** Nothing needs the job's nodes, so it may start as late as it does. */
     public static StartWindow open(Instant expected) {
         return new StartWindow(expected, null, new TimeLimit(0));
+    }
+
+    /** The calendar has only the jobs ahead yet, so those behind wait for a late start and never cut it short. */
+    static StartWindow of(WaitingJob job, PartitionChoice choice, Slot slot, BookingCalendar calendar) {
+        Route route = choice.route();
+        long closes = choice.request().window().end();
+        long licensed = calendar.licenses().nextUseFrom(choice.request().licenses(), slot.end());
+        long endBy = Math.min(Math.min(closes, licensed), calendar.nextUseAfter(slot));
+        boolean isCutAnyway = endBy == closes && !route.timeLimit().exceeds(route.minTime());
+        Instant expected = Instant.ofEpochSecond(slot.start()).plus(job.startAllowance());
+        return Seconds.isForeseeable(endBy, calendar.now())
+                ? new StartWindow(
+                        expected,
+                        Instant.ofEpochSecond(endBy),
+                        isCutAnyway ? new TimeLimit(1) : route.minTime().min(slot.limit()))
+                : open(expected);
     }
 
     /** The last second in which it may start, given the time that it may take to stop. */
