@@ -132,7 +132,7 @@ public final class Limiter {
                     : all;
             holders.add(new Holder("QOS " + qos.name(), true, limitsOf(qos, place.partition), all, account, user));
         }
-        double factor = policy.qos().getOrDefault(payer.qos(), Qos.NORMAL).limitFactor();
+        double factor = policy.qosNamed(payer.qos()).limitFactor();
         Tally own = byAssociation.computeIfAbsent(
                 association, _ -> spent(usage.byAssociation().get(association)));
         Limits ownLimits = times(factor, policy.accounts().termsOf(association).limits());

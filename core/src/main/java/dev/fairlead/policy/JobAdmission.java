@@ -9,14 +9,9 @@ import dev.fairlead.request.Request;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds a job's account, then its QOS, then the partitions that take it; or the first rule that it breaks. */
@@ -33,68 +28,14 @@ final class JobAdmission {
 
     Admission decide() {
         try {
-            Association association = association();
+            PayerAdmission payers = new PayerAdmission(policy, job);
+            Association association = payers.association();
             requireLicenses();
-            Payer payer = new Payer(association, qos(association), job.owner());
+            Payer payer = new Payer(association, payers.qos(association), job.owner());
             return new Admitted(payer, routes(payer));
         } catch (Refused refused) {
             return new Refusal(refused.reason, Objects.requireNonNull(refused.getMessage()));
         }
-    }
-
-    private Association association() throws Refused {
-        Member namespace = Member.namespace(job.namespace());
-        String account = Optional.ofNullable(job.account())
-                .map(name -> spelt(name, known -> accounts.find(known).isPresent()))
-                .or(() -> accounts.defaultOf(job.owner()))
-                .or(() -> accounts.defaultOf(namespace))
-                .or(accounts::openAccount)
-                .orElseThrow(() -> new Refused(
-                        "InvalidAccount", "No Account lists " + job.owner() + ", and there is no default Account."));
-        Optional<String> problem = accounts.problem(account);
-        if (problem.isPresent()) {
-            throw new Refused("InvalidAccount", "Account " + account + " cannot be used: " + problem.get() + ".");
-        }
-        Account found = accounts.find(account)
-                .orElseThrow(() -> new Refused("InvalidAccount", "Account " + account + " does not exist."));
-        Association own = inItsPartitions(new Association(account, job.owner()));
-        Association byNamespace = accounts.lists(own) ? own : inItsPartitions(new Association(account, namespace));
-        if (accounts.lists(byNamespace)) {
-            return byNamespace;
-        }
-        for (Association general : List.of(own, byNamespace)) {
-            if (!accounts.partitionsOf(general).isEmpty()) {
-                throw new Refused(
-                        "InvalidAccount",
-                        "Account " + account + " lists " + general.member() + " only for partition "
-                                + String.join(", ", accounts.partitionsOf(general)) + ".");
-            }
-        }
-        // Someone with an account of their own must not get round its limits and usage by naming the open one.
-        Optional<String> theirs = accounts.defaultOf(job.owner()).or(() -> accounts.defaultOf(namespace));
-        if (found.open() && (theirs.isEmpty() || job.queued())) {
-            return own;
-        }
-        throw new Refused(
-                "InvalidAccount",
-                "Account " + account + " does not list " + job.owner() + (job.user() == null ? "" : " or " + namespace)
-                        + theirs.map(name -> "; " + name + " does.").orElse("."));
-    }
-
-    /** An entry for the job's partition takes the place of the member's general one. */
-    private Association inItsPartitions(Association general) throws Refused {
-        Set<String> special = accounts.partitionsOf(general);
-        if (special.isEmpty() || Collections.disjoint(special, partitionNames())) {
-            return general;
-        }
-        if (partitionNames().size() > 1) {
-            throw new Refused(
-                    "InvalidAccount",
-                    "Account " + general.account() + " has entries of " + general.member() + " for partition "
-                            + String.join(", ", special) + ", so a job there cannot name other partitions too.");
-        }
-        return new Association(
-                general.account(), general.member(), partitionNames().getFirst());
     }
 
     private void requireLicenses() throws Refused {
@@ -113,55 +54,14 @@ final class JobAdmission {
         }
     }
 
-    private String qos(Association association) throws Refused {
-        List<String> allowed = accounts.allowedQosOf(association);
-        String name =
-                job.qos() == null ? accounts.defaultQosOf(association) : spelt(job.qos(), policy.qos()::containsKey);
-        if (!policy.qos().containsKey(name)) {
-            throw new Refused("InvalidQOS", "The " + absence("QOS " + name));
-        }
-        if (!allowed.contains(name)) {
-            throw new Refused(
-                    "InvalidQOS",
-                    "QOS " + name + " is not open to " + association + ", which may use " + String.join(", ", allowed)
-                            + ".");
-        }
-        if (policy.qos().getOrDefault(name, Qos.NORMAL).has(QosFlag.RELATIVE)) {
-            for (Partition partition : policy.partitions().values()) {
-                if (name.equals(partition.qos())) {
-                    throw new Refused(
-                            "InvalidQOS",
-                            "QOS " + name + " is relative to partition " + partition.name()
-                                    + ", so no job may name it.");
-                }
-            }
-        }
-        return name;
-    }
-
-    /** Slurm keeps the names of accounts and QOS in lower case, and takes them from jobs in any. */
-    private static String spelt(String name, Predicate<String> exists) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        return !exists.test(name) && exists.test(lower) ? lower : name;
-    }
-
-    private List<String> partitionNames() throws Refused {
-        return job.partitions().isEmpty()
-                ? List.of(policy.defaultPartition()
-                        .orElseThrow(() -> new Refused(
-                                "PartitionConfig", "The job names no partition, and there is no default Partition."))
-                        .name())
-                : job.partitions().stream().distinct().toList();
-    }
-
     private List<Route> routes(Payer payer) throws Refused {
         List<Route> routes = new ArrayList<>();
         List<Refused> refusals = new ArrayList<>();
-        for (String name : partitionNames()) {
+        for (String name : policy.partitionsOf(job)) {
             Partition partition = policy.partitions().get(name);
             if (partition == null) {
-                // A slip in one of several names must not pass in silence.
-                throw new Refused("PartitionConfig", "The " + absence("partition " + name));
+                // A misspelt name refuses the job, even if its other partitions would take it.
+                throw new Refused("PartitionConfig", "The " + policy.absenceOf("partition " + name));
             }
             try {
                 Route route = route(lifted(partition, payer), payer).withJobWide(TopologyAdmission.jobWideOf(job));
@@ -187,7 +87,7 @@ final class JobAdmission {
 
     /** The partition without those of its bounds that the job's QOS lifts. */
     private Partition lifted(Partition partition, Payer payer) {
-        Qos qos = policy.qos().getOrDefault(payer.qos(), Qos.NORMAL);
+        Qos qos = policy.qosNamed(payer.qos());
         if (qos.flags().isEmpty()) {
             return partition;
         }
@@ -256,7 +156,8 @@ final class JobAdmission {
                     name + " " + partition.allowedQos().describe() + "; the job's QOS is " + payer.qos() + ".");
         }
         if (partition.qos() != null && !policy.qos().containsKey(partition.qos())) {
-            throw new Refused("PartitionConfig", name + " is closed, for its " + absence("QOS " + partition.qos()));
+            throw new Refused(
+                    "PartitionConfig", name + " is closed, for its " + policy.absenceOf("QOS " + partition.qos()));
         }
         switch (partition.state()) {
             case UP -> {}
@@ -277,10 +178,5 @@ final class JobAdmission {
                 .flatMap(limits -> Stream.ofNullable(limits.maxWall()))
                 .findFirst()
                 .orElse(TimeLimit.UNLIMITED);
-    }
-
-    private String absence(String what) {
-        String fault = policy.faults().get(what);
-        return what + (fault == null ? " does not exist." : " cannot be used: " + fault + ".");
     }
 }

@@ -73,6 +73,28 @@ public record Policy(
         return partitions.values().stream().filter(Partition::isDefault).findFirst();
     }
 
+    /** The names of those that the job asks for, or else of the default one. */
+    List<String> partitionsOf(Submission job) throws Refused {
+        if (!job.partitions().isEmpty()) {
+            return job.partitions().stream().distinct().toList();
+        }
+        return List.of(defaultPartition()
+                .orElseThrow(() -> new Refused(
+                        "PartitionConfig", "The job names no partition, and there is no default Partition."))
+                .name());
+    }
+
+    /** The end of a sentence about a "partition NAME" or "QOS NAME" that is not in force. */
+    String absenceOf(String what) {
+        String fault = faults.get(what);
+        return what + (fault == null ? " does not exist." : " cannot be used: " + fault + ".");
+    }
+
+    /** For a name that is not defined, as when a job outlives its QOS, one that changes nothing. */
+    public Qos qosNamed(String name) {
+        return qos.getOrDefault(name, Qos.NORMAL);
+    }
+
     /** Those whose limits bind a job, in order of precedence: as a rule the partition's QOS, and then the job's. */
     public List<Qos> qosInForce(Payer payer, String partitionName) {
         Partition partition = partitions.get(partitionName);
@@ -95,7 +117,7 @@ public record Policy(
     }
 
     public double usageFactorOf(Payer payer) {
-        return qos.getOrDefault(payer.qos(), Qos.NORMAL).usageFactor();
+        return qosNamed(payer.qos()).usageFactor();
     }
 
     /** Starts from no partition, no account, the QOS {@code normal} and default settings. */

@@ -46,7 +46,7 @@ public final class PeckingOrder {
     }
 
     private Set<String> reach(String name, Set<String> reached) {
-        for (String below : qos(name).preempts()) {
+        for (String below : policy.qosNamed(name).preempts()) {
             if (reached.add(below)) {
                 reach(below, reached);
             }
@@ -66,7 +66,7 @@ public final class PeckingOrder {
                 Partition others = policy.partitions().get(other.partition());
                 yield own != null && others != null && own.priorityTier() > others.priorityTier();
             }
-            case QOS -> qos(job.qos()).preempts().contains(other.qos()) && !reaches(other.qos(), job.qos());
+            case QOS -> policy.qosNamed(job.qos()).preempts().contains(other.qos()) && !reaches(other.qos(), job.qos());
         };
     }
 
@@ -87,7 +87,7 @@ public final class PeckingOrder {
     }
 
     public Terms termsOf(Standing job) {
-        Qos qos = qos(job.qos());
+        Qos qos = policy.qosNamed(job.qos());
         Duration exempt = Objects.requireNonNullElse(qos.exemptTime(), settings.exemptTime());
         if (settings.by() == Preemption.By.QOS) {
             Preemption.Mode mode = Objects.requireNonNullElse(qos.preemptMode(), settings.mode());
@@ -99,9 +99,5 @@ public final class PeckingOrder {
         }
         Preemption.Mode mode = Objects.requireNonNullElse(partition.preemptMode(), settings.mode());
         return new Terms(mode, partition.graceTime(), exempt, levels.indexOf(partition.priorityTier()));
-    }
-
-    private Qos qos(String name) {
-        return policy.qos().getOrDefault(name, Qos.NORMAL);
     }
 }

@@ -56,7 +56,7 @@ public final class Multifactor {
         int ownPriority = weights.association() == 0 ? 0 : policy.accounts().priorityOf(payer.association());
         int qosPriority = highestQos == 0
                 ? 0
-                : policy.qos().getOrDefault(payer.qos(), Qos.NORMAL).priority();
+                : policy.qosNamed(payer.qos()).priority();
         return new Factors(
                 weights.age()
                         * fraction((double) age.toSeconds(), (double)

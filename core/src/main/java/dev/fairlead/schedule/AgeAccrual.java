@@ -4,7 +4,6 @@ import dev.fairlead.policy.Account;
 import dev.fairlead.policy.Limits;
 import dev.fairlead.policy.Payer;
 import dev.fairlead.policy.Policy;
-import dev.fairlead.policy.Qos;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -129,7 +128,7 @@ public final class AgeAccrual {
 
     /** As with other limits, that of the QOS comes first. But a partition's QOS has no say. */
     private List<Quota> findQuotas(Payer payer, Policy policy) {
-        Limits qos = policy.qos().getOrDefault(payer.qos(), Qos.NORMAL).limits();
+        Limits qos = policy.qosNamed(payer.qos()).limits();
         Limits own = policy.accounts().termsOf(payer.association()).limits();
         List<Account> lineage = policy.accounts().lineage(payer.account());
         List<Quota> found = new ArrayList<>();

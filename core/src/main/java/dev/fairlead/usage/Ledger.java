@@ -4,7 +4,6 @@ import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Payer;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Price;
-import dev.fairlead.policy.Qos;
 import dev.fairlead.request.Tres;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,7 +83,7 @@ public final class Ledger {
 
     private static boolean countsWall(Policy policy, Price price) {
         for (String qos : price.qos()) {
-            if (policy.qos().getOrDefault(qos, Qos.NORMAL).limits().grpWall() != null) {
+            if (policy.qosNamed(qos).limits().grpWall() != null) {
                 return true;
             }
         }
@@ -92,7 +91,7 @@ public final class Ledger {
     }
 
     private static boolean decays(Policy policy, String qos) {
-        return !policy.qos().getOrDefault(qos, Qos.NORMAL).noDecay();
+        return !policy.qosNamed(qos).noDecay();
     }
 
     private static <K> void add(Map<K, Tres> totals, K key, Tres amount) {
