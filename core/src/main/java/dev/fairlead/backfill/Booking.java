@@ -7,6 +7,6 @@ import dev.fairlead.select.Claim;
  *
  * @param holder the number of the running job that has it, or {@link #PLANNED}
  */
-record Booking(Claim claim, long start, long end, int holder, Tenant tenant) {
+record Booking(Claim claim, long start, long end, int holder, Tenancy tenancy) {
     static final int PLANNED = -1;
 }

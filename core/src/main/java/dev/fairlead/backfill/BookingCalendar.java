@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** Every node's future during one pass: first the reservations and running jobs go in, then slots by priority. */
 public final class BookingCalendar {
     /** A running job's claims, and when they end. Its place in the list of holdings is its number. */
-    public record Holding(List<Claim> claims, long end, Tenant tenant, Tres licenses) {
+    public record Holding(List<Claim> claims, long end, Tenancy tenancy, Tres licenses) {
         public Holding(List<Claim> claims, long end) {
-            this(claims, end, Tenant.ANYONE, Tres.NONE);
+            this(claims, end, Tenancy.ANYONE, Tres.NONE);
         }
 
         private BitSet hosts() {
@@ -95,9 +95,9 @@ public final class BookingCalendar {
         for (int holder = 0; holder < running.size(); holder++) {
             Holding holding = running.get(holder);
             licenses.take(holding.licenses(), now, holding.end());
-            hasExclusiveTenant |= holding.tenant().exclusive();
+            hasExclusiveTenant |= holding.tenancy().exclusive();
             for (Claim claim : holding.claims()) {
-                Booking booking = new Booking(claim, now, holding.end(), holder, holding.tenant());
+                Booking booking = new Booking(claim, now, holding.end(), holder, holding.tenancy());
                 if (isDisplaced(claim)) {
                     displaced.add(booking);
                 } else {
@@ -110,7 +110,7 @@ public final class BookingCalendar {
             Claim claim = booking.claim();
             long cards = Masks.lowest(idleNow(claim.host()), Long.bitCount(claim.cards()));
             timelines[claim.host()].book(
-                    new Booking(claim.withCards(cards), now, booking.end(), booking.holder(), booking.tenant()));
+                    new Booking(claim.withCards(cards), now, booking.end(), booking.holder(), booking.tenancy()));
         }
     }
 
@@ -132,25 +132,25 @@ public final class BookingCalendar {
      * @param wholeNodes keep every other job off its nodes meanwhile
      */
     public void book(Slot slot, boolean wholeNodes) {
-        book(slot, wholeNodes, Tenant.ANYONE, Tres.NONE);
+        book(slot, wholeNodes, Tenancy.ANYONE, Tres.NONE);
     }
 
     /** Likewise for the request's owner, and with its licences. */
     public void book(Slot slot, boolean wholeNodes, SlotRequest request) {
-        book(slot, wholeNodes, request.tenant(), request.licenses());
+        book(slot, wholeNodes, request.tenancy(), request.licenses());
     }
 
-    private void book(Slot slot, boolean wholeNodes, Tenant tenant, Tres held) {
+    private void book(Slot slot, boolean wholeNodes, Tenancy tenancy, Tres held) {
         long late = Math.max(0, now - slot.start());
         licenses.take(held, slot.start() + late, slot.end() + late);
-        hasExclusiveTenant |= tenant.exclusive();
+        hasExclusiveTenant |= tenancy.exclusive();
         for (Claim claim : slot.claims()) {
             timelines[claim.host()].book(new Booking(
                     wholeNodes ? claim.alone() : claim,
                     slot.start() + late,
                     slot.end() + late,
                     Booking.PLANNED,
-                    tenant));
+                    tenancy));
         }
     }
 
@@ -181,8 +181,8 @@ public final class BookingCalendar {
      * they are.
      */
     public Object keyOf(SlotRequest request) {
-        return hasExclusiveTenant || request.tenant().exclusive()
-                ? List.of(request.job(), request.tenant())
+        return hasExclusiveTenant || request.tenancy().exclusive()
+                ? List.of(request.job(), request.tenancy())
                 : request.job();
     }
 

@@ -25,7 +25,7 @@ final class GangSweep {
     private final SlotRequest request;
     private final Shape shape;
     private final BitSet required;
-    private final TournamentTree agenda;
+    private final TournamentTree nextVisits;
     private final int[] capacities;
     private final BitSet able = new BitSet();
     private int ableCount;
@@ -40,19 +40,19 @@ final class GangSweep {
         required = shape.required();
         byDomain = shape.newTally();
         capacities = new int[calendar.hostCount()];
-        agenda = new TournamentTree(nodes, request.sizeClass().bounds(calendar));
+        nextVisits = new TournamentTree(nodes, request.sizeClass().bounds(calendar));
     }
 
     /** @param layOut lays the job out over these capacities, or gives nothing if it cannot */
     @Nullable
     Opening first(UnaryOperator<List<Portion>> layOut) {
-        while (agenda.nextTime() < Seconds.NEVER) {
-            long time = Math.max(agenda.nextTime(), request.firstAfter(calendar.now()));
+        while (nextVisits.nextTime() < Seconds.NEVER) {
+            long time = Math.max(nextVisits.nextTime(), request.firstAfter(calendar.now()));
             if (request.isTooLateAt(time)) {
                 return null;
             }
-            while (agenda.nextTime() <= time) {
-                visit(agenda.nextHost(), time);
+            while (nextVisits.nextTime() <= time) {
+                visit(nextVisits.nextHost(), time);
             }
             if (mightFit()) {
                 List<Portion> offers = lookAfresh(time);
@@ -70,7 +70,7 @@ final class GangSweep {
             long bound = request.sizeClass().tighten(calendar, host);
             long start = bound > time ? bound : earliest(host, shape.least(), time);
             if (start > time) {
-                agenda.put(host, start);
+                nextVisits.put(host, start);
                 return;
             }
         }
@@ -104,7 +104,7 @@ final class GangSweep {
         capacities[host] = capacity;
         able.set(host, capacity > 0);
         Need more = shape.beyond(capacity);
-        agenda.put(host, more == null ? Seconds.NEVER : earliest(host, more, time + 1));
+        nextVisits.put(host, more == null ? Seconds.NEVER : earliest(host, more, time + 1));
     }
 
     private boolean mightFit() {

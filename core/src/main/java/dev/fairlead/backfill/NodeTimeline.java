@@ -35,7 +35,7 @@ final class NodeTimeline {
 
     void book(Booking booking) {
         bookings.add(booking);
-        hasExclusiveTenant |= booking.tenant().exclusive();
+        hasExclusiveTenant |= booking.tenancy().exclusive();
         if (booking.start() <= now) {
             profile();
         }
@@ -85,11 +85,11 @@ final class NodeTimeline {
     long earliest(Need need, long duration, SlotRequest request, long from, long cutoff) {
         long start = earliest(need, duration, request.window(), from, cutoff);
         while (start < cutoff) {
-            Booking rival = firstRival(request, start, duration);
-            if (rival == null) {
+            Booking conflict = firstConflict(request, start, duration);
+            if (conflict == null) {
                 break;
             }
-            start = earliest(need, duration, request.window(), rival.end(), cutoff);
+            start = earliest(need, duration, request.window(), conflict.end(), cutoff);
         }
         return start;
     }
@@ -97,19 +97,19 @@ final class NodeTimeline {
     /** What stays free for the duration; null if a reservation or another owner keeps the request off the node. */
     @Nullable
     FreeResources room(long start, long duration, SlotRequest request) {
-        return firstRival(request, start, duration) == null ? profile().room(start, duration, request.window()) : null;
+        return firstConflict(request, start, duration) == null ? profile().room(start, duration, request.window()) : null;
     }
 
     /** The first moment from {@code start} on at which the room is not enough, or not the request's to have. */
     long lastsUntil(Predicate<FreeResources> isEnough, long start, SlotRequest request) {
         long until = profile().lastsUntil(isEnough, start, request.window());
-        Booking rival = firstRival(request, start, Seconds.NEVER);
-        return rival == null ? until : Math.min(until, Math.max(start, rival.start()));
+        Booking conflict = firstConflict(request, start, Seconds.NEVER);
+        return conflict == null ? until : Math.min(until, Math.max(start, conflict.start()));
     }
 
     /** The first booking in this span whose owner cannot share a node with the request's. */
-    private @Nullable Booking firstRival(SlotRequest request, long start, long duration) {
-        if (!hasExclusiveTenant && !request.tenant().exclusive()) {
+    private @Nullable Booking firstConflict(SlotRequest request, long start, long duration) {
+        if (!hasExclusiveTenant && !request.tenancy().exclusive()) {
             return null;
         }
         long end = Math.min(start + duration, request.window().end());
@@ -117,7 +117,7 @@ final class NodeTimeline {
         for (Booking booking : bookings) {
             if (booking.end() > start
                     && booking.start() < (first == null ? end : first.start())
-                    && booking.tenant().excludes(request.tenant())) {
+                    && booking.tenancy().excludes(request.tenancy())) {
                 first = booking;
             }
         }
@@ -133,7 +133,7 @@ final class NodeTimeline {
         for (Booking booking : bookings) {
             boolean overlaps = booking.end() > start && booking.start() < start + duration;
             if (overlaps && (booking.holder() == Booking.PLANNED || !isGone.test(booking.holder()))) {
-                if (booking.tenant().excludes(request.tenant())
+                if (booking.tenancy().excludes(request.tenancy())
                         && booking.start() < request.window().end()) {
                     return null;
                 }
@@ -145,7 +145,7 @@ final class NodeTimeline {
 
     void endAt(int holder, long end) {
         bookings.replaceAll(booking -> booking.holder() == holder
-                ? new Booking(booking.claim(), booking.start(), end, holder, booking.tenant())
+                ? new Booking(booking.claim(), booking.start(), end, holder, booking.tenancy())
                 : booking);
         profile = new AvailabilityProfile(empty, now);
         windows.forEach(profile::reserve);

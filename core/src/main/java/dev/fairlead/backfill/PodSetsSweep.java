@@ -27,7 +27,7 @@ final class PodSetsSweep {
     private final SlotRequest request;
     private final PodSetsShape job;
     private final PodSetsRoom room;
-    private final TournamentTree agenda;
+    private final TournamentTree nextVisits;
     private final long[] visited;
     private List<Integer> watched;
 
@@ -38,7 +38,7 @@ final class PodSetsSweep {
         room = new PodSetsRoom(job);
         visited = new long[calendar.hostCount()];
         watched = job.largestFirst().subList(0, 1);
-        agenda = new TournamentTree(job.largest().nodes(), request.sizeClass().bounds(calendar));
+        nextVisits = new TournamentTree(job.largest().nodes(), request.sizeClass().bounds(calendar));
     }
 
     /** Null if there is no such moment before the cutoff. */
@@ -58,7 +58,7 @@ final class PodSetsSweep {
         int failed = 0;
         long toSkip = 0;
         for (; time < cutoff && !request.isTooLateAt(time); time = advance(cutoff)) {
-            boolean isLast = agenda.nextTime() >= Seconds.NEVER;
+            boolean isLast = nextVisits.nextTime() >= Seconds.NEVER;
             if (room.mightSuffice() && (toSkip-- <= 0 || isLast) && mightSufficeAfresh(time)) {
                 List<PodSetPortion> portions = room.layOut(selector);
                 if (!portions.isEmpty()) {
@@ -73,13 +73,13 @@ final class PodSetsSweep {
 
     /** Takes in all that happens at the next moment, unless that is too late, and returns its time. */
     private long advance(long cutoff) {
-        long time = Math.max(agenda.nextTime(), request.firstAfter(calendar.now()));
-        while (time < cutoff && agenda.nextTime() <= time) {
-            int host = agenda.nextHost();
+        long time = Math.max(nextVisits.nextTime(), request.firstAfter(calendar.now()));
+        while (time < cutoff && nextVisits.nextTime() <= time) {
+            int host = nextVisits.nextHost();
             boolean lacksRoomForLargest = watched.size() == 1 && room.capacity(watched.getFirst(), host) == 0;
             long bound = lacksRoomForLargest ? request.sizeClass().tighten(calendar, host) : time;
             if (bound > time) {
-                agenda.put(host, bound);
+                nextVisits.put(host, bound);
             } else {
                 visit(host, time);
             }
@@ -126,6 +126,6 @@ final class PodSetsSweep {
                 next = Math.min(next, timeline.earliest(podSet.least(), request.shortest(), request, time + 1, next));
             }
         }
-        agenda.put(host, next);
+        nextVisits.put(host, next);
     }
 }

@@ -37,7 +37,7 @@ public final class SizeClasses {
 
     /** The grace is the seconds that the job needs besides its limit, to start and to stop. */
     public SlotRequest request(JobShape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window) {
-        return request(shape, limit, minTime, grace, window, Tenant.ANYONE.owner());
+        return request(shape, limit, minTime, grace, window, Tenancy.ANYONE.owner());
     }
 
     /** Likewise for a job whose owner matters to nodes that are kept for one. */
@@ -50,8 +50,8 @@ public final class SizeClasses {
         if ((long) sizeClasses.size() * fleet.hosts().size() > MOST_BOUNDS && !sizeClasses.containsKey(key)) {
             key = new Key(need.cardsAlone(), Long.highestOneBit(duration), window);
         }
-        Tenant tenant = new Tenant(owner, shape.largest().ask().jobWide().exclusiveUser());
-        return new SlotRequest(shape, limit, minTime, grace, window, sizeClass(key, lowest), tenant, 0, Seconds.NEVER);
+        Tenancy tenancy = new Tenancy(owner, shape.largest().ask().jobWide().exclusiveUser());
+        return new SlotRequest(shape, limit, minTime, grace, window, sizeClass(key, lowest), tenancy, 0, Seconds.NEVER);
     }
 
     private SizeClass sizeClass(Key key, @Nullable SizeClass below) {

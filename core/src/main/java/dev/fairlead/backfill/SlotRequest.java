@@ -16,7 +16,7 @@ public final class SlotRequest {
     private final long grace;
     private final Window window;
     private final SizeClass sizeClass;
-    private final Tenant tenant;
+    private final Tenancy tenancy;
     private final long notBefore;
     private final long notAfter;
     private final boolean asksOfTopology;
@@ -28,11 +28,11 @@ public final class SlotRequest {
             long grace,
             Window window,
             SizeClass sizeClass,
-            Tenant tenant,
+            Tenancy tenancy,
             long notBefore,
             long notAfter) {
         this.notAfter = notAfter;
-        this.tenant = tenant;
+        this.tenancy = tenancy;
         this.notBefore = notBefore;
         this.job = job;
         shape = job.largest();
@@ -62,18 +62,18 @@ public final class SlotRequest {
         return shape.ask().jobWide().licenses();
     }
 
-    Tenant tenant() {
-        return tenant;
+    Tenancy tenancy() {
+        return tenancy;
     }
 
     /** The same request, for a search that looks only from this time on. */
     SlotRequest notBefore(long time) {
-        return new SlotRequest(job, limit, minTime, grace, window, sizeClass, tenant, time, notAfter);
+        return new SlotRequest(job, limit, minTime, grace, window, sizeClass, tenancy, time, notAfter);
     }
 
     /** The same for a shape that differs only in what it asks of the topology, and for a start by this time. */
     public SlotRequest as(JobShape other, long lastStart) {
-        return new SlotRequest(other, limit, minTime, grace, window, sizeClass, tenant, notBefore, lastStart);
+        return new SlotRequest(other, limit, minTime, grace, window, sizeClass, tenancy, notBefore, lastStart);
     }
 
     /** Whether the slot starts in time, on nodes as close together as the job requires. */

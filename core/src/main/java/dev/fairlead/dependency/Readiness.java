@@ -65,7 +65,7 @@ public record Readiness(TaskSet ready, TaskSet never, String obstacle) {
             case AFTERANY, SINGLETON -> job.hasEnded() ? answer.met() : answer.notEnded();
             case AFTEROK -> answer.afterSuccess(job);
             case AFTERNOTOK -> answer.afterFailure(job);
-            case AFTERCORR -> job.array() ? answer.afterTwin(job) : answer.afterSuccess(job);
+            case AFTERCORR -> job.array() ? answer.afterCorresponding(job) : answer.afterSuccess(job);
         };
     }
 
@@ -92,8 +92,8 @@ public record Readiness(TaskSet ready, TaskSet never, String obstacle) {
             return job.unsuccessful().isEmpty() ? never("job " + term.job() + " succeeded") : met();
         }
 
-        /** A task without a twin waits for the whole array to succeed. */
-        Readiness afterTwin(Predecessor job) {
+        /** A task whose index the other job lacks waits for the whole array to succeed. */
+        Readiness afterCorresponding(Predecessor job) {
             Readiness single = new Answers(term, tasks.minus(job.tasks())).afterSuccess(job);
             return new Readiness(
                     tasks.and(job.succeeded()).plus(single.ready),

@@ -48,18 +48,18 @@ public final class FairShare {
         return Optional.ofNullable(accounts.get(account)).map(this::standing);
     }
 
-    private Standing standing(TreeNode contender) {
-        boolean isRoot = contender.parent == null;
-        TreeNode holder = contender.passesSharesOn() ? contender.arena : contender;
+    private Standing standing(TreeNode node) {
+        boolean isRoot = node.parent == null;
+        TreeNode holder = node.passesSharesOn() ? node.shareParent : node;
         return new Standing(
-                contender.shares,
+                node.shares,
                 holder.parent == null ? 0 : holder.normShares(),
-                contender.usage,
-                root.usage == 0 ? 0 : contender.usage / root.usage,
-                isRoot ? 1 : contender.effectiveUsage(),
-                isRoot || contender.passesSharesOn() ? OptionalDouble.empty() : OptionalDouble.of(contender.levelFs),
-                contender.rivals == null
-                        ? OptionalDouble.of((double) contender.rank / root.members)
+                node.usage,
+                root.usage == 0 ? 0 : node.usage / root.usage,
+                isRoot ? 1 : node.effectiveUsage(),
+                isRoot || node.passesSharesOn() ? OptionalDouble.empty() : OptionalDouble.of(node.levelFs),
+                node.children == null
+                        ? OptionalDouble.of((double) node.rank / root.members)
                         : OptionalDouble.empty());
     }
 
@@ -85,12 +85,12 @@ public final class FairShare {
         return List.copyOf(sentences.reversed());
     }
 
-    private static String level(TreeNode contender, String who) {
-        String within = "Within " + contender.arena.name + ", " + who;
-        if (contender.passesSharesOn()) {
+    private static String level(TreeNode node, String who) {
+        String within = "Within " + node.shareParent.name + ", " + who;
+        if (node.passesSharesOn()) {
             return within + " has its parent's shares, so its own usage does not rank it.";
         }
-        double levelFs = contender.levelFs;
+        double levelFs = node.levelFs;
         String verdict = levelFs == 0
                 ? "it has no shares and goes last"
                 : levelFs > 1
@@ -100,12 +100,12 @@ public final class FairShare {
                 Locale.ROOT,
                 "%s has %d of %d shares (%.6f) and %.0f of %.0f usage (%.6f): Level FS %s, so %s.",
                 within,
-                contender.shareCount(),
-                contender.arena.rivalShares,
-                contender.normShares(),
-                contender.usage,
-                contender.arena.usage,
-                contender.effectiveUsage(),
+                node.shareCount(),
+                node.shareParent.childShares,
+                node.normShares(),
+                node.usage,
+                node.shareParent.usage,
+                node.effectiveUsage(),
                 Double.isInfinite(levelFs) ? "inf" : String.format(Locale.ROOT, "%.6f", levelFs),
                 verdict);
     }

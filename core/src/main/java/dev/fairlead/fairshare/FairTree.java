@@ -38,14 +38,14 @@ public final class FairTree {
 
     public static FairShare rank(AccountTree accounts, Usage usage) {
         FairTree tree = new FairTree(usage.byAssociation().size());
-        accounts.topDown().forEach(tree::plant);
+        accounts.topDown().forEach(tree::addAccount);
         usage.byAssociation().forEach((association, used) -> tree.charge(association, used.get(Tres.BILLING)));
         TreeNode root = tree.sumUpwards();
         rankFrom(root);
         return new FairShare(root, tree.accounts, tree.members, tree.newcomers);
     }
 
-    private void plant(Account account) {
+    private void addAccount(Account account) {
         TreeNode parent = account.name().equals(Account.ROOT) ? null : accounts.get(account.parent());
         TreeNode branch = new TreeNode(account.name(), account.terms().shares(), parent, true);
         accounts.put(account.name(), branch);
@@ -70,9 +70,9 @@ public final class FairTree {
         return member;
     }
 
-    private static void enter(TreeNode contender) {
-        contender.arena.rivalShares += contender.shareCount();
-        Objects.requireNonNull(contender.arena.rivals).add(contender);
+    private static void enter(TreeNode node) {
+        node.shareParent.childShares += node.shareCount();
+        Objects.requireNonNull(node.shareParent.children).add(node);
     }
 
     /** What a former member used stays with the account. */
@@ -103,7 +103,7 @@ public final class FairTree {
                 }
             }
         }
-        topDown.forEach(account -> Objects.requireNonNull(account.rivals).forEach(TreeNode::computeLevelFs));
+        topDown.forEach(account -> Objects.requireNonNull(account.children).forEach(TreeNode::computeLevelFs));
         return topDown.getFirst();
     }
 
@@ -114,15 +114,15 @@ public final class FairTree {
         int shared = next;
         while (!groups.isEmpty()) {
             List<TreeNode> pooled = new ArrayList<>();
-            for (TreeNode contender : groups.pop()) {
-                if (contender.rivals == null) {
-                    contender.rank = shared;
+            for (TreeNode node : groups.pop()) {
+                if (node.children == null) {
+                    node.rank = shared;
                     next--;
                 } else {
-                    pooled.addAll(contender.rivals);
+                    pooled.addAll(node.children);
                 }
             }
-            pooled.removeIf(contender -> contender.rivals != null && contender.members == 0);
+            pooled.removeIf(node -> node.children != null && node.members == 0);
             if (pooled.isEmpty()) {
                 shared = next;
             }
@@ -130,12 +130,12 @@ public final class FairTree {
         }
     }
 
-    private static void pushGroupsOfEquals(List<TreeNode> contenders, Deque<List<TreeNode>> groups) {
-        contenders.sort(TreeNode::compare);
-        int end = contenders.size();
+    private static void pushGroupsOfEquals(List<TreeNode> nodes, Deque<List<TreeNode>> groups) {
+        nodes.sort(TreeNode::compare);
+        int end = nodes.size();
         for (int start = end - 1; start >= 0; start--) {
-            if (start == 0 || TreeNode.compare(contenders.get(start - 1), contenders.get(start)) != 0) {
-                groups.push(contenders.subList(start, end));
+            if (start == 0 || TreeNode.compare(nodes.get(start - 1), nodes.get(start)) != 0) {
+                groups.push(nodes.subList(start, end));
                 end = start;
             }
         }

@@ -17,14 +17,14 @@ final class TreeNode {
     /** The account that holds it; null for the root. */
     final @Nullable TreeNode parent;
 
-    /** The nearest account above whose shares are its own: among that one's rivals it competes. */
-    final TreeNode arena;
+    /** The nearest account above whose shares are its own: it is ranked among that one's children. */
+    final TreeNode shareParent;
 
-    /** Those who compete within this account; null for a member. */
-    final @Nullable List<TreeNode> rivals;
+    /** Those that are ranked within this account; null for a member. */
+    final @Nullable List<TreeNode> children;
 
     double usage;
-    long rivalShares;
+    long childShares;
     int members;
     double levelFs;
     int rank;
@@ -33,8 +33,8 @@ final class TreeNode {
         this.name = name;
         this.shares = shares;
         this.parent = parent;
-        this.rivals = isAccount ? new ArrayList<>() : null;
-        this.arena = parent == null ? this : parent.passesSharesOn() ? parent.arena : parent;
+        this.children = isAccount ? new ArrayList<>() : null;
+        this.shareParent = parent == null ? this : parent.passesSharesOn() ? parent.shareParent : parent;
     }
 
     boolean passesSharesOn() {
@@ -46,11 +46,11 @@ final class TreeNode {
     }
 
     double normShares() {
-        return arena.rivalShares == 0 ? 0 : (double) shareCount() / (double) arena.rivalShares;
+        return shareParent.childShares == 0 ? 0 : (double) shareCount() / (double) shareParent.childShares;
     }
 
     double effectiveUsage() {
-        return arena.usage == 0 ? 0 : usage / arena.usage;
+        return shareParent.usage == 0 ? 0 : usage / shareParent.usage;
     }
 
     void computeLevelFs() {
@@ -67,7 +67,7 @@ final class TreeNode {
         if (larger == 0 || Double.isInfinite(larger) || Math.abs(a.levelFs - b.levelFs) > larger * ROUNDING) {
             return Double.compare(b.levelFs, a.levelFs);
         }
-        if (a.arena.usage == b.arena.usage && a.arena.rivalShares == b.arena.rivalShares) {
+        if (a.shareParent.usage == b.shareParent.usage && a.shareParent.childShares == b.shareParent.childShares) {
             return compareProducts((double) b.shareCount(), a.usage, (double) a.shareCount(), b.usage);
         }
         return b.numerator().multiply(a.denominator()).compareTo(a.numerator().multiply(b.denominator()));
@@ -82,10 +82,10 @@ final class TreeNode {
     }
 
     private BigDecimal numerator() {
-        return BigDecimal.valueOf(shareCount()).multiply(new BigDecimal(arena.usage));
+        return BigDecimal.valueOf(shareCount()).multiply(new BigDecimal(shareParent.usage));
     }
 
     private BigDecimal denominator() {
-        return BigDecimal.valueOf(arena.rivalShares).multiply(new BigDecimal(usage));
+        return BigDecimal.valueOf(shareParent.childShares).multiply(new BigDecimal(usage));
     }
 }

@@ -34,7 +34,7 @@ enum JobCountLimit {
         return this == GROUP_SUBMITTED || this == SUBMITTED_PER_ACCOUNT || this == SUBMITTED_PER_USER;
     }
 
-    int taken(Holder holder) {
+    int taken(LimitHolder holder) {
         Tally tally = switch (this) {
             case GROUP, GROUP_SUBMITTED -> holder.all();
             case PER_ACCOUNT, SUBMITTED_PER_ACCOUNT -> holder.account();
@@ -43,7 +43,7 @@ enum JobCountLimit {
         return tally.running + (countsWaiting() ? tally.submitted : 0);
     }
 
-    Refusal refusal(Holder holder, int most) {
+    Refusal refusal(LimitHolder holder, int most) {
         String reason = switch (this) {
             case GROUP -> holder.prefix() + "GrpJobsLimit";
             case PER_ACCOUNT -> "MaxJobsPerAccount";

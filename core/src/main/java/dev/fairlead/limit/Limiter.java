@@ -37,13 +37,13 @@ public final class Limiter {
 
     private record QosAccount(String qos, String account) {}
 
-    private static final Chain FREE = new Chain(List.of(), Billing.DEFAULT, 1);
+    private static final LimitChain FREE = new LimitChain(List.of(), Billing.DEFAULT, 1);
 
     private final Policy policy;
     private final Usage usage;
     private final Tres cluster;
     private final Map<String, Tres> partitionSizes;
-    private final Map<Place, Chain> chains = new HashMap<>();
+    private final Map<Place, LimitChain> chains = new HashMap<>();
     private final Map<String, Tally> byQos = new HashMap<>();
     private final Map<QosUser, Tally> byQosUser = new HashMap<>();
     private final Map<QosAccount, Tally> byQosAccount = new HashMap<>();
@@ -112,17 +112,17 @@ public final class Limiter {
     }
 
     /** Every job is asked about in every pass, and most have no limit, so that case must cost next to nothing. */
-    private Chain chain(Payer payer, String partition) {
+    private LimitChain chain(Payer payer, String partition) {
         boolean mayBeLimited = policy.accounts().hasLimits(payer.account())
                 || limitedQos.contains(payer.qos())
                 || limitedPartitions.contains(partition);
         return mayBeLimited ? chains.computeIfAbsent(new Place(payer, partition), this::link) : FREE;
     }
 
-    private Chain link(Place place) {
+    private LimitChain link(Place place) {
         Payer payer = place.payer;
         Association association = payer.association();
-        List<Holder> holders = new ArrayList<>();
+        List<LimitHolder> holders = new ArrayList<>();
         for (Qos qos : policy.qosInForce(payer, place.partition)) {
             Tally all = byQos.computeIfAbsent(
                     qos.name(), name -> spent(usage.byQos().get(name)));
@@ -130,22 +130,22 @@ public final class Limiter {
             Tally account = limitsEachAccount(qos.limits())
                     ? byQosAccount.computeIfAbsent(new QosAccount(qos.name(), payer.account()), _ -> new Tally())
                     : all;
-            holders.add(new Holder("QOS " + qos.name(), true, limitsOf(qos, place.partition), all, account, user));
+            holders.add(new LimitHolder("QOS " + qos.name(), true, limitsOf(qos, place.partition), all, account, user));
         }
         double factor = policy.qosNamed(payer.qos()).limitFactor();
         Tally own = byAssociation.computeIfAbsent(
                 association, _ -> spent(usage.byAssociation().get(association)));
         Limits ownLimits = times(factor, policy.accounts().termsOf(association).limits());
-        holders.add(new Holder("The entry of " + association, false, ownLimits, own, own, own));
+        holders.add(new LimitHolder("The entry of " + association, false, ownLimits, own, own, own));
         for (Account account : policy.accounts().lineage(association.account())) {
             Limits limits = times(factor, account.terms().limits());
-            holders.add(new Holder("Account " + account.name(), false, limits, tally(account), tally(account), own));
+            holders.add(new LimitHolder("Account " + account.name(), false, limits, tally(account), tally(account), own));
             if (!limits.grpTresMins().isEmpty() || limits.grpWall() != null) {
                 readBudgets();
             }
         }
         holders.removeIf(holder -> holder.limits().equals(Limits.NONE));
-        return new Chain(holders, policy.billingOf(place.partition), policy.usageFactorOf(payer));
+        return new LimitChain(holders, policy.billingOf(place.partition), policy.usageFactorOf(payer));
     }
 
     private static boolean limitsEachAccount(Limits limits) {

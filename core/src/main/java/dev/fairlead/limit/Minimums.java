@@ -12,15 +12,15 @@ import java.util.Optional;
 
 /** The MinTRES in force. Unlike all other limits, they look at what a job asks for and not at what it is given. */
 final class Minimums {
-    private record Minimum(Holder holder, String resource, double least) {}
+    private record Minimum(LimitHolder holder, String resource, double least) {}
 
     private final List<Minimum> minimums = new ArrayList<>();
     private final Billing billing;
 
     /** For each resource, the first holder that sets it decides. */
-    Minimums(List<Holder> holders, Billing billing) {
+    Minimums(List<LimitHolder> holders, Billing billing) {
         this.billing = billing;
-        for (Holder holder : holders) {
+        for (LimitHolder holder : holders) {
             Tres limit = holder.limits().minTresPerJob();
             for (int i = 0; i < limit.size(); i++) {
                 String resource = limit.name(i);

@@ -52,7 +52,7 @@ enum TresLimit {
         };
     }
 
-    double taken(Holder holder, String resource) {
+    double taken(LimitHolder holder, String resource) {
         return switch (this) {
             case PER_JOB, PER_NODE, MINUTES_PER_JOB -> 0;
             case BUDGET ->

@@ -16,10 +16,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The accounts that hang from the root. One that does not is kept aside with the reason, and harms no other. */
+/** The accounts that can be reached from the root. Any other is kept aside with the reason, and harms no other. */
 public final class AccountTree {
     private final Map<String, Account> all = new TreeMap<>();
-    private final Map<String, Account> rooted = new LinkedHashMap<>();
+    private final Map<String, Account> reachable = new LinkedHashMap<>();
     private final Map<String, String> problems = new HashMap<>();
     private final Map<Association, Terms> terms = new HashMap<>();
     private final Map<Member, String> defaults = new HashMap<>();
@@ -43,20 +43,20 @@ public final class AccountTree {
         all.put(Account.ROOT, new Account(Account.ROOT, Account.ROOT, Terms.DEFAULT, false, List.of()));
         accounts.forEach(account -> all.put(account.name(), account));
         problems.putAll(faults);
-        hangFromRoot();
-        all.values().forEach(this::explainIfAdrift);
+        findReachable();
+        all.values().forEach(this::explainIfUnreachable);
         all.values().forEach(this::enrol);
         markLimited();
-        limitsWall = Stream.concat(rooted.values().stream().map(Account::terms), terms.values().stream())
+        limitsWall = Stream.concat(reachable.values().stream().map(Account::terms), terms.values().stream())
                 .anyMatch(each -> each.limits().grpWall() != null);
         open = all.values().stream().filter(Account::open).map(Account::name).findFirst();
-        highestPriority = Stream.concat(rooted.values().stream().map(Account::terms), terms.values().stream())
+        highestPriority = Stream.concat(reachable.values().stream().map(Account::terms), terms.values().stream())
                 .mapToInt(each -> each.priority() == null ? 0 : each.priority())
                 .max()
                 .orElse(0);
     }
 
-    private void hangFromRoot() {
+    private void findReachable() {
         Map<String, List<Account>> children = new HashMap<>();
         List<Account> found = new ArrayList<>();
         for (Account account : all.values()) {
@@ -68,13 +68,13 @@ public final class AccountTree {
             }
         }
         for (int i = 0; i < found.size(); i++) {
-            rooted.put(found.get(i).name(), found.get(i));
+            reachable.put(found.get(i).name(), found.get(i));
             found.addAll(children.getOrDefault(found.get(i).name(), List.of()));
         }
     }
 
-    private void explainIfAdrift(Account account) {
-        if (rooted.containsKey(account.name()) || problems.containsKey(account.name())) {
+    private void explainIfUnreachable(Account account) {
+        if (reachable.containsKey(account.name()) || problems.containsKey(account.name())) {
             return;
         }
         Set<String> path = new LinkedHashSet<>();
@@ -106,7 +106,7 @@ public final class AccountTree {
     }
 
     private void markLimited() {
-        for (Account account : rooted.values()) {
+        for (Account account : reachable.values()) {
             if (!account.terms().limits().equals(Limits.NONE) || limited.contains(account.parent())) {
                 limited.add(account.name());
             }
@@ -135,12 +135,12 @@ public final class AccountTree {
 
     /** Every usable account, each after its parent. */
     public Collection<Account> topDown() {
-        return Collections.unmodifiableCollection(rooted.values());
+        return Collections.unmodifiableCollection(reachable.values());
     }
 
     /** The account, if it is usable. */
     public Optional<Account> find(String name) {
-        return Optional.ofNullable(rooted.get(name));
+        return Optional.ofNullable(reachable.get(name));
     }
 
     /** Why an account that is defined cannot be used. */
@@ -151,9 +151,9 @@ public final class AccountTree {
     /** The account, its parent, and so on up to the root; empty if it is not usable. */
     public List<Account> lineage(String name) {
         List<Account> lineage = new ArrayList<>();
-        for (Account step = rooted.get(name); step != null; ) {
+        for (Account step = reachable.get(name); step != null; ) {
             lineage.add(step);
-            step = step.name().equals(Account.ROOT) ? null : rooted.get(step.parent());
+            step = step.name().equals(Account.ROOT) ? null : reachable.get(step.parent());
         }
         return lineage;
     }

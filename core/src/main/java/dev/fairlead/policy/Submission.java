@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job as it comes to the door. What is null or empty takes its default.
+ * A job as it is submitted. What is null or empty takes its default.
  *
  * @param queued it has been admitted before, so a draining partition still takes it
  * @param podSets empty for a job whose pods are all as {@code request} says; {@link PodSet} tells how to make them

@@ -17,13 +17,13 @@ final class CompactnessCost {
     record Alternative(PartitionChoice choice, Compactness wanted, Slot slot, boolean isRequired) {}
 
     private final SlotFinder finder;
-    private final Patience patience;
+    private final CompactSlotSearch compactSearch;
     private final long now;
     private int searches;
 
-    CompactnessCost(SlotFinder finder, Patience patience, long now) {
+    CompactnessCost(SlotFinder finder, CompactSlotSearch compactSearch, long now) {
         this.finder = finder;
-        this.patience = patience;
+        this.compactSearch = compactSearch;
         this.now = now;
     }
 
@@ -35,7 +35,7 @@ final class CompactnessCost {
             return null;
         }
         Compactness asked = request.job().compactness();
-        SlotRequest compact = patience.insisting(job, request);
+        SlotRequest compact = compactSearch.insisting(job, request);
         if (compact == null && !asked.binds()) {
             return null;
         }
@@ -57,13 +57,13 @@ final class CompactnessCost {
      * In place of a cause that speaks of busy nodes or of jobs ahead. The time is rounded up to a minute, since a slot
      * behind an overdue job moves with the clock.
      */
-    Cause explain(Cause usual, @Nullable Alternative alternative, Prospect.Booked booked) {
+    Cause explain(Cause usual, @Nullable Alternative alternative, SearchResult.Booked booked) {
         if (alternative == null) {
             return usual;
         }
         long start = booked.slot().start();
         if (alternative.choice.index() != booked.route()
-                || booked.newNodes() == Prospect.NewNodes.AWAITED
+                || booked.newNodes() == SearchResult.NewNodes.AWAITED
                 || !(usual.reason().equals(Reason.RESOURCES) || usual.reason().equals(Reason.PRIORITY))
                 || !Seconds.isForeseeable(start, now)) {
             return usual;

@@ -31,11 +31,11 @@ final class LimitFitter {
 
     private record Reduction(JobShape shape, TimeLimit time) {}
 
-    private final PreparedNodes site;
+    private final PreparedNodes nodes;
     private final EligibilityCheck eligibility;
 
-    LimitFitter(PreparedNodes site, EligibilityCheck eligibility) {
-        this.site = site;
+    LimitFitter(PreparedNodes nodes, EligibilityCheck eligibility) {
+        this.nodes = nodes;
         this.eligibility = eligibility;
     }
 
@@ -59,7 +59,7 @@ final class LimitFitter {
                 return new Fit(null, limit, true);
             }
             slot = search.find(
-                    site.request(
+                    nodes.request(
                             job,
                             reduction.shape(),
                             reduction.time(),
@@ -89,7 +89,7 @@ final class LimitFitter {
         }
 
         JobShape narrower =
-                new Narrowing(site.fleet, allocation, tried -> eligibility.allows(job, choice, tried, least)).of(shape);
+                new Narrowing(nodes.fleet, allocation, tried -> eligibility.allows(job, choice, tried, least)).of(shape);
         return narrower == null ? null : new Reduction(narrower, reduction.time());
     }
 }

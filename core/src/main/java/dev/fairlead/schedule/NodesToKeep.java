@@ -3,7 +3,7 @@ package dev.fairlead.schedule;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.Reservation;
-import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.SearchResult.Booked;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,18 +25,18 @@ final class NodesToKeep {
         for (WaitingEntry queued : planned) {
             if (queued.found instanceof Booked booked) {
                 Slot slot = booked.slot();
-                input.site().namesOf(slot).forEach(node -> firstUse.merge(node, slot.start(), Math::min));
+                input.nodes().namesOf(slot).forEach(node -> firstUse.merge(node, slot.start(), Math::min));
                 needed.addAll(
                         queued.choices.get(booked.route()).route().demand().nodeList());
             }
         }
-        asked.forEach(slot -> needed.addAll(input.site().namesOf(slot)));
+        asked.forEach(slot -> needed.addAll(input.nodes().namesOf(slot)));
         Set<String> keep = new HashSet<>();
         for (NodePool pool : snapshot.pools()) {
             for (Reservation reservation : snapshot.reservations()) {
                 if (!reservation.maintenance()
                         && !reservation.endedBy(snapshot.now())
-                        && !holdsAll(reservation, pool, input.site().absent)) {
+                        && !holdsAll(reservation, pool, input.nodes().absent)) {
                     pool.members().stream()
                             .filter(reservation.nodes()::contains)
                             .forEach(keep::add);

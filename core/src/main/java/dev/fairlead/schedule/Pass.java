@@ -6,8 +6,8 @@ import dev.fairlead.backfill.SlotFinder;
 import dev.fairlead.schedule.Decision.Preempt;
 import dev.fairlead.schedule.Decision.Start;
 import dev.fairlead.schedule.Decision.Wait;
-import dev.fairlead.schedule.Prospect.Blocked;
-import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.SearchResult.Blocked;
+import dev.fairlead.schedule.SearchResult.Booked;
 import dev.fairlead.schedule.WaitingEntry.Progress;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -32,9 +32,9 @@ final class Pass {
     private final EligibilityCheck eligibility;
     private final LimitFitter fitter;
     private final SlotBooker booker;
-    private final Patience patience;
+    private final CompactSlotSearch compactSearch;
     private final CompactnessCost compactnessCost;
-    private final NodeRequests nodeRequests;
+    private final ScaleUpRequests scaleUps;
     private final WaitCauses causes;
 
     private final List<Decision> decisions = new ArrayList<>();
@@ -49,16 +49,16 @@ final class Pass {
         calendar = input.calendar();
         finder = new SlotFinder(calendar, input.selector());
         eligibility = new EligibilityCheck(input, sorted.jobs());
-        fitter = new LimitFitter(input.site(), eligibility);
-        nodeRequests = new NodeRequests(input);
-        causes = new WaitCauses(input, calendar, nodeRequests);
-        patience = new Patience(finder, calendar.now());
-        compactnessCost = new CompactnessCost(finder, patience, calendar.now());
-        booker = new SlotBooker(input, calendar, finder, patience, fitter, nodeRequests, effort);
+        fitter = new LimitFitter(input.nodes(), eligibility);
+        scaleUps = new ScaleUpRequests(input);
+        causes = new WaitCauses(input, calendar, scaleUps);
+        compactSearch = new CompactSlotSearch(finder, calendar.now());
+        compactnessCost = new CompactnessCost(finder, compactSearch, calendar.now());
+        booker = new SlotBooker(input, calendar, finder, compactSearch, fitter, scaleUps, effort);
     }
 
-    NodeRequests nodeRequests() {
-        return nodeRequests;
+    ScaleUpRequests scaleUps() {
+        return scaleUps;
     }
 
     /** Decides on every job, and leaves its search result with its {@link WaitingEntry}. */
@@ -161,7 +161,7 @@ final class Pass {
 
     /** Returns the limit that is in the way, if the job has room and waiting for other room would not help. */
     private @Nullable Cause tryToStart(QueueEntry entry) {
-        LimitFitter.Search search = patience.now(entry.queued());
+        LimitFitter.Search search = compactSearch.now(entry.queued());
         PartitionChoice preferred = entry.choice().preferred();
         Slot best = preferred == null
                 ? null
@@ -179,7 +179,7 @@ final class Pass {
 
     private void start(QueueEntry entry, Slot slot) {
         eligibility.count(entry.queued().job, entry.choice(), slot);
-        nodeRequests.noteStart(entry.queued(), entry.choice(), slot);
+        scaleUps.noteStart(entry.queued(), entry.choice(), slot);
         calendar.book(slot, false, entry.request());
         entry.queued().progress = Progress.STARTED;
         entry.queued().found = booker.booked(entry.choice(), slot, false);
@@ -215,7 +215,7 @@ final class Pass {
         queued.progress = outcome.found() instanceof Booked ? Progress.BOOKED : Progress.NO_ROOM;
         Decision.Forecast forecast = outcome.found() instanceof Booked room ? room.forecast() : null;
         decide(entry, new Wait(id, entry.priority(), cause.reason(), cause.sentence(), forecast));
-        boolean asks = outcome.found() instanceof Booked room && nodeRequests.noteBooking(queued, room);
+        boolean asks = outcome.found() instanceof Booked room && scaleUps.noteBooking(queued, room);
         // Limits keep room for a preemptor too, or its owner's other jobs would stop victims that they cannot replace;
         // and for a job whose nodes are asked for, unless it may yet start in another partition.
         if (outcome.found() instanceof Booked room

@@ -24,32 +24,32 @@ final class PassCache {
     private final Set<JobId> observed = new HashSet<>();
     private List<RunningEntry> lastRunning = List.of();
     private long lastRunningPass;
-    private @Nullable PreparedNodes site;
+    private @Nullable PreparedNodes nodes;
     private @Nullable PreparedPlan preparedPlan;
     private @Nullable SortedQueue queue;
     private long passes;
 
     PassInput input(Snapshot snapshot, Plan plan) {
         passes++;
-        if (site == null || !site.follow(snapshot)) {
-            site = new PreparedNodes(snapshot);
+        if (nodes == null || !nodes.follow(snapshot)) {
+            nodes = new PreparedNodes(snapshot);
             waitingEntries.clear();
             runningEntries.clear();
             preparedPlan = null;
             queue = null;
         }
         if (preparedPlan == null || !preparedPlan.isOf(plan)) {
-            preparedPlan = new PreparedPlan(plan, passes, site);
+            preparedPlan = new PreparedPlan(plan, passes, nodes);
         }
         PassInput input = new PassInput(
                 passes,
                 snapshot,
-                site,
-                site.rules(snapshot),
+                nodes,
+                nodes.rules(snapshot),
                 preparedPlan,
-                new Selector(site.fleet, mix, site.absentHosts),
-                new BootWindows(snapshot, site.absent, site.fleet),
-                running(snapshot, site));
+                new Selector(nodes.fleet, mix, nodes.absentHosts),
+                new BootWindows(snapshot, nodes.absent, nodes.fleet),
+                running(snapshot, nodes));
         forgetTheGone(snapshot);
         return input;
     }
@@ -57,7 +57,7 @@ final class PassCache {
     /** Ranks every waiting job afresh. */
     SortedQueue rankedQueue(PassInput input, Preemptors preemptors) {
         queue = new SortedQueue(
-                new Ranking(input, preemptors), input.snapshot().waiting(), job -> entryOf(job, input.site()));
+                new Ranking(input, preemptors), input.snapshot().waiting(), job -> entryOf(job, input.nodes()));
         return queue;
     }
 
@@ -69,28 +69,28 @@ final class PassCache {
         queue = null;
         if (last != null
                 && last.ranking().holdsFor(input, preemptors)
-                && last.follow(input.snapshot().waiting(), job -> entryOf(job, input.site()))) {
+                && last.follow(input.snapshot().waiting(), job -> entryOf(job, input.nodes()))) {
             queue = last;
         }
         return queue;
     }
 
-    private WaitingEntry entryOf(WaitingJob job, PreparedNodes site) {
+    private WaitingEntry entryOf(WaitingJob job, PreparedNodes nodes) {
         WaitingEntry queued = waitingEntries.get(job.id());
         if (queued == null || !Objects.equals(queued.job, job)) {
-            queued = site.prepare(job);
+            queued = nodes.prepare(job);
             waitingEntries.put(job.id(), queued);
         }
         return queued;
     }
 
-    private List<RunningEntry> running(Snapshot snapshot, PreparedNodes site) {
+    private List<RunningEntry> running(Snapshot snapshot, PreparedNodes nodes) {
         List<RunningEntry> newcomers = new ArrayList<>();
         List<RunningEntry> unseen = new ArrayList<>();
         for (RunningJob job : snapshot.running()) {
             RunningEntry holding = runningEntries.get(job.id());
             if (holding == null || holding.lastPass != lastRunningPass || !Objects.equals(holding.job, job)) {
-                holding = new RunningEntry(job, site.fleet);
+                holding = new RunningEntry(job, nodes.fleet);
                 runningEntries.put(job.id(), holding);
                 newcomers.add(holding);
                 if (observed.add(job.id()) && !holding.claims.isEmpty()) {
@@ -101,7 +101,7 @@ final class PassCache {
         }
         unseen.sort(BY_ID);
         unseen.forEach(
-                holding -> mix.observe(site.fleet.host(holding.claims.getFirst().host()), holding.claims.getFirst()));
+                holding -> mix.observe(nodes.fleet.host(holding.claims.getFirst().host()), holding.claims.getFirst()));
         // In the order of the last pass, which leaves little to sort.
         List<RunningEntry> running = new ArrayList<>(snapshot.running().size());
         for (RunningEntry holding : lastRunning) {

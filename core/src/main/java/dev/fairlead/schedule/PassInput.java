@@ -15,7 +15,7 @@ import java.util.List;
 record PassInput(
         long number,
         Snapshot snapshot,
-        PreparedNodes site,
+        PreparedNodes nodes,
         PreparedPolicy rules,
         PreparedPlan plan,
         Selector selector,
@@ -31,20 +31,20 @@ record PassInput(
     }
 
     HealthCheckWindows healthChecks() {
-        return new HealthCheckWindows(snapshot.healthChecks(), site.fleet, now());
+        return new HealthCheckWindows(snapshot.healthChecks(), nodes.fleet, now());
     }
 
     /** A calendar that holds the reservations, the health checks, the boot times and the running jobs. */
     BookingCalendar calendar() {
         BookingCalendar calendar =
-                site.sizeClasses.calendar(now(), snapshot.policy().licenses());
-        site.reservations.enterInto(calendar);
+                nodes.sizeClasses.calendar(now(), snapshot.policy().licenses());
+        nodes.reservations.enterInto(calendar);
         healthChecks().enterInto(calendar);
         boots.enterInto(calendar);
-        calendar.markRemovable(site.poolMembers);
+        calendar.markRemovable(nodes.poolMembers);
         List<Holding> holdings = new ArrayList<>(running.size());
         for (RunningEntry holding : running) {
-            holdings.add(new Holding(holding.claims, holding.end(now()), holding.tenant, holding.licenses));
+            holdings.add(new Holding(holding.claims, holding.end(now()), holding.tenancy, holding.licenses));
         }
         calendar.hold(holdings);
         return calendar;

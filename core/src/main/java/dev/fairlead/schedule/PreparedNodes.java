@@ -69,7 +69,7 @@ final class PreparedNodes {
         reserved = Set.copyOf(snapshot.reservations());
     }
 
-    /** Takes up the nodes' present load, or returns false if a new site is needed. */
+    /** Takes up the nodes' present load, or returns false if they must be prepared afresh. */
     boolean follow(Snapshot snapshot) {
         return fleet.shapeCount() < SPARE_SHAPES + 8L * snapshot.waiting().size()
                 && reserved.equals(Set.copyOf(snapshot.reservations()))

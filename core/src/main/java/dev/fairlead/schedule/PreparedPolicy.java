@@ -9,7 +9,7 @@ import dev.fairlead.preempt.PeckingOrder;
 import java.util.stream.Stream;
 
 /**
- * What follows from a policy on a site, and lasts while both do.
+ * What follows from a policy and a set of nodes, and lasts while both do.
  *
  * @param limitsSubmissions some QOS, account or member has a limit that counts waiting jobs
  */

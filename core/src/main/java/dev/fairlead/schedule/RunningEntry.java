@@ -1,6 +1,6 @@
 package dev.fairlead.schedule;
 
-import dev.fairlead.backfill.Tenant;
+import dev.fairlead.backfill.Tenancy;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
@@ -18,7 +18,7 @@ final class RunningEntry {
 
     final RunningJob job;
     final List<Claim> claims = new ArrayList<>();
-    final Tenant tenant;
+    final Tenancy tenancy;
     final Tres licenses;
     private final long due;
     private @Nullable Tres held;
@@ -28,7 +28,7 @@ final class RunningEntry {
 
     RunningEntry(RunningJob job, Fleet fleet) {
         this.job = job;
-        tenant = new Tenant(job.payer().owner(), job.allocation().exclusiveUser());
+        tenancy = new Tenancy(job.payer().owner(), job.allocation().exclusiveUser());
         licenses = job.allocation().licenses();
         for (NodeShare share : job.allocation().nodes()) {
             Host host = fleet.named(share.node());

@@ -89,9 +89,9 @@ public final class Scheduler {
                 entries.put(queued.job.id(), new Plan.Entry(queued.job, queued.found));
             }
         }
-        NodeRequests asked = pass.nodeRequests();
+        ScaleUpRequests asked = pass.scaleUps();
         Scaling scaling = new Scaling(asked.requests(), NodesToKeep.of(input, queue.jobs(), asked.slots()));
-        return new Plan(input.site().fleet.hosts(), input.site().absent, entries, !effort.ranOut(), scaling);
+        return new Plan(input.nodes().fleet.hosts(), input.nodes().absent, entries, !effort.ranOut(), scaling);
     }
 
     /**

@@ -9,9 +9,9 @@ import dev.fairlead.policy.Backfill;
 import dev.fairlead.preempt.Candidate;
 import dev.fairlead.schedule.Decision.Forecast;
 import dev.fairlead.schedule.Decision.Victim;
-import dev.fairlead.schedule.Prospect.Blocked;
-import dev.fairlead.schedule.Prospect.Booked;
-import dev.fairlead.schedule.Prospect.NewNodes;
+import dev.fairlead.schedule.SearchResult.Blocked;
+import dev.fairlead.schedule.SearchResult.Booked;
+import dev.fairlead.schedule.SearchResult.NewNodes;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Obstacle;
 import dev.fairlead.select.PodSetsShape;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 /** Keeps room for the jobs that cannot start now, so that those behind them cannot delay them. */
 final class SlotBooker {
     /** @param found null if no room is kept. Unless the job's QOS wants none, its nodes are closed to all behind it. */
-    record Outcome(@Nullable Prospect found, List<Victim> victims) {}
+    record Outcome(@Nullable SearchResult found, List<Victim> victims) {}
 
     private final PassInput input;
     private final BookingCalendar calendar;
     private final SlotFinder finder;
-    private final Patience patience;
+    private final CompactSlotSearch compactSearch;
     private final LimitFitter fitter;
-    private final NodeRequests nodeRequests;
+    private final ScaleUpRequests scaleUps;
     private final Effort effort;
     private final VictimSelector victimSelector;
     private final Backfill.Mode mode;
@@ -44,15 +44,15 @@ final class SlotBooker {
             PassInput input,
             BookingCalendar calendar,
             SlotFinder finder,
-            Patience patience,
+            CompactSlotSearch compactSearch,
             LimitFitter fitter,
-            NodeRequests nodeRequests,
+            ScaleUpRequests scaleUps,
             Effort effort) {
-        this.nodeRequests = nodeRequests;
+        this.scaleUps = scaleUps;
         this.input = input;
         this.calendar = calendar;
         this.finder = finder;
-        this.patience = patience;
+        this.compactSearch = compactSearch;
         this.fitter = fitter;
         this.effort = effort;
         victimSelector = new VictimSelector(input, calendar);
@@ -100,7 +100,7 @@ final class SlotBooker {
     }
 
     private Outcome find(WaitingEntry queued, List<PartitionChoice> choices) {
-        Prospect known = queued.found instanceof Booked booked && !isAmong(choices, booked) ? null : queued.found;
+        SearchResult known = queued.found instanceof Booked booked && !isAmong(choices, booked) ? null : queued.found;
         if (known instanceof Blocked && queued.choices.size() > choices.size()) {
             known = null;
         }
@@ -129,13 +129,13 @@ final class SlotBooker {
     }
 
     private Outcome preemptIfSooner(WaitingEntry queued, List<PartitionChoice> choices) {
-        Prospect unaided = search(queued, choices);
+        SearchResult unaided = search(queued, choices);
         if (unaided instanceof Blocked blocked && blocked.byLimit()) {
             return new Outcome(unaided, List.of());
         }
         long otherwise = unaided instanceof Booked booked ? booked.slot().start() : Seconds.NEVER;
         boolean awaitsCompact = unaided instanceof Booked booked
-                && patience.awaits(
+                && compactSearch.awaits(
                         queued.job, queued.choices.get(booked.route()).request(), booked.slot());
         for (PartitionChoice choice : choices) {
             Outcome outcome = victimSelector.mightPreempt(queued.job, choice) && !choice.needsPools()
@@ -166,9 +166,9 @@ final class SlotBooker {
     /** For a gang that needs both victims and new nodes. Nobody is stopped for it until those have come. */
     private @Nullable Booked preemptOnceGrown(WaitingEntry queued, PartitionChoice grown, long otherwise) {
         long ready = input.boots().allReady(grown.allNodes());
-        LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, (bid, _) -> {
-            List<Candidate> victims = victimSelector.victimsFor(queued.job, grown, bid, ready, otherwise);
-            return victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, null));
+        LimitFitter.Fit fit = scaleUps.fitter().fit(queued, grown, (request, _) -> {
+            List<Candidate> victims = victimSelector.victimsFor(queued.job, grown, request, ready, otherwise);
+            return victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(request, null));
         });
         Slot slot = fit.slot();
         Booked booked = slot == null || slot.start() >= otherwise ? null : booked(grown, slot, true);
@@ -178,19 +178,19 @@ final class SlotBooker {
     /** Nobody is stopped until it is known that the job's limits let it have the very slot that they would leave. */
     private @Nullable Outcome preempt(
             WaitingEntry queued, PartitionChoice choice, long otherwise, boolean awaitsCompact) {
-        Map<Slot, List<Candidate>> prices = new HashMap<>();
-        LimitFitter.Search withVictims = (bid, former) -> {
-            List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, bid, calendar.now(), otherwise);
+        Map<Slot, List<Candidate>> victimsBySlot = new HashMap<>();
+        LimitFitter.Search withVictims = (request, former) -> {
+            List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, request, calendar.now(), otherwise);
             Slot slot =
-                    victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(bid, former));
+                    victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(request, former));
             // The search for pod sets is not exact, and may miss the place that these victims would leave.
-            if (slot == null || (bid.job() instanceof PodSetsShape && slot.start() >= otherwise)) {
+            if (slot == null || (request.job() instanceof PodSetsShape && slot.start() >= otherwise)) {
                 return null;
             }
-            prices.put(slot, victims);
+            victimsBySlot.put(slot, victims);
             return slot;
         };
-        LimitFitter.Fit fit = fitter.fit(queued, choice, patience.preempting(queued, withVictims, awaitsCompact));
+        LimitFitter.Fit fit = fitter.fit(queued, choice, compactSearch.preempting(queued, withVictims, awaitsCompact));
         if (fit.limit() != null) {
             victimSelector.giveUpFor(queued.job, choice);
         }
@@ -198,17 +198,17 @@ final class SlotBooker {
         return slot == null
                 ? null
                 : new Outcome(
-                        booked(choice, slot, true), victimSelector.evict(Objects.requireNonNull(prices.get(slot))));
+                        booked(choice, slot, true), victimSelector.evict(Objects.requireNonNull(victimsBySlot.get(slot))));
     }
 
-    private Prospect search(WaitingEntry queued, List<PartitionChoice> choices) {
+    private SearchResult search(WaitingEntry queued, List<PartitionChoice> choices) {
         Booked best = null;
         Cause limit = null;
         for (PartitionChoice choice : choices) {
             if (choice.needsPools()) {
                 continue;
             }
-            LimitFitter.Fit fit = fitter.fit(queued, choice, patience.later(queued));
+            LimitFitter.Fit fit = fitter.fit(queued, choice, compactSearch.later(queued));
             Slot slot = fit.slot();
             if (slot != null && (best == null || slot.start() < best.slot().start())) {
                 best = booked(choice, slot, false);
@@ -220,7 +220,7 @@ final class SlotBooker {
             PartitionChoice grown = choice.withPools();
             long otherwise = best == null ? Seconds.NEVER : best.slot().start();
             if (grown != null && input.boots().firstReady() < otherwise) {
-                LimitFitter.Fit fit = nodeRequests.fitter().fit(queued, grown, patience.later(queued));
+                LimitFitter.Fit fit = scaleUps.fitter().fit(queued, grown, compactSearch.later(queued));
                 Slot slot = fit.slot();
                 best = slot != null && slot.start() < otherwise ? booked(grown, slot, false) : best;
                 limit = limit == null ? fit.limit() : limit;
@@ -238,7 +238,7 @@ final class SlotBooker {
         Cause cause = foreignPods
                 .computeIfAbsent(shape, JobShape::foreignPods)
                 .map(Cause::of)
-                .orElseGet(() -> input.site().reservations.causeOfBlock(queued.job, shape));
+                .orElseGet(() -> input.nodes().reservations.causeOfBlock(queued.job, shape));
         return new Blocked(cause, false);
     }
 
@@ -247,10 +247,10 @@ final class SlotBooker {
                 ? new Forecast(
                         Instant.ofEpochSecond(slot.start()),
                         choice.partition(),
-                        input.site().namesOf(slot))
+                        input.nodes().namesOf(slot))
                 : null;
         NewNodes newNodes = NewNodes.NONE;
-        if (input.site().absent.anyIn(slot, input.site().fleet.hosts())) {
+        if (input.nodes().absent.anyIn(slot, input.nodes().fleet.hosts())) {
             newNodes = input.boots().delay(slot) ? NewNodes.AWAITED : NewNodes.USED;
         }
         return new Booked(choice.index(), slot, forecast, preempts, newNodes);

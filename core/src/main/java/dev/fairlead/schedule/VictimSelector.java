@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Decides, during one pass, whether a waiting job preempts, and takes its victims out of the calendar. */
 final class VictimSelector {
     /** Jobs that stop within this many seconds are tried first, so that one with a long grace holds up nobody else. */
-    private static final long PROMPTLY = 600;
+    private static final long PROMPT_SECONDS = 600;
 
-    /** @param payer whose limits were in the way; null for an attempt that would fail for anyone */
-    private record Attempt(
+    /** @param payer whose limits were in the way; null for a search that would fail for anyone */
+    private record SearchKey(
             Standing standing,
             Object shape,
             long duration,
@@ -41,7 +41,7 @@ final class VictimSelector {
     private final PeckingOrder order;
     private final boolean isOn;
     private final Map<Standing, Map<Integer, Candidate>> candidates = new HashMap<>();
-    private final Set<Attempt> fruitless = new HashSet<>();
+    private final Set<SearchKey> failedSearches = new HashSet<>();
 
     /** When each job that has been told to stop will be gone, by its number. */
     private final Map<Integer, Long> leaving = new HashMap<>();
@@ -68,13 +68,13 @@ final class VictimSelector {
         return isOn
                 && job.mayPreempt()
                 && !candidatesFor(standingOf(job, choice)).isEmpty()
-                && !fruitless.contains(attemptOf(job, choice, choice.request(), null))
-                && !fruitless.contains(attemptOf(job, choice, choice.request(), job.payer()));
+                && !failedSearches.contains(keyOf(job, choice, choice.request(), null))
+                && !failedSearches.contains(keyOf(job, choice, choice.request(), job.payer()));
     }
 
     /** Spares the payer's like jobs a search whose outcome their limits have refused. */
     void giveUpFor(WaitingJob job, PartitionChoice choice) {
-        fruitless.add(attemptOf(job, choice, choice.request(), job.payer()));
+        failedSearches.add(keyOf(job, choice, choice.request(), job.payer()));
     }
 
     /**
@@ -100,7 +100,7 @@ final class VictimSelector {
                 return victims;
             }
         }
-        fruitless.add(attemptOf(job, choice, request, null));
+        failedSearches.add(keyOf(job, choice, request, null));
         return List.of();
     }
 
@@ -113,14 +113,14 @@ final class VictimSelector {
         return slot;
     }
 
-    /** When the last of the prompt jobs on the bid's nodes could be gone, and when the last of all. */
+    /** When the last of the prompt jobs on the request's nodes could be gone, and when the last of all. */
     private Set<Long> startsToTry(SlotRequest request, Map<Integer, Candidate> theirs) {
         HostSet nodes = request.job().nodes();
         TreeSet<Long> times = new TreeSet<>();
         leaving.forEach((holder, end) -> addIfOn(nodes, holder, end, times));
         theirs.forEach((holder, candidate) -> addIfOn(nodes, holder, candidate.goneBy(), times));
         Set<Long> starts = new TreeSet<>();
-        Long prompt = times.floor(calendar.now() + PROMPTLY);
+        Long prompt = times.floor(calendar.now() + PROMPT_SECONDS);
         if (prompt != null) {
             starts.add(prompt);
         }
@@ -186,8 +186,8 @@ final class VictimSelector {
                 : null;
     }
 
-    private Attempt attemptOf(WaitingJob job, PartitionChoice choice, SlotRequest request, @Nullable Payer payer) {
-        return new Attempt(standingOf(job, choice), calendar.keyOf(request), request.shortest(), payer);
+    private SearchKey keyOf(WaitingJob job, PartitionChoice choice, SlotRequest request, @Nullable Payer payer) {
+        return new SearchKey(standingOf(job, choice), calendar.keyOf(request), request.shortest(), payer);
     }
 
     private static Standing standingOf(WaitingJob job, PartitionChoice choice) {

@@ -5,8 +5,8 @@ import dev.fairlead.backfill.Slot;
 import dev.fairlead.cluster.NodePool;
 import dev.fairlead.request.Licenses;
 import dev.fairlead.schedule.BootWindows.Boot;
-import dev.fairlead.schedule.Prospect.Booked;
-import dev.fairlead.schedule.Prospect.NewNodes;
+import dev.fairlead.schedule.SearchResult.Booked;
+import dev.fairlead.schedule.SearchResult.NewNodes;
 import dev.fairlead.select.Claim;
 import dev.fairlead.select.Fleet;
 import dev.fairlead.select.HostSet;
@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 final class WaitCauses {
     private final PassInput input;
     private final BookingCalendar calendar;
-    private final NodeRequests nodeRequests;
+    private final ScaleUpRequests scaleUps;
 
     /** The nodes that some job ahead is waiting for. */
     private final BitSet contested = new BitSet();
 
-    WaitCauses(PassInput input, BookingCalendar calendar, NodeRequests nodeRequests) {
+    WaitCauses(PassInput input, BookingCalendar calendar, ScaleUpRequests scaleUps) {
         this.input = input;
         this.calendar = calendar;
-        this.nodeRequests = nodeRequests;
+        this.scaleUps = scaleUps;
     }
 
     /** Whether a job ahead is waiting for any of the slot's nodes. */
@@ -41,7 +41,7 @@ final class WaitCauses {
 
     Cause withSlot(WaitingEntry queued, Booked booked) {
         PartitionChoice choice = queued.choices.get(booked.route());
-        Cause newNodes = booked.newNodes() == NewNodes.AWAITED && !nodeRequests.isClosedTo(booked.slot())
+        Cause newNodes = booked.newNodes() == NewNodes.AWAITED && !scaleUps.isClosedTo(booked.slot())
                 ? ofNewNodes(booked.slot())
                 : null;
         if (newNodes == null) {
@@ -78,7 +78,7 @@ final class WaitCauses {
     }
 
     private Cause of(WaitingJob job, PartitionChoice choice, @Nullable Slot slot) {
-        Reservations reservations = input.site().reservations;
+        Reservations reservations = input.nodes().reservations;
         Cause reserved =
                 slot == null || reservations.isEmpty() ? null : reservations.causeOfDelay(job, slot, calendar.now());
         if (reserved != null) {
@@ -97,10 +97,10 @@ final class WaitCauses {
         if (isBehind) {
             return choice.behindOthers();
         }
-        Fleet fleet = input.site().fleet;
+        Fleet fleet = input.nodes().fleet;
         String next = slot == null
                 ? nodes.describe(fleet) + "."
-                : fleet.names().of(input.site().namesOf(slot)) + whatItWaitsFor(job, choice, slot);
+                : fleet.names().of(input.nodes().namesOf(slot)) + whatItWaitsFor(job, choice, slot);
         return new Cause(Reason.RESOURCES, "It is next in line for " + next);
     }
 

@@ -30,11 +30,11 @@ final class WaitingEntry {
     boolean observed;
 
     /** The number of the plan that was last asked about the job. To hold the plan itself would keep it long after. */
-    long asked = -1;
+    long planNumber = -1;
 
     /** What that plan had, or what a pass has found since. */
     @Nullable
-    Prospect found;
+    SearchResult found;
 
     /** The number of the last pass that reached it. The three fields below are of that pass. */
     long lastPass = -1;
@@ -66,9 +66,9 @@ final class WaitingEntry {
     /** The slot that it has on this route, if any, and could keep. */
     @Nullable
     Slot slotIn(PartitionChoice choice) {
-        return found instanceof Prospect.Booked booked
+        return found instanceof SearchResult.Booked booked
                         && booked.route() == choice.index()
-                        && booked.newNodes() == Prospect.NewNodes.NONE
+                        && booked.newNodes() == SearchResult.NewNodes.NONE
                 ? booked.slot()
                 : null;
     }

@@ -5,17 +5,17 @@ import java.util.List;
 
 /** The cards that a job needs on one node: none, some whole ones, or one with room for its share. */
 public final class CardNeed {
-    private final CardPool pool;
+    private final SuitableCards suitable;
     private final CardMode mode;
     private final int parts;
     private final int[] counts;
     private final int total;
 
-    CardNeed(CardPool pool, List<Integer> counts) {
-        this.pool = pool;
+    CardNeed(SuitableCards suitable, List<Integer> counts) {
+        this.suitable = suitable;
         this.counts = counts.stream().mapToInt(Integer::intValue).toArray();
-        mode = pool.rule().mode();
-        parts = pool.rule().parts();
+        mode = suitable.rule().mode();
+        parts = suitable.rule().parts();
         total = counts.stream().mapToInt(Integer::intValue).sum();
     }
 
@@ -35,7 +35,7 @@ public final class CardNeed {
 
     /** The node's cards that are of the right kind. */
     public long allowedOn(int host) {
-        return pool.any(host);
+        return suitable.any(host);
     }
 
     /** Whether these cards, all of them allowed, are enough. */
@@ -44,7 +44,7 @@ public final class CardNeed {
             return Long.bitCount(cards) >= total;
         }
         for (int group = 0; group < counts.length; group++) {
-            if (Long.bitCount(cards & pool.group(host, group)) < counts[group]) {
+            if (Long.bitCount(cards & suitable.group(host, group)) < counts[group]) {
                 return false;
             }
         }
@@ -64,10 +64,10 @@ public final class CardNeed {
     }
 
     long allowedOn(int host, int group) {
-        return pool.group(host, group);
+        return suitable.group(host, group);
     }
 
     CardRule rule() {
-        return pool.rule();
+        return suitable.rule();
     }
 }

@@ -26,8 +26,8 @@ public final class Fleet {
     private final boolean hasDomains;
     private final Node[] current;
     private final FreeResources[] empty;
-    private final Map<CardRule, CardPool> pools = new HashMap<>();
-    private final Map<NodeRule, HostSet> sets = new HashMap<>();
+    private final Map<CardRule, SuitableCards> cardSets = new HashMap<>();
+    private final Map<NodeRule, HostSet> hostSets = new HashMap<>();
     private final Map<PlacementRequest, Shape> shapes = new HashMap<>();
     private final Map<PodSetsRequest, PodSetsShape> podSetsShapes = new HashMap<>();
 
@@ -145,8 +145,8 @@ public final class Fleet {
         return hasDomains;
     }
 
-    CardPool pool(CardRule rule) {
-        return pools.computeIfAbsent(rule, _ -> new CardPool(rule, hosts));
+    SuitableCards cards(CardRule rule) {
+        return cardSets.computeIfAbsent(rule, _ -> new SuitableCards(rule, hosts));
     }
 
     HostSet nodesOrAll(@Nullable NodeRule rule) {
@@ -154,14 +154,14 @@ public final class Fleet {
     }
 
     HostSet nodes(NodeRule rule) {
-        return sets.computeIfAbsent(rule, _ -> {
-            CardPool pool = pool(rule.cards());
+        return hostSets.computeIfAbsent(rule, _ -> {
+            SuitableCards suitable = cards(rule.cards());
             BitSet members = new BitSet();
             for (Host host : hosts) {
                 Node node = host.node();
                 members.set(
                         host.index(),
-                        (rule.cards().types().isEmpty() || pool.any(host.index()) != 0)
+                        (rule.cards().types().isEmpty() || suitable.any(host.index()) != 0)
                                 && rule.considers(node)
                                 && !rule.avoid().contains(node.name())
                                 && rule.objectionTo(node).isEmpty());

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that decides where a job may go in one partition. Like jobs have equal asks, and share the work done on them.
+ * All that decides where a job may go in one partition. Like jobs have equal ones, and share a {@link Shape}.
  *
  * @param members passes the nodes of the partition
  * @param spread take the least loaded nodes, and not those where the least GPU is stranded

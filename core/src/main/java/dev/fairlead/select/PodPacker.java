@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class PodPacker {
     /** A search may take back this many choices, and a few more for each pod. */
-    private static final int RETREATS = 2000;
+    private static final int BACKTRACKS = 2000;
 
-    private static final int RETREATS_FOR_A_POD = 4;
+    private static final int BACKTRACKS_PER_POD = 4;
 
-    /** To order the nodes for a pod set once more counts as a retreat for each so many of them. */
-    private static final int NODES_FOR_A_RETREAT = 4;
+    /** Sorting the nodes for a pod set again costs one backtrack for this many nodes. */
+    private static final int NODES_PER_BACKTRACK = 4;
 
     /** A pod set's turn to be placed, with the nodes in the order in which it tries them. */
     private static final class Turn {
@@ -58,7 +58,7 @@ final class PodPacker {
     private final boolean limitsCards;
     private int nodesUsed;
     private long podsLeft;
-    private long retreatsLeft;
+    private long backtracksLeft;
     private int turnsReached;
 
     private PodPacker(PodSetsRoom offered, List<HostSet> allowed, List<Integer> order, NodeOrder.Rule rule) {
@@ -75,7 +75,7 @@ final class PodPacker {
         }
         podsOn = new int[job.fleet().hosts().size()];
         podsLeft = order.stream().mapToLong(job::units).sum();
-        retreatsLeft = RETREATS + RETREATS_FOR_A_POD * podsLeft;
+        backtracksLeft = BACKTRACKS + BACKTRACKS_PER_POD * podsLeft;
     }
 
     static List<PodSetPortion> layOut(PodSetsRoom room, @Nullable Selector selector) {
@@ -111,7 +111,7 @@ final class PodPacker {
         if (room.mightSuffice()) {
             choices.add(new Choice(turn(0), 0));
         }
-        while (!choices.isEmpty() && retreatsLeft > 0) {
+        while (!choices.isEmpty() && backtracksLeft > 0) {
             Choice last = choices.getLast();
             if (!last.advance()) {
                 choices.removeLast();
@@ -132,7 +132,7 @@ final class PodPacker {
         int set = order.get(number);
         List<NodeOrder.Offer> offers =
                 rule.offers(room, set, order.subList(number + 1, order.size()), host -> podsOn[host] > 0);
-        retreatsLeft -= number < turnsReached ? offers.size() / NODES_FOR_A_RETREAT : 0;
+        backtracksLeft -= number < turnsReached ? offers.size() / NODES_PER_BACKTRACK : 0;
         turnsReached = Math.max(turnsReached, number + 1);
         return new Turn(number, set, offers);
     }
@@ -159,7 +159,7 @@ final class PodPacker {
 
         /** Goes on to one pod fewer, or else to a later node. False, with all given back, if nothing is left to try. */
         boolean advance() {
-            while (retreatsLeft > 0) {
+            while (backtracksLeft > 0) {
                 if (pods > 0) {
                     hold(pods - 1);
                 } else if (turn.beyond[place] < room.unplaced(turn.set)) {
@@ -211,7 +211,7 @@ final class PodPacker {
             if (more == 0) {
                 return;
             }
-            retreatsLeft -= more < 0 ? 1 : 0;
+            backtracksLeft -= more < 0 ? 1 : 0;
             nodesUsed += Integer.signum(podsOn[host] + more) - Integer.signum(podsOn[host]);
             podsOn[host] += more;
             podsLeft -= more;

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** How often jobs of each size have been seen, with older ones fading. Packing keeps room for more of the same. */
 public final class RequestMix {
     /** All counts are halved when they add up to this. */
-    private static final int MEMORY = 20_000;
+    private static final int HALVING_TOTAL = 20_000;
 
     /** The model is rebuilt when this share of what it knows is new. */
-    private static final double NEWS = 0.05;
+    private static final double REBUILD_SHARE = 0.05;
 
     /**
      * One node's part of a job.
@@ -33,7 +33,7 @@ public final class RequestMix {
 
     private final Map<Size, Double> counts = new LinkedHashMap<>();
     private double total;
-    private int news;
+    private int seenSinceBuild;
     private @Nullable Stranding model;
 
     /** Counts a job, unless it fits no node: one absurd request would otherwise skew every average. */
@@ -76,8 +76,8 @@ public final class RequestMix {
         counts.merge(
                 new Size(coarse(cpuMillis / 1000) * 1000, coarse(memoryMiB), cards, milli, rule), 1.0, Double::sum);
         total++;
-        news++;
-        if (total >= MEMORY) {
+        seenSinceBuild++;
+        if (total >= HALVING_TOTAL) {
             counts.replaceAll((_, count) -> count / 2);
             counts.values().removeIf(count -> count < 0.5);
             total = counts.values().stream().mapToDouble(Double::doubleValue).sum();
@@ -90,12 +90,12 @@ public final class RequestMix {
     }
 
     Stranding modelFor(Fleet fleet) {
-        if (model == null || !model.isFor(fleet) || news > total * NEWS) {
+        if (model == null || !model.isFor(fleet) || seenSinceBuild > total * REBUILD_SHARE) {
             List<Seen> seen = new ArrayList<>();
             counts.forEach((size, count) -> seen.add(new Seen(size, count)));
             seen.sort(Comparator.comparingDouble(each -> -each.count()));
             model = new Stranding(fleet, seen);
-            news = 0;
+            seenSinceBuild = 0;
         }
         return model;
     }

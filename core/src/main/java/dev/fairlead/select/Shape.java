@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An {@link PlacementRequest} worked out for one fleet: the nodes that it may have, and what each must give for its units. */
+/** A {@link PlacementRequest} worked out for one fleet: the nodes that it may have, and what each must give. */
 public final class Shape implements JobShape {
     private final PlacementRequest ask;
     private final Fleet fleet;
@@ -25,7 +25,7 @@ public final class Shape implements JobShape {
     private final HostSet nodes;
     private final List<HostSet> alternatives;
     private final List<Quota> quotas;
-    private final CardPool pool;
+    private final SuitableCards suitable;
     private final Need least;
     private final DomainRule domainRule;
     private final Compactness compactness;
@@ -51,7 +51,7 @@ public final class Shape implements JobShape {
         quotas = demand.constraint().counts().stream()
                 .map(count -> new Quota(fleet.nodes(NodeRule.of(ask, count.constraint())), count.nodes()))
                 .toList();
-        pool = fleet.pool(rule.cards());
+        suitable = fleet.cards(rule.cards());
         least = workOutNeed(division.fewestOnANode());
         domainRule = DomainRule.ofNodes(fleet.domains(), demand.topology(), minNodes(), maxNodes(), units());
         compactness = new Compactness(
@@ -173,7 +173,7 @@ public final class Shape implements JobShape {
     private Need workOutNeed(int units) {
         Demand demand = ask.demand();
         Resources overhead = ask.overhead();
-        CardNeed cards = pool.need(division.cards(units));
+        CardNeed cards = suitable.need(division.cards(units));
         int cpus = demand.cpusOnNode(division.tasks(units), cards.total());
         return new Need(
                 cpus * 1000L + overhead.cpuMillis(),

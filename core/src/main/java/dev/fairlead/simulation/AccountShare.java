@@ -16,7 +16,7 @@ import java.util.Map;
 /**
  * How an account fared, with those below it.
  *
- * @param entitlement its part of the cluster by shares, if all its rivals wanted theirs
+ * @param entitlement its part of the cluster by shares, if all its siblings wanted theirs
  * @param used its part of all billing
  * @param usedWhileWaiting its part of the billing of the time in which some job waited, when shares had a say
  */

@@ -39,7 +39,7 @@ final class SimulatedCluster {
         @Nullable
         Instant forecast;
 
-        Decision.@Nullable Wait lastWord;
+        Decision.@Nullable Wait lastWait;
 
         Queued(TraceJob trace, WaitingJob job) {
             this.trace = trace;
@@ -50,7 +50,7 @@ final class SimulatedCluster {
     private record Busy(Queued from, RunningJob job, Run run, boolean requeue) {}
 
     private final Policy policy;
-    private final Meter meter;
+    private final UsageMeter meter;
     private final Map<Submission, Admission> admissions = new HashMap<>();
     private final Map<JobId, Queued> queue = new LinkedHashMap<>();
     private final Map<JobId, Busy> busy = new LinkedHashMap<>();
@@ -62,7 +62,7 @@ final class SimulatedCluster {
     private final TreeSet<Instant> exemptionEnds = new TreeSet<>();
     private long lastId;
 
-    SimulatedCluster(Policy policy, Meter meter) {
+    SimulatedCluster(Policy policy, UsageMeter meter) {
         this.policy = policy;
         this.meter = meter;
         order = new PeckingOrder(policy);
@@ -88,7 +88,7 @@ final class SimulatedCluster {
             case Decision.Start start -> start(queued, start, nodes, now);
             case Decision.Preempt preempt -> preempt.victims().forEach(victim -> stop(victim, now));
             case Decision.Wait wait -> {
-                queued.lastWord = wait;
+                queued.lastWait = wait;
                 if (queued.forecast == null && wait.forecast() != null) {
                     queued.forecast = wait.forecast().start();
                 }
@@ -180,7 +180,7 @@ final class SimulatedCluster {
     /** What the waiting jobs were last told. */
     Stream<Decision.Forecast> forecasts() {
         return queue.values().stream()
-                .flatMap(each -> Stream.ofNullable(each.lastWord))
+                .flatMap(each -> Stream.ofNullable(each.lastWait))
                 .flatMap(wait -> Stream.ofNullable(wait.forecast()));
     }
 
@@ -203,7 +203,7 @@ final class SimulatedCluster {
     History history(Tres capacity, List<PoolNode> poolNodes) {
         List<Unstarted> unstarted = new ArrayList<>(refused);
         for (Queued left : queue.values()) {
-            Decision.Wait wait = Objects.requireNonNull(left.lastWord);
+            Decision.Wait wait = Objects.requireNonNull(left.lastWait);
             unstarted.add(new Unstarted(left.trace, wait.reason().word(), wait.sentence()));
         }
         return new History(policy, capacity, runs, unstarted, poolNodes);

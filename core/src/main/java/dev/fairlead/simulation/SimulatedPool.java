@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for the autoscaler of one pool. A node that has been asked for always comes, wanted or not. */
 final class SimulatedPool {
-    private static final class Member {
+    private static final class PoolMember {
         final Node node;
         final Instant asked;
 
         @Nullable
         Instant removalDue;
 
-        Member(Node node, Instant asked) {
+        PoolMember(Node node, Instant asked) {
             this.node = node;
             this.asked = asked;
         }
@@ -35,7 +35,7 @@ final class SimulatedPool {
     private final Duration bootTime;
     private final Duration scaleDownAfter;
     private final Set<String> namesTaken;
-    private final Map<String, Member> members = new LinkedHashMap<>();
+    private final Map<String, PoolMember> members = new LinkedHashMap<>();
 
     /** When each coming node was asked for, oldest first. */
     private final Deque<Instant> asked = new ArrayDeque<>();
@@ -52,7 +52,7 @@ final class SimulatedPool {
         namesTaken = nodes.keySet();
         nodes.forEach((name, node) -> {
             if (pool.members().contains(name)) {
-                members.put(name, new Member(node, begin));
+                members.put(name, new PoolMember(node, begin));
             }
         });
     }
@@ -63,7 +63,7 @@ final class SimulatedPool {
             do {
                 name = pool.name() + "-" + ++lastNumber;
             } while (namesTaken.contains(name));
-            members.put(name, new Member(pool.nodeNamed(name), asked.removeFirst()));
+            members.put(name, new PoolMember(pool.nodeNamed(name), asked.removeFirst()));
         }
     }
 
@@ -114,7 +114,7 @@ final class SimulatedPool {
         return Stream.concat(removed.stream(), members.values().stream().map(member -> lifeOf(member, end)));
     }
 
-    private PoolNode lifeOf(Member member, Instant end) {
+    private PoolNode lifeOf(PoolMember member, Instant end) {
         return new PoolNode(pool.name(), History.sizeOf(List.of(member.node)), member.asked, end);
     }
 }

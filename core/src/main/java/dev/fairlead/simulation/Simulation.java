@@ -39,7 +39,7 @@ public final class Simulation {
     private final Scheduler scheduler = new Scheduler();
     private final AgeAccrual accrual = new AgeAccrual();
     private final boolean limitsAccrual;
-    private final Meter meter;
+    private final UsageMeter meter;
     private final SimulatedCluster cluster;
     private Usage usage = Usage.NONE;
     private FairShare fairShare;
@@ -52,7 +52,7 @@ public final class Simulation {
         this.policy = policy;
         this.interval = interval;
         limitsAccrual = AgeAccrual.isLimitedBy(policy);
-        meter = new Meter(policy);
+        meter = new UsageMeter(policy);
         cluster = new SimulatedCluster(policy, meter);
         fairShare = FairTree.rank(policy.accounts(), usage);
     }

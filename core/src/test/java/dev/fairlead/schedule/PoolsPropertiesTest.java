@@ -13,7 +13,7 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Preemption;
 import dev.fairlead.policy.Route;
 import dev.fairlead.policy.Terms;
-import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.SearchResult.Booked;
 import dev.fairlead.schedule.TestJob.State;
 import java.time.Duration;
 import java.time.Instant;

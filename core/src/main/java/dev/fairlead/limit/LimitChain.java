@@ -26,15 +26,15 @@ import org.jspecify.annotations.Nullable;
  * For each limit and resource the first that sets it decides, even if it is more generous than a later one. Only the
  * group limits of the member and the accounts all bind at once, unless a QOS sets that limit.
  */
-final class Chain {
+final class LimitChain {
     /** Sums of thirds of a card must not pass a limit that they meet exactly. */
     private static final double ROUNDING = 1e-9;
 
-    private record Bound(TresLimit kind, Holder holder, String resource, double most) {}
+    private record Bound(TresLimit kind, LimitHolder holder, String resource, double most) {}
 
-    private record CountBound(JobCountLimit kind, Holder holder, int most) {}
+    private record CountBound(JobCountLimit kind, LimitHolder holder, int most) {}
 
-    private final List<Holder> holders;
+    private final List<LimitHolder> holders;
     private final Billing billing;
     private final double usageFactor;
     private final Set<Tally> tallies = new HashSet<>();
@@ -43,11 +43,11 @@ final class Chain {
     private final List<CountBound> submitted = new ArrayList<>();
     private final Minimums minimums;
     private final boolean limitsMinutes;
-    private final List<Holder> maxWall;
-    private final List<Holder> grpWall;
+    private final List<LimitHolder> maxWall;
+    private final List<LimitHolder> grpWall;
 
     /** Takes only the holders that have limits. */
-    Chain(List<Holder> holders, Billing billing, double usageFactor) {
+    LimitChain(List<LimitHolder> holders, Billing billing, double usageFactor) {
         this.holders = holders;
         this.billing = billing;
         this.usageFactor = usageFactor;
@@ -56,7 +56,7 @@ final class Chain {
             addBounds(kind);
         }
         for (JobCountLimit kind : JobCountLimit.values()) {
-            for (Holder holder : binding(kind::in, kind.isGroup())) {
+            for (LimitHolder holder : binding(kind::in, kind.isGroup())) {
                 int most = Objects.requireNonNull(kind.in(holder.limits()));
                 (kind.countsWaiting() ? submitted : running).add(new CountBound(kind, holder, most));
             }
@@ -73,7 +73,7 @@ final class Chain {
 
     private void addBounds(TresLimit kind) {
         Set<String> decided = new HashSet<>();
-        for (Holder holder : holders) {
+        for (LimitHolder holder : holders) {
             Tres limit = kind.in(holder.limits());
             for (int i = 0; i < limit.size(); i++) {
                 if (!decided.contains(limit.name(i))) {
@@ -86,9 +86,9 @@ final class Chain {
         }
     }
 
-    private List<Holder> binding(Function<Limits, @Nullable Object> limit, boolean isGroup) {
-        List<Holder> setting = new ArrayList<>();
-        for (Holder holder : holders) {
+    private List<LimitHolder> binding(Function<Limits, @Nullable Object> limit, boolean isGroup) {
+        List<LimitHolder> setting = new ArrayList<>();
+        for (LimitHolder holder : holders) {
             if (limit.apply(holder.limits()) != null) {
                 setting.add(holder);
             }
@@ -133,7 +133,7 @@ final class Chain {
     }
 
     Optional<Refusal> check(Footprint job, TimeLimit time) {
-        for (Holder holder : maxWall) {
+        for (LimitHolder holder : maxWall) {
             TimeLimit most = holder.limits().maxWall();
             if (most != null && time.exceeds(most)) {
                 return Optional.of(new Refusal(
@@ -149,7 +149,7 @@ final class Chain {
                 return Optional.of(breach(bound, wanted, time));
             }
         }
-        for (Holder holder : grpWall) {
+        for (LimitHolder holder : grpWall) {
             TimeLimit most = Objects.requireNonNull(holder.limits().grpWall());
             if (holder.all().minutesUsed.get(Usage.WALL) + minutes(time, usageFactor) > minutes(most, 1)) {
                 String need = time.isUnlimited() ? "a time limit." : time + ", more than is left.";

@@ -5,7 +5,7 @@ import dev.fairlead.schedule.Decision.Forecast;
 import org.jspecify.annotations.Nullable;
 
 /** What a search found for a waiting job. */
-sealed interface Prospect {
+sealed interface SearchResult {
     /** Whether a slot was laid out on absent nodes. One that was holds room, but is never kept as it is. */
     enum NewNodes {
         NONE,
@@ -23,12 +23,12 @@ sealed interface Prospect {
      * @param preempts the slot is there only if running jobs are stopped
      */
     record Booked(int route, Slot slot, @Nullable Forecast forecast, boolean preempts, NewNodes newNodes)
-            implements Prospect {}
+            implements SearchResult {}
 
     /**
      * There will be no room that it may have, however long it waits for the jobs ahead.
      *
      * @param byLimit there would be, but for a limit
      */
-    record Blocked(Cause cause, boolean byLimit) implements Prospect {}
+    record Blocked(Cause cause, boolean byLimit) implements SearchResult {}
 }

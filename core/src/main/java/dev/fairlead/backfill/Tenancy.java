@@ -3,15 +3,15 @@ package dev.fairlead.backfill;
 import dev.fairlead.policy.Member;
 
 /**
- * Whose a booking is.
+ * The owner of a booking, and whether it shares nodes with those of other owners.
  *
  * @param exclusive it shares a node only with bookings of the same owner
  */
-public record Tenant(Member owner, boolean exclusive) {
+public record Tenancy(Member owner, boolean exclusive) {
     /** For a caller that tells no owners apart. */
-    static final Tenant ANYONE = new Tenant(Member.user(""), false);
+    static final Tenancy ANYONE = new Tenancy(Member.user(""), false);
 
-    boolean excludes(Tenant other) {
+    boolean excludes(Tenancy other) {
         return (exclusive || other.exclusive) && !owner.equals(other.owner);
     }
 }

@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 
 /** A {@link CardRule} worked out for every node of a fleet. */
-final class CardPool {
+final class SuitableCards {
     private final CardRule rule;
     private final long[][] groups;
     private final long[] any;
     private final Map<List<Integer>, CardNeed> needs = new HashMap<>();
 
-    CardPool(CardRule rule, List<Host> hosts) {
+    SuitableCards(CardRule rule, List<Host> hosts) {
         this.rule = rule;
         groups = new long[hosts.size()][];
         any = new long[hosts.size()];

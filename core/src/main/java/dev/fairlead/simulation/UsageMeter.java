@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Charges the running jobs of one payer in one partition together, so that a reading costs the same however many run. */
-final class Meter {
+final class UsageMeter {
     private record Line(Payer payer, String partition) {}
 
     private record Load(Tres held, int jobs, Instant since) {}
@@ -19,7 +19,7 @@ final class Meter {
     private final Ledger ledger = new Ledger(Usage.NONE);
     private final Map<Line, Load> loads = new LinkedHashMap<>();
 
-    Meter(Policy policy) {
+    UsageMeter(Policy policy) {
         this.policy = policy;
     }
 

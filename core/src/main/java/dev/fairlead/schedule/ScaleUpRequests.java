@@ -2,8 +2,8 @@ package dev.fairlead.schedule;
 
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.policy.Backfill;
-import dev.fairlead.schedule.Prospect.Booked;
-import dev.fairlead.schedule.Prospect.NewNodes;
+import dev.fairlead.schedule.SearchResult.Booked;
+import dev.fairlead.schedule.SearchResult.NewNodes;
 import dev.fairlead.schedule.WaitingEntry.Progress;
 import dev.fairlead.select.Claim;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A node is of no use to a job that a limit will stop when it comes. So slots on absent nodes are checked against
  * limits of their own, which count the jobs ahead that will have started by then as well as those that run.
  */
-final class NodeRequests {
+final class ScaleUpRequests {
     private record Asked(WaitingEntry queued, Slot slot) {}
 
     private final PassInput input;
@@ -36,19 +36,19 @@ final class NodeRequests {
     /** Null if no node can be added. */
     private final @Nullable EligibilityCheck limits;
 
-    NodeRequests(PassInput input) {
+    ScaleUpRequests(PassInput input) {
         this.input = input;
         isStrict = input.snapshot().policy().backfill().mode() == Backfill.Mode.OFF;
         horizon = input.snapshot().pools().stream()
                 .mapToLong(input.boots()::readyIfAskedNow)
                 .max()
                 .orElse(input.now());
-        limits = input.site().absent.isEmpty() ? null : new EligibilityCheck(input, List.of());
+        limits = input.nodes().absent.isEmpty() ? null : new EligibilityCheck(input, List.of());
     }
 
     /** For slots that may have absent nodes. */
     LimitFitter fitter() {
-        return new LimitFitter(input.site(), Objects.requireNonNull(limits));
+        return new LimitFitter(input.nodes(), Objects.requireNonNull(limits));
     }
 
     void noteStart(WaitingEntry queued, PartitionChoice choice, Slot slot) {
@@ -89,7 +89,7 @@ final class NodeRequests {
             Map<String, Integer> nodes = new HashMap<>();
             for (Claim claim : each.slot().claims()) {
                 AbsentNodes.Place place =
-                        input.site().absent.placeOf(input.site().fleet.host(claim.host()));
+                        input.nodes().absent.placeOf(input.nodes().fleet.host(claim.host()));
                 if (place != null && each.queued().progress != Progress.STARTED && !counted.get(claim.host())) {
                     counted.set(claim.host());
                     nodes.merge(place.pool(), 1, Integer::sum);

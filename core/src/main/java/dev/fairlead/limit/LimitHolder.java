@@ -10,7 +10,7 @@ import dev.fairlead.policy.Limits;
  * @param account on a QOS that limits each account, the tally of the account in question; otherwise {@code all}
  * @param user the tally of the jobs of the user in question
  */
-record Holder(String name, boolean isQos, Limits limits, Tally all, Tally account, Tally user) {
+record LimitHolder(String name, boolean isQos, Limits limits, Tally all, Tally account, Tally user) {
     /** How Slurm's reasons begin. */
     String prefix() {
         return isQos ? "QOS" : "Assoc";

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Searches for slots on behalf of jobs that may prefer few domains. Such a job waits for a compact slot only if the plan
  * has one for it that starts within its patience. Otherwise it is planned like any other, and starts as soon as it can.
  */
-final class Patience {
+final class CompactSlotSearch {
     private final SlotFinder finder;
     private final long now;
 
-    Patience(SlotFinder finder, long now) {
+    CompactSlotSearch(SlotFinder finder, long now) {
         this.finder = finder;
         this.now = now;
     }
