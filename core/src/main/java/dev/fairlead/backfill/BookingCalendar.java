@@ -24,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class BookingCalendar {
     /** A running job's claims, and when they end. Its place in the list of holdings is its number. */
     public record Holding(List<Claim> claims, long end, Tenancy tenancy, Tres licenses) {
-        public Holding(List<Claim> claims, long end) {
-            this(claims, end, Tenancy.ANYONE, Tres.NONE);
-        }
-
         private BitSet hosts() {
             BitSet hosts = new BitSet();
             claims.forEach(claim -> hosts.set(claim.host()));
@@ -127,22 +123,14 @@ public final class BookingCalendar {
     }
 
     /**
-     * Books a slot. One whose start has passed is booked from now.
+     * Books a slot for the request's owner, with its licences. One whose start has passed is booked from now.
      *
      * @param wholeNodes keep every other job off its nodes meanwhile
      */
-    public void book(Slot slot, boolean wholeNodes) {
-        book(slot, wholeNodes, Tenancy.ANYONE, Tres.NONE);
-    }
-
-    /** Likewise for the request's owner, and with its licences. */
     public void book(Slot slot, boolean wholeNodes, SlotRequest request) {
-        book(slot, wholeNodes, request.tenancy(), request.licenses());
-    }
-
-    private void book(Slot slot, boolean wholeNodes, Tenancy tenancy, Tres held) {
+        Tenancy tenancy = request.tenancy();
         long late = Math.max(0, now - slot.start());
-        licenses.take(held, slot.start() + late, slot.end() + late);
+        licenses.take(request.licenses(), slot.start() + late, slot.end() + late);
         hasExclusiveTenant |= tenancy.exclusive();
         for (Claim claim : slot.claims()) {
             timelines[claim.host()].book(new Booking(

@@ -25,22 +25,12 @@ public final class SizeClasses {
         this.fleet = fleet;
     }
 
-    /** An empty calendar. It takes the place of the one made before. */
-    public BookingCalendar calendar(long now) {
-        return calendar(now, Tres.NONE);
-    }
-
-    /** Likewise, with so many licences to give. */
+    /** An empty calendar with so many licences to give. It takes the place of the one made before. */
     public BookingCalendar calendar(long now, Tres licenses) {
         return new BookingCalendar(fleet, licenses, now, () -> ++epochs);
     }
 
     /** The grace is the seconds that the job needs besides its limit, to start and to stop. */
-    public SlotRequest request(JobShape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window) {
-        return request(shape, limit, minTime, grace, window, Tenancy.ANYONE.owner());
-    }
-
-    /** Likewise for a job whose owner matters to nodes that are kept for one. */
     public SlotRequest request(
             JobShape shape, TimeLimit limit, TimeLimit minTime, long grace, Window window, Member owner) {
         Need need = shape.largest().least();

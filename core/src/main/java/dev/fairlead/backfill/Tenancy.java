@@ -8,9 +8,6 @@ import dev.fairlead.policy.Member;
  * @param exclusive it shares a node only with bookings of the same owner
  */
 public record Tenancy(Member owner, boolean exclusive) {
-    /** For a caller that tells no owners apart. */
-    static final Tenancy ANYONE = new Tenancy(Member.user(""), false);
-
     boolean excludes(Tenancy other) {
         return (exclusive || other.exclusive) && !owner.equals(other.owner);
     }

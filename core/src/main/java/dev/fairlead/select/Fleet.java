@@ -31,10 +31,6 @@ public final class Fleet {
     private final Map<PlacementRequest, Shape> shapes = new HashMap<>();
     private final Map<PodSetsRequest, PodSetsShape> podSetsShapes = new HashMap<>();
 
-    public Fleet(List<Node> nodes) {
-        this(nodes, Topology.FLAT, NodeNames.OWN);
-    }
-
     public Fleet(List<Node> nodes, Topology topology, NodeNames names) {
         this.names = names;
         Map<String, Integer> ranks = new HashMap<>();

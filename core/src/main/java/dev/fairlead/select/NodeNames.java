@@ -11,8 +11,6 @@ import java.util.Map;
  * @param pools the pool of each member and of each absent node
  */
 public record NodeNames(Map<String, String> pools) {
-    static final NodeNames OWN = new NodeNames(Map.of());
-
     /** Such as "n[1-2] and nodes of pool spot". */
     public String of(Collection<String> nodes) {
         List<String> fixed =

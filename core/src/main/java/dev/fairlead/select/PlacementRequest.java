@@ -38,44 +38,6 @@ public record PlacementRequest(
         Set<String> barredTypes,
         @Nullable PodSet podSet,
         JobWideRequest jobWide) {
-    public PlacementRequest(
-            Demand demand,
-            String partition,
-            NodeFilter members,
-            boolean spread,
-            NodeFilter filter,
-            Resources overhead,
-            Set<String> avoid,
-            @Nullable Reservation reservation,
-            Set<String> barredTypes,
-            @Nullable PodSet podSet) {
-        this(
-                demand,
-                partition,
-                members,
-                spread,
-                filter,
-                overhead,
-                avoid,
-                reservation,
-                barredTypes,
-                podSet,
-                JobWideRequest.NONE);
-    }
-
-    public PlacementRequest(
-            Demand demand,
-            String partition,
-            NodeFilter members,
-            boolean spread,
-            NodeFilter filter,
-            Resources overhead,
-            Set<String> avoid,
-            @Nullable Reservation reservation,
-            Set<String> barredTypes) {
-        this(demand, partition, members, spread, filter, overhead, avoid, reservation, barredTypes, null);
-    }
-
     /** The request of one of this job's pod sets. */
     public PlacementRequest of(PodSetDemand set) {
         return new PlacementRequest(

@@ -24,10 +24,6 @@ public final class Selector {
     private final RequestMix mix;
     private final BitSet absent;
 
-    public Selector(Fleet fleet, RequestMix mix) {
-        this(fleet, mix, new BitSet());
-    }
-
     /** Of the absent hosts, which would have to be added, it prefers one that has a job already. */
     public Selector(Fleet fleet, RequestMix mix, BitSet absent) {
         this.absent = absent;
