@@ -5,13 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.request.Licenses;
 import dev.fairlead.request.Tres;
-import dev.fairlead.schedule.TestJob.State;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -41,21 +36,15 @@ class JobWideRequestsPropertiesTest {
                 .inspectedBy(JobWideRequestsPropertiesTest::assertIsSound);
         nodes.forEach(cluster::node);
         Random random = new Random(jobs.hashCode());
-        Map<TestJob, Instant> promised = new HashMap<>();
+        FirstForecasts forecasts = new FirstForecasts(cluster);
         for (String options : jobs) {
             String more = OPTIONS.get(random.nextInt(OPTIONS.size()));
             TestJob job = cluster.enqueue("user" + random.nextInt(3), JobText.parse(options + more));
             cluster.settle();
-            if (job.state == State.WAITING && job.wait.forecast() != null) {
-                promised.put(job, job.wait.forecast().start());
-            }
-            cluster.advance(Duration.ofSeconds(50));
+            forecasts.note(job);
         }
 
-        cluster.decidingBy(incrementally ? Scheduler::decideChanges : Scheduler::decide)
-                .advance(Duration.ofDays(7));
-
-        promised.forEach((job, start) -> assertThat(job.startedAt).as("%s", job).isEqualTo(start));
+        forecasts.assertAllComeTrue(incrementally);
         Statistics.collect(cluster.history().stream()
                 .anyMatch(each ->
                         each instanceof Decision.Wait wait && wait.reason().equals(Reason.LICENSES)));

@@ -13,7 +13,6 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Preemption;
 import dev.fairlead.policy.Route;
 import dev.fairlead.policy.Terms;
-import dev.fairlead.schedule.SearchResult.Booked;
 import dev.fairlead.schedule.TestJob.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,44 +72,32 @@ class PoolsPropertiesTest {
         Plan plan = new Scheduler().plan(snapshot, Plan.NONE, Duration.ofDays(1));
 
         long now = snapshot.now().getEpochSecond();
-        SlowPlanner present = new SlowPlanner(snapshot.nodes());
-        SlowPlanner grown = new SlowPlanner(snapshot.nodesAtFullSize());
+        SlowPlanner present = new SlowPlanner(snapshot.nodes()).bookRunning(snapshot);
+        SlowPlanner grown = new SlowPlanner(snapshot.nodesAtFullSize()).bookRunning(snapshot);
         grown.awaitBoot(pool, snapshot.now());
-        for (SlowPlanner slow : List.of(present, grown)) {
-            snapshot.running().forEach(job -> slow.book(job.allocation(), now, job.due()));
-        }
         List<String> real = snapshot.nodes().stream().map(Node::name).toList();
         Set<String> asked = new HashSet<>();
         List<Scaling.Request> requests = new ArrayList<>();
-        PassCache cache = new PassCache();
-        PassInput input = cache.input(snapshot, plan);
-        for (WaitingEntry queued : cache.rankedQueue(input, Preemptors.NONE).jobs()) {
-            input.plan().applyTo(queued);
-            Route route = queued.job.routes().getFirst();
-            Slot slot = queued.found instanceof Booked booked ? booked.slot() : null;
+        for (PlannedJob planned : PlannedJob.allIn(snapshot, plan)) {
+            Route route = planned.route();
             OptionalLong earliest = grown.earliest(route, now);
-            assertThat(slot == null ? OptionalLong.empty() : OptionalLong.of(slot.start()))
-                    .as("the start of job %s, %s", queued.job.id(), route.podSets())
-                    .isEqualTo(earliest);
+            planned.assertStartsAt(earliest);
+            Slot slot = planned.slot();
             if (slot == null) {
                 continue;
             }
-            Allocation allocation = queued.choices.getFirst().request().job().allocation(slot.claims());
+            Allocation allocation = planned.allocation();
             List<String> absent = allocation.nodeNames().stream()
                     .filter(node -> !real.contains(node))
                     .toList();
             assertThat(absent.isEmpty())
-                    .as("job %s keeps to the nodes that there are", queued.job.id())
+                    .as("job %s keeps to the nodes that there are", planned.job().id())
                     .isEqualTo(present.earliest(route, now).equals(earliest));
-            for (NodeShare share : allocation.nodes()) {
-                Allocation pod = new Allocation(List.of(share));
-                assertThat(grown.admits(pod, slot.start(), slot.end())).isTrue();
-                grown.book(pod, slot.start(), slot.end());
-                present.book(pod, slot.start(), slot.end());
-            }
+            planned.assertFitsAndBookIn(grown);
+            present.book(allocation, slot.start(), slot.end());
             int before = asked.size();
             if (slot.start() <= now + pool.bootTime().toSeconds() && asked.addAll(absent)) {
-                requests.add(new Scaling.Request(queued.job.id(), Map.of(POOL, asked.size() - before)));
+                requests.add(new Scaling.Request(planned.job().id(), Map.of(POOL, asked.size() - before)));
             }
         }
         assertThat(plan.scaling().requests()).isEqualTo(requests);

@@ -2,7 +2,6 @@ package dev.fairlead.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fairlead.backfill.Slot;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.Node;
 import dev.fairlead.cluster.NodeShare;
@@ -24,10 +23,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
@@ -59,37 +56,14 @@ class SchedulerPropertiesTest {
             @ForAll("nodes") List<Node> nodes,
             @ForAll("jobs") List<String> earlier,
             @ForAll("jobs") List<String> jobs) {
-        TestCluster cluster = clusterOf(nodes);
-        earlier.forEach(job -> cluster.enqueue("alice", JobText.parse(job)));
-        cluster.settle().advance(Duration.ofMinutes(7));
-        jobs.forEach(job -> cluster.enqueue("alice", JobText.parse(job)));
-        Snapshot snapshot = cluster.snapshot();
-        Plan plan = new Scheduler().plan(snapshot, Plan.NONE, Duration.ofDays(1));
+        Snapshot snapshot = clusterOf(nodes).busyWith(earlier, jobs).snapshot();
+        SlowPlanner slow = new SlowPlanner(nodes).bookRunning(snapshot);
 
-        long now = snapshot.now().getEpochSecond();
-        SlowPlanner slow = new SlowPlanner(nodes);
-        snapshot.running().forEach(job -> slow.book(job.allocation(), now, job.due()));
-        PassCache cache = new PassCache();
-        PassInput input = cache.input(snapshot, plan);
-        for (WaitingEntry queued : cache.rankedQueue(input, Preemptors.NONE).jobs()) {
-            input.plan().applyTo(queued);
-            Route route = queued.job.routes().getFirst();
-            PartitionChoice choice = queued.choices.getFirst();
-            Slot slot = queued.slotIn(choice);
-            OptionalLong earliest = slow.earliest(route, now);
-            assertThat(slot == null ? OptionalLong.empty() : OptionalLong.of(slot.start()))
-                    .as("the start of job %s, %s", queued.job.id(), route.podSets())
-                    .isEqualTo(earliest);
-            if (slot != null) {
-                Allocation allocation = choice.request().job().allocation(slot.claims());
-                for (NodeShare share : allocation.nodes()) {
-                    Allocation pod = new Allocation(List.of(share));
-                    assertThat(slow.admits(pod, slot.start(), slot.end()))
-                            .as("%s of %s fits", share, allocation)
-                            .isTrue();
-                    slow.book(pod, slot.start(), slot.end());
-                }
-                assertIsAllThatWasAskedFor(allocation, route, nodes);
+        for (PlannedJob planned : PlannedJob.allIn(snapshot)) {
+            planned.assertStartsAt(slow.earliest(planned.route(), snapshot.now().getEpochSecond()));
+            if (planned.slot() != null) {
+                planned.assertFitsAndBookIn(slow);
+                assertIsAllThatWasAskedFor(planned.allocation(), planned.route(), nodes);
             }
         }
     }
@@ -101,21 +75,15 @@ class SchedulerPropertiesTest {
             @ForAll boolean plansDeeply,
             @ForAll boolean incrementally) {
         TestCluster cluster = plansDeeply ? clusterOf(nodes) : clusterOf(nodes).withoutDeepPlans();
-        Map<TestJob, Instant> promised = new HashMap<>();
+        FirstForecasts forecasts = new FirstForecasts(cluster);
         for (String options : jobs) {
             Duration toStart = Duration.ofSeconds(options.length() % 3 * 20L);
             TestJob job = cluster.grace(Duration.ofSeconds(options.length() % 2 * 30L))
                     .starts(toStart, toStart)
                     .submit(options);
-            if (job.state == State.WAITING && job.wait.forecast() != null) {
-                promised.put(job, job.wait.forecast().start());
-            }
-            cluster.advance(Duration.ofSeconds(50));
+            forecasts.note(job);
         }
-        cluster.decidingBy(incrementally ? Scheduler::decideChanges : Scheduler::decide)
-                .advance(Duration.ofDays(7));
-
-        promised.forEach((job, start) -> assertThat(job.startedAt).as("%s", job).isEqualTo(start));
+        forecasts.assertAllComeTrue(incrementally);
         Statistics.collect(cluster.history().stream()
                 .anyMatch(each -> each instanceof Decision.Start start && start.backfilled()));
         Statistics.coverage(backfill -> backfill.check(true).percentage(share -> share > 50));

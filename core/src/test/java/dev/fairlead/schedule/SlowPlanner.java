@@ -50,6 +50,11 @@ final class SlowPlanner {
         allocation.nodes().forEach(share -> uses.add(new Use(share, from, until)));
     }
 
+    SlowPlanner bookRunning(Snapshot snapshot) {
+        snapshot.running().forEach(job -> book(job.allocation(), snapshot.now().getEpochSecond(), job.due()));
+        return this;
+    }
+
     /** The pool's absent nodes, which must be among its nodes, are taken until each could have come. */
     void awaitBoot(NodePool pool, Instant now) {
         List<Node> absent = pool.absentNodes();

@@ -231,6 +231,14 @@ final class TestCluster {
         return burst;
     }
 
+    /** The earlier jobs have run or waited for a few minutes, and the scheduler has yet to see the later ones. */
+    TestCluster busyWith(List<String> earlier, List<String> later) {
+        earlier.forEach(job -> enqueue("alice", JobText.parse(job)));
+        settle().advance(Duration.ofMinutes(7));
+        later.forEach(job -> enqueue("alice", JobText.parse(job)));
+        return this;
+    }
+
     /** The tasks of one array, all at once. */
     TestCluster submitArray(int tasks, String options) {
         long number = jobs.size() + 1L;
@@ -283,21 +291,7 @@ final class TestCluster {
     }
 
     TestCluster renice(TestJob job, int nice) {
-        WaitingJob was = job.waiting;
-        job.waiting = new WaitingJob(
-                was.id(),
-                was.payer(),
-                was.routes(),
-                nice,
-                was.submitted(),
-                was.eligible(),
-                was.nodeFilter(),
-                was.overhead(),
-                was.avoid(),
-                was.grace(),
-                was.reservation(),
-                was.mayPreempt(),
-                was.startAllowance());
+        job.renice(nice);
         return settle();
     }
 
@@ -320,7 +314,7 @@ final class TestCluster {
             in(State.RUNNING).stream()
                     .filter(job -> job.isStarting() && now.equals(job.endOfStarting()))
                     .forEach(job -> job.startOrGiveWay(now));
-            in(State.RUNNING).stream().filter(job -> now.equals(job.end())).forEach(TestCluster::finish);
+            in(State.RUNNING).stream().filter(job -> now.equals(job.end())).forEach(TestJob::finish);
             settle();
         }
         return this;
@@ -337,18 +331,6 @@ final class TestCluster {
         in(State.RUNNING).forEach(job -> times.add(job.isStarting() ? job.endOfStarting() : job.end()));
         reservations.values().forEach(each -> times.addAll(Arrays.asList(each.start(), each.end())));
         return times.stream().filter(time -> time != null && time.isAfter(now)).min(Comparator.naturalOrder());
-    }
-
-    private static void finish(TestJob job) {
-        if (job.isGivingWay) {
-            job.state = State.WAITING;
-            job.isGivingWay = false;
-        } else if (job.preemption == null) {
-            job.state = State.ENDED;
-        } else {
-            job.state = job.preemption.requeue() && job.requeueable ? State.WAITING : State.PREEMPTED;
-            job.preemption = null;
-        }
     }
 
     TestCluster settle() {
@@ -369,25 +351,12 @@ final class TestCluster {
         for (Decision decision : decisions) {
             TestJob job = job(decision.job());
             switch (decision) {
-                case Decision.Start start -> {
-                    job.state = State.RUNNING;
-                    job.start = start;
-                    job.startedAt = now;
-                    job.running =
-                            job.waiting.started(start, now).starting(job.startDelay.isZero() ? null : start.window());
-                }
+                case Decision.Start start -> job.begin(start, now);
                 case Decision.Wait wait -> job.wait = wait;
-                case Decision.Preempt preempt -> preempt.victims().forEach(this::preempt);
+                case Decision.Preempt preempt ->
+                    preempt.victims().forEach(victim -> job(victim.job()).preempt(victim, now));
             }
         }
-    }
-
-    private void preempt(Decision.Victim victim) {
-        TestJob job = job(victim.job());
-        job.preemption = victim;
-        job.preemptions++;
-        long seconds = Math.max(1, victim.grace().plus(job.running.grace()).toSeconds());
-        job.running = job.running.endingBy(now.plusSeconds(seconds));
     }
 
     Snapshot snapshot() {

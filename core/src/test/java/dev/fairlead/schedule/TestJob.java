@@ -56,6 +56,51 @@ final class TestJob {
         return cards().stream().map(Grant::index).toList();
     }
 
+    void renice(int nice) {
+        waiting = new WaitingJob(
+                id,
+                waiting.payer(),
+                waiting.routes(),
+                nice,
+                waiting.submitted(),
+                waiting.eligible(),
+                waiting.nodeFilter(),
+                waiting.overhead(),
+                waiting.avoid(),
+                waiting.grace(),
+                waiting.reservation(),
+                waiting.mayPreempt(),
+                waiting.startAllowance(),
+                waiting.patientSince());
+    }
+
+    void begin(Decision.Start decision, Instant now) {
+        state = State.RUNNING;
+        start = decision;
+        startedAt = now;
+        running = waiting.started(start, now).starting(startDelay.isZero() ? null : start.window());
+    }
+
+    void preempt(Decision.Victim victim, Instant now) {
+        preemption = victim;
+        preemptions++;
+        long seconds = Math.max(1, victim.grace().plus(running.grace()).toSeconds());
+        running = running.endingBy(now.plusSeconds(seconds));
+    }
+
+    /** Its pods have stopped. */
+    void finish() {
+        if (isGivingWay) {
+            state = State.WAITING;
+            isGivingWay = false;
+        } else if (preemption == null) {
+            state = State.ENDED;
+        } else {
+            state = preemption.requeue() && requeueable ? State.WAITING : State.PREEMPTED;
+            preemption = null;
+        }
+    }
+
     boolean isStarting() {
         return running.starting() != null && running.endingBy() == null;
     }

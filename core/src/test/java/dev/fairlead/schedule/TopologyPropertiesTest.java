@@ -14,10 +14,7 @@ import dev.fairlead.policy.Route;
 import dev.fairlead.request.TopologyRequest;
 import dev.fairlead.schedule.TestJob.State;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import net.jqwik.api.Arbitrary;
@@ -52,34 +49,24 @@ class TopologyPropertiesTest {
             @ForAll("nodes") List<Node> nodes,
             @ForAll("exactJobs") List<String> earlier,
             @ForAll("exactJobs") List<String> jobs) {
-        TestCluster cluster = clusterOf(nodes);
-        earlier.forEach(job -> cluster.enqueue("alice", JobText.parse(job)));
-        cluster.settle().advance(Duration.ofMinutes(7));
-        jobs.forEach(job -> cluster.enqueue("alice", JobText.parse(job)));
+        TestCluster cluster = clusterOf(nodes).busyWith(earlier, jobs);
         Snapshot snapshot = cluster.snapshot();
-        Plan plan = new Scheduler().plan(snapshot, Plan.NONE, Duration.ofDays(1));
-
         long now = snapshot.now().getEpochSecond();
-        SlowPlanner slow = new SlowPlanner(nodes);
+        SlowPlanner slow = new SlowPlanner(nodes).bookRunning(snapshot);
         var reference = new SlowTopologyPlanner(nodes, slow);
-        snapshot.running().forEach(job -> slow.book(job.allocation(), now, job.due()));
-        PassCache cache = new PassCache();
-        PassInput input = cache.input(snapshot, plan);
+
         boolean waitedByChoice = false;
-        for (WaitingEntry queued : cache.rankedQueue(input, Preemptors.NONE).jobs()) {
-            input.plan().applyTo(queued);
-            TestJob job = cluster.job(queued.job.id());
-            Route route = queued.job.routes().getFirst();
+        for (PlannedJob planned : PlannedJob.allIn(snapshot)) {
+            TestJob job = cluster.job(planned.job().id());
+            Route route = planned.route();
             TopologyRequest asked = job.submission.request().topology();
-            Slot slot = queued.slotIn(queued.choices.getFirst());
-            assertThat(slot == null ? OptionalLong.empty() : OptionalLong.of(slot.start()))
-                    .as("the start of job %s, %s", job.id, job.submission)
-                    .isEqualTo(reference.earliest(
-                            route, asked, queued.job.eligible().getEpochSecond(), now));
+            planned.assertStartsAt(
+                    reference.earliest(route, asked, planned.job().eligible().getEpochSecond(), now));
+            Slot slot = planned.slot();
             if (slot == null) {
                 continue;
             }
-            Allocation allocation = queued.choices.getFirst().request().job().allocation(slot.claims());
+            Allocation allocation = planned.allocation();
             assertKeepsToItsTopology(job, allocation, nodes);
             OptionalLong start = OptionalLong.of(slot.start());
             if (route.podSets().isEmpty()
@@ -93,13 +80,7 @@ class TopologyPropertiesTest {
             }
             waitedByChoice |=
                     !reference.earliestMeeting(route, required(asked), now).equals(start);
-            for (NodeShare share : allocation.nodes()) {
-                Allocation pod = new Allocation(List.of(share));
-                assertThat(slow.admits(pod, slot.start(), slot.end()))
-                        .as("%s fits", share)
-                        .isTrue();
-                slow.book(pod, slot.start(), slot.end());
-            }
+            planned.assertFitsAndBookIn(slow);
         }
         cover("waited by choice", waitedByChoice, 20);
     }
@@ -112,19 +93,10 @@ class TopologyPropertiesTest {
             @ForAll boolean plansDeeply,
             @ForAll boolean incrementally) {
         TestCluster cluster = plansDeeply ? clusterOf(nodes) : clusterOf(nodes).withoutDeepPlans();
-        Map<TestJob, Instant> promised = new HashMap<>();
-        for (String options : exact) {
-            TestJob job = cluster.submit(options);
-            if (job.state == State.WAITING && job.wait.forecast() != null) {
-                promised.put(job, job.wait.forecast().start());
-            }
-            cluster.advance(Duration.ofSeconds(50));
-        }
+        FirstForecasts forecasts = new FirstForecasts(cluster);
+        exact.forEach(options -> forecasts.note(cluster.submit(options)));
         others.forEach(cluster::submit);
-        cluster.decidingBy(incrementally ? Scheduler::decideChanges : Scheduler::decide)
-                .advance(Duration.ofDays(7));
-
-        promised.forEach((job, start) -> assertThat(job.startedAt).as("%s", job).isEqualTo(start));
+        forecasts.assertAllComeTrue(incrementally);
         assertThat(cluster.in(State.WAITING)).allMatch(job -> job.wait.reason().equals(Reason.BAD_CONSTRAINTS));
         cluster.in(State.ENDED).forEach(job -> assertKeepsToItsTopology(job, job.start.allocation(), nodes));
         cover(
