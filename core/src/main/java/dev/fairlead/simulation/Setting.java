@@ -10,7 +10,6 @@ import dev.fairlead.policy.Partition;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.policy.Submission;
 import dev.fairlead.policy.Terms;
-import dev.fairlead.request.Tres;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -60,7 +59,16 @@ public record Setting(Policy policy, List<TraceJob> jobs, List<String> notes) {
                     .or(() -> given.accounts().defaultOf(asked.owner()))
                     .or(given.accounts()::openAccount)
                     .orElse(FALLBACK);
-            var fitted = new Submission(asked.user(), asked.namespace(), account, qos, known, asked.request(), false);
+            var fitted = new Submission(
+                    asked.user(),
+                    asked.namespace(),
+                    account,
+                    qos,
+                    known,
+                    asked.request(),
+                    false,
+                    asked.podSets(),
+                    asked.jobWide());
             jobs.add(new TraceJob(job.id(), job.submitted(), job.runTime(), fitted));
         }
         Set<String> newAccounts = new TreeSet<>();
@@ -78,7 +86,7 @@ public record Setting(Policy policy, List<TraceJob> jobs, List<String> notes) {
                 given.backfill(),
                 given.preemption(),
                 given.faults(),
-                Tres.NONE,
+                given.licenses(),
                 given.topology());
         return new Setting(policy, jobs, notes);
     }

@@ -18,6 +18,7 @@ import dev.fairlead.policy.Preemption;
 import dev.fairlead.policy.Submission;
 import dev.fairlead.policy.Terms;
 import dev.fairlead.policy.Weights;
+import dev.fairlead.request.Licenses;
 import dev.fairlead.request.SbatchOptions;
 import dev.fairlead.request.Tres;
 import dev.fairlead.simulation.History.Ending;
@@ -212,6 +213,17 @@ class SimulationTest {
                 .containsExactly(tuple("3", 2L), tuple("1", 0L), tuple("2", 30L));
         assertThat(Summary.of(history).domainsSpanned())
                 .containsExactly(new DomainsSpanned("rack", new Spread(2, 1.5, 1, 2, 2)));
+    }
+
+    @Test
+    void jobsWaitForLicencesThoughThereAreNodesForBoth() {
+        policy.licenses(Licenses.parse("matlab"));
+        submit(0, 30, "-L matlab -t 30");
+        submit(0, 30, "-L matlab -t 30");
+
+        History history = replay(nodes(2, 8));
+
+        assertThat(history.runs()).extracting(run -> minute(run.start())).containsExactly(0L, 30L);
     }
 
     private void limitLab(Limits.Builder limits) {
