@@ -59,10 +59,6 @@ public record NodePool(
         return new NodePool(name, template, maxNodes, bootTime, DEFAULT_KEEP_AHEAD, Set.of(), List.of(), null);
     }
 
-    public NodePool withKeepAhead(Duration time) {
-        return new NodePool(name, template, maxNodes, bootTime, time, members, coming, backoff);
-    }
-
     public NodePool withMembers(Set<String> nodes) {
         return new NodePool(name, template, maxNodes, bootTime, keepAhead, nodes, coming, backoff);
     }

@@ -57,10 +57,6 @@ public record TopologyRequest(
         return required == null && preferred == null && segments == null;
     }
 
-    public TopologyRequest withRequired(@Nullable String level) {
-        return new TopologyRequest(level, preferred, segments);
-    }
-
     public TopologyRequest withPreferred(@Nullable Preference preference) {
         return new TopologyRequest(required, preference, segments);
     }

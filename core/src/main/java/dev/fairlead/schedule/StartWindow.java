@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StartWindow(Instant expected, @Nullable Instant endBy, TimeLimit minTime) {
     /** Nothing needs the job's nodes, so it may start as late as it does. */
-    public static StartWindow open(Instant expected) {
+    static StartWindow open(Instant expected) {
         return new StartWindow(expected, null, new TimeLimit(0));
     }
 

@@ -29,7 +29,7 @@ public final class CardNeed {
     }
 
     /** How many cards, a shared one counting as one. */
-    public int total() {
+    int total() {
         return total;
     }
 

@@ -22,7 +22,7 @@ public final class CardState {
     }
 
     /** The parts that a request in this mode could still have. */
-    public static int left(int state, CardMode mode) {
+    static int left(int state, CardMode mode) {
         return switch (mode) {
             case WHOLE -> 0;
             case SHARD -> Math.max(0, state);

@@ -132,7 +132,7 @@ public final class FreeResources {
     }
 
     /** The same node with no job on it. */
-    public FreeResources empty() {
+    FreeResources empty() {
         return empty == null ? this : empty;
     }
 

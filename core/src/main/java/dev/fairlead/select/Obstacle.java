@@ -41,7 +41,7 @@ public record Obstacle(Kind kind, String sentence) {
     }
 
     /** Whether foreign pods are in the way just now of a job that has no lasting obstacle. */
-    public static Optional<Obstacle> ofForeignPods(Shape shape) {
+    static Optional<Obstacle> ofForeignPods(Shape shape) {
         Function<Host, FreeResources> empty = host -> shape.fleet().empty(host.index());
         if (Layout.exists(shape, empty)) {
             return Optional.empty();

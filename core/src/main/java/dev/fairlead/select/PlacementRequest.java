@@ -76,7 +76,7 @@ public record PlacementRequest(
                 jobWide);
     }
 
-    public PlacementRequest barring(Set<String> types) {
+    PlacementRequest barring(Set<String> types) {
         return new PlacementRequest(
                 demand, partition, members, spread, filter, overhead, avoid, reservation, types, podSet, jobWide);
     }
