@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that decides where a job may go in one partition. Like jobs have equal asks, and share the work done on them.
+ * All that decides where a job may go in one partition. Like jobs have equal ones, and share a {@link Shape}.
  *
  * @param members passes the nodes of the partition
  * @param spread take the least loaded nodes, and not those where the least GPU is stranded
@@ -38,44 +38,6 @@ public record PlacementRequest(
         Set<String> barredTypes,
         @Nullable PodSet podSet,
         JobWideRequest jobWide) {
-    public PlacementRequest(
-            Demand demand,
-            String partition,
-            NodeFilter members,
-            boolean spread,
-            NodeFilter filter,
-            Resources overhead,
-            Set<String> avoid,
-            @Nullable Reservation reservation,
-            Set<String> barredTypes,
-            @Nullable PodSet podSet) {
-        this(
-                demand,
-                partition,
-                members,
-                spread,
-                filter,
-                overhead,
-                avoid,
-                reservation,
-                barredTypes,
-                podSet,
-                JobWideRequest.NONE);
-    }
-
-    public PlacementRequest(
-            Demand demand,
-            String partition,
-            NodeFilter members,
-            boolean spread,
-            NodeFilter filter,
-            Resources overhead,
-            Set<String> avoid,
-            @Nullable Reservation reservation,
-            Set<String> barredTypes) {
-        this(demand, partition, members, spread, filter, overhead, avoid, reservation, barredTypes, null);
-    }
-
     /** The request of one of this job's pod sets. */
     public PlacementRequest of(PodSetDemand set) {
         return new PlacementRequest(
@@ -114,7 +76,7 @@ public record PlacementRequest(
                 jobWide);
     }
 
-    public PlacementRequest barring(Set<String> types) {
+    PlacementRequest barring(Set<String> types) {
         return new PlacementRequest(
                 demand, partition, members, spread, filter, overhead, avoid, reservation, types, podSet, jobWide);
     }
