@@ -3,6 +3,7 @@
 import {hosts, label, meet, parseId, taskCount} from './ids.js';
 
 const NO_OCCUPANCY = {plannedTasks: [], stopping: {}, healthChecks: {}, countedNodes: '', idleCards: []};
+const NO_PARTITION = 'in no partition that is up';
 const byName = new Intl.Collator('en', {numeric: true}).compare;
 
 export function modelOf({cluster, queue, shares, occupancy}) {
@@ -62,13 +63,20 @@ function domainsOf({domains = []}) {
   return paths;
 }
 
+const isOutOfService = state => ['DOWN', 'DRAINED', 'DRAINING'].includes(state);
+
+/** Why no job starts on the node until somebody acts, if that is so. */
+function outageOf({state, reason, partitions}, {open}) {
+  if (isOutOfService(state)) return {word: state.toLowerCase(), reason: reason ?? ''};
+  return partitions.some(partition => open.has(partition)) ? undefined : {word: 'closed', reason: NO_PARTITION};
+}
+
 /** Why a job cannot simply have the node's unused cards: a word for each card, and a phrase for the node. */
 function barrier({name, state, reservation, partitions}, {checked, open}) {
-  if (state === 'DOWN') return {word: 'down'};
-  if (state === 'DRAINED' || state === 'DRAINING') return {word: 'drain'};
+  if (isOutOfService(state)) return {word: state === 'DOWN' ? 'down' : 'drain'};
   if (checked.has(name)) return {word: 'check', phrase: 'a health check has it'};
   if (reservation) return {word: 'resv', phrase: `reserved for ${reservation}`};
-  if (!partitions.some(partition => open.has(partition))) return {word: 'closed', phrase: 'in no partition that is up'};
+  if (!partitions.some(partition => open.has(partition))) return {word: 'closed', phrase: NO_PARTITION};
   if (state === 'ALLOCATED') return {word: 'no CPU'};
   return {};
 }
@@ -89,7 +97,8 @@ function nodeOf(row, facts) {
     return {...card, ...use, holders, index: counted ? undefined : card.index, idle: holders.some(holder => holder.idleSince)};
   });
   const domain = facts.domains.get(row.name) ?? '';
-  return {name: row.name, state: row.state, reason: row.reason, partitions: row.partitions, phrase, counted, foreign, cards, domain};
+  const outage = outageOf(row, facts);
+  return {name: row.name, state: row.state, reason: row.reason, partitions: row.partitions, phrase, outage, counted, foreign, cards, domain};
 }
 
 /** A pool's nodes that are on their way, and those that have not been asked for but are in the plan. */

@@ -1,4 +1,4 @@
-// What each node runs and will run, and the reservations.
+// What each node runs and will run, the reservations, and which nodes are out of service.
 import {byId, classes, element, fill} from './dom.js';
 import {clock, nameOf, percent} from './format.js';
 
@@ -16,6 +16,10 @@ export function showPlan({jobs, now}, nodes, reservations, span, isMarked) {
       tracks.get(name).bars.push({...bar, from: part(start), to: part(end), title});
     }
   };
+  for (const {name, outage: {word, reason}} of nodes.filter(node => node.outage)) {
+    const title = `${name} is ${word}${reason && `: ${reason}`}`;
+    tracks.get(name).bars.push({kind: 'unavailable', text: word, name: reason, data: {search: name}, from: 0, to: 1, title});
+  }
   for (const job of jobs) {
     for (const {id, text = id, kind, start = now, end = start + (job.timeLimit ?? Infinity), hosts} of job.slots) {
       draw(hosts, start, Math.max(end, now), {kind, text, name: nameOf(job), data: {job: job.label}, marked: isMarked(id)});

@@ -120,6 +120,23 @@ class QueueAndPlanTest {
     }
 
     @Test
+    void aNodeThatIsOutOfServiceDoesNotLookFree() {
+        page.open(cluster.node("n3", 1, "state: DRAINED, reason: new fans")
+                .node("n4", 0, "state: DOWN, reason: Kubelet stopped")
+                .node("n5", 1, "state: DRAINING")
+                .running(1, "n5", "")
+                .node("n6", 1, "partitions: []"));
+
+        assertThat(page.names(".bar.unavailable"))
+                .containsExactly(
+                        "n3 is drained: new fans",
+                        "n4 is down: Kubelet stopped",
+                        "n5 is draining",
+                        "n6 is closed: in no partition that is up");
+        assertThat(page.texts(".bar.running b")).containsExactly("1");
+    }
+
+    @Test
     void aPreemptedJobKeepsItsNodesOnlyUntilItMustBeGoneAndOneThatStartsHasABar() {
         page.open(cluster.running(1, "n[1-2]", "state: COMPLETING, reason: Preempted, nodes: 2")
                 .waiting(2, "reason: Starting, nodeList: n1")
