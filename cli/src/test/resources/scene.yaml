@@ -86,6 +86,7 @@ jobs:
           partition: gpu
           account: physics
           qos: normal
+          chargedUser: alice
           scheduledTime: 2030-01-02T08:00:00Z
           startTime: 2030-01-02T08:00:00Z
           timeLimitSeconds: 3600
@@ -115,6 +116,7 @@ jobs:
           partition: cpu
           account: physics
           qos: normal
+          chargedUser: bob
           scheduledTime: 2030-01-02T09:00:00Z
           startTime: 2030-01-02T09:00:00Z
           stopTime: 2030-01-02T09:01:00Z
@@ -140,6 +142,7 @@ jobs:
           partition: cpu
           account: biology
           qos: normal
+          chargedUser: carol
           scheduledTime: 2030-01-02T10:00:00Z
           startTime: 2030-01-02T10:00:00Z
           stopTime: 2030-01-02T10:01:00Z
@@ -164,6 +167,7 @@ jobs:
           partition: gpu
           account: physics
           qos: normal
+          chargedUser: alice
           scheduledTime: 2030-01-02T11:55:00Z
           startTime: 2030-01-02T11:55:00Z
           timeLimitSeconds: 129600
@@ -201,6 +205,7 @@ jobs:
           partition: gpu
           account: physics
           qos: normal
+          chargedUser: bob
           scheduledTime: 2030-01-02T11:55:00Z
           startTime: 2030-01-02T11:55:00Z
           timeLimitSeconds: 28800
@@ -242,6 +247,7 @@ jobs:
           partition: gpu
           account: biology
           qos: normal
+          chargedUser: carol
           scheduledTime: 2030-01-02T11:55:00Z
           startTime: 2030-01-02T11:55:00Z
           task: 0
@@ -258,6 +264,7 @@ jobs:
           partition: gpu
           account: biology
           qos: normal
+          chargedUser: carol
           scheduledTime: 2030-01-02T11:55:00Z
           startTime: 2030-01-02T11:55:00Z
           task: 1

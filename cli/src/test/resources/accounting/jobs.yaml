@@ -7,7 +7,7 @@
      eligibleTime: '2030-01-01T08:00:00Z', endTime: '2030-01-01T10:10:00Z',
      attempts: [
        {number: 1, partition: gpu, account: physics, qos: normal, timeLimitSeconds: 14400,
-        scheduledTime: '2030-01-01T08:10:00Z', startTime: '2030-01-01T08:10:00Z',
+        chargedUser: alice, scheduledTime: '2030-01-01T08:10:00Z', startTime: '2030-01-01T08:10:00Z',
         stopTime: '2030-01-01T10:10:00Z', endTime: '2030-01-01T10:10:00Z', outcome: Completed, exitCode: 0,
         nodes: [{name: gpu01, tasks: 1, cpus: 4, memoryMiB: 8192, cards: [
               {index: 0, uuid: gpu01-0, type: gpu, mode: gpu, count: 1, of: 1},
@@ -20,7 +20,7 @@
      eligibleTime: '2030-01-01T09:00:00Z', endTime: '2030-01-01T09:20:00Z',
      attempts: [
        {number: 1, partition: cpu, account: physics, qos: normal, timeLimitSeconds: 1800,
-        scheduledTime: '2030-01-01T09:00:00Z', startTime: '2030-01-01T09:00:00Z',
+        chargedUser: bob, scheduledTime: '2030-01-01T09:00:00Z', startTime: '2030-01-01T09:00:00Z',
         stopTime: '2030-01-01T09:20:00Z', endTime: '2030-01-01T09:20:00Z', outcome: Failed, exitCode: 3,
         nodes: [{name: cpu01, tasks: 1, cpus: 1, memoryMiB: 1500}]}]}
 - metadata: {name: abandoned, namespace: lab, uid: '3', resourceVersion: '1', creationTimestamp: '2030-01-01T09:00:00Z'}
@@ -31,7 +31,7 @@
      eligibleTime: '2030-01-01T09:00:00Z', endTime: '2030-01-01T12:00:00Z', request: {value: 'cancel #by=carol', accepted: true},
      attempts: [
        {number: 1, partition: cpu, account: biology, qos: normal, timeLimitSeconds: 36000,
-        scheduledTime: '2030-01-01T09:30:00Z', startTime: '2030-01-01T09:30:00Z',
+        chargedUser: carol, scheduledTime: '2030-01-01T09:30:00Z', startTime: '2030-01-01T09:30:00Z',
         stopTime: '2030-01-01T12:00:00Z', endTime: '2030-01-01T12:00:00Z', outcome: Cancelled, exitCode: 143,
         nodes: [{name: cpu01, tasks: 1, cpus: 4, memoryMiB: 4096},
                 {name: cpu02, tasks: 1, cpus: 4, memoryMiB: 4096}]}]}
@@ -49,11 +49,11 @@
      eligibleTime: '2030-01-01T11:00:00Z', endTime: '2030-01-01T13:00:00Z', restarts: 1,
      attempts: [
        {number: 1, partition: cpu, account: physics, qos: normal, timeLimitSeconds: 18000,
-        scheduledTime: '2030-01-01T10:00:00Z', startTime: '2030-01-01T10:00:00Z',
+        chargedUser: alice, scheduledTime: '2030-01-01T10:00:00Z', startTime: '2030-01-01T10:00:00Z',
         stopTime: '2030-01-01T11:00:00Z', endTime: '2030-01-01T11:00:00Z', outcome: Pending, exitCode: 143,
         nodes: [{name: cpu02, tasks: 1, cpus: 2, memoryMiB: 2048}]},
        {number: 2, partition: cpu, account: physics, qos: normal, timeLimitSeconds: 18000,
-        scheduledTime: '2030-01-01T11:30:00Z', startTime: '2030-01-01T11:30:00Z',
+        chargedUser: alice, scheduledTime: '2030-01-01T11:30:00Z', startTime: '2030-01-01T11:30:00Z',
         stopTime: '2030-01-01T13:00:00Z', endTime: '2030-01-01T13:00:00Z', outcome: Completed, exitCode: 0,
         nodes: [{name: cpu02, tasks: 1, cpus: 2, memoryMiB: 2048}]}]}
 - metadata: {name: long, namespace: lab, uid: '6', resourceVersion: '1', creationTimestamp: '2030-01-01T14:00:00Z'}
@@ -64,7 +64,7 @@
      eligibleTime: '2030-01-01T14:00:00Z',
      attempts: [
        {number: 1, partition: gpu, account: biology, qos: normal, timeLimitSeconds: 172800,
-        scheduledTime: '2030-01-01T14:00:00Z', startTime: '2030-01-01T14:00:00Z',
+        chargedUser: carol, scheduledTime: '2030-01-01T14:00:00Z', startTime: '2030-01-01T14:00:00Z',
         nodes: [{name: gpu01, tasks: 1, cpus: 30, memoryMiB: 30720, cards: [
               {index: 0, uuid: gpu01-0, type: gpu, mode: gpu, count: 1, of: 1},
               {index: 1, uuid: gpu01-1, type: gpu, mode: gpu, count: 1, of: 1},
@@ -95,7 +95,7 @@
      eligibleTime: '2030-01-01T15:50:00Z', endTime: '2030-01-01T16:25:00Z',
      attempts: [
        {number: 1, partition: cpu, account: lasers, qos: normal, timeLimitSeconds: 2700,
-        scheduledTime: '2030-01-01T15:55:00Z', startTime: '2030-01-01T15:55:00Z',
+        chargedUser: erin, scheduledTime: '2030-01-01T15:55:00Z', startTime: '2030-01-01T15:55:00Z',
         stopTime: '2030-01-01T16:25:00Z', endTime: '2030-01-01T16:25:00Z', outcome: Completed, exitCode: 0,
         nodes: [{name: cpu01, tasks: 1, cpus: 8, memoryMiB: 8192}]}]}
 - metadata: {name: dropped, namespace: lab, uid: '10', resourceVersion: '1', creationTimestamp: '2030-01-01T16:00:00Z'}

@@ -77,7 +77,7 @@ BatchJob:
       endTime: 2030-01-02T11:58:59Z
       attempts:
         - {number: 1, partition: cpu, account: physics, qos: normal, priority: 299,
-           scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
+           chargedUser: alice, scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
            stopTime: 2030-01-02T11:58:59Z, endTime: 2030-01-02T11:58:59Z, outcome: Completed, exitCode: 0,
            nodes: [
              {name: cpu01, tasks: 1, cpus: 1, memoryMiB: 1024}]}
@@ -94,7 +94,7 @@ BatchJob:
       endTime: 2030-01-02T11:58:59Z
       attempts:
         - {number: 1, partition: cpu, account: physics, qos: normal, priority: 299,
-           scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
+           chargedUser: bob, scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
            stopTime: 2030-01-02T11:58:59Z, endTime: 2030-01-02T11:58:59Z, outcome: Failed, reason: NonZeroExitCode, exitCode: 3,
            nodes: [
              {name: cpu01, tasks: 1, cpus: 1, memoryMiB: 1024}]}
@@ -123,7 +123,7 @@ BatchJob:
       eligibleTime: 2030-01-02T11:58:57Z
       attempts:
         - {number: 1, partition: gpu, account: physics, qos: normal, priority: 2102, timeLimitSeconds: 129600,
-           scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
+           chargedUser: alice, scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
            nodes: [
              {name: gpu01, tasks: 1, cpus: 16, memoryMiB: 102400, cards: [
                {index: 0, uuid: GPU-gpu01-0, type: a100, mode: gpu, count: 1, of: 1},
@@ -148,7 +148,7 @@ BatchJob:
       eligibleTime: 2030-01-02T11:58:57Z
       attempts:
         - {number: 1, partition: gpu, account: physics, qos: normal, priority: 1090, timeLimitSeconds: 28800,
-           scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
+           chargedUser: bob, scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
            nodes: [
              {name: gpu03, tasks: 1, cpus: 2, memoryMiB: 2048, cards: [
                {index: 0, uuid: GPU-gpu03-0, type: t4, mode: gpu, count: 1, of: 1}]}]}
@@ -165,7 +165,7 @@ BatchJob:
       eligibleTime: 2030-01-02T11:58:57Z
       attempts:
         - {number: 1, partition: cpu, account: physics, qos: normal, priority: 298,
-           scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
+           chargedUser: bob, scheduledTime: 2030-01-02T11:58:59Z, startTime: 2030-01-02T11:58:59Z,
            nodes: [
              {name: cpu01, tasks: 1, cpus: 1, memoryMiB: 1024}]}
   - metadata: {name: waiting, namespace: lab, uid: '7', resourceVersion: '1', creationTimestamp: 2030-01-02T11:58:57Z}
@@ -265,12 +265,12 @@ BatchJob:
       array: {tasks: {Running: 0-1, Pending: 2-5}}
       attempts:
         - {number: 1, partition: cpu, account: biology, qos: normal, priority: 299, timeLimitSeconds: 1200,
-           scheduledTime: 2030-01-02T11:59:23Z, startTime: 2030-01-02T11:59:23Z,
+           chargedUser: carol, scheduledTime: 2030-01-02T11:59:23Z, startTime: 2030-01-02T11:59:23Z,
            task: 0,
            nodes: [
              {name: cpu01, tasks: 1, cpus: 1, memoryMiB: 1024}]}
         - {number: 2, partition: cpu, account: biology, qos: normal, priority: 299, timeLimitSeconds: 1200,
-           scheduledTime: 2030-01-02T11:59:23Z, startTime: 2030-01-02T11:59:23Z,
+           chargedUser: carol, scheduledTime: 2030-01-02T11:59:23Z, startTime: 2030-01-02T11:59:23Z,
            task: 1,
            nodes: [
              {name: cpu01, tasks: 1, cpus: 1, memoryMiB: 1024}]}

@@ -28,6 +28,26 @@ class AccountingCommandsTest {
     final LoopbackCluster cluster = new LoopbackCluster();
 
     @Test
+    void anAssociationHasOneIdInEveryCommand() throws IOException {
+        String[] job = cluster.output("sacct -XnP -j 1 -o AssocID,Account,User").strip().split("\\|", -1);
+        String id = job[0];
+        String entry = String.join("|", job);
+
+        assertThat(cluster.output("sshare -anP -o ID,Account,User").replace(" ", "").lines())
+                .contains(entry);
+        assertThat(cluster.output("sacctmgr -nP show association format=ID,Account,User").lines())
+                .contains(entry);
+        assertThat(cluster.output("squeue -h -t all -j 1 -O AssocID:12").strip()).isEqualTo(id);
+        assertThat(cluster.json("sacct --json -j 1").at("/jobs/0/association/id").asText())
+                .isEqualTo(id);
+        assertThat(cluster.output("sacct -aXnP -S 2029-01-01 -o AssocID,Account,User -x " + id).lines())
+                .containsOnly(entry);
+        assertThat(cluster.output("sacct -aXnP -S 2029-01-01 -o AssocID").lines().distinct())
+                .hasSizeGreaterThan(1);
+        assertThat(cluster.output("sacct -XnP -j 1 -o QOS,QOSRAW")).isEqualTo("normal|1\n");
+    }
+
+    @Test
     void aJobThatWasCancelledAfterTheWindowWasRunningInIt() {
         String during = " -S 2030-01-01T10:00 -E 2030-01-01T10:01";
 

@@ -6,6 +6,7 @@ import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.api.live.StepRow;
 import dev.fairlead.cli.print.ReportedCluster;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.request.HostList;
@@ -30,6 +31,8 @@ final class AllocationFields {
         fields.put("Partition", it -> it.ofJob(it.row().partition()));
         fields.put("Account", it -> it.row().account());
         fields.put("QOS", it -> it.ofJob(it.row().qos()));
+        fields.put("AssocID", it -> SlurmIds.association(it.row()));
+        fields.put("QOSRAW", it -> it.ofJob(it.row().qos().isEmpty() ? 0 : SlurmIds.qos(it.row().qos())));
         fields.put("Cluster", _ -> ReportedCluster.NAME);
         fields.put("State", HistoryLine::state);
         fields.put("Reason", it -> it.ofJob(it.row().reason()));

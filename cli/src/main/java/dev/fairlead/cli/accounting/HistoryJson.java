@@ -47,7 +47,7 @@ record HistoryJson(SlurmJson json, boolean withSteps) {
                 .set("association.account", row.account())
                 .set("association.cluster", ReportedCluster.NAME)
                 .set("association.user", row.owner())
-                .set("association.id", SlurmIds.association(row.account(), row.owner(), null))
+                .set("association.id", SlurmIds.association(row))
                 .set("cluster", ReportedCluster.NAME)
                 .setExit("derived_exit_code", line.derivedExitCode())
                 .set("time.eligible", line.times().eligible())

@@ -8,6 +8,7 @@ import dev.fairlead.api.live.JobQuery.Filter;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.cli.input.BadInputException;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.queue.JobFacts;
 import dev.fairlead.request.HostList;
 import dev.fairlead.request.TimeLimit;
@@ -57,6 +58,13 @@ final class JobFilters {
             paramLabel = "ACCOUNT",
             description = "Only in these accounts.")
     private List<String> accounts = new ArrayList<>();
+
+    @Option(
+            names = {"-x", "--associations"},
+            split = ",",
+            paramLabel = "ID",
+            description = "Only those with one of these as their AssocID.")
+    private List<Long> associations = new ArrayList<>();
 
     @Option(
             names = {"-r", "--partition"},
@@ -142,6 +150,7 @@ final class JobFilters {
     Predicate<JobFacts> ofJobs() {
         Predicate<JobFacts> named = job -> constraints.stream()
                         .allMatch(requireNonNullElse(job.option("constraint"), "")::contains)
+                && (associations.isEmpty() || associations.contains(SlurmIds.association(job.row())))
                 && (flags.isEmpty() || Flag.of(job).stream().anyMatch(flags::contains))
                 && (reasons.isEmpty() || reasons.stream().anyMatch(job.row().reason()::equalsIgnoreCase));
         return named.and(ranOn("--nnodes", nodeCount, JobRow::nodes))

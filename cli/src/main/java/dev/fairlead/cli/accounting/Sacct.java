@@ -40,7 +40,6 @@ public final class Sacct implements Callable<Integer> {
         --federation
         --use-local-uid
         --whole-hetjob[=]
-        -x --associations=: associations have no numbers; give --accounts and --user
         -W --wckeys=: history does not keep wckeys
         -c --completion: there is no log of completions beside history
         -f --file=: there is no log of completions beside history

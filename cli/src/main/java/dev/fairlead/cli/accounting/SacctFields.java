@@ -56,11 +56,9 @@ final class SacctFields {
 
     /** Any other is blank. */
     private static final Map<String, Unset> UNSET = Map.ofEntries(
-            Map.entry("AssocID", new Unset("0", "0")),
             Map.entry("AveCPUFreq", new Unset("", "0")),
             Map.entry("DBIndex", new Unset("0", "0")),
             Map.entry("Layout", new Unset("", "Unknown")),
-            Map.entry("QOSRAW", new Unset("0", "")),
             Map.entry("ReqCPUFreq", new Unset("Unknown", "0")),
             Map.entry("ReqCPUFreqGov", new Unset("Unknown", "0")),
             Map.entry("ReqCPUFreqMax", new Unset("Unknown", "0")),

@@ -2,6 +2,8 @@ package dev.fairlead.cli.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fairlead.api.live.JobDetail;
+import dev.fairlead.api.live.JobRow;
 import dev.fairlead.policy.Account;
 import dev.fairlead.policy.Qos;
 import dev.fairlead.request.Tres;
@@ -30,6 +32,17 @@ public final class SlurmIds {
         return account.equals(Account.ROOT) && user.isEmpty()
                 ? 1
                 : checksum(account + "/" + user + "/" + Objects.toString(partition, ""));
+    }
+
+    /** The one that the job is charged to. The row must have its detail. */
+    public static long association(JobRow job) {
+        JobDetail detail = job.detail();
+        JobDetail.Membership entry = detail == null ? null : detail.membership();
+        boolean ofNamespace = entry == null ? job.user() == null : entry.ofNamespace();
+        return association(
+                job.account(),
+                ofNamespace ? "ns:" + job.namespace() : job.owner(),
+                entry == null ? null : entry.partition());
     }
 
     public static long qos(String name) {

@@ -52,7 +52,8 @@ public final class ExplanationText {
                     + (row.plannedNodes() == null ? "" : ", on " + row.plannedNodes())
                     + ", unless a job of higher priority comes.");
         } else if (why.points() != null) {
-            say("No start can be foreseen: a limit holds it, or it waits for a job that has no time limit.");
+            say("No start can be foreseen: a limit holds it, or it waits for a job that has no time limit."
+                    + (row.tasks() == null ? "" : " Of an array, only the next tasks are planned."));
         }
         section(
                 new Reason(why.job().reason()).equals(Reason.LICENSES)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.cli.print.Field;
+import dev.fairlead.cli.print.SlurmIds;
 import dev.fairlead.cli.print.Spelling;
 import dev.fairlead.cli.session.Logins;
 import java.util.List;
@@ -51,6 +52,10 @@ final class JobFields {
     /** Each row's detail is asked for only then. */
     boolean needsDetail(Field<QueueLine> field) {
         return detailed.contains(field);
+    }
+
+    static boolean needsPlan(Field<QueueLine> field) {
+        return List.of("StartTime", "EndTime", "SchedNodes").contains(field.name());
     }
 
     boolean needsSteps(Field<QueueLine> field) {
@@ -103,6 +108,7 @@ final class JobFields {
         return List.of(
                 time('S', "StartTime", "START_TIME", it -> it.job().start()),
                 Field.of('e', "EndTime", "END_TIME", JobFields::end),
+                of(' ', "AssocID", "ASSOC_ID", SlurmIds::association),
                 Field.of(
                         ' ',
                         "tres-alloc",

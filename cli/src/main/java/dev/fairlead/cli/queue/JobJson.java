@@ -75,7 +75,7 @@ public record JobJson(SlurmJson json, Logins logins) {
         SlurmObject object = json.object("job")
                 .set("account", row.account())
                 .set("accrue_time", job.hasStarted() ? job.eligible() : detail.eligible())
-                .set("association_id", SlurmIds.association(row.account(), row.owner(), null))
+                .set("association_id", SlurmIds.association(row))
                 .set("batch_flag", job.option("batch") != null)
                 .set("batch_host", job.firstNode())
                 .set("cluster", ReportedCluster.NAME)

@@ -8,10 +8,13 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.LiveApi;
 import dev.fairlead.api.live.MeasuredUsage;
+import dev.fairlead.api.live.Occupancy;
+import dev.fairlead.api.live.Occupancy.PlannedTask;
 import dev.fairlead.api.live.PartitionRow;
 import dev.fairlead.api.live.PriorityList;
 import dev.fairlead.array.TaskSet;
 import dev.fairlead.cli.input.CommaList;
+import dev.fairlead.cli.kube.KubeException;
 import dev.fairlead.cli.session.ClusterSession;
 import java.util.HashMap;
 import java.util.List;
@@ -59,6 +62,38 @@ final class QueueLookups {
         return one.tasks() == null
                 || other.tasks() == null
                 || !TaskSet.parse(one.tasks()).and(TaskSet.parse(other.tasks())).isEmpty();
+    }
+
+    /** A line for each task, with its own planned start and nodes. */
+    List<JobFacts> unfoldedWithPlans(List<JobFacts> jobs) {
+        boolean foldsPlans = jobs.stream()
+                .anyMatch(job -> job.row().plannedNodes() != null && job.row().tasks() != null && !job.isOneTask());
+        Map<String, PlannedTask> plans = foldsPlans ? plannedTasks() : Map.of();
+        return jobs.stream()
+                .flatMap(job -> job.row().plannedNodes() == null
+                        ? job.unfolded()
+                        : job.unfolded().map(task -> withPlan(task, plans)))
+                .toList();
+    }
+
+    private static JobFacts withPlan(JobFacts task, Map<String, PlannedTask> plans) {
+        PlannedTask plan = plans.get(task.row().label());
+        return plan == null
+                ? task
+                : new JobFacts(task.row().withPlan(plan.start(), plan.nodeList()), task.now(), task.spelling());
+    }
+
+    /** Empty from an older operator, which lacks the route. */
+    private Map<String, PlannedTask> plannedTasks() {
+        try {
+            return session.ask(LiveApi.OCCUPANCY, Occupancy.class).plannedTasks().stream()
+                    .collect(toMap(PlannedTask::job, task -> task));
+        } catch (KubeException failure) {
+            if (failure.isNotFound()) {
+                return Map.of();
+            }
+            throw failure;
+        }
     }
 
     /** Only history knows steps. */

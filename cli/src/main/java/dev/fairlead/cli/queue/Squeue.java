@@ -173,8 +173,13 @@ public final class Squeue implements Callable<Integer> {
         if (layout.fields().stream().anyMatch(fields::needsSteps)) {
             lookups.readStepExitCodes(jobs);
         }
-        List<JobFacts> shown =
-                unfold ? jobs.stream().flatMap(JobFacts::unfolded).toList() : jobs;
+        List<JobFacts> shown = jobs;
+        if (unfold) {
+            boolean needsPlan = start || sort != null || layout.fields().stream().anyMatch(JobFields::needsPlan);
+            shown = needsPlan
+                    ? lookups.unfoldedWithPlans(jobs)
+                    : jobs.stream().flatMap(JobFacts::unfolded).toList();
+        }
         Stream<QueueLine> lines = byPartition
                 ? lookups.byPartition(shown, query).filter(line -> filter.allowsPartition(line.partition()))
                 : shown.stream().map(QueueLine::of);

@@ -10,7 +10,6 @@ final class UnsetFields {
             - admin_comment     ADMIN_COMMENT        (null)
             - AllocNodes        ALLOC_NODES          (null)
             - AllocSID          ALLOC_SID            0
-            - AssocID           ASSOC_ID             0
             - BoardsPerNode     BOARDS_PER_NODE      0
             - BurstBuffer       BURST_BUFFER         (null)
             - BurstBufferState  BURST_BUFFER_STATE   (null)

@@ -52,7 +52,7 @@ record ShareJson(SlurmJson json) {
         String shares =
                 row.shares().equals(Shares.PARENT.toString()) ? Integer.toString(Integer.MAX_VALUE) : row.shares();
         return json.object("share")
-                .set("id", SlurmIds.association(row.account(), member, row.partition()))
+                .set("id", Sshare.idOf(row))
                 .set("cluster", ReportedCluster.NAME)
                 .set("name", member.isEmpty() ? row.account() : member)
                 .set("parent", parent)

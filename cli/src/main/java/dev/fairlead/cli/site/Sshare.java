@@ -48,7 +48,7 @@ public final class Sshare implements Callable<Integer> {
             Field.of("GrpTRESRaw", 30, row -> minutes(row.usedMinutes(), true)),
             Field.of("TRESRunMins", 30, row -> minutes(row.runningMinutes(), true)),
             Field.of("Cluster", 10, _ -> ReportedCluster.NAME),
-            Field.of("ID", 6, _ -> 0));
+            Field.of("ID", 6, Sshare::idOf));
 
     private final Shell shell;
 
@@ -160,6 +160,10 @@ public final class Sshare implements Callable<Integer> {
             ofChildrenAt.put(row.depth() + 1, isShown.contains(row) ? indent + 1 : 0);
         }
         return indents;
+    }
+
+    static long idOf(ShareRow row) {
+        return SlurmIds.association(row.account(), memberOf(row), row.partition());
     }
 
     static String memberOf(ShareRow row) {

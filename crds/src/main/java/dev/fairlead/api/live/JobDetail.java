@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *     stand-in's {@code pod-sets}, such as {@code leader:1,worker:4}; and a heterogeneous job's {@code component-0} and
  *     so on, such as {@code --nodes=2 --gres=gpu:8}
  * @param measured what it really used, in history's answers; null if nothing was measured
+ * @param membership by which entry of its account it is charged; null for its owner's general one, or if unknown
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobDetail(
@@ -37,9 +38,10 @@ public record JobDetail(
         @Nullable Integer signal,
         @Nullable String cancelledBy,
         Map<String, String> options,
-        @Nullable MeasuredUsage measured) {
+        @Nullable MeasuredUsage measured,
+        @Nullable Membership membership) {
 
-    /** One of which nothing was measured. */
+    /** One of which nothing was measured, and that is charged to its owner. */
     public JobDetail(
             String uid,
             int attempt,
@@ -70,6 +72,7 @@ public record JobDetail(
                 signal,
                 cancelledBy,
                 options,
+                null,
                 null);
     }
 
@@ -89,8 +92,18 @@ public record JobDetail(
                 signal,
                 cancelledBy,
                 options,
-                other);
+                other,
+                membership);
     }
+
+    /**
+     * An entry of an account.
+     *
+     * @param ofNamespace whether it is that of the job's namespace, and not of its user
+     * @param partition null unless it is for that partition alone
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Membership(boolean ofNamespace, @Nullable String partition) {}
 
     /**
      * A node's part of a job. Its cards are in Slurm's notation, such as {@code gpu:h100:2(IDX:0,1)}, or empty.

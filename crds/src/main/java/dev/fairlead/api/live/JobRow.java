@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,7 @@ public record JobRow(
         @Nullable Long end,
         @Nullable JobDetail detail,
         @Nullable String workload) {
+    private static final Pattern BETWEEN_INDEXES = Pattern.compile("[-,]");
 
     /** A row of a job that is no stand-in. */
     public JobRow(
@@ -132,15 +134,32 @@ public record JobRow(
 
     /** This row with other figures, if it has its detail. */
     public JobRow withMeasured(@Nullable MeasuredUsage measured) {
-        return detail == null ? this : with(tasks, rawId, detail.withMeasured(measured));
+        return detail == null ? this : with(tasks, rawId, start, plannedNodes, detail.withMeasured(measured));
     }
 
-    /** This row for some of its tasks. */
+    /** This row for some of its tasks. A planned start is that of the first, and says nothing of the others. */
     public JobRow withTasks(String someTasks, long theirRawId) {
-        return with(someTasks, theirRawId, detail);
+        boolean isPlanned = state == SlurmState.PENDING && nodeList == null && start != null;
+        return isPlanned && tasks != null && !firstOf(tasks).equals(firstOf(someTasks))
+                ? with(someTasks, theirRawId, null, null, detail)
+                : with(someTasks, theirRawId, start, plannedNodes, detail);
     }
 
-    private JobRow with(@Nullable String someTasks, long theirRawId, @Nullable JobDetail theirDetail) {
+    /** This waiting row with another planned start and other planned nodes, or with none. */
+    public JobRow withPlan(@Nullable Long plannedStart, @Nullable String onNodes) {
+        return with(tasks, rawId, plannedStart, onNodes, detail);
+    }
+
+    private static String firstOf(String tasks) {
+        return BETWEEN_INDEXES.split(tasks, 2)[0];
+    }
+
+    private JobRow with(
+            @Nullable String someTasks,
+            long theirRawId,
+            @Nullable Long theirStart,
+            @Nullable String theirPlannedNodes,
+            @Nullable JobDetail theirDetail) {
         return new JobRow(
                 id,
                 someTasks,
@@ -161,10 +180,10 @@ public record JobRow(
                 memoryMiB,
                 gpus,
                 nodeList,
-                plannedNodes,
+                theirPlannedNodes,
                 timeLimit,
                 submit,
-                start,
+                theirStart,
                 end,
                 theirDetail,
                 workload);
@@ -188,7 +207,9 @@ public record JobRow(
                         null,
                         null,
                         null,
-                        detail.options());
+                        detail.options(),
+                        null,
+                        detail.membership());
         return new JobRow(
                 id,
                 tasks,

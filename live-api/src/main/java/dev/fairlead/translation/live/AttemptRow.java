@@ -27,6 +27,7 @@ final class AttemptRow {
         SlurmState state = stateOf(attempt);
         RowBuilder row = new RowBuilder(job, TaskSet.of(attempt.taskIndex()), state);
         row.account = given.account();
+        row.association = given.payer(job).association();
         row.partition = given.partition();
         row.qos = given.qos();
         row.reason = ending.map(each -> each.reason().word()).orElse(state == SlurmState.PENDING ? "Starting" : "None");

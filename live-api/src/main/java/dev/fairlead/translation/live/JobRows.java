@@ -10,6 +10,7 @@ import dev.fairlead.api.WorkloadSpec;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.TaskSet;
+import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.InvalidRequestException;
 import dev.fairlead.request.Tres;
@@ -33,7 +34,15 @@ import org.jspecify.annotations.Nullable;
 /** One BatchJob, which has a number, as rows of squeue and sacct. */
 public final class JobRows {
     /** What the scheduler makes of the job's waiting tasks. */
-    public record Outlook(Tres requested, long priority, Decision.@Nullable Forecast forecast) {
+    public record Outlook(
+            Tres requested,
+            long priority,
+            Decision.@Nullable Forecast forecast,
+            @Nullable Association association) {
+
+        public Outlook(Tres requested, long priority, Decision.@Nullable Forecast forecast) {
+            this(requested, priority, forecast, null);
+        }
 
         /** From the spec alone, without the defaults of its partition. */
         public static Outlook of(BatchJob job) {

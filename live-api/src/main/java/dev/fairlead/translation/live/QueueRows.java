@@ -7,11 +7,14 @@ import dev.fairlead.api.live.JobQuery;
 import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.PriorityList;
 import dev.fairlead.api.live.SlurmState;
+import dev.fairlead.array.TaskSet;
 import dev.fairlead.policy.Weights;
 import dev.fairlead.priority.Factors;
 import dev.fairlead.priority.Multifactor;
+import dev.fairlead.request.HostList;
 import dev.fairlead.schedule.AgeAccrual;
 import dev.fairlead.schedule.Decision;
+import dev.fairlead.schedule.JobId;
 import dev.fairlead.schedule.WaitingJob;
 import dev.fairlead.translation.JobReading;
 import java.time.Duration;
@@ -22,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -60,12 +64,37 @@ public final class QueueRows {
         boolean anyState = !query.values(JobQuery.Filter.STATE).isEmpty();
         boolean detail = query.has(JobQuery.Flag.DETAIL)
                 || !query.values(JobQuery.Filter.RESERVATION).isEmpty();
+        boolean namesJobs = !query.values(JobQuery.Filter.JOB).isEmpty();
         return moment.jobs().stream()
                 .filter(job -> filter.mayMatch(job) && (anyState || job.getStatus().endTime == null))
-                .flatMap(job -> filter.currentOf(rowsOf(job, detail)))
+                .flatMap(job -> currentOf(rowsOf(job, detail), filter, namesJobs))
                 .filter(row -> anyState || !row.state().hasEnded())
                 .sorted(RowFilter.IN_ORDER)
                 .toList();
+    }
+
+    /** A row has only some of its array's waiting tasks if those were named, or if updates have made them differ. */
+    private Stream<JobRow> currentOf(JobRows job, RowFilter filter, boolean namesJobs) {
+        Stream<JobRow> rows = filter.currentOf(job);
+        return namesJobs || job.job().hasVariants() ? rows.map(this::withForecastOfItsTasks) : rows;
+    }
+
+    private JobRow withForecastOfItsTasks(JobRow row) {
+        String tasks = row.tasks();
+        if (tasks == null || !competes(row) || !forecasts.containsKey(row.id())) {
+            return row;
+        }
+        return TaskSet.parse(tasks).stream()
+                .mapToObj(task -> moment.plan().forecast(JobId.of(row.id(), task)))
+                .flatMap(Optional::stream)
+                .reduce(EARLIER)
+                .map(first -> row.withPlan(first.start().getEpochSecond(), HostList.compress(first.nodes())))
+                .orElseGet(() -> row.withPlan(null, null));
+    }
+
+    /** Whether it waits for nodes, and is not held. */
+    private static boolean competes(JobRow row) {
+        return row.state() == SlurmState.PENDING && row.nodeList() == null && row.priority() > 0;
     }
 
     /** The jobs that may match, with their details, but for those that had ended before the query's window. */
@@ -94,7 +123,10 @@ public final class QueueRows {
                     .max()
                     .orElseThrow();
             return new JobRows.Outlook(
-                    read.routes().getFirst().least().total(), priority, forecasts.get(job.getStatus().id));
+                    read.routes().getFirst().least().total(),
+                    priority,
+                    forecasts.get(job.getStatus().id),
+                    read.payer().association());
         }
         return JobRows.Outlook.of(job);
     }
@@ -108,8 +140,7 @@ public final class QueueRows {
         for (BatchJob job : moment.jobs()) {
             if (filter.mayMatch(job) && competing.contains(job.getStatus().id)) {
                 rowsOf(job, false).current().stream()
-                        .filter(row ->
-                                row.state() == SlurmState.PENDING && row.nodeList() == null && row.priority() > 0)
+                        .filter(QueueRows::competes)
                         .flatMap(filter::apply)
                         .forEach(row -> addPriorities(rows, job, row));
             }

@@ -10,7 +10,9 @@ import dev.fairlead.api.live.JobRow;
 import dev.fairlead.api.live.SlurmState;
 import dev.fairlead.array.JobArray;
 import dev.fairlead.array.TaskSet;
+import dev.fairlead.policy.Association;
 import dev.fairlead.policy.Billing;
+import dev.fairlead.policy.Member;
 import dev.fairlead.policy.Policy;
 import dev.fairlead.request.TimeLimit;
 import dev.fairlead.request.Tres;
@@ -62,6 +64,9 @@ final class RowBuilder {
 
     @Nullable
     Integer exitCode;
+
+    @Nullable
+    Association association;
 
     RowBuilder(Job job, TaskSet tasks, SlurmState state) {
         this.job = job;
@@ -130,7 +135,20 @@ final class RowBuilder {
                         ? null
                         : PosixSignal.behind(exitCode).map(PosixSignal::number).orElse(null),
                 canceller.matches() ? canceller.group(1) : null,
-                SpecOptions.of(job, !requested.isEmpty()));
+                SpecOptions.of(job, !requested.isEmpty()),
+                null,
+                membership());
+    }
+
+    private JobDetail.@Nullable Membership membership() {
+        if (association == null) {
+            return null;
+        }
+        boolean ofNamespace = association.member().kind() == Member.Kind.NAMESPACE;
+        boolean isOwners = ofNamespace == (status.user == null);
+        return isOwners && association.partition() == null
+                ? null
+                : new JobDetail.Membership(ofNamespace, association.partition());
     }
 
     private int firstTask() {

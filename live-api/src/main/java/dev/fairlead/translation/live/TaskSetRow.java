@@ -25,6 +25,7 @@ final class TaskSetRow {
         BatchJobStatus status = job.resource().getStatus();
         RowBuilder row = new RowBuilder(job, tasks, state);
         row.account = requireNonNullElse(status.account, requireNonNullElse(spec.account, ""));
+        row.association = outlook.association();
         row.partition = requireNonNullElse(status.partition, requireNonNullElse(spec.partition, ""));
         row.qos = requireNonNullElse(status.qos, "");
         row.size = outlook.requested();
