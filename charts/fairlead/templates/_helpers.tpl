@@ -122,12 +122,17 @@ spec:
 (request.userInfo.username.startsWith('system:serviceaccount:' + request.namespace + ':') ? request.userInfo.?extra[?'authentication.kubernetes.io/pod-name'].orValue([''])[0] : '')
 {{- end }}
 
+{{/* CEL: whether the requester has the verb act-for-others on the jobs of the request's namespace. */}}
+{{- define "fairlead.mayActForOthers" -}}
+authorizer.group('fairlead.dev').resource('batchjobs').namespace(request.namespace).check('act-for-others').allowed()
+{{- end }}
+
 {{/* A validation that only an administrator takes this finalizer off. Without it a run could go uncharged. */}}
 {{- define "fairlead.keepsFinalizer" -}}
 - expression: >-
     oldObject == null || !('{{ . }}' in oldObject.metadata.?finalizers.orValue([])) ||
     '{{ . }}' in object.metadata.?finalizers.orValue([]) ||
-    authorizer.group('fairlead.dev').resource('batchjobs').namespace(request.namespace).check('act-for-others').allowed()
+    {{ include "fairlead.mayActForOthers" $ }}
   message: to remove the finalizer {{ . }} takes the verb act-for-others on batchjobs
   reason: Forbidden
 {{- end }}

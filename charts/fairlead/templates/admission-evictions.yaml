@@ -27,7 +27,7 @@ spec:
   validations:
     - expression: >-
         variables.grace <= 600 || variables.grace <= params.spec.?terminationGracePeriodSeconds.orValue(0) ||
-        authorizer.group('fairlead.dev').resource('batchjobs').namespace(request.namespace).check('act-for-others').allowed()
+        {{ include "fairlead.mayActForOthers" $ }}
       message: a job's pod can be given a grace period of 600 s at most
       reason: Forbidden
 ---

@@ -162,7 +162,7 @@ spec:
     - expression: >-
         variables.grace <= 600 ||
         (request.operation == 'DELETE' && variables.grace <= oldObject.spec.?terminationGracePeriodSeconds.orValue(0)) ||
-        authorizer.group('fairlead.dev').resource('batchjobs').namespace(request.namespace).check('act-for-others').allowed()
+        {{ include "fairlead.mayActForOthers" $ }}
       message: a job's pod can be given a grace period of 600 s at most
       reason: Forbidden
 ---
@@ -197,7 +197,7 @@ spec:
   validations:
     - expression: >-
         !variables.grows ||
-        authorizer.group('fairlead.dev').resource('batchjobs').namespace(request.namespace).check('act-for-others').allowed()
+        {{ include "fairlead.mayActForOthers" $ }}
       message: >-
         the requests of a job's pod cannot grow in place, since the queue has not set that room aside; make a new pod
         with the larger requests

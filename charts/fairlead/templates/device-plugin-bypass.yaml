@@ -19,7 +19,7 @@ spec:
       expression: request.userInfo.username != '{{ include "fairlead.operatorUser" $ }}'
     - name: asks-for-nvidia-gpus
       expression: >-
-        (object.spec.containers + object.spec.?initContainers.orValue([])).exists(c,
+        {{ include "fairlead.containers" $ }}.exists(c,
           dyn(c).?resources.?limits.orValue({})[?'nvidia.com/gpu'].orValue('0') != '0')
   validations:
     - expression: object.spec.?nodeName.orValue('') == ''
