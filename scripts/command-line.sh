@@ -7,6 +7,9 @@ COMMAND_LINE_MODULES=java.base,java.logging,java.sql,java.xml,jdk.httpserver,jdk
 # link_commands DIRECTORY LAUNCHER: gives it the names that bin/ has.
 link_commands() { find "$ROOT/bin" -type l -printf '%f\n' | xargs -I{} ln -s "$2" "$1/{}"; }
 
+# No command uses the other models, and Fabric8 would load every kind in them to read a kubeconfig.
+remove_unused_models() { find "$1" -name 'kubernetes-model-*' ! -name '*-core-*' ! -name '*-common-*' -delete; }
+
 package_command_line() {
   local home=$COMMAND_LINE.new
   need_jdk
@@ -14,8 +17,7 @@ package_command_line() {
   mkdir -p "$home"/{bin,lib}
   cp -a "$(cached_runtime "$COMMAND_LINE_MODULES")" "$home/runtime"
   cp -r "$ROOT"/cli/target/{fairlead-cli.jar,lib} "$home/lib"
-  # No command uses the other models, and Fabric8 would load every kind in them to read a kubeconfig.
-  find "$home/lib" -name 'kubernetes-model-*' ! -name '*-core-*' ! -name '*-common-*' -delete
+  remove_unused_models "$home/lib"
   cp "$ROOT/LICENSE" "$home"
   # The cache of classes holds only while the jars keep their times, and archives keep whole seconds.
   find "$home/lib" -name '*.jar' -exec touch -d 2025-01-01T00:00:00Z {} +
@@ -44,7 +46,7 @@ lay_out_job_agent() {
   local home=$1/opt/agent
   mkdir -p "$home/bin"
   cp -rp "$ROOT"/cli/target/{fairlead-cli.jar,lib} "$ROOT/job-agent/target/fairlead-job-agent.jar" "$home"
-  find "$home/lib" -name 'kubernetes-model-*' ! -name '*-core-*' ! -name '*-common-*' -delete
+  remove_unused_models "$home/lib"
   ln -s "lib/fairlead-core-$VERSION.jar" "$home/core.jar"
   ln -s "lib/fairlead-agent-protocol-$VERSION.jar" "$home/protocol.jar"
   install "$ROOT/job-agent/src/main/launchers/launch.sh" "$home/bin/fairlead"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Places, versions and manners that every script shares.
+# Paths, versions and functions that every script shares.
 shopt -s inherit_errexit
 
 ROOT=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/..")

@@ -49,8 +49,8 @@ usable() {
   esac
 }
 
-# adopt FILE [NAME]: puts an installed program on the PATH.
-adopt() {
+# put_on_path FILE [NAME]
+put_on_path() {
   local name=${2:-${1##*/}} bin=$TOOLS/bin
   [[ $name != kube* ]] || bin=$KUBERNETES_BIN
   [ -x "$1" ] && mkdir -p "$bin" && ln -sf "$1" "$bin/$name"
@@ -58,7 +58,7 @@ adopt() {
 
 from_conda_forge() {
   case $1 in
-    mvn) conda_package maven=3.9 --no-deps && adopt "$TOOLS/maven-3.9/opt/maven/bin/mvn" ;;
+    mvn) conda_package maven=3.9 --no-deps && put_on_path "$TOOLS/maven-3.9/opt/maven/bin/mvn" ;;
     kubectl) conda_program "kubernetes-client=$KUBERNETES_VERSION" "$1" ;;
     kubelet | kube-proxy) conda_program "kubernetes-node=$KUBERNETES_VERSION" "$1" ;;
     kube-*) conda_program "kubernetes-server=$KUBERNETES_VERSION" "$1" ;;
@@ -73,7 +73,7 @@ from_conda_forge() {
 }
 
 # conda_program PACKAGE=VERSION PROGRAM [NAME]
-conda_program() { conda_package "$1" && adopt "$TOOLS/${1/=/-}/bin/$2" "${3:-$2}"; }
+conda_program() { conda_package "$1" && put_on_path "$TOOLS/${1/=/-}/bin/$2" "${3:-$2}"; }
 
 # conda_package PACKAGE=VERSION [OPTION...]: installs it into $TOOLS/PACKAGE-VERSION.
 conda_package() {
@@ -99,7 +99,7 @@ from_debian() {
   [[ $1 == promtool || $1 == docker-registry || $1 == lua ]] && has apt-get && rm -rf "$into" && mkdir -p "$into" || return 1
   [ "$EUID" != 0 ] || apt-get -qq update
   env -C "$into" apt-get -qq -o APT::Sandbox::User=root download "$(debian_package_of "$1")" &&
-    dpkg -x "$into"/*.deb "$into" && adopt "$into/usr/bin/${1/lua/lua5.4}" "$1"
+    dpkg -x "$into"/*.deb "$into" && put_on_path "$into/usr/bin/${1/lua/lua5.4}" "$1"
 }
 
 from_makers() {
@@ -107,41 +107,41 @@ from_makers() {
   case $1 in
     mvn)
       url=https://archive.apache.org/dist/maven/maven-3/3.9.11/binaries/apache-maven-3.9.11-bin.tar.gz
-      download "$url" "$url.sha512" "$into" && adopt "$into/apache-maven-3.9.11/bin/mvn"
+      download "$url" "$url.sha512" "$into" && put_on_path "$into/apache-maven-3.9.11/bin/mvn"
       ;;
     kube*)
       url=https://dl.k8s.io/release/v$KUBERNETES_VERSION/bin/linux/$ARCH/$1 into+=-$KUBERNETES_VERSION
-      download "$url" "$url.sha256" "$into" && adopt "$into/$1"
+      download "$url" "$url.sha256" "$into" && put_on_path "$into/$1"
       ;;
     helm | helm3)
       url=https://get.helm.sh/helm-v$([ "$1" = helm ] && echo 4.2.0 || echo 3.19.0)-linux-$ARCH.tar.gz
-      download "$url" "$url.sha256sum" "$into" && adopt "$into/linux-$ARCH/helm" "$1"
+      download "$url" "$url.sha256sum" "$into" && put_on_path "$into/linux-$ARCH/helm" "$1"
       ;;
     kind)
       url=https://github.com/kubernetes-sigs/kind/$releases/v0.31.0/kind-linux-$ARCH
-      download "$url" "$url.sha256sum" "$into" && adopt "$into/kind-linux-$ARCH" kind
+      download "$url" "$url.sha256sum" "$into" && put_on_path "$into/kind-linux-$ARCH" kind
       ;;
     crane)
       url=https://github.com/google/go-containerregistry/$releases/v0.21.6
-      download "$url/go-containerregistry_Linux_${ARCH/amd64/x86_64}.tar.gz" "$url/checksums.txt" "$into" && adopt "$into/crane"
+      download "$url/go-containerregistry_Linux_${ARCH/amd64/x86_64}.tar.gz" "$url/checksums.txt" "$into" && put_on_path "$into/crane"
       ;;
     coredns)
       url=https://github.com/coredns/coredns/$releases/v1.12.1/coredns_1.12.1_linux_$ARCH.tgz
-      download "$url" "$url.sha256" "$into" && adopt "$into/coredns"
+      download "$url" "$url.sha256" "$into" && put_on_path "$into/coredns"
       ;;
     containerd)
       url=https://github.com/containerd/containerd/$releases/v1.7.27/containerd-1.7.27-linux-$ARCH.tar.gz
-      download "$url" "$url.sha256sum" "$into" && adopt_containerd "$into/bin"
+      download "$url" "$url.sha256sum" "$into" && put_containerd_on_path "$into/bin"
       ;;
     etcd)
       url=https://github.com/etcd-io/etcd/$releases/v3.5.21
-      download "$url/etcd-v3.5.21-linux-$ARCH.tar.gz" "$url/SHA256SUMS" "$into" && adopt "$into/etcd-v3.5.21-linux-$ARCH/etcd"
+      download "$url/etcd-v3.5.21-linux-$ARCH.tar.gz" "$url/SHA256SUMS" "$into" && put_on_path "$into/etcd-v3.5.21-linux-$ARCH/etcd"
       ;;
     *) return 1 ;;
   esac
 }
 
-adopt_containerd() { adopt "$1/ctr" && adopt "$1/containerd-shim-runc-v2" && adopt "$1/containerd"; }
+put_containerd_on_path() { put_on_path "$1/ctr" && put_on_path "$1/containerd-shim-runc-v2" && put_on_path "$1/containerd"; }
 
 # download URL CHECKSUMS_URL DIRECTORY: unpacks an archive there, or saves a program, if its checksum is a published one.
 download() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Puts this checkout's Fairlead on the test cluster.
+# Puts this checkout's Fairlead on the test cluster, and runs tests and benchmarks beside it.
 
 source "$ROOT/e2e/cluster/images.sh"
 
