@@ -22,6 +22,7 @@ check_scripts() {
   fi
   bash scripts/download-test.sh
   bash scripts/tools-test.sh
+  bash scripts/checks-test.sh
 }
 
 check_chart() {
@@ -53,8 +54,34 @@ seeded_tests_on_idle_cpu() {
   exec chrt --idle 0 mvn -B -ntp test --projects '!e2e' -Dsurefire.includes="$SEEDED_TESTS" &>target/seeded-tests.log
 }
 
+# end_seeded_tests PID: stops them if they still run, and prints their log.
+end_seeded_tests() {
+  if [ -n "$(jobs -rp)" ]; then
+    kill "$1" || true
+    wait "$1" || true
+    say "The property, crash and fuzz tests were stopped before their end. Their log so far:"
+  else
+    say "The log of the property, crash and fuzz tests"
+  fi
+  cat target/seeded-tests.log
+}
+
+# end_to_end sets a trap for the cluster, so it gets a subshell in which that replaces no other.
+check_end_to_end_and_seeded() (
+  seeded_tests_on_idle_cpu &
+  seeded=$!
+  trap 'end_seeded_tests "$seeded"' EXIT
+  if "$CLUSTER" check; then
+    (end_to_end)
+  else
+    skip "the end-to-end tests, since no cluster can start: $(grep -rl @Test e2e/src/test | xargs basename -s .java | sort | xargs)"
+  fi
+  say "Property, crash and fuzz tests"
+  wait "$seeded"
+)
+
 check_everything() {
-  local formatting seeded status=0
+  local formatting
   cd "$ROOT" || exit
   say "Format, scripts and chart"
   need_maven
@@ -72,15 +99,5 @@ check_everything() {
   check_released
   say "Images"
   check_images
-  seeded_tests_on_idle_cpu &
-  seeded=$!
-  if "$CLUSTER" check; then
-    end_to_end
-  else
-    skip "the end-to-end tests, since no cluster can start: $(grep -rl @Test e2e/src/test | xargs basename -s .java | sort | xargs)"
-  fi
-  say "Property, crash and fuzz tests"
-  wait "$seeded" || status=$?
-  cat target/seeded-tests.log
-  return "$status"
+  check_end_to_end_and_seeded
 }
