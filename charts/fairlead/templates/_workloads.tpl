@@ -15,6 +15,11 @@ true
 {{- end -}}
 {{- end }}
 
+{{/* Every scheduler name by which a pod queues, as a JSON list. Takes the root context. */}}
+{{- define "fairlead.schedulerNames" -}}
+{{ print "fairlead," (include "fairlead.schedulerAliases" $) | splitList "," | compact | toJson }}
+{{- end }}
+
 {{/* The version in which the MutatingAdmissionPolicy is made, or nothing. Takes the root context. */}}
 {{- define "fairlead.mutatingPolicyVersion" -}}
 {{- $asked := (.Values.workloads | default dict).mutatingPolicy -}}

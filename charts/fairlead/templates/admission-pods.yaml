@@ -68,7 +68,7 @@ spec:
         resources: [pods]
   {{- $containers := include "fairlead.containers" $ }}
   {{- $holds := include "fairlead.asksForOurs" $ }}
-  {{- $names := print "fairlead," (include "fairlead.schedulerAliases" $) | splitList "," | compact | toJson }}
+  {{- $names := include "fairlead.schedulerNames" $ }}
   matchConditions:
     - name: could-break-a-rule
       expression: >-

@@ -27,9 +27,8 @@ spec:
         spec.nodeName: a pod that asks for nvidia.com/gpu must go through the queue; use schedulerName: fairlead and a
         nodeSelector instead
       reason: Forbidden
-    {{- $schedulers := prepend ((.Values.workloads).schedulerAliases | default list) "fairlead" }}
     - expression: >-
-        object.spec.?schedulerName.orValue('') in {{ toJson $schedulers }} ||
+        object.spec.?schedulerName.orValue('') in {{ include "fairlead.schedulerNames" $ }} ||
         !object.spec.?tolerations.orValue([]).exists(t,
           t.?key.orValue('') in ['', 'fairlead.dev/queue-only'] && t.?effect.orValue('') in ['', 'NoSchedule'])
       message: >-

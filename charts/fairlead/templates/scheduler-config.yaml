@@ -16,7 +16,7 @@ data:
     # Not every workload's pod can be shown with an affinity to its node, which must be among those that the extender gets.
     percentageOfNodesToScore: 100
     profiles:
-      {{- range print "fairlead," (include "fairlead.schedulerAliases" $) | splitList "," | compact }}
+      {{- range include "fairlead.schedulerNames" $ | fromJsonArray }}
       - schedulerName: {{ quote . }}
         plugins:
           # Who is preempted is the operator's decision.

@@ -160,15 +160,19 @@ class ChartValuesTest {
         requireUser: false | false | false
         """)
     void workloadsAreOnUnlessEveryJobMustHaveAUser(String requireUser, String enabled, boolean on) {
-        List<JsonNode> objects =
-                CHART.render("%s, workloads: {enabled: %s, schedulerAliases: [one, two], mutatingPolicy: v1}"
-                        .formatted(requireUser, enabled));
+        List<JsonNode> objects = CHART.render("""
+                %s
+                workloads: {enabled: %s, schedulerAliases: [one, two], mutatingPolicy: v1}
+                devicePlugin: {refuseBypass: true}""".formatted(requireUser, enabled));
+        String bypass =
+                Chart.find(objects, "ValidatingAdmissionPolicy/fairlead-bypass").toString();
         String queue =
                 Chart.find(objects, "ValidatingAdmissionPolicy/fairlead-queue").toString();
 
         assertThat(operatorVariable(objects, "FAIRLEAD_WORKLOADS_ENABLED")).isEqualTo(Boolean.toString(on));
         assertThat(operatorVariable(objects, "FAIRLEAD_SCHEDULER_ALIASES")).isEqualTo(on ? "one,two" : "");
         assertThat(queue.contains("\\\"two\\\"")).isEqualTo(on);
+        assertThat(bypass.contains("\\\"two\\\"")).isEqualTo(on);
         assertThat(queue.contains("serves only the pods of BatchJobs")).isEqualTo(!on);
         assertThat(Chart.find(objects, MUTATING_POLICY).isObject()).isEqualTo(on);
     }
