@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the cards and the container runtime, each as often as it is worth it, and remembers what it found. */
+/** Checks the cards and the container runtime, each at its own interval, and remembers what it found. */
 final class Hardware {
     private static final Duration RUNTIME_INTERVAL = Duration.ofMinutes(1);
     private static final int INTERVALS_BETWEEN_CHECKS_AT_REST = 12;
@@ -55,8 +55,8 @@ final class Hardware {
         if (latest == null || Duration.between(scanned, now).abs().compareTo(pause) >= 0) {
             Scan scan = driver.scan(declared);
             scanned = now;
-            // Jobs on the other cards may well be running on, so none is requeued for a silence.
-            if (!Watchdog.SILENT.equals(scan.failure())) {
+            // A scan that timed out marks no card as faulty, since the jobs may well be running on.
+            if (!Watchdog.NOT_ANSWERING.equals(scan.failure())) {
                 tracker.update(scan, now);
             }
             Injection injection = injection(scan, now);

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Words an offer as the status of a GpuInventory. */
+/** Builds the status of a GpuInventory from an offer. */
 final class InventoryReport {
     private InventoryReport() {}
 

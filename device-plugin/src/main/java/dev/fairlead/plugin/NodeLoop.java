@@ -48,13 +48,13 @@ record NodeLoop(
         boolean inUse =
                 tenants.all().stream().anyMatch(tenant -> !tenant.grants().isEmpty());
         Hardware.Findings found =
-                hardware.check(settings.declaredGpus(), !inUse && (leftToNvidia || isSetAside(node)), now);
+                hardware.check(settings.declaredGpus(), !inUse && (leftToNvidia || isDrainedOrCordoned(node)), now);
 
         List<GpuCard> configured = settings.configure(found.cards()).stream()
                 .map(card -> offersMps ? found.scan().withoutUnusableMps(card) : card.withShares(card.shards(), 0))
                 .toList();
         Problem problem = dra.problem(tenants, now)
-                .or(() -> obstacle(found, leftToNvidia, inUse))
+                .or(() -> nodeProblem(found, leftToNvidia, inUse))
                 .orElse(null);
         Offer offer = handOff.renew(() -> new Offer(
                 counts.apply(configured, tenants.all(), now), found.scan(), found.injection(), leftToNvidia, problem));
@@ -68,7 +68,7 @@ record NodeLoop(
         writer.submit(node, watch.inventory().orElse(null), report, now);
     }
 
-    private Optional<Problem> obstacle(Hardware.Findings found, boolean leftToNvidia, boolean inUse) {
+    private Optional<Problem> nodeProblem(Hardware.Findings found, boolean leftToNvidia, boolean inUse) {
         if (leftToNvidia) {
             return inUse ? Optional.of(HANDING_OVER) : Optional.empty();
         }
@@ -76,7 +76,7 @@ record NodeLoop(
                 .or(() -> found.cards().isEmpty() ? Optional.empty() : kubelet.problem());
     }
 
-    private static boolean isSetAside(Node node) {
+    private static boolean isDrainedOrCordoned(Node node) {
         return node.getMetadata().getAnnotations().containsKey(NodeSupply.DRAIN_ANNOTATION)
                 || (node.getSpec() != null && Objects.equals(node.getSpec().getUnschedulable(), true));
     }

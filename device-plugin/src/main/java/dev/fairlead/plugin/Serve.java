@@ -73,7 +73,7 @@ final class Serve implements Callable<Integer> {
 
     private static final CdiSpec CDI_SPEC = new CdiSpec(Path.of("/run/cdi"));
     private static final Duration WATCH_LAG = Duration.ofSeconds(10);
-    private static final Duration DRIVER_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration DRIVER_TIMEOUT = Duration.ofSeconds(10);
 
     @Mixin
     private final HostOptions options = new HostOptions();
@@ -118,7 +118,7 @@ final class Serve implements Callable<Integer> {
         var changes = new Semaphore(0);
         Optional<Driver> simulated = simulated();
         Driver driver = simulated.orElseGet(() ->
-                new Watchdog(new NvmlDriver(options.host(), new XidRules(ignoredXids, fatalXids)), DRIVER_PATIENCE));
+                new Watchdog(new NvmlDriver(options.host(), new XidRules(ignoredXids, fatalXids)), DRIVER_TIMEOUT));
         PodMeters meters = startMeasuring(driver, simulated.isPresent());
         NodeLoop loop = assemble(driver, simulated.isPresent(), meters, changes::release);
         var status = new StatusServer(

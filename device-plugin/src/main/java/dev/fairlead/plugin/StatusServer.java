@@ -13,7 +13,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** The probes, the metrics and what jobs use. A sick card or a missing driver fails no probe: a restart mends neither. */
+/** The probes, the metrics and what jobs use. A faulty card or driver fails no probe, since no restart would help. */
 final class StatusServer {
     private static final Duration STUCK = Duration.ofMinutes(3);
 

@@ -91,7 +91,7 @@ class HardwareTest {
         var refusal = catchThrowable(() -> watchdog.computeMode("GPU-fake-0"));
         driver.remove("state/hung");
 
-        assertThat(meanwhile.problem()).isEqualTo(Watchdog.SILENT);
+        assertThat(meanwhile.problem()).isEqualTo(Watchdog.NOT_ANSWERING);
         assertThat(meanwhile.cards()).hasSize(4).allMatch(GpuCard::healthy);
         assertThat(refusal).hasMessage("the driver does not answer");
         var afterwards = Stream.generate(() -> hardware.check(4, false, NOW))

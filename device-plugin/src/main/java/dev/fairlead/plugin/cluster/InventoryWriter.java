@@ -69,7 +69,7 @@ public final class InventoryWriter {
             client.resource(next).updateStatus();
             status.conditions.stream()
                     .filter(condition -> !earlier.contains(condition))
-                    .forEach(condition -> tell(node, condition, now));
+                    .forEach(condition -> recordEvent(node, condition, now));
         } catch (KubernetesClientException failure) {
             // A conflict only means that the watch has not yet shown the write before.
             if (failure.getCode() != HttpURLConnection.HTTP_CONFLICT) {
@@ -96,7 +96,7 @@ public final class InventoryWriter {
         return inventory;
     }
 
-    private void tell(Node node, StatusCondition ready, Instant now) {
+    private void recordEvent(Node node, StatusCondition ready, Instant now) {
         String name = node.getMetadata().getName();
         String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
         log.info("{}: {}", ready.reason(), ready.message());

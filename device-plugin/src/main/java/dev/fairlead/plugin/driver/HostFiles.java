@@ -44,7 +44,7 @@ public record HostFiles(Path root, List<Path> driverRoots) {
     }
 
     /** Follows links as the host would. Left to this process, an absolute one would lead out of the host's root. */
-    public Path realPath(Path onHost) {
+    Path realPath(Path onHost) {
         Path real = Path.of("/");
         Deque<Path> names = new ArrayDeque<>();
         onHost.forEach(names::add);

@@ -15,15 +15,15 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A driver that no caller waits for without end. A call into a sick one can hang for good, and the kubelet, which sets
+ * Puts a timeout on every call to a driver. A call into a faulty one can hang for good, and the kubelet, which sets
  * its plugins no deadline, admits no pod of any kind while it waits for an answer.
  */
 public final class Watchdog implements Driver {
     /** The failure of a scan that has not ended yet. It says nothing about any one card. */
-    public static final Problem SILENT = new Problem("DriverNotAnswering", "the driver does not answer");
+    public static final Problem NOT_ANSWERING = new Problem("DriverNotAnswering", "the driver does not answer");
 
     private final Driver driver;
-    private final Duration patience;
+    private final Duration timeout;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("driver").daemon().factory());
 
@@ -32,9 +32,9 @@ public final class Watchdog implements Driver {
     /** Kept until it is read: a late scan may hold the XID that says which card was the cause. */
     private @Nullable Future<Scan> unread;
 
-    public Watchdog(Driver driver, Duration patience) {
+    public Watchdog(Driver driver, Duration timeout) {
         this.driver = driver;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
     @Override
@@ -45,13 +45,13 @@ public final class Watchdog implements Driver {
                 scanning = submit(() -> driver.scan(expected));
                 unread = scanning;
             } else if (!scanning.isDone()) {
-                return Scan.failed(SILENT);
+                return Scan.failed(NOT_ANSWERING);
             }
             Scan scan = await(scanning);
             unread = null;
             return scan;
-        } catch (RefusedException silent) {
-            return Scan.failed(SILENT);
+        } catch (RefusedException notAnswering) {
+            return Scan.failed(NOT_ANSWERING);
         }
     }
 
@@ -59,7 +59,7 @@ public final class Watchdog implements Driver {
     public synchronized void release() {
         try {
             await(submit(Executors.callable(driver::release)));
-        } catch (RefusedException silent) {
+        } catch (RefusedException notAnswering) {
             // The next scan tells of it.
         }
     }
@@ -81,7 +81,7 @@ public final class Watchdog implements Driver {
     public synchronized CardReading read(String uuid) {
         try {
             return await(submit(() -> driver.read(uuid)));
-        } catch (RefusedException silent) {
+        } catch (RefusedException notAnswering) {
             return CardReading.NOTHING;
         }
     }
@@ -96,7 +96,7 @@ public final class Watchdog implements Driver {
 
     private <T> Future<T> submit(Callable<T> call) throws RefusedException {
         if (!latest.isDone()) {
-            throw new RefusedException(SILENT.message());
+            throw new RefusedException(NOT_ANSWERING.message());
         }
         Future<T> submitted = thread.submit(call);
         latest = submitted;
@@ -105,9 +105,9 @@ public final class Watchdog implements Driver {
 
     private <T> T await(Future<T> call) throws RefusedException {
         try {
-            return call.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+            return call.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException late) {
-            throw new RefusedException(SILENT.message());
+            throw new RefusedException(NOT_ANSWERING.message());
         } catch (ExecutionException failure) {
             if (failure.getCause() instanceof RefusedException refusal) {
                 throw refusal;

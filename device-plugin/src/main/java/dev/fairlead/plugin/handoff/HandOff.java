@@ -31,16 +31,16 @@ public final class HandOff implements Admitter {
     private final PodResourcesClient kubelet;
     private final Tenants tenants;
     private final Sharing sharing;
-    private final Duration patience;
+    private final Duration timeout;
     private volatile @Nullable Offer offer;
 
     /** Takes how long it may wait for its watch to show the pod that the kubelet is admitting. */
-    public HandOff(String node, PodResourcesClient kubelet, Tenants tenants, Sharing sharing, Duration patience) {
+    public HandOff(String node, PodResourcesClient kubelet, Tenants tenants, Sharing sharing, Duration timeout) {
         this.node = node;
         this.kubelet = kubelet;
         this.tenants = tenants;
         this.sharing = sharing;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
     public Optional<Offer> offer() {
@@ -74,7 +74,7 @@ public final class HandOff implements Admitter {
             throw new RefusedException("pod %s was allocated %s, but the kubelet chose %s"
                     .formatted(pod.name(), allocated, DeviceId.countByCard(ids)));
         }
-        Offer current = offer().orElseThrow();
+        Offer current = requireOffer();
         List<FoundCard> cards = current.found(List.copyOf(allocated.keySet()));
         Delivery.Builder delivery = current.injection().deliver(cards, pod.traits());
         for (CardGrant grant : pod.grants()) {
@@ -89,8 +89,8 @@ public final class HandOff implements Admitter {
 
     @Override
     public synchronized Delivery allocateToHealthCheck() throws RefusedException {
-        Offer current = offer().orElseThrow(() -> new RefusedException("the plugin has not looked at the cards yet"));
-        HealthCheckAccess.requireOnlyChecksAsk(kubelet.list(), tenants, node, patience);
+        Offer current = requireOffer();
+        HealthCheckAccess.requireOnlyChecksAsk(kubelet.list(), tenants, node, timeout);
         return HealthCheckAccess.allCards(current);
     }
 
@@ -101,31 +101,35 @@ public final class HandOff implements Admitter {
         }
     }
 
+    private Offer requireOffer() throws RefusedException {
+        return offer().orElseThrow(() -> new RefusedException("the plugin has not looked at the cards yet"));
+    }
+
     /** The pod that is being admitted, if its allocation can be honoured. */
-    private Caller entitled(CardResource resource) throws RefusedException {
+    private KubeletAdmission entitled(CardResource resource) throws RefusedException {
         GpuMode mode = resource.mode();
-        Offer current = offer().orElseThrow(() -> new RefusedException("the plugin has not looked at the cards yet"));
+        Offer current = requireOffer();
         if (current.leftToNvidia()) {
             throw new RefusedException("NVIDIA's plugin hands out this node's cards");
         }
-        Caller caller = Caller.identify(resource.name(), kubelet.list(), tenants, node, patience);
-        PodAllocation allocation = caller.pod().allocation();
-        List<CardGrant> grants = caller.pod().grants();
+        KubeletAdmission admission = KubeletAdmission.identify(resource.name(), kubelet.list(), tenants, node, timeout);
+        PodAllocation allocation = admission.pod().allocation();
+        List<CardGrant> grants = admission.pod().grants();
         if (allocation == null
                 || !allocation.node().equals(node)
                 || grants.isEmpty()
                 || grants.stream().anyMatch(grant -> grant.mode() != mode)) {
             throw new RefusedException("Fairlead has allocated no %s on %s to pod %s"
-                    .formatted(mode.gres(), node, caller.pod().name()));
+                    .formatted(mode.gres(), node, admission.pod().name()));
         }
         if (mode == GpuMode.MPS && grants.size() > 1) {
             throw new RefusedException("a container can be the MPS client of only one card");
         }
-        Optional<String> refusal = CardRules.refusal(grants, current.advertised(), caller.others());
+        Optional<String> refusal = CardRules.refusal(grants, current.advertised(), admission.others());
         if (refusal.isPresent()) {
             throw new RefusedException(refusal.get());
         }
-        return caller;
+        return admission;
     }
 
     /** Rounded down, so that the shares never add up to more than the card; but 0% would be no valid limit. */

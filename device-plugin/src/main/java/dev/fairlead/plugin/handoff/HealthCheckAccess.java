@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-/** A health check sees every card that the driver lists, sick or busy, and holds none. No job ever gets that. */
+/** A health check sees every card that the driver lists, faulty or busy, and holds none. No job ever gets that. */
 final class HealthCheckAccess {
     private HealthCheckAccess() {}
 
@@ -23,11 +23,11 @@ final class HealthCheckAccess {
      * A namespace's LimitRange could add the resource to one of those.
      */
     static void requireOnlyChecksAsk(
-            List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration patience)
+            List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration timeout)
             throws RefusedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
-            boolean allSeen = listed.stream().allMatch(entry -> Caller.isSeen(entry.name(), tenants, node));
+            boolean allSeen = listed.stream().allMatch(entry -> KubeletAdmission.isSeen(entry.name(), tenants, node));
             List<Tenant> asking = tenants.all().stream()
                     .filter(pod -> pod.resources().contains(Fairlead.HEALTH_CHECK_RESOURCE))
                     .toList();
@@ -43,7 +43,7 @@ final class HealthCheckAccess {
             if (System.nanoTime() - deadline >= 0) {
                 throw new RefusedException("cannot tell which pod is asking for " + Fairlead.HEALTH_CHECK_RESOURCE);
             }
-            Caller.pause();
+            KubeletAdmission.pause();
         }
     }
 

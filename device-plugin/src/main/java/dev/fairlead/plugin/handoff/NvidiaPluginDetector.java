@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Whether NVIDIA's own device plugin serves this node. If so it has the right of way, for it knows of no other. */
+/** Whether NVIDIA's own device plugin serves this node. If so Fairlead's yields, since NVIDIA's would not. */
 public final class NvidiaPluginDetector {
     /** After the kubelet's restart the Node shows none of any plugin's devices for about ten seconds. */
     private static final Duration ABSENCE = Duration.ofSeconds(15);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The node's cards over time. A card keeps its index for as long as it is listed, and stays listed while the driver
- * cannot be asked about it. It is struck off when the driver accounts for all its cards and this is not among them.
+ * cannot be asked about it. It is removed when the driver accounts for all its cards and this is not among them.
  */
 public final class CardTracker {
     private static final Problem VANISHED = new Problem("Vanished", "it had vanished from the driver's list");
@@ -26,11 +26,11 @@ public final class CardTracker {
     private final Map<String, Probation> probations = new HashMap<>();
     private List<GpuCard> cards;
 
-    /** Starts from what was published before a restart, so that a sick card does not return through one. */
+    /** Starts from what was published before a restart, so that a faulty card does not return through one. */
     public CardTracker(List<GpuCard> published, Duration firstProbation, Instant now) {
         this.firstProbation = firstProbation;
         this.cards = published;
-        published.forEach(card -> judge(card.uuid(), card.problem(), now));
+        published.forEach(card -> recordCheck(card.uuid(), card.problem(), now));
     }
 
     public List<GpuCard> cards() {
@@ -42,25 +42,25 @@ public final class CardTracker {
         List<GpuCard> next = new ArrayList<>();
         Map<String, Integer> indexes = new HashMap<>();
         for (GpuCard card : cards) {
-            Problem silence = scan.whyUnread(card).orElse(null);
+            Problem whyUnread = scan.whyUnread(card).orElse(null);
             if (found.contains(card.uuid())) {
                 indexes.put(card.uuid(), card.index());
-            } else if (silence != null) {
+            } else if (whyUnread != null) {
                 indexes.put(card.uuid(), card.index());
-                next.add(card.withProblem(judge(card.uuid(), silence, now)));
+                next.add(card.withProblem(recordCheck(card.uuid(), whyUnread, now)));
             } else {
-                judge(card.uuid(), VANISHED, now);
+                recordCheck(card.uuid(), VANISHED, now);
             }
         }
         scan.cards().forEach(card -> indexes.putIfAbsent(card.uuid(), lowestFree(indexes)));
         scan.cards()
-                .forEach(card -> next.add(describe(card, indexes).withProblem(judge(card.uuid(), card.fault(), now))));
+                .forEach(card -> next.add(describe(card, indexes).withProblem(recordCheck(card.uuid(), card.fault(), now))));
         next.sort(Comparator.comparingInt(GpuCard::index));
         cards = List.copyOf(next);
     }
 
     /** A card's record outlives its listing, so that one that comes and goes is backed off like any other. */
-    private @Nullable Problem judge(String uuid, @Nullable Problem fault, Instant now) {
+    private @Nullable Problem recordCheck(String uuid, @Nullable Problem fault, Instant now) {
         return probations
                 .computeIfAbsent(uuid, _ -> new Probation(firstProbation))
                 .after(fault, now);

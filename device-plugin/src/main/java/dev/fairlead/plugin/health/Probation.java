@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Probation {
     private static final Duration LONGEST = Duration.ofHours(1);
-    private static final Duration FORGIVEN_AFTER = Duration.ofHours(1);
+    private static final Duration RESET_AFTER = Duration.ofHours(1);
 
     private final Duration first;
     private Duration length;
@@ -30,7 +30,7 @@ final class Probation {
     Problem after(@Nullable Problem fault, Instant now) {
         if (fault != null) {
             if (problem == null) {
-                boolean relapse = returned != null && now.isBefore(returned.plus(FORGIVEN_AFTER));
+                boolean relapse = returned != null && now.isBefore(returned.plus(RESET_AFTER));
                 length = !relapse ? first : fault.reason().startsWith("Driver") ? length : doubled();
             }
             // The operator must get to see a fatal fault, though a lesser one follows at the next check.

@@ -67,8 +67,8 @@ public sealed interface Injection {
                                     + " cards; set runtimeClassName: nvidia in the Partition's template");
                 }
                 runtime.ask(delivery, cards);
-                // What only NVIDIA's hook has allowed is taken away again when systemd or the kubelet updates the
-                // cgroup.
+                // Devices that only NVIDIA's hook has allowed are lost when systemd or the kubelet updates the
+                // container's cgroup.
                 delivery.addAllDeviceNodes(ContainerEdits.deviceNodes(cards, host.requireDriver()));
             }
             case Devices(HostFiles host) -> {

@@ -21,7 +21,7 @@ public final class Endpoint implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Endpoint.class);
 
     /** How long the kubelet may take to answer, and then to begin watching. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration KUBELET_TIMEOUT = Duration.ofSeconds(5);
 
     private final Path socket;
     private final PluginService service;
@@ -53,7 +53,7 @@ public final class Endpoint implements AutoCloseable {
             return;
         }
         boolean serving = server != null && Files.exists(socket);
-        if (serving && (service.isWatched() || now.isBefore(registered.plus(PATIENCE)))) {
+        if (serving && (service.isWatched() || now.isBefore(registered.plus(KUBELET_TIMEOUT)))) {
             return;
         }
         try {
@@ -84,7 +84,7 @@ public final class Endpoint implements AutoCloseable {
         UnixSockets.call(
                 socket.resolveSibling("kubelet.sock"),
                 kubelet -> RegistrationGrpc.newBlockingStub(kubelet)
-                        .withDeadlineAfter(PATIENCE)
+                        .withDeadlineAfter(KUBELET_TIMEOUT)
                         .register(introduction));
     }
 

@@ -15,10 +15,10 @@ interface CardSource {
 
     /** Answers from memory. */
     interface Sample {
-        CardShare ofPod(JobPod pod, CardGrant grant);
+        CardShare ofPod(MeasuredPod pod, CardGrant grant);
 
         /** A step is the newest if no running step of its pod began later. */
-        CardShare ofStep(JobPod pod, CardGrant grant, Set<Long> pids, boolean newest);
+        CardShare ofStep(MeasuredPod pod, CardGrant grant, Set<Long> pids, boolean newest);
 
         @Nullable
         Long totalBytes(CardGrant grant);

@@ -47,7 +47,7 @@ final class CgroupMeter {
     private @Nullable Long peakOfSum;
 
     /** Returns the processes of the job's container if the pod has an agent, which is then the first of them. */
-    List<ProcessSample> sample(JobPod pod, Cgroup cgroup, Path proc) {
+    List<ProcessSample> sample(MeasuredPod pod, Cgroup cgroup, Path proc) {
         containers.values().forEach(container -> container.residentBytes = null);
         Map<Cgroup, Counters> children = new LinkedHashMap<>();
         cgroup.children().forEach(child -> child.counters().ifPresent(counters -> children.put(child, counters)));
@@ -63,7 +63,7 @@ final class CgroupMeter {
             Container container = containers.get(child.name());
             if (container != null) {
                 List<ProcessSample> processes = pod.hasAgent() ? processes(child, proc) : List.of();
-                weigh(container, child.residentBytes(), processes, pod.hasAgent());
+                measureMemory(container, child.residentBytes(), processes, pod.hasAgent());
                 ofJob = pod.isJobs(child.name()) ? processes : ofJob;
             }
         }
@@ -117,7 +117,7 @@ final class CgroupMeter {
     }
 
     /** The agent is its container's oldest process. Each srun is the same program, and its memory is not the job's. */
-    private static void weigh(
+    private static void measureMemory(
             Container container, @Nullable Long resident, List<ProcessSample> processes, boolean hasAgent) {
         if (resident == null || (hasAgent && processes.isEmpty())) {
             return;
@@ -138,7 +138,7 @@ final class CgroupMeter {
     }
 
     /** Empty if the job's part cannot be told from the rest. */
-    Optional<Counters> counters(JobPod pod) {
+    Optional<Counters> counters(MeasuredPod pod) {
         List<Container> jobs = jobs(pod);
         boolean apart = pod.hasAgent()
                 ? jobs.stream().anyMatch(container -> container.agentSeen)
@@ -160,7 +160,7 @@ final class CgroupMeter {
     }
 
     @Nullable
-    Long residentBytes(JobPod pod) {
+    Long residentBytes(MeasuredPod pod) {
         Long sum = null;
         for (Container container : jobs(pod)) {
             sum = Figures.sum(sum, container.residentBytes);
@@ -169,7 +169,7 @@ final class CgroupMeter {
     }
 
     @Nullable
-    Long peakBytes(JobPod pod) {
+    Long peakBytes(MeasuredPod pod) {
         Long peak = peakOfSum;
         for (Container container : jobs(pod)) {
             peak = Figures.max(peak, container.peakBytes);
@@ -178,7 +178,7 @@ final class CgroupMeter {
     }
 
     /** A pod's status names only a container's last two runs, so what was once the job's stays so. */
-    private List<Container> jobs(JobPod pod) {
+    private List<Container> jobs(MeasuredPod pod) {
         List<Container> jobs = new ArrayList<>();
         containers.forEach((name, container) -> {
             container.isJobs = container.isJobs || pod.isJobs(name);

@@ -43,12 +43,12 @@ record DriverCards(Driver driver) implements CardSource {
             implements Sample {
 
         @Override
-        public CardShare ofPod(JobPod pod, CardGrant grant) {
+        public CardShare ofPod(MeasuredPod pod, CardGrant grant) {
             return attribution(grant).ofPod(pidsByPod.getOrDefault(pod.uid(), Set.of()));
         }
 
         @Override
-        public CardShare ofStep(JobPod pod, CardGrant grant, Set<Long> pids, boolean newest) {
+        public CardShare ofStep(MeasuredPod pod, CardGrant grant, Set<Long> pids, boolean newest) {
             return pids.isEmpty() ? CardShare.UNMEASURED : attribution(grant).of(pids);
         }
 

@@ -2,7 +2,7 @@ package dev.fairlead.plugin.usage;
 
 import org.jspecify.annotations.Nullable;
 
-/** A mean over time, of a figure that some samples lack. */
+/** A time-weighted mean of a figure that some samples lack. */
 final class Mean {
     private double sum;
     private long measuredMillis;

@@ -36,7 +36,7 @@ final class PodMeter {
     private final Map<String, CardMeter> cards = new HashMap<>();
 
     // The watch writes these without the lock, so that it never waits for a file.
-    private volatile JobPod pod;
+    private volatile MeasuredPod pod;
     private volatile Instant changed;
     private volatile boolean over;
 
@@ -44,7 +44,7 @@ final class PodMeter {
     private Instant sampled = Instant.EPOCH;
     private boolean closed;
 
-    PodMeter(JobPod pod, NodeFiles files, Semaphore stepAllowance, Instant now) {
+    PodMeter(MeasuredPod pod, NodeFiles files, Semaphore stepAllowance, Instant now) {
         this.pod = pod;
         this.files = files;
         firstSeen = now;
@@ -54,11 +54,11 @@ final class PodMeter {
         pod.allocation().cards().forEach(grant -> cards.put(grant.uuid(), new CardMeter(grant)));
     }
 
-    JobPod pod() {
+    MeasuredPod pod() {
         return pod;
     }
 
-    void update(JobPod latest, Instant now) {
+    void update(MeasuredPod latest, Instant now) {
         if (!latest.containerIds().equals(pod.containerIds()) || latest.running() != pod.running()) {
             changed = now;
         }
@@ -84,7 +84,7 @@ final class PodMeter {
             return;
         }
         sampled = now;
-        JobPod current = pod;
+        MeasuredPod current = pod;
         if (current.hasAgent()) {
             stepLog.read(steps::accept);
         }
@@ -107,7 +107,7 @@ final class PodMeter {
     }
 
     synchronized void sampleCards(CardSource.Sample sample, Instant now) {
-        JobPod current = pod;
+        MeasuredPod current = pod;
         List<CardGrant> grants = current.allocation().cards();
         long millis = 0;
         for (CardGrant grant : grants) {
@@ -143,7 +143,7 @@ final class PodMeter {
     }
 
     synchronized PodUsage usage() {
-        JobPod current = pod;
+        MeasuredPod current = pod;
         Optional<Counters> counters = cgroupMeter.counters(current);
         List<StepUsage> rows = steps.usage();
         // The steps' own figures cover a job that was over between two samples, and a peak between two.

@@ -37,12 +37,12 @@ public final class PodMeters {
         PodMeter meter = live.get(pod.getMetadata().getUid());
         boolean over = CardRules.hasLetGo(pod);
         if (meter != null) {
-            JobPod.of(pod).ifPresent(latest -> meter.update(latest, clock.instant()));
+            MeasuredPod.of(pod).ifPresent(latest -> meter.update(latest, clock.instant()));
             if (over) {
                 meter.markOver();
             }
         } else if (!over) {
-            JobPod.of(pod)
+            MeasuredPod.of(pod)
                     .ifPresent(job -> live.put(job.uid(), new PodMeter(job, files, stepAllowance, clock.instant())));
         }
     }

@@ -42,10 +42,10 @@ public final class Sampler {
 
     public void start() {
         repeat("cgroup-sampler", TICK, meters::sampleDue);
-        repeat("card-sampler", TICK, this::tendCards);
+        repeat("card-sampler", TICK, this::sampleCards);
     }
 
-    void tendCards() {
+    void sampleCards() {
         List<PodMeter> holders = meters.live().stream()
                 .filter(meter -> !meter.pod().allocation().cards().isEmpty())
                 .toList();

@@ -27,7 +27,7 @@ final class ShardLimits {
     private final Driver driver;
     private final PodCgroups cgroups;
     private final Set<Limit> done = new HashSet<>();
-    private final Set<String> complainedOf = new HashSet<>();
+    private final Set<String> warnedAbout = new HashSet<>();
 
     ShardLimits(Driver driver, PodCgroups cgroups) {
         this.driver = driver;
@@ -36,18 +36,18 @@ final class ShardLimits {
 
     /** One that the driver refuses is tried again at each call. */
     void apply(List<PodMeter> pods) {
-        Map<Limit, JobPod> wanted = new HashMap<>();
+        Map<Limit, MeasuredPod> wanted = new HashMap<>();
         pods.forEach(meter -> limits(meter).forEach(limit -> wanted.put(limit, meter.pod())));
         done.retainAll(wanted.keySet());
-        complainedOf.retainAll(
-                Set.copyOf(wanted.values().stream().map(JobPod::uid).toList()));
+        warnedAbout.retainAll(
+                Set.copyOf(wanted.values().stream().map(MeasuredPod::uid).toList()));
         wanted.keySet().removeAll(done);
         wanted.forEach((limit, pod) -> {
             try {
                 set(limit);
                 done.add(limit);
             } catch (RefusedException refusal) {
-                if (complainedOf.add(pod.uid())) {
+                if (warnedAbout.add(pod.uid())) {
                     log.warn(
                             "The driver does not hold {} to its part of the card: {}",
                             pod.name(),

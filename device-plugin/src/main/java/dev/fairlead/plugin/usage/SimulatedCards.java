@@ -36,7 +36,7 @@ final class SimulatedCards implements CardSource, CardSource.Sample {
     public Sample sample(List<PodMeter> pods) {
         Map<String, CardShare> current = new HashMap<>();
         for (PodMeter meter : pods) {
-            JobPod pod = meter.pod();
+            MeasuredPod pod = meter.pod();
             String text = pod.simulatedUsage();
             if (text != null) {
                 CardShare before = shares.get(text);
@@ -48,13 +48,13 @@ final class SimulatedCards implements CardSource, CardSource.Sample {
     }
 
     @Override
-    public CardShare ofPod(JobPod pod, CardGrant grant) {
+    public CardShare ofPod(MeasuredPod pod, CardGrant grant) {
         String text = pod.simulatedUsage();
         return text == null ? CardShare.UNMEASURED : shares.getOrDefault(text, CardShare.UNMEASURED);
     }
 
     @Override
-    public CardShare ofStep(JobPod pod, CardGrant grant, Set<Long> pids, boolean newest) {
+    public CardShare ofStep(MeasuredPod pod, CardGrant grant, Set<Long> pids, boolean newest) {
         CardShare share = ofPod(pod, grant);
         return newest
                 ? share
@@ -67,7 +67,7 @@ final class SimulatedCards implements CardSource, CardSource.Sample {
         return driver.read(grant.uuid()).totalBytes();
     }
 
-    private static CardShare read(JobPod pod, String text) {
+    private static CardShare read(MeasuredPod pod, String text) {
         try {
             return parse(text);
         } catch (IllegalArgumentException wrong) {

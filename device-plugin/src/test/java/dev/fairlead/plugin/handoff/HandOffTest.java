@@ -259,14 +259,14 @@ class HandOffTest {
                 .containsEntry("FAIRLEAD_GPU_PROBLEM", "driver not loaded");
     }
 
-    private void restartPlugin(Duration patience, boolean leftToNvidia) {
+    private void restartPlugin(Duration timeout, boolean leftToNvidia) {
         Scan scan = driver.nvml().scan(4);
         var tracker = new CardTracker(List.of(), Duration.ZERO, now);
         tracker.update(scan, now);
         List<GpuCard> cards =
                 tracker.cards().stream().map(card -> card.withShares(8, 100)).toList();
         handOff =
-                new HandOff("n1", new PodResourcesClient(driver.file("kubelet.sock")), tenants, Sharing.NONE, patience);
+                new HandOff("n1", new PodResourcesClient(driver.file("kubelet.sock")), tenants, Sharing.NONE, timeout);
         handOff.renew(() -> new Offer(cards, scan, new Injection.Simulated(), leftToNvidia, null));
     }
 

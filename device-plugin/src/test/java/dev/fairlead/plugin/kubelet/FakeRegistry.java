@@ -23,8 +23,8 @@ public final class FakeRegistry extends RegistrationGrpc.RegistrationImplBase {
     }
 
     /** Such as "registered a/b", "2 devices" or "disconnected"; "nothing" if that is all there is in this time. */
-    public String next(Duration patience) throws InterruptedException {
-        String news = heard.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+    public String next(Duration timeout) throws InterruptedException {
+        String news = heard.poll(timeout.toMillis(), TimeUnit.MILLISECONDS);
         return news == null ? "nothing" : news;
     }
 

@@ -244,7 +244,7 @@ class CardUsageTest {
         driver.write("state/card0/utilization", utilization);
         driver.write("state/card0/processes", processes);
         node.pass(5);
-        sampler.tendCards();
+        sampler.sampleCards();
         return node.millis();
     }
 

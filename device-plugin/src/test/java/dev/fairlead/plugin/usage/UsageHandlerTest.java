@@ -82,7 +82,7 @@ class UsageHandlerTest {
             pod.getMetadata().getAnnotations().put(NodeUsage.SIMULATED_ANNOTATION, said);
             node.run(pod);
             node.pass(1);
-            sampler.tendCards();
+            sampler.sampleCards();
         }
 
         long now = node.millis();

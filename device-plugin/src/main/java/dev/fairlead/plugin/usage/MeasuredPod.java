@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param running one of those containers runs
  * @param oomKilled the kubelet says that one of them was
  */
-record JobPod(
+record MeasuredPod(
         String uid,
         String name,
         PodAllocation allocation,
@@ -37,11 +37,11 @@ record JobPod(
 
     private static final String AGENT_VOLUME = "fairlead-agent";
 
-    static Optional<JobPod> of(Pod pod) {
+    static Optional<MeasuredPod> of(Pod pod) {
         return PodAllocation.of(pod).map(allocation -> of(pod, allocation));
     }
 
-    private static JobPod of(Pod pod, PodAllocation allocation) {
+    private static MeasuredPod of(Pod pod, PodAllocation allocation) {
         Map<String, String> annotations = pod.getMetadata().getAnnotations();
         boolean adopted = annotations.containsKey(PodAllocation.ADOPTED_ANNOTATION);
         List<Container> containers = pod.getSpec().getContainers();
@@ -62,7 +62,7 @@ record JobPod(
                 .map(id -> id.substring(id.lastIndexOf('/') + 1))
                 .filter(id -> !id.isEmpty())
                 .forEach(ids::add);
-        return new JobPod(
+        return new MeasuredPod(
                 pod.getMetadata().getUid(),
                 pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName(),
                 allocation,

@@ -20,18 +20,18 @@ import java.util.stream.Collectors;
  *
  * @param others what the node's other pods hold, by their names
  */
-record Caller(Tenant pod, Map<String, List<CardGrant>> others) {
+record KubeletAdmission(Tenant pod, Map<String, List<CardGrant>> others) {
     private static final Duration POLL = Duration.ofMillis(10);
 
-    /** The kubelet can be ahead of the plugin's watch, so doubt gets time to clear. It is never settled by a guess. */
-    static Caller identify(
-            String resource, List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration patience)
+    /** The kubelet can be ahead of the plugin's watch, so this waits for exactly one candidate. It never guesses. */
+    static KubeletAdmission identify(
+            String resource, List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration timeout)
             throws RefusedException {
         Set<String> withoutDevices = listed.stream()
                 .filter(entry -> entry.devices().isEmpty())
                 .map(PodResourcesClient.Entry::name)
                 .collect(Collectors.toSet());
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
             boolean allSeen = withoutDevices.stream().allMatch(name -> isSeen(name, tenants, node));
             List<Tenant> present = tenants.all();
@@ -40,7 +40,7 @@ record Caller(Tenant pod, Map<String, List<CardGrant>> others) {
                             pod.pending() && pod.resources().contains(resource) && withoutDevices.contains(pod.name()))
                     .toList();
             if (allSeen && candidates.size() == 1) {
-                return new Caller(candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));
+                return new KubeletAdmission(candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));
             }
             if (System.nanoTime() - deadline >= 0) {
                 throw new RefusedException("cannot tell which pod is asking for " + resource + ": "
@@ -62,11 +62,11 @@ record Caller(Tenant pod, Map<String, List<CardGrant>> others) {
     }
 
     private static Map<String, List<CardGrant>> held(
-            List<PodResourcesClient.Entry> listed, List<Tenant> present, Tenants tenants, Tenant caller) {
+            List<PodResourcesClient.Entry> listed, List<Tenant> present, Tenants tenants, Tenant admitted) {
         Map<String, List<CardGrant>> held = new TreeMap<>();
         // The kubelet forgets a force-deleted pod while its containers still run.
         present.stream()
-                .filter(pod -> pod.running() && !pod.uid().equals(caller.uid()))
+                .filter(pod -> pod.running() && !pod.uid().equals(admitted.uid()))
                 .forEach(pod -> held.put("pod " + pod.name(), pod.grants()));
         for (PodResourcesClient.Entry entry : listed) {
             // Before 1.34 the kubelet lists pods that have ended, with the devices that they had.
