@@ -19,7 +19,7 @@ public final class ComponentVariables {
             JOB_CPUS_PER_NODE TASKS_PER_NODE NTASKS NPROCS NTASKS_PER_NODE NTASKS_PER_GPU CPUS_PER_TASK CPUS_PER_GPU
             GPUS GPUS_PER_NODE GPUS_PER_TASK MEM_PER_NODE MEM_PER_CPU MEM_PER_GPU TRES_PER_TASK""".split("\\s+", -1)).map(name -> "SLURM_" + name).toList();
 
-    /** A component has these only if it was given the option. Otherwise the plain name speaks, which a script may set. */
+    /** A component has these only if it was given the option. Else the plain name applies, which a script may set. */
     private static final List<String> OF_STEPS = List.of(GpuBinding.VARIABLE, "SLURM_DISTRIBUTION", "SLURM_OVERCOMMIT");
 
     private ComponentVariables() {}

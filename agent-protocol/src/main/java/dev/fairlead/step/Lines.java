@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Named values, one to a line, in which the operator, the agents and srun speak. A name may have several values. */
+/** Named values, one to a line, as the operator, the agents and srun exchange them. A name may have several values. */
 public final class Lines {
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 

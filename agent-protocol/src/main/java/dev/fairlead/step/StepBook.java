@@ -1,6 +1,7 @@
 package dev.fairlead.step;
 
 import dev.fairlead.request.InvalidRequestException;
+import dev.fairlead.step.StepLayout.Offer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -8,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -17,9 +17,6 @@ public final class StepBook {
     private final List<JobNode> nodes;
     private final Set<Step> running = new HashSet<>();
     private int nextId;
-
-    /** What a step could have of one node. */
-    private record Offer(int node, int capacity, List<Integer> gpus) {}
 
     /** What a search heeds. Each includes those before it, so that the first to fail is what the job lacks. */
     private enum Counted {
@@ -49,7 +46,8 @@ public final class StepBook {
             List<Step> steps = new ArrayList<>();
             int firstTask = 0;
             for (StepRequest request : requests) {
-                steps.add(new Step(nextId, request, layOut(request, offers.get(steps.size()), firstTask)));
+                List<Step.Part> parts = new StepLayout(nodes, request).parts(offers.get(steps.size()), firstTask);
+                steps.add(new Step(nextId, request, parts));
                 firstTask += request.tasks();
             }
             nextId++;
@@ -104,7 +102,7 @@ public final class StepBook {
         for (StepRequest request : requests) {
             Set<String> taken = new HashSet<>();
             chosen.forEach(earlier ->
-                    earlier.forEach(offer -> taken.add(nodes.get(offer.node).name())));
+                    earlier.forEach(offer -> taken.add(nodes.get(offer.node()).name())));
             requests.stream().skip(chosen.size() + 1L).forEach(later -> taken.addAll(later.include()));
             Optional<List<Offer>> offers = choose(request, taken, request.overlap() ? List.of() : others, counted);
             if (offers.isEmpty() || request.include().stream().anyMatch(taken::contains)) {
@@ -121,9 +119,9 @@ public final class StepBook {
         int evenTasks = Math.ceilDiv(request.tasks(), request.nodes());
         int evenGpus = Math.ceilDiv(request.gpus(), request.nodes());
         Comparator<Offer> named = Comparator.comparing(
-                offer -> !request.include().contains(nodes.get(offer.node).name()));
-        Comparator<Offer> byTasks = Comparator.comparingInt(offer -> -Math.min(offer.capacity, evenTasks));
-        Comparator<Offer> byGpus = Comparator.comparingInt(offer -> -Math.min(offer.gpus.size(), evenGpus));
+                offer -> !request.include().contains(nodes.get(offer.node()).name()));
+        Comparator<Offer> byTasks = Comparator.comparingInt(offer -> -Math.min(offer.capacity(), evenTasks));
+        Comparator<Offer> byGpus = Comparator.comparingInt(offer -> -Math.min(offer.gpus().size(), evenGpus));
         List<Offer> offers = IntStream.range(0, nodes.size())
                 .filter(node -> mayUse(request, nodes.get(node))
                         && !taken.contains(nodes.get(node).name()))
@@ -136,11 +134,11 @@ public final class StepBook {
                         .sorted(Comparator.comparingInt(Offer::node))
                         .toList())
                 .filter(chosen -> chosen.size() == request.nodes()
-                        && chosen.stream().allMatch(offer -> offer.capacity > 0)
+                        && chosen.stream().allMatch(offer -> offer.capacity() > 0)
                         && chosen.stream().mapToLong(Offer::capacity).sum() >= request.tasks()
                         && (counted == Counted.CPUS
                                 || chosen.stream()
-                                                .mapToInt(offer -> offer.gpus.size())
+                                                .mapToInt(offer -> offer.gpus().size())
                                                 .sum()
                                         >= request.gpus()))
                 .findFirst();
@@ -157,7 +155,7 @@ public final class StepBook {
                     cpus -= part.cpus();
                     takenMiB += mibOf(
                             other.request(), part.tasks().size(), part.gpus().size());
-                    if (namesGpus(request) && namesGpus(other.request())) {
+                    if (StepLayout.namesGpus(request) && StepLayout.namesGpus(other.request())) {
                         gpus.removeAll(part.gpus());
                     }
                 }
@@ -174,7 +172,7 @@ public final class StepBook {
         StepMemory memory = request.memory();
         if (counted == Counted.MEMORY && memory != null) {
             long freeMiB = memory.jobMiB(nodes.get(node)) - takenMiB;
-            while (capacity > 0 && mibOf(request, capacity, gpusOf(request, capacity, 0, gpus.size())) > freeMiB) {
+            while (capacity > 0 && mibOf(request, capacity, StepLayout.gpusOf(request, capacity, 0, gpus.size())) > freeMiB) {
                 capacity--;
             }
         }
@@ -194,75 +192,5 @@ public final class StepBook {
     private static long mibOf(StepRequest request, int tasks, int gpus) {
         StepMemory memory = request.memory();
         return memory == null ? 0 : memory.stepMiB((long) tasks * request.cpusPerTask(), gpus);
-    }
-
-    /** How many of the GPUs that a node offers go to so many tasks. */
-    private static int gpusOf(StepRequest request, int tasks, int dealt, int offered) {
-        int forTasks =
-                request.tasksPerGpu() > 0 ? Math.ceilDiv(tasks, request.tasksPerGpu()) : tasks * request.gpusPerTask();
-        return namesGpus(request) ? Math.max(Math.max(request.gpusPerNode(), dealt), forTasks) : offered;
-    }
-
-    private static boolean namesGpus(StepRequest request) {
-        return request.gpusPerTask() > 0 || request.gpusPerNode() >= 0 || request.tasksPerGpu() > 0;
-    }
-
-    /** Tasks are dealt round the nodes: first up to what the job placed on each, and then up to what each holds. */
-    private List<Step.Part> layOut(StepRequest request, List<Offer> offers, int firstTask) {
-        int[] counts = new int[offers.size()];
-        int left = deal(
-                request.tasks(),
-                counts,
-                place -> Math.min(
-                        offers.get(place).capacity,
-                        nodes.get(offers.get(place).node).tasks()));
-        deal(left, counts, place -> offers.get(place).capacity);
-        int[] gpus = new int[offers.size()];
-        deal(request.gpus(), gpus, place -> offers.get(place).gpus.size());
-
-        List<List<Integer>> ranks =
-                offers.stream().<List<Integer>>map(_ -> new ArrayList<>()).toList();
-        for (int task = 0, place = 0; task < request.tasks(); task++) {
-            while (ranks.get(place).size() == counts[place]) {
-                place = (place + 1) % counts.length;
-            }
-            ranks.get(place).add(firstTask + task);
-            place = request.cyclic() ? (place + 1) % counts.length : place;
-        }
-        return IntStream.range(0, offers.size())
-                .mapToObj(place -> part(request, offers.get(place), ranks.get(place), gpus[place]))
-                .toList();
-    }
-
-    /** Returns how many found no place. */
-    private static int deal(int tasks, int[] counts, IntUnaryOperator most) {
-        int left = tasks;
-        for (int before = 0; left != before; ) {
-            before = left;
-            for (int place = 0; place < counts.length && left > 0; place++) {
-                if (counts[place] < most.applyAsInt(place)) {
-                    counts[place]++;
-                    left--;
-                }
-            }
-        }
-        return left;
-    }
-
-    private Step.Part part(StepRequest request, Offer offer, List<Integer> tasks, int dealtGpus) {
-        int all = nodes.get(offer.node).cpus();
-        int cpus = request.exact() ? (int) Math.min(all, (long) tasks.size() * request.cpusPerTask()) : all;
-        int gpus = gpusOf(request, tasks.size(), dealtGpus, offer.gpus.size());
-        if (gpus > 0 && request.binding() instanceof GpuBinding.Listed listed) {
-            int highest = IntStream.range(0, tasks.size())
-                    .flatMap(task -> listed.placesOf(task, tasks.size(), gpus))
-                    .max()
-                    .orElse(0);
-            if (highest >= gpus) {
-                throw new InvalidRequestException("the binding names GPU " + highest + ", but the step has " + gpus
-                        + " on " + nodes.get(offer.node).name() + ", counted from 0");
-            }
-        }
-        return new Step.Part(offer.node, tasks, cpus, List.copyOf(offer.gpus.subList(0, gpus)));
     }
 }

@@ -77,14 +77,14 @@ public record StepRequest(
     }
 
     /**
-     * Reads srun's options. Where they are silent, the job's variables speak.
+     * Reads srun's options. The job's variables supply the defaults.
      *
      * @param job its nodes, or those of one of its components
      * @param warn is told what had to be changed
      */
     public static StepRequest of(
             SbatchOptions options, Map<String, String> variables, List<JobNode> job, Consumer<String> warn) {
-        return new StepReading(options, variables, job, warn).request();
+        return new StepRequestReader(options, variables, job, warn).request();
     }
 
     public static StepRequest parse(String text) {

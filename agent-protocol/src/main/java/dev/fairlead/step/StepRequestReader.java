@@ -11,8 +11,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Turns srun's options into a {@link StepRequest}: nodes, GPUs, tasks, then CPUs. Where they are silent, the job speaks. */
-final class StepReading {
+/**
+ * Turns srun's options into a {@link StepRequest}: nodes, GPUs, tasks, then CPUs.
+ * The job's values are the defaults.
+ */
+final class StepRequestReader {
     private final SbatchOptions options;
     private final Request asked;
     private final Map<String, String> variables;
@@ -25,7 +28,7 @@ final class StepReading {
     private int tasks;
     private int tasksPerNode;
 
-    StepReading(SbatchOptions options, Map<String, String> variables, List<JobNode> job, Consumer<String> warn) {
+    StepRequestReader(SbatchOptions options, Map<String, String> variables, List<JobNode> job, Consumer<String> warn) {
         this.options = options;
         this.asked = options.request();
         this.variables = variables;
