@@ -32,13 +32,13 @@ public final class Agent {
                     askToEnd(paths, verb.equals("requeue") ? Briefing.REQUEUE : Briefing.CANCEL);
                 default ->
                     throw new IOException(
-                            "usage: agent setup|hosts|run|srun|sattach|exec-srun|exec-sattach|requeue|cancel");
+                            "usage: agent setup|hosts|run|srun|sattach|exec-srun|exec-callers-srun|exec-sattach|requeue|cancel");
             };
         } catch (IOException | IllegalArgumentException failure) {
             String command = verb.endsWith("srun") ? "srun" : verb.endsWith("sattach") ? "sattach" : "fairlead";
             System.err.println(command + ": error: " + failure.getMessage());
             if (List.of("setup", "hosts", "run").contains(verb)) {
-                paths.leaveLastWords(String.valueOf(failure.getMessage()));
+                paths.writeTerminationMessage(String.valueOf(failure.getMessage()));
             }
             return 1;
         }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects to the job's agents: to this pod's by a Unix socket, and to the others by TLS. */
 final class AgentConnections {
-    private static final int PATIENCE_MILLIS = 30_000;
+    private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
     private static final String[] CIPHER = {"TLS_CHACHA20_POLY1305_SHA256"};
 
     interface Service {
@@ -35,13 +35,13 @@ final class AgentConnections {
 
     Channel call(int rank) throws IOException {
         if (rank == briefing.rank()) {
-            return channel(SocketChannel.open(UnixDomainSocketAddress.of(paths.scratch("socket"))));
+            return channel(SocketChannel.open(UnixDomainSocketAddress.of(paths.socket())));
         }
         Socket plain = new Socket();
         try {
             plain.connect(
                     new InetSocketAddress(Peers.read(paths).all().get(rank).address(), briefing.port()),
-                    PATIENCE_MILLIS);
+                    CONNECT_TIMEOUT_MILLIS);
             return secured(plain, true);
         } catch (IOException failure) {
             plain.close();
@@ -54,7 +54,7 @@ final class AgentConnections {
     /** Serves each caller on a thread of its own, until the result is closed. */
     Closeable answer(Service service) throws IOException {
         ServerSocketChannel local = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of(paths.scratch("socket")));
+                .bind(UnixDomainSocketAddress.of(paths.socket()));
         Threads.start("local callers", () -> {
             while (local.isOpen()) {
                 SocketChannel caller = local.accept();
@@ -97,7 +97,7 @@ final class AgentConnections {
     private Channel secured(Socket plain, boolean calling) throws IOException {
         plain.setTcpNoDelay(true);
         plain.setKeepAlive(true);
-        plain.setSoTimeout(PATIENCE_MILLIS);
+        plain.setSoTimeout(CONNECT_TIMEOUT_MILLIS);
         SSLSocket socket = (SSLSocket) tls().getSocketFactory().createSocket(plain, null, plain.getPort(), true);
         socket.setUseClientMode(calling);
         socket.setNeedClientAuth(true);
@@ -110,7 +110,7 @@ final class AgentConnections {
 
     private synchronized SSLContext tls() throws IOException {
         if (tls == null) {
-            tls = Keys.context(paths, Peers.read(paths));
+            tls = PodTls.context(paths, Peers.read(paths));
         }
         return tls;
     }

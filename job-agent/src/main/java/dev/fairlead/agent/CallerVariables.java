@@ -46,10 +46,7 @@ record CallerVariables(Map<String, String> caller) {
 
     /** Makes the same changes to the variables that the script began with. */
     void applyTo(Map<String, String> variables, Map<String, String> container, PodPaths paths) throws IOException {
-        Path file = paths.scratch("environment");
-        Map<String, String> before = Variables.merge(
-                container,
-                Files.exists(file) ? Variables.unpack(new String(Files.readAllBytes(file), UTF_8)) : Map.of());
+        Map<String, String> before = Variables.merge(container, paths.exportedVariables());
         Map<String, String> now = Variables.merge(container, caller);
         variables.keySet().removeIf(name -> before.containsKey(name) && !now.containsKey(name));
         now.forEach((name, value) -> {

@@ -13,7 +13,6 @@ import java.lang.foreign.MemorySegment;
 /** An open file that the JDK does not know of, and whose number can therefore be handed to a {@link TaskProcess}. */
 final class Descriptor implements Closeable {
     static final int READ = 0;
-    static final int WRITE = 1;
     static final int READ_AND_WRITE = 2;
 
     private static final int O_NOCTTY = 0x100;

@@ -20,7 +20,7 @@ import java.util.Map;
 /** srun and sattach for a caller outside the job. They have the variables and directory that the script began with. */
 final class ExecCommands {
     /** A container counts as running a moment before its agent listens. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration LISTEN_TIMEOUT = Duration.ofSeconds(30);
 
     private final PodPaths paths;
     private final Map<String, String> variables;
@@ -53,8 +53,8 @@ final class ExecCommands {
         console.listen(fromCaller, ExecClient.SILENCE);
         System.setOut(new PrintStream(console.output(), true, UTF_8));
 
-        Instant deadline = Instant.now().plus(PATIENCE);
-        while (!Files.exists(paths.scratch("socket")) && Instant.now().isBefore(deadline)) {
+        Instant deadline = Instant.now().plus(LISTEN_TIMEOUT);
+        while (!Files.exists(paths.socket()) && Instant.now().isBefore(deadline)) {
             Thread.sleep(Head.TICK);
         }
     }

@@ -45,7 +45,7 @@ final class ExecConsole implements Console {
         Threads.start("caller", () -> {
             try {
                 while (true) {
-                    obey(ExecMessage.readFrom(fromCaller));
+                    handle(ExecMessage.readFrom(fromCaller));
                     lastHeard = System.nanoTime();
                     heard.countDown();
                 }
@@ -136,7 +136,7 @@ final class ExecConsole implements Console {
         }
     }
 
-    private void obey(ExecMessage message) {
+    private void handle(ExecMessage message) {
         ByteBuffer payload = ByteBuffer.wrap(message.payload());
         switch (message.kind()) {
             case INPUT -> typed.add(message.payload());

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The work of every agent but the first: it signals its tasks when that one says, and ends when that one hangs up. */
 final class Follower {
     /** How long the first agent has to arrange the job's TERM, before it is taken to be out of reach. */
-    private static final Duration PATIENCE = SignalCoordinator.PATIENCE.plusSeconds(2);
+    private static final Duration TERM_TIMEOUT = SignalCoordinator.ANSWER_TIMEOUT.plusSeconds(2);
 
     private final LocalSteps steps;
     private final CountDownLatch released = new CountDownLatch(1);
@@ -61,7 +61,7 @@ final class Follower {
             Channel head = first;
             if (head != null && !steps.isEmpty()) {
                 head.offer(Frame.Kind.TERMINATED, 0, "");
-                if (!termSent.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (!termSent.await(TERM_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
                     List<Long> targets = steps.signalTargets(LocalSteps.ALL);
                     new PreparedSignal(targets).send(PosixSignal.TERM);
                 }

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** The shell script that starts this JVM. It hides from it what would disturb it, such as JAVA_TOOL_OPTIONS. */
+/** The shell script that starts this JVM. It unsets what would disturb Java, such as JAVA_TOOL_OPTIONS. */
 final class Launcher {
     private Launcher() {}
 

@@ -15,7 +15,7 @@ final class LocalSteps {
     static final int ALL = -1;
 
     /** For a step's launch, which may still be on its way when a signal or sattach asks for it, or for its end. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private final Map<Integer, LocalTasks> running = new HashMap<>();
     private final BitSet started = new BitSet();
@@ -63,7 +63,7 @@ final class LocalSteps {
         for (LocalTasks tasks : all) {
             tasks.kill();
         }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         for (LocalTasks tasks : all) {
             tasks.awaitEnd(Duration.ofNanos(deadline - System.nanoTime()));
         }
@@ -73,7 +73,7 @@ final class LocalSteps {
         if (step == ALL) {
             return new ArrayList<>(running.values());
         }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!started.get(step) && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }

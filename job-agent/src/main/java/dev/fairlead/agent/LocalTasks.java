@@ -23,7 +23,7 @@ final class LocalTasks implements Closeable {
     private static final int NOT_STARTED = 2;
 
     /** For a task that was killed, and may be stuck in the kernel. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(2);
 
     private record Started(TaskStarter.Task task, OutputStream output, OutputStream error) {}
 
@@ -57,8 +57,8 @@ final class LocalTasks implements Closeable {
         this.memory = memory;
         this.container = container;
         this.variables = new TaskVariables(launch.steps(), briefing, launch.variables(), container);
-        this.files = new OutputFiles(Path.of(launch.directory()), launch.append(), this::complain);
-        this.starter = new TaskStarter(launch, tree, this::complain);
+        this.files = new OutputFiles(Path.of(launch.directory()), launch.append(), this::reportError);
+        this.starter = new TaskStarter(launch, tree, this::reportError);
     }
 
     void start() {
@@ -70,7 +70,7 @@ final class LocalTasks implements Closeable {
                 started.add(startTask(rank));
                 pids.add(started.getLast().task.process().pid());
             } catch (IOException failure) {
-                complain("error: " + failure.getMessage());
+                reportError("error: " + failure.getMessage());
                 failed.add(rank);
             }
         }
@@ -87,7 +87,7 @@ final class LocalTasks implements Closeable {
         }
     }
 
-    /** Obeys srun until it hangs up. */
+    /** Handles srun's messages until it hangs up. */
     void serve() throws IOException {
         while (true) {
             Frame frame = srun.receive();
@@ -98,7 +98,7 @@ final class LocalTasks implements Closeable {
             if (frame.kind() == Frame.Kind.MPI && served != null) {
                 served.receive(frame.payload());
             }
-            obey(frame, srun);
+            handle(frame, srun);
         }
     }
 
@@ -106,7 +106,7 @@ final class LocalTasks implements Closeable {
     void attach(Channel sattach) throws IOException {
         try (Closeable _ = attachments.add(sattach, launch.terminal() != null)) {
             while (true) {
-                obey(sattach.receive(), sattach);
+                handle(sattach.receive(), sattach);
             }
         }
     }
@@ -124,10 +124,10 @@ final class LocalTasks implements Closeable {
         new PreparedSignal(signalTargets()).send(PosixSignal.KILL);
     }
 
-    void awaitEnd(Duration patience) throws InterruptedException {
+    void awaitEnd(Duration timeout) throws InterruptedException {
         StepRecord begun = record;
         if (begun != null) {
-            begun.awaitEnd(patience);
+            begun.awaitEnd(timeout);
         }
     }
 
@@ -135,7 +135,7 @@ final class LocalTasks implements Closeable {
     public void close() throws IOException {
         kill();
         try {
-            awaitEnd(PATIENCE);
+            awaitEnd(EXIT_TIMEOUT);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
@@ -154,7 +154,7 @@ final class LocalTasks implements Closeable {
 
     private Started startTask(int rank) throws IOException {
         Map<String, String> own = variables.of(rank);
-        Scratch.settle(own, container);
+        TmpDir.ensureUsable(own, container);
         if (launch.mpi() != MpiType.NONE) {
             serveMpi(own).describe(rank, own);
         }
@@ -204,7 +204,7 @@ final class LocalTasks implements Closeable {
             for (OutputCopier copier : copiers) {
                 copier.drain();
             }
-            memory.afterTask(this::complain);
+            memory.afterTask(this::reportError);
             reportExit(task.rank(), exit.status());
         });
     }
@@ -220,7 +220,7 @@ final class LocalTasks implements Closeable {
         srun.offer(Frame.Kind.EXIT, rank, Integer.toString(status));
     }
 
-    private void obey(Frame frame, Channel from) throws IOException {
+    private void handle(Frame frame, Channel from) throws IOException {
         PseudoTerminal open = terminal;
         if (frame.kind() == Frame.Kind.INPUT) {
             inputs.feed(frame.number(), frame.payload(), () -> from.offer(Frame.Kind.TAKEN, 0, ""));
@@ -229,7 +229,7 @@ final class LocalTasks implements Closeable {
         }
     }
 
-    private void complain(String fault) {
+    private void reportError(String fault) {
         srun.offer(Frame.Kind.ERROR, 0, "fairlead-" + briefing.node().name() + ": " + fault + "\n");
     }
 }

@@ -18,12 +18,12 @@ import java.util.function.Consumer;
 final class OutputFiles implements Closeable {
     private final Path directory;
     private final boolean append;
-    private final Consumer<String> complain;
+    private final Consumer<String> reportError;
     private final Map<Path, OutputStream> open = new HashMap<>();
 
-    /** A file that fills up or goes away must not stop the job, so a write that fails is only complained of. */
-    OutputFiles(Path directory, boolean append, Consumer<String> complain) {
-        this.complain = complain;
+    /** A file that fills up or goes away must not stop the job, so a write that fails is only reported. */
+    OutputFiles(Path directory, boolean append, Consumer<String> reportError) {
+        this.reportError = reportError;
         this.directory = directory;
         this.append = append;
     }
@@ -36,7 +36,7 @@ final class OutputFiles implements Closeable {
                 if (!append) {
                     new FileOutputStream(file.toFile()).close();
                 }
-                open.put(file, new Forgiving(file));
+                open.put(file, new ErrorReportingFile(file));
             } catch (FileNotFoundException failure) {
                 throw new IOException("cannot write the output file " + failure.getMessage(), failure);
             }
@@ -51,11 +51,11 @@ final class OutputFiles implements Closeable {
         }
     }
 
-    private final class Forgiving extends FilterOutputStream {
+    private final class ErrorReportingFile extends FilterOutputStream {
         private final Path file;
         private boolean failing;
 
-        Forgiving(Path file) throws FileNotFoundException {
+        ErrorReportingFile(Path file) throws FileNotFoundException {
             super(new FileOutputStream(file.toFile(), true));
             this.file = file;
         }
@@ -67,7 +67,7 @@ final class OutputFiles implements Closeable {
                 failing = false;
             } catch (IOException failure) {
                 if (!failing) {
-                    complain.accept("error: output is missing from " + file + ": " + failure.getMessage());
+                    reportError.accept("error: output is missing from " + file + ": " + failure.getMessage());
                 }
                 failing = true;
             }

@@ -37,6 +37,6 @@ record Peers(List<Peer> all) {
     }
 
     private static String listed(PodPaths paths) throws IOException {
-        return GzippedText.decodeIfEncoded(Files.readString(paths.told("peers")));
+        return GzippedText.decodeIfEncoded(Files.readString(paths.annotation("peers")));
     }
 }

@@ -24,7 +24,7 @@ final class ProcessTree {
      * @param members all that nobody has waited for yet, parents before their children
      * @param orphansGone what those had used when they were last seen, whose figures went to process 1
      */
-    record Look(List<Member> members, ResourceUsage orphansGone) {}
+    record Scan(List<Member> members, ResourceUsage orphansGone) {}
 
     private final ProcessStatus agent = ProcessStatus.ofAgent();
     private final Map<Long, Member> members = new LinkedHashMap<>();
@@ -32,7 +32,7 @@ final class ProcessTree {
     private Set<String> seen = new HashSet<>();
     private ResourceUsage orphansGone = ResourceUsage.NONE;
 
-    /** @param group the process group that it began in, by which orphans are known that no look has found before */
+    /** @param group the process group that it began in, by which orphans are known that no scan has found before */
     synchronized void addTask(long pid, long group) {
         taskOfGroup.putIfAbsent(group, pid);
         seen.clear();
@@ -42,7 +42,7 @@ final class ProcessTree {
         }
     }
 
-    synchronized Look look() {
+    synchronized Scan scan() {
         Set<Long> parents = new HashSet<>(members.keySet());
         parents.add(agent.pid());
         for (Member member : new ArrayList<>(members.values())) {
@@ -58,7 +58,7 @@ final class ProcessTree {
             }
         }
         findNew();
-        return new Look(new ArrayList<>(members.values()), orphansGone);
+        return new Scan(new ArrayList<>(members.values()), orphansGone);
     }
 
     /**
@@ -67,7 +67,7 @@ final class ProcessTree {
      */
     synchronized Set<Long> signalTargets() {
         Set<Long> targets = new LinkedHashSet<>();
-        for (Member member : look().members) {
+        for (Member member : scan().members) {
             long group = member.status.group();
             boolean isOurs = group > 1
                     && group != agent.group()
@@ -79,7 +79,7 @@ final class ProcessTree {
         return targets;
     }
 
-    /** Reads only what was not there at the last look. */
+    /** Reads only what was not there at the last scan. */
     private void findNew() {
         Set<String> present = new HashSet<>();
         List<ProcessStatus> unplaced = new ArrayList<>();

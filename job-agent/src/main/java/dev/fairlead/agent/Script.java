@@ -30,7 +30,7 @@ final class Script {
     private final PodPaths paths;
     private final Briefing briefing;
     private final Map<String, String> container;
-    private final List<OutputCopier> pumps = new ArrayList<>();
+    private final List<OutputCopier> copiers = new ArrayList<>();
     private OutputStream errors = new FileOutputStream(FileDescriptor.err);
 
     Script(PodPaths paths, Briefing briefing, Map<String, String> container) {
@@ -77,19 +77,19 @@ final class Script {
         Process process = launch(builder.redirectOutput(ProcessBuilder.Redirect.PIPE)
                 .redirectError(ProcessBuilder.Redirect.PIPE)
                 .redirectErrorStream(error.equals(output)));
-        pumps.add(new OutputCopier(process.getInputStream(), printed, "", true));
-        pumps.add(new OutputCopier(process.getErrorStream(), errors, "", true));
+        copiers.add(new OutputCopier(process.getInputStream(), printed, "", true));
+        copiers.add(new OutputCopier(process.getErrorStream(), errors, "", true));
         return process;
     }
 
     /** Adds a line to its standard error. */
-    void say(String line) throws IOException {
+    void printError(String line) throws IOException {
         errors.write((line + "\n").getBytes(UTF_8));
     }
 
     void drain() throws InterruptedException {
-        for (OutputCopier pump : pumps) {
-            pump.drain();
+        for (OutputCopier copier : copiers) {
+            copier.drain();
         }
     }
 
@@ -111,12 +111,14 @@ final class Script {
     private List<String> command() throws IOException {
         Stream<String> shell = firstLine().startsWith("#!") ? Stream.empty() : Stream.of("/bin/sh");
         return Stream.concat(
-                        Stream.concat(shell, Stream.of(paths.told("script").toString())), briefing.arguments().stream())
+                        Stream.concat(
+                                shell, Stream.of(paths.annotation("script").toString())),
+                        briefing.arguments().stream())
                 .toList();
     }
 
     private String firstLine() throws IOException {
-        return Files.readString(paths.told("script")).lines().findFirst().orElse("");
+        return Files.readString(paths.annotation("script")).lines().findFirst().orElse("");
     }
 
     /** Where it starts. */
@@ -135,22 +137,19 @@ final class Script {
 
     /** What it starts with. */
     Map<String, String> variables(Path directory) throws IOException {
-        Path exported = paths.scratch("environment");
-        Map<String, String> variables = Variables.merge(
-                container,
-                Files.exists(exported) ? Variables.unpack(new String(Files.readAllBytes(exported), UTF_8)) : Map.of());
+        Map<String, String> variables = Variables.merge(container, paths.exportedVariables());
         variables.put(
                 "PATH",
                 paths.programs().resolve("bin") + ":" + variables.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"));
         variables.put("PWD", directory.toString());
-        Scratch.settle(variables, container);
+        TmpDir.ensureUsable(variables, container);
         // The agent makes its socket as it starts, so a caller that comes later is told the same times.
-        Path socket = paths.scratch("socket");
+        Path socket = paths.socket();
         BatchVariables.addTo(
                 variables,
                 Files.exists(socket) ? Files.getLastModifiedTime(socket).toInstant() : Instant.now());
         ProcessVariables.addForScript(variables);
-        ThreadPools.sizeForScript(variables, briefing.node(), Files.readString(paths.told("script")));
+        ThreadPools.sizeForScript(variables, briefing.node(), Files.readString(paths.annotation("script")));
         return variables;
     }
 

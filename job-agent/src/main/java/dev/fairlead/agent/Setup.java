@@ -14,7 +14,7 @@ record Setup(PodPaths paths) {
 
     int run(Path programs) throws IOException {
         copy(programs, paths.programs());
-        if (!Files.exists(paths.told("briefing"))) {
+        if (!Files.exists(paths.annotation("briefing"))) {
             return 0; // a login pod
         }
         Briefing briefing = paths.briefing();
@@ -24,10 +24,10 @@ record Setup(PodPaths paths) {
                     && !briefing.environmentSha256().equals(Variables.sha256(variables))) {
                 throw new IOException("the Secret of spec.environmentSecret does not match spec.environmentSha256");
             }
-            Files.write(paths.scratch("environment"), variables);
+            Files.write(paths.environment(), variables);
         }
         if (briefing.nodes().size() > 1) {
-            paths.leaveLastWords(Keys.create(paths));
+            paths.writeTerminationMessage(PodTls.createKey(paths));
         }
         return 0;
     }

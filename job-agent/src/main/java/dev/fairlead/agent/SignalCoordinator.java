@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  */
 final class SignalCoordinator {
     /** A node that takes longer gets the signal when it can, and does not hold up the others. */
-    static final Duration PATIENCE = Duration.ofSeconds(3);
+    static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(3);
 
     private static final int MOST_CLOCK_ROUNDS = 6;
     private static final long CLOSE_ENOUGH_MICROS = 2_000;
@@ -27,10 +27,10 @@ final class SignalCoordinator {
     private static final long REST_MICROS = 40_000;
 
     private final LocalSteps local;
-    private final List<OtherAgent> others;
+    private final List<FollowerConnection> others;
 
     /** The others are those of rank 1 and up. */
-    SignalCoordinator(LocalSteps local, List<OtherAgent> others) {
+    SignalCoordinator(LocalSteps local, List<FollowerConnection> others) {
         this.local = local;
         this.others = others;
     }
@@ -45,11 +45,11 @@ final class SignalCoordinator {
     synchronized List<ProcessHandle> send(
             PosixSignal signal, int step, Set<Integer> nodes, Supplier<List<ProcessHandle>> besides)
             throws InterruptedException {
-        List<OtherAgent> remote = new ArrayList<>();
+        List<FollowerConnection> remote = new ArrayList<>();
         nodes.stream().filter(rank -> rank > 0).forEach(rank -> remote.add(others.get(rank - 1)));
-        List<OtherAgent> responsive =
-                new ArrayList<>(remote.stream().filter(OtherAgent::isResponsive).toList());
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        List<FollowerConnection> responsive =
+                new ArrayList<>(remote.stream().filter(FollowerConnection::isResponsive).toList());
+        long deadline = System.nanoTime() + ANSWER_TIMEOUT.toNanos();
         remote.forEach(other -> other.prepare(step));
         List<Long> tasks = nodes.contains(0) ? local.signalTargets(step) : List.of();
         long start = System.nanoTime();
@@ -79,13 +79,13 @@ final class SignalCoordinator {
     }
 
     /** Returns how many microseconds the slowest round took. */
-    private static long compareClocks(List<OtherAgent> agents) throws InterruptedException {
+    private static long compareClocks(List<FollowerConnection> agents) throws InterruptedException {
         long slowest = 0;
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        List<OtherAgent> unsure = new ArrayList<>(agents);
+        long deadline = System.nanoTime() + ANSWER_TIMEOUT.toNanos();
+        List<FollowerConnection> unsure = new ArrayList<>(agents);
         for (int round = 0; round < MOST_CLOCK_ROUNDS && !unsure.isEmpty(); round++) {
             long start = System.nanoTime();
-            unsure.forEach(OtherAgent::askClock);
+            unsure.forEach(FollowerConnection::askClock);
             awaitAnswers(unsure, deadline);
             slowest = Math.max(slowest, (System.nanoTime() - start) / 1000);
             unsure.removeIf(agent -> agent.uncertaintyMicros() <= CLOSE_ENOUGH_MICROS);
@@ -94,8 +94,8 @@ final class SignalCoordinator {
     }
 
     /** Removes those that do not answer in time. */
-    private static void awaitAnswers(List<OtherAgent> agents, long deadline) throws InterruptedException {
-        for (OtherAgent agent : List.copyOf(agents)) {
+    private static void awaitAnswers(List<FollowerConnection> agents, long deadline) throws InterruptedException {
+        for (FollowerConnection agent : List.copyOf(agents)) {
             if (!agent.awaitAnswer(deadline)) {
                 agents.remove(agent);
             }

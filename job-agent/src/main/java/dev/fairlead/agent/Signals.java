@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class Signals {
     private Signals() {}
 
-    /** The process, and all below it. */
-    static List<ProcessHandle> family(ProcessHandle process) {
+    static List<ProcessHandle> withDescendants(ProcessHandle process) {
         return Stream.concat(Stream.of(process), process.descendants()).toList();
+    }
+
+    /** Empty once it has ended, since its pid may be another's by then. */
+    static List<ProcessHandle> treeIfAlive(Process process) {
+        return process.isAlive() ? withDescendants(process.toHandle()) : List.of();
     }
 
     /** An orphan that has ended counts as alive until process 1 collects it, but has no program any more. */

@@ -19,16 +19,16 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The first agent's account of the steps that run. Each has its part of the job while its srun stays on the line. */
+/** The first agent's account of the steps that run. Each has its part of the job while its srun stays connected. */
 final class StepLeases {
     private final StepBook book;
-    private final List<OtherAgent> others;
+    private final List<FollowerConnection> others;
     private final Map<Integer, List<Step>> running = new HashMap<>();
     private final CountDownLatch opened = new CountDownLatch(1);
     private final SignalCoordinator signals;
 
     /** The others are those of rank 1 and up, who must all be there by {@link #open}. */
-    StepLeases(List<JobNode> nodes, LocalSteps local, List<OtherAgent> others) {
+    StepLeases(List<JobNode> nodes, LocalSteps local, List<FollowerConnection> others) {
         this.book = new StepBook(nodes);
         this.others = others;
         this.signals = new SignalCoordinator(local, others);
@@ -99,7 +99,7 @@ final class StepLeases {
     private synchronized List<Step> awaitRoom(List<StepRequest> requests, Channel srun)
             throws IOException, InterruptedException {
         Optional<List<Step>> step = book.open(requests);
-        // The step before may have ended just now, with its srun's farewell still on the way.
+        // The step before may have just ended, with its srun's connection not yet closed.
         long deadline = System.nanoTime() + Head.TICK.toNanos();
         while (step.isEmpty() && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());

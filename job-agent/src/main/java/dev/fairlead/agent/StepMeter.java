@@ -52,10 +52,10 @@ final class StepMeter {
 
     /** Returns what the processes that are there now have used, and the orphans that have gone. */
     synchronized ResourceUsage sample() {
-        ProcessTree.Look look = tree.look();
-        ResourceUsage total = look.orphansGone();
+        ProcessTree.Scan scan = tree.scan();
+        ResourceUsage total = scan.orphansGone();
         Map<Long, Long> residentByTask = new HashMap<>();
-        for (ProcessTree.Member member : look.members()) {
+        for (ProcessTree.Member member : scan.members()) {
             ProcessStatus status = member.status();
             total = total.plus(status.own()).plus(status.reaped());
             if (!status.ended() && !member.borrowsMemory()) {

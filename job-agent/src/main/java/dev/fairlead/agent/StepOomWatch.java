@@ -19,15 +19,15 @@ final class StepOomWatch {
     }
 
     /** To be called before srun hears of the task's end, so that the first agent knows before the script can end. */
-    synchronized void afterTask(Consumer<String> complain) {
+    synchronized void afterTask(Consumer<String> reportError) {
         long count = kills.claimAfter(atStart);
         if (count > 0) {
-            complain.accept(OomKills.describe(count, step));
+            reportError.accept(OomKills.describe(count, step));
             try (Channel head = connections.call(0)) {
                 head.send(Frame.Kind.OUT_OF_MEMORY, "");
                 head.receive();
             } catch (IOException failure) {
-                complain.accept("error: the job's first agent was not told of that: " + failure.getMessage());
+                reportError.accept("error: the job's first agent was not told of that: " + failure.getMessage());
             }
         }
     }

@@ -55,7 +55,7 @@ final class StepRecord {
         taskEnded(status, killedBy, ReapedChildren.ofScript());
     }
 
-    void awaitEnd(Duration patience) throws InterruptedException {
-        var _ = running.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+    void awaitEnd(Duration timeout) throws InterruptedException {
+        var _ = running.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 }

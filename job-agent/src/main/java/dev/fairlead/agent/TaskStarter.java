@@ -35,14 +35,14 @@ final class TaskStarter {
     private final Launch launch;
     private final Path directory;
     private final ProcessTree tree;
-    private final Consumer<String> complain;
+    private final Consumer<String> reportError;
     private long group = TaskProcess.NEW_GROUP;
 
-    TaskStarter(Launch launch, ProcessTree tree, Consumer<String> complain) {
+    TaskStarter(Launch launch, ProcessTree tree, Consumer<String> reportError) {
         this.launch = launch;
         this.directory = Path.of(launch.directory());
         this.tree = tree;
-        this.complain = complain;
+        this.reportError = reportError;
     }
 
     /** Nobody may wait for a task until all have been started, since their group would go with it. */
@@ -124,7 +124,7 @@ final class TaskStarter {
         if (Files.isDirectory(directory)) {
             return directory;
         }
-        complain.accept("error: there is no " + directory + " here; going to /tmp instead");
+        reportError.accept("error: there is no " + directory + " here; going to /tmp instead");
         return Path.of("/tmp");
     }
 

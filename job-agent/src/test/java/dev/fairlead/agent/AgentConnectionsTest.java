@@ -29,9 +29,9 @@ class AgentConnectionsTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        String first = Keys.create(pod("first"));
-        String second = Keys.create(pod("second"));
-        String stranger = Keys.create(pod("stranger"));
+        String first = PodTls.createKey(pod("first"));
+        String second = PodTls.createKey(pod("second"));
+        String stranger = PodTls.createKey(pod("stranger"));
 
         try (Closeable _ = agent("second", 1, port, first, second).answer(caller -> {
             heard.add(caller.receive().text());
@@ -61,7 +61,7 @@ class AgentConnectionsTest {
     }
 
     private AgentConnections agent(String name, int rank, int port, String first, String second) throws IOException {
-        Files.writeString(pod(name).told("peers"), "127.0.0.1 n1 #" + first + "\n127.0.0.1 n2 #" + second + "\n");
+        Files.writeString(pod(name).annotation("peers"), "127.0.0.1 n1 #" + first + "\n127.0.0.1 n2 #" + second + "\n");
         List<JobNode> nodes = List.of(new JobNode("n1", 1, 1, 0), new JobNode("n2", 1, 1, 0));
         return new AgentConnections(
                 pod(name),

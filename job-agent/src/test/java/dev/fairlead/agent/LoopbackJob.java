@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Job 42, with a real agent for each of its nodes n0, n1 and so on, whose pods are folders and share a home. */
 final class LoopbackJob implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
     private final Path root;
     private final List<Process> agents = new ArrayList<>();
@@ -41,12 +41,12 @@ final class LoopbackJob implements AutoCloseable {
         StringBuilder peers = new StringBuilder();
         for (int rank = 0; rank < nodes; rank++) {
             layOut(rank, nodes, port);
-            peers.append("127.0.0.%d n%d #%s\n".formatted(rank + 1, rank, Keys.create(pod(rank))));
+            peers.append("127.0.0.%d n%d #%s\n".formatted(rank + 1, rank, PodTls.createKey(pod(rank))));
         }
-        executable(pod(0).told("script"), script);
+        executable(pod(0).annotation("script"), script);
         order("");
         for (int rank = 0; rank < nodes; rank++) {
-            Files.writeString(pod(rank).told("peers"), peers);
+            Files.writeString(pod(rank).annotation("peers"), peers);
             agents.add(command(rank, List.of("run"))
                     .redirectErrorStream(true)
                     .redirectOutput(home().resolve("log" + rank).toFile())
@@ -61,7 +61,7 @@ final class LoopbackJob implements AutoCloseable {
     }
 
     static void eventually(Runnable assertion) {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         while (true) {
             try {
                 assertion.run();
@@ -118,7 +118,7 @@ final class LoopbackJob implements AutoCloseable {
     /** Replaces the operator's orders. */
     void order(String orders) throws IOException {
         Files.move(
-                Files.writeString(pod(0).told("next"), orders), pod(0).told("orders"), StandardCopyOption.ATOMIC_MOVE);
+                Files.writeString(pod(0).annotation("next"), orders), pod(0).annotation("orders"), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** A file in the home; empty if there is none. {@code log0} is the first pod's log. */
@@ -157,7 +157,7 @@ final class LoopbackJob implements AutoCloseable {
     @Override
     public void close() {
         for (Process agent : agents) {
-            Signals.family(agent.toHandle()).forEach(ProcessHandle::destroyForcibly);
+            Signals.withDescendants(agent.toHandle()).forEach(ProcessHandle::destroyForcibly);
             agent.onExit().join();
         }
     }
@@ -171,7 +171,7 @@ final class LoopbackJob implements AutoCloseable {
                 .mapToObj(each -> new JobNode("n" + each, 2, 2, 0))
                 .toList();
         Files.writeString(
-                pod.told("briefing"),
+                pod.annotation("briefing"),
                 new Briefing(
                                 rank,
                                 all,

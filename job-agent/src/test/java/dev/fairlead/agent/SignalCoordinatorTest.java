@@ -23,7 +23,7 @@ class SignalCoordinatorTest {
 
     @Test
     void allAreGivenOneMomentByTheirOwnClocksOnceTheSlowestHasPrepared() throws IOException, InterruptedException {
-        List<OtherAgent> others = List.of(
+        List<FollowerConnection> others = List.of(
                 node("quick", 0, Duration.ZERO),
                 node("slow", 0, Duration.ofMillis(300)),
                 node("ahead", HOUR_MICROS, Duration.ZERO),
@@ -39,7 +39,7 @@ class SignalCoordinatorTest {
 
     @Test
     void aNodeThatHasStoppedAnsweringDoesNotKeepTheSignalFromTheOthers() throws IOException, InterruptedException {
-        OtherAgent stuck = node("stuck", 0, Duration.ofDays(1));
+        FollowerConnection stuck = node("stuck", 0, Duration.ofDays(1));
         stuck.prepare(7);
 
         new SignalCoordinator(new LocalSteps(), List.of(stuck, node("sound", 0, Duration.ZERO)))
@@ -48,7 +48,7 @@ class SignalCoordinatorTest {
         eventually(() -> assertThat(moments).containsOnlyKeys("sound"));
     }
 
-    private OtherAgent node(String name, long aheadMicros, Duration toPrepare) throws IOException {
+    private FollowerConnection node(String name, long aheadMicros, Duration toPrepare) throws IOException {
         Pipe there = Pipe.open();
         Pipe back = Pipe.open();
         Channel head = channel(there, back);
@@ -63,7 +63,7 @@ class SignalCoordinatorTest {
                 moments.put(name, Long.valueOf(frame.text()));
             }
         });
-        OtherAgent other = new OtherAgent(channel(back, there), () -> {});
+        FollowerConnection other = new FollowerConnection(channel(back, there), () -> {});
         other.listen();
         return other;
     }

@@ -34,13 +34,13 @@ class WideGangTest {
         var briefing = new Briefing(
                 7, nodes, 61_000, List.of(), null, null, null, null, false, null, true, false, null, List.of());
         PodPaths paths = new PodPaths(root);
-        Files.createDirectories(paths.told("peers").getParent());
-        Files.writeString(paths.told("peers"), GzippedText.encodeIfLong(peers.toString()));
-        Files.writeString(paths.told("briefing"), GzippedText.encodeIfLong(briefing.toString()));
+        Files.createDirectories(paths.annotation("peers").getParent());
+        Files.writeString(paths.annotation("peers"), GzippedText.encodeIfLong(peers.toString()));
+        Files.writeString(paths.annotation("briefing"), GzippedText.encodeIfLong(briefing.toString()));
 
         Peers.writeHosts(paths, Files.createFile(root.resolve("kubelets")), root.resolve("hosts"));
 
-        assertThat(Files.size(paths.told("peers")) + Files.size(paths.told("briefing")))
+        assertThat(Files.size(paths.annotation("peers")) + Files.size(paths.annotation("briefing")))
                 .isLessThan(MOST_ANNOTATION_BYTES - (64 << 10));
         assertThat(root.resolve("hosts")).hasContent(peers.toString());
         assertThat(Peers.read(paths).all()).hasSize(2000);

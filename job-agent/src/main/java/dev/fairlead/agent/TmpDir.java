@@ -4,11 +4,11 @@ import java.io.File;
 import java.util.Map;
 
 /** Sees to it that TMPDIR names a directory that can be written on this node. */
-final class Scratch {
-    private Scratch() {}
+final class TmpDir {
+    private TmpDir() {}
 
     /** As in Slurm, one that the user has named is made if its parent exists. Else it is the job's own. */
-    static void settle(Map<String, String> variables, Map<String, String> container) {
+    static void ensureUsable(Map<String, String> variables, Map<String, String> container) {
         String named = variables.getOrDefault("TMPDIR", "");
         if (!isUsable(named)) {
             String own = container.getOrDefault("TMPDIR", "");

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ScratchTest {
+class TmpDirTest {
     @TempDir
     Path own;
 
@@ -32,7 +32,7 @@ class ScratchTest {
 
     private String settled(String named) {
         Map<String, String> variables = new HashMap<>(named == null ? Map.of() : Map.of("TMPDIR", named));
-        Scratch.settle(variables, Map.of("TMPDIR", own.toString()));
+        TmpDir.ensureUsable(variables, Map.of("TMPDIR", own.toString()));
         return variables.get("TMPDIR");
     }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  * <p>The other reads its clock after a question was sent and before the answer arrives. So each answer bounds the
  * offset between the clocks from both sides, however long either way took.
  */
-final class OtherAgent {
+final class FollowerConnection {
     private final Channel channel;
     private final Runnable onTermination;
     private boolean listening;
@@ -21,7 +21,7 @@ final class OtherAgent {
     private long greatestOffset;
 
     /** {@code onTermination} runs when the other's kubelet has told it to stop. */
-    OtherAgent(Channel channel, Runnable onTermination) {
+    FollowerConnection(Channel channel, Runnable onTermination) {
         this.channel = channel;
         this.onTermination = onTermination;
     }

@@ -30,7 +30,7 @@ import javax.net.ssl.X509TrustManager;
  * Mutual TLS between the pods of one attempt. Each pod makes a key that never leaves it, and trusts just the
  * certificates whose fingerprints the operator has listed. So nothing that can be read from the API lets anyone in.
  */
-final class Keys {
+final class PodTls {
     private static final byte[] ECDSA_WITH_SHA256 = HexFormat.of().parseHex("300a06082a8648ce3d040302");
     private static final byte[] NAME = HexFormat.of().parseHex("300e310c300a06035504030c036a6f62"); // CN=job
     private static final int SEQUENCE = 0x30;
@@ -38,10 +38,10 @@ final class Keys {
     private static final int BITS = 0x03;
     private static final int TIME = 0x18;
 
-    private Keys() {}
+    private PodTls() {}
 
     /** Returns the new certificate's fingerprint. */
-    static String create(PodPaths paths) throws IOException {
+    static String createKey(PodPaths paths) throws IOException {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(256);
