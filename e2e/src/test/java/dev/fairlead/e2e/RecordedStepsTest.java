@@ -60,8 +60,8 @@ class RecordedStepsTest {
 
     private void check(Predicate<String> chosen, int atOnce) throws IOException {
         cluster.apply("Partition", "main", Workstation.PARTITION);
-        // Slurm's nodes were alike, so spare tasks went to the first. Here packing would prefer the node with fewer
-        // cards.
+        // Slurm's nodes were alike, so spare tasks went to the first. Here packing would prefer the node
+        // with fewer cards.
         cluster.apply("NodeProfile", "later", "nodeNames: [node2], weight: 100");
         Workstation alice = Workstation.of(cluster, "alice");
         cluster.apply("Identity", "alice", "uid: 2001, home: " + alice.home());

@@ -43,7 +43,7 @@ public final class Cluster implements BeforeEachCallback, AfterEachCallback {
         if (test.getExecutionException()
                 .filter(e -> !(e instanceof TestAbortedException))
                 .isPresent()) {
-            Evidence.save(
+            FailureLogs.save(
                     test.getRequiredTestClass().getSimpleName() + "."
                             + test.getRequiredTestMethod().getName(),
                     namespace);
@@ -69,7 +69,7 @@ public final class Cluster implements BeforeEachCallback, AfterEachCallback {
 
     /** Leaves logs and objects as a failed test does, and returns their folder. */
     public Path saveEvidence(String name) {
-        return Evidence.save(name, namespace);
+        return FailureLogs.save(name, namespace);
     }
 
     /** For benchmarks, which JUnit does not run. */

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A program that has run to its end. No shell reads its arguments. */
 public record Command(List<String> words, int exitCode, String output, String errors) {
-    private static final int PATIENCE_SECONDS = 180;
+    private static final int TIMEOUT_SECONDS = 180;
 
     public static Command run(String... words) {
         return run(List.of(words), "");
@@ -29,7 +29,7 @@ public record Command(List<String> words, int exitCode, String output, String er
                         .redirectOutput(out.toFile())
                         .redirectError(err.toFile())
                         .start();
-                if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+                if (!process.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
                     process.destroyForcibly();
                     throw new IllegalStateException(words + " did not end: " + text(err));
                 }

@@ -44,12 +44,12 @@ public final class Node {
 
     /** Its containers run on. */
     public void stopKubelet() {
-        rig("stop-kubelet");
+        clusterScript("stop-kubelet");
         afterwards.accept(this::startKubelet);
     }
 
     public void startKubelet() {
-        rig("start-kubelet");
+        clusterScript("start-kubelet");
         awaitReady();
     }
 
@@ -60,29 +60,29 @@ public final class Node {
 
     /** Runs its kubelet with more options, such as --root-dir, until the test ends. */
     public void restartKubelet(String option, String... more) {
-        rig("stop-kubelet");
+        clusterScript("stop-kubelet");
         afterwards.accept(() -> {
-            rig("stop-kubelet");
+            clusterScript("stop-kubelet");
             startKubelet();
         });
-        rig("start-kubelet", Stream.concat(Stream.of(option), Stream.of(more)).toArray(String[]::new));
+        clusterScript("start-kubelet", Stream.concat(Stream.of(option), Stream.of(more)).toArray(String[]::new));
         awaitReady();
     }
 
     /** Takes it off the network. Kubernetes notices after about 15 s. */
     public void cutOff() {
-        rig("disconnect");
+        clusterScript("disconnect");
         afterwards.accept(this::reconnect);
     }
 
     public void reconnect() {
-        rig("connect");
+        clusterScript("connect");
         awaitReady();
     }
 
     /** Runs a program on the node itself. */
     public String run(String... command) {
-        return rig("on", command);
+        return clusterScript("on", command);
     }
 
     private void awaitReady() {
@@ -95,7 +95,7 @@ public final class Node {
         });
     }
 
-    private String rig(String verb, String... arguments) {
+    private String clusterScript(String verb, String... arguments) {
         assumeTrue(
                 List.of("kind", "namespaces").contains(System.getenv().getOrDefault("FAIRLEAD_CLUSTER", "")),
                 "this needs a cluster that ./dev started");

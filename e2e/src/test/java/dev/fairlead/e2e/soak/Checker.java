@@ -19,13 +19,13 @@ final class Checker {
     static final double ROUNDING = 5;
 
     private final Findings found;
-    private final Excuses excuses;
+    private final Exemptions exemptions;
     private final List<Run> runs;
     private final List<String> violations = new ArrayList<>();
 
     private Checker(Findings found) {
         this.found = found;
-        this.excuses = new Excuses(found.timeline());
+        this.exemptions = new Exemptions(found.timeline());
         this.runs = Run.all(found);
     }
 
@@ -46,15 +46,15 @@ final class Checker {
         }
         checkGangs();
         found.silent().forEach(job -> violations.add("silent: " + job + " waited without saying why"));
-        new UsageChecker(found, excuses, violations).check(runs);
-        new TimeChecker(found, excuses, violations).check(runs);
-        new RequestChecker(found, excuses, violations).check(runs);
-        new PolicyChecker(found, excuses, violations).check(runs);
-        new WorkloadChecker(found, excuses, violations).check(runs);
+        new UsageChecker(found, exemptions, violations).check(runs);
+        new TimeChecker(found, exemptions, violations).check(runs);
+        new RequestChecker(found, exemptions, violations).check(runs);
+        new PolicyChecker(found, exemptions, violations).check(runs);
+        new WorkloadChecker(found, exemptions, violations).check(runs);
         return violations;
     }
 
-    private void checkCards(Testimony container) {
+    private void checkCards(ContainerRecord container) {
         JsonNode cards = container.allocation().path("cards");
         if (!cards.valueStream()
                 .map(card -> card.path("index").asInt())
@@ -63,7 +63,7 @@ final class Checker {
             violations.add("wrong cards: " + container);
         }
         for (int device : container.devices()) {
-            List<Testimony> holders = found.containers().stream()
+            List<ContainerRecord> holders = found.containers().stream()
                     .filter(other -> other.runsAt(container.start())
                             && other.devices().contains(device)
                             && other.node().equals(container.node()))
@@ -72,7 +72,7 @@ final class Checker {
                     .map(other -> other.allocation().at("/cards/0"))
                     .toList();
             if (holds.stream().map(hold -> hold.path("mode")).distinct().count() > 1
-                    || holds.stream().mapToDouble(Testimony::fractionOf).sum() > 1.0001) {
+                    || holds.stream().mapToDouble(ContainerRecord::fractionOf).sum() > 1.0001) {
                 violations.add("card mixed or overfilled: " + holders);
             }
         }
@@ -80,7 +80,7 @@ final class Checker {
 
     private void checkGangs() {
         found.containers().stream()
-                .filter(container -> container.alone() > Excuses.NOTICE)
+                .filter(container -> container.alone() > Exemptions.NODE_LOSS_SECONDS)
                 .forEach(container -> violations.add("partial gang: " + container));
         Set<String> seen = new HashSet<>();
         found.scripts().stream()
@@ -93,9 +93,9 @@ final class Checker {
             boolean repeated = recorded.stream()
                     .anyMatch(later ->
                             later.attempt() > run.attempt() && taskOf(later).equals(taskOf(run)));
-            if (run.ranks().size() > work.nodes() || (repeated && !excuses.mayStop(run))) {
+            if (run.ranks().size() > work.nodes() || (repeated && !exemptions.mayStop(run))) {
                 violations.add("started twice or stopped: " + run);
-            } else if (repeated && work.spec().has("noRequeue") && !excuses.mayBeHidden(run)) {
+            } else if (repeated && work.spec().has("noRequeue") && !exemptions.mayBeHidden(run)) {
                 violations.add("repeated under noRequeue: " + run);
             }
         }
@@ -125,16 +125,16 @@ final class Checker {
                     case "Completed" ->
                         own.stream()
                                         .flatMap(run -> run.ranks().stream())
-                                        .filter(Testimony::done)
+                                        .filter(ContainerRecord::done)
                                         .map(rank -> rank.task() + "/"
                                                 + rank.allocation().path("rank"))
                                         .distinct()
                                         .count()
                                 == (long) work.tasks() * work.nodes();
                     case "Timeout" -> work.isEndless() && own.getLast().timedOut();
-                    case "NodeFail", "Preempted" -> work.spec().has("noRequeue") && excuses.mayStop(own.getLast());
+                    case "NodeFail", "Preempted" -> work.spec().has("noRequeue") && exemptions.mayStop(own.getLast());
                     // srun may find a node unreachable before Kubernetes does, and a job that fails is not retried.
-                    case "Failed" -> work.isMultiNodeScript() && excuses.wasCutOff(own.getLast());
+                    case "Failed" -> work.isMultiNodeScript() && exemptions.wasCutOff(own.getLast());
                     default -> false;
                 };
     }

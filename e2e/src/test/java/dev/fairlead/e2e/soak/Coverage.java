@@ -91,7 +91,7 @@ final class Coverage {
     }
 
     private static boolean wasStopped(Run run) {
-        return !run.ranks().stream().allMatch(Testimony::done);
+        return !run.ranks().stream().allMatch(ContainerRecord::done);
     }
 
     private boolean wasStoppedByCancel(Run run) {

@@ -52,19 +52,19 @@ public final class Diagnosis {
         Set<String> words = violations.stream()
                 .flatMap(violation -> Stream.of(violation.split("\\W+", -1)))
                 .collect(Collectors.toSet());
-        Stream<String> lives = found.submitted().stream()
+        Stream<String> reports = found.submitted().stream()
                 .filter(work -> work.isWorkload()
                         ? words.contains(work.workload())
                                 || String.join(" ", violations).contains(work.name())
                         : words.contains(work.name()))
                 .limit(MOST_JOBS)
-                .map(work -> "\n" + lifeOf(work, found));
-        return Stream.concat(violations.stream(), lives)
+                .map(work -> "\n" + reportOn(work, found));
+        return Stream.concat(violations.stream(), reports)
                 .map(text -> text + "\n")
                 .collect(joining());
     }
 
-    private static String lifeOf(Work work, Findings found) {
+    private static String reportOn(Work work, Findings found) {
         String job = work.name();
         Timeline timeline = found.timeline();
         List<Line> lines = new ArrayList<>();
@@ -107,7 +107,7 @@ public final class Diagnosis {
     }
 
     private static void addRun(Run run, Timeline timeline, List<Line> lines) {
-        for (Testimony rank : run.ranks()) {
+        for (ContainerRecord rank : run.ranks()) {
             lines.add(new Line(rank.start(), "container saw the cards " + rank.devices() + " of " + rank.allocation()));
             lines.add(new Line(
                     rank.end(),

@@ -23,7 +23,7 @@ final class FakeFindings {
     private static final long EPOCH = 1_700_000_000;
 
     final Map<String, Work> submitted = new LinkedHashMap<>();
-    final List<Testimony> containers = new ArrayList<>();
+    final List<ContainerRecord> containers = new ArrayList<>();
     final List<String> scripts = new ArrayList<>();
     final Map<String, JsonNode> statuses = new HashMap<>();
     final Set<String> silent = new HashSet<>();
@@ -170,7 +170,7 @@ final class FakeFindings {
 
         /** One more container of a workload's latest attempt. */
         Job ran(int rank, int start, int end, boolean done) {
-            containers.add(new Testimony(allocation(rank, node), String.valueOf(rank), devices, start, end, 0, done));
+            containers.add(new ContainerRecord(allocation(rank, node), String.valueOf(rank), devices, start, end, 0, done));
             return this;
         }
 
@@ -183,7 +183,7 @@ final class FakeFindings {
         Job recorded(int start, int end, boolean done) {
             for (int rank = 0; rank < submitted.get(name).nodes(); rank++) {
                 JsonNode allocation = allocation(rank, rank == 0 ? node : "node2");
-                containers.add(new Testimony(allocation, "", devices, start, end, 0, done));
+                containers.add(new ContainerRecord(allocation, "", devices, start, end, 0, done));
             }
             return this;
         }

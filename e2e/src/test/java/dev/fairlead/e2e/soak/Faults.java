@@ -53,12 +53,12 @@ final class Faults {
     /** The pods of the control node, which are the operator's and the scheduler's. */
     private static final String OWN_PODS = "10.244.0.0/24";
 
-    private static final String JAIL = """
+    private static final String REJECT_ALL = """
         ---
-        {apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: PriorityLevelConfiguration, metadata: {name: jail},
+        {apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: PriorityLevelConfiguration, metadata: {name: reject-all},
          spec: {type: Limited, limited: {nominalConcurrencyShares: 0, borrowingLimitPercent: 0, limitResponse: {type: Reject}}}}
         ---
-        {apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: FlowSchema, metadata: {name: jail}, spec: {priorityLevelConfiguration: {name: jail}, matchingPrecedence: 50, rules: [{
+        {apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: FlowSchema, metadata: {name: reject-all}, spec: {priorityLevelConfiguration: {name: reject-all}, matchingPrecedence: 50, rules: [{
           subjects: [{kind: Group, group: {name: "system:serviceaccounts:fairlead"}}],
           resourceRules: [{verbs: ["*"], apiGroups: ["", fairlead.dev], resources: ["*"], namespaces: ["*"], clusterScope: true}]}]}}""";
 
@@ -90,7 +90,7 @@ final class Faults {
         String target = switch (kind) {
             case KILL_PLUGIN, RESTART_KUBELET, CUT_OFF_NODE -> random.nextBoolean() ? "node1" : "node2";
             case FAIL_CARD -> "node2";
-            case DELETE_ACCOUNT -> Site.ACCOUNTS.get(random.nextInt(Site.ACCOUNTS.size()));
+            case DELETE_ACCOUNT -> SoakPolicy.ACCOUNTS.get(random.nextInt(SoakPolicy.ACCOUNTS.size()));
             default -> "";
         };
         if (kind == Kind.DELETE_POD || kind == Kind.DELETE_JOB) {
@@ -112,7 +112,7 @@ final class Faults {
             case KILL_SCHEDULER -> Component.SCHEDULER.kill("kube-scheduler");
             case KILL_PLUGIN -> Component.devicePluginOn(target).kill();
             case CHANGE_LEADER -> Api.delete(Component.OPERATOR.pod().path());
-            case PAUSE_LEADER -> Component.OPERATOR.whilePaused(() -> pause(20));
+            case PAUSE_LEADER -> Component.OPERATOR.whilePaused(() -> Uptime.pause(20));
             case RESTART_API_SERVER ->
                 Command.run(Checkout.file("e2e/cluster/cluster.sh").toString(), "restart-api-server")
                         .orFail();
@@ -133,17 +133,9 @@ final class Faults {
                 during(
                         2,
                         () -> Api.delete(Api.FAIRLEAD + "/accounts/" + target),
-                        () -> Site.openAccount(cluster, target));
+                        () -> SoakPolicy.openAccount(cluster, target));
             case STOP_DATABASE -> during(4, database::stop, database::start);
             case UPGRADE -> Release.install("helm", values + "logFormat: " + (++upgrades % 2 == 0 ? "text" : "json"));
-        }
-    }
-
-    static void pause(double seconds) {
-        try {
-            Thread.sleep((long) (seconds * 1000));
-        } catch (InterruptedException e) {
-            throw new IllegalStateException(e);
         }
     }
 
@@ -151,15 +143,15 @@ final class Faults {
         double before = throttled();
         during(
                 3,
-                () -> cluster.kubectl().given(JAIL).run("apply", "-f", "-"),
-                () -> cluster.kubectl().given(JAIL).run("delete", "-f", "-"));
+                () -> cluster.kubectl().given(REJECT_ALL).run("apply", "-f", "-"),
+                () -> cluster.kubectl().given(REJECT_ALL).run("delete", "-f", "-"));
         assertThat(throttled()).as("requests answered with 429").isGreaterThan(before);
     }
 
     private static double throttled() {
         return Api.text("/metrics")
                 .lines()
-                .filter(line -> line.startsWith("apiserver_flowcontrol_rejected_requests_total{flow_schema=\"jail\""))
+                .filter(line -> line.startsWith("apiserver_flowcontrol_rejected_requests_total{flow_schema=\"reject-all\""))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }
@@ -174,11 +166,11 @@ final class Faults {
     }
 
     private void noted(Kind kind, String target, int card, Runnable fault) {
-        double from = Testimony.now();
+        double from = Uptime.now();
         try {
             fault.run();
         } finally {
-            timeline.faults().add(new Timeline.Fault(kind, target, card, from, Testimony.now()));
+            timeline.faults().add(new Timeline.Fault(kind, target, card, from, Uptime.now()));
         }
     }
 
@@ -207,7 +199,7 @@ final class Faults {
     private static void during(int seconds, Runnable begin, Runnable end) {
         begin.run();
         try {
-            pause(seconds);
+            Uptime.pause(seconds);
         } finally {
             end.run();
         }

@@ -17,7 +17,7 @@ import java.util.Set;
  */
 record Findings(
         List<Work> submitted,
-        List<Testimony> containers,
+        List<ContainerRecord> containers,
         List<String> scripts,
         Map<String, JsonNode> statuses,
         Set<String> silent,
@@ -29,7 +29,7 @@ record Findings(
     /** Of a run without faults, requests or reservations. */
     static Findings undisturbed(
             List<Work> submitted,
-            List<Testimony> containers,
+            List<ContainerRecord> containers,
             Map<String, JsonNode> statuses,
             List<JsonNode> history,
             double charged) {

@@ -22,10 +22,10 @@ import java.util.function.Predicate;
 
 /** Submits a soak's jobs and makes requests of them, through any fault, and follows them with one watch. */
 final class Jobs {
-    static final Duration PATIENCE = Duration.ofMinutes(5);
+    static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     /** In seconds, and long enough for the operator to be replaced in between. */
-    private static final double MOMENT = 60;
+    private static final double LONGEST_WITHOUT_REASON = 60;
 
     final List<Work> submitted = new CopyOnWriteArrayList<>();
     final Set<String> silent = ConcurrentHashMap.newKeySet();
@@ -62,7 +62,7 @@ final class Jobs {
 
     /** Returns its name. */
     String submit(Work work) {
-        timeline.submitted().put(work.name(), Testimony.now());
+        timeline.submitted().put(work.name(), Uptime.now());
         create(path, work.manifest());
         submitted.add(work);
         return work.name();
@@ -70,7 +70,7 @@ final class Jobs {
 
     /** Sends the request, and waits for its receipt. A job may be sent each verb once. */
     void request(String job, String verb) {
-        double sent = Testimony.now();
+        double sent = Uptime.now();
         int attempts = status(job).path("lastAttempt").asInt();
         retried(() -> {
             if (!timeline.wasDeleted(job)) {
@@ -89,7 +89,7 @@ final class Jobs {
                         verb,
                         sent,
                         attempts,
-                        Testimony.now(),
+                        Uptime.now(),
                         answers.test(status) ? status.at("/request/message").asText() : "",
                         status.path("lastAttempt").asInt()));
     }
@@ -123,14 +123,14 @@ final class Jobs {
     }
 
     static void await(String what, BooleanSupplier condition) {
-        within(PATIENCE, () -> assertThat(condition.getAsBoolean()).as(what).isTrue());
+        within(TIMEOUT, () -> assertThat(condition.getAsBoolean()).as(what).isTrue());
     }
 
     /** For what is likely but not promised. */
     static void awaitAtMost(double seconds, BooleanSupplier condition) {
-        double end = Testimony.now() + seconds;
-        while (!condition.getAsBoolean() && Testimony.now() < end) {
-            Faults.pause(0.2);
+        double end = Uptime.now() + seconds;
+        while (!condition.getAsBoolean() && Uptime.now() < end) {
+            Uptime.pause(0.2);
         }
     }
 
@@ -145,7 +145,7 @@ final class Jobs {
     }
 
     static void retried(Runnable step) {
-        within(PATIENCE, () -> assertThatCode(step::run).doesNotThrowAnyException());
+        within(TIMEOUT, () -> assertThatCode(step::run).doesNotThrowAnyException());
     }
 
     private void see(JsonNode job) {
@@ -189,7 +189,7 @@ final class Jobs {
             timeline.changes()
                     .computeIfAbsent(job, _ -> new CopyOnWriteArrayList<>())
                     .add(new Change(
-                            Testimony.now(),
+                            Uptime.now(),
                             status.path("state").asText(),
                             status.path("reason").asText(),
                             status.path("message").asText(),
@@ -201,9 +201,9 @@ final class Jobs {
     private void noteSilence(String job, JsonNode status) {
         boolean waits = status.path("state").asText().equals("Pending");
         boolean wordless = waits && status.path("reason").asText("None").equals("None");
-        Double since = wordless ? withoutReason.putIfAbsent(job, Testimony.now()) : withoutReason.remove(job);
+        Double since = wordless ? withoutReason.putIfAbsent(job, Uptime.now()) : withoutReason.remove(job);
         if ((waits && status.path("message").asText().isEmpty())
-                || (since != null && Testimony.now() - since > MOMENT)) {
+                || (since != null && Uptime.now() - since > LONGEST_WITHOUT_REASON)) {
             silent.add(job);
         }
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Jobs start only as their dependencies and their account's limits allow, and are preempted only for those that may. */
-record PolicyChecker(Findings found, Excuses excuses, List<String> violations) {
+record PolicyChecker(Findings found, Exemptions exemptions, List<String> violations) {
     void check(List<Run> all) {
         List<Run> runs = all.stream().filter(Run::hasRecord).toList();
         for (Work work : found.submitted()) {
@@ -29,7 +29,7 @@ record PolicyChecker(Findings found, Excuses excuses, List<String> violations) {
                     && ((known && !met)
                             || (type.equals("afterok") && !hadFinished(before, run.start()))
                             || before.stream()
-                                    .anyMatch(each -> each.end() > run.start() && !excuses.mayHaveRunUnseen(each)))) {
+                                    .anyMatch(each -> each.end() > run.start() && !exemptions.mayHaveRunUnseen(each)))) {
                 violations.add("dependency broken: " + run + " started, though it is " + work.field("dependency"));
             }
         }
@@ -44,15 +44,15 @@ record PolicyChecker(Findings found, Excuses excuses, List<String> violations) {
     }
 
     private void checkLimits(List<Run> runs) {
-        List<Testimony> limited = counted(runs, work -> work.field("account").equals(Site.LIMITED));
-        for (Testimony container : limited) {
-            List<Testimony> together = limited.stream()
+        List<ContainerRecord> limited = counted(runs, work -> work.field("account").equals(SoakPolicy.LIMITED));
+        for (ContainerRecord container : limited) {
+            List<ContainerRecord> together = limited.stream()
                     .filter(other -> other.runsAt(container.start()))
                     .toList();
-            double gpus = together.stream().mapToDouble(Testimony::gpus).sum();
-            if (together.size() > Site.MOST_JOBS || gpus > Site.MOST_GPUS + 0.0001) {
+            double gpus = together.stream().mapToDouble(ContainerRecord::gpus).sum();
+            if (together.size() > SoakPolicy.MOST_JOBS || gpus > SoakPolicy.MOST_GPUS + 0.0001) {
                 violations.add("over the account's limit: " + gpus + " GPUs for "
-                        + together.stream().map(Testimony::job).toList());
+                        + together.stream().map(ContainerRecord::job).toList());
             }
         }
     }
@@ -61,24 +61,24 @@ record PolicyChecker(Findings found, Excuses excuses, List<String> violations) {
     private void checkVictim(Run victim) {
         Timeline timeline = found.timeline();
         boolean needed = found.submitted().stream()
-                .anyMatch(work -> work.field("partition").equals(Site.URGENT)
+                .anyMatch(work -> work.field("partition").equals(SoakPolicy.URGENT)
                         && work.flaw().isEmpty()
                         && victim.isOn(work.field("nodeList"))
                         && timeline.submissionOf(work.name()) < victim.end()
                         && timeline.changesOf(work.name()).stream().anyMatch(change -> change.at() > victim.start()));
-        if (!victim.work().field("partition").equals(Site.PREEMPTIBLE) || !(needed || excuses.wasHarmed(victim))) {
+        if (!victim.work().field("partition").equals(SoakPolicy.PREEMPTIBLE) || !(needed || exemptions.wasHitByFault(victim))) {
             violations.add("wrongly preempted: " + victim);
         }
     }
 
     /** A preemptor starts only once its victim has stopped. */
     private void checkRoom(List<Run> runs) {
-        List<Testimony> large = counted(runs, work -> work.field("memory").equals(Site.MOST_OF_THE_MEMORY));
-        for (Testimony container : large) {
+        List<ContainerRecord> large = counted(runs, work -> work.field("memory").equals(SoakPolicy.MOST_OF_THE_MEMORY));
+        for (ContainerRecord container : large) {
             List<String> together = large.stream()
                     .filter(other ->
                             other.runsAt(container.start()) && other.node().equals(container.node()))
-                    .map(Testimony::job)
+                    .map(ContainerRecord::job)
                     .toList();
             if (together.size() > 1) {
                 violations.add("node overfilled: " + together + " had " + container.node() + " at once");
@@ -87,9 +87,9 @@ record PolicyChecker(Findings found, Excuses excuses, List<String> violations) {
     }
 
     /** A container that was given up on may run on, and no longer counts. */
-    private List<Testimony> counted(List<Run> runs, Predicate<Work> which) {
+    private List<ContainerRecord> counted(List<Run> runs, Predicate<Work> which) {
         return runs.stream()
-                .filter(run -> which.test(run.work()) && !excuses.mayHaveRunUnseen(run))
+                .filter(run -> which.test(run.work()) && !exemptions.mayHaveRunUnseen(run))
                 .flatMap(run -> run.ranks().stream())
                 .toList();
     }

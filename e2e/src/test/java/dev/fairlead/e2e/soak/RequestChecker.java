@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Cancels and holds bind from their receipts on. Until then the operator may not have heard of them. */
-record RequestChecker(Findings found, Excuses excuses, List<String> violations) {
+record RequestChecker(Findings found, Exemptions exemptions, List<String> violations) {
     void check(List<Run> runs) {
         for (String job : found.statuses().keySet()) {
             if (found.timeline().cancelOf(job).isPresent()
@@ -23,7 +23,7 @@ record RequestChecker(Findings found, Excuses excuses, List<String> violations) 
     }
 
     private void checkCancel(Run run, Request cancel) {
-        if (run.attempt() > cancel.attemptsAfter() || excuses.neglected(run, cancel.answered(), run.end())) {
+        if (run.attempt() > cancel.attemptsAfter() || exemptions.hadTimeToStop(run, cancel.answered(), run.end())) {
             violations.add("ran after its cancel: " + run);
         }
     }

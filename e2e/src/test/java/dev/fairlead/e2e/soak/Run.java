@@ -16,11 +16,11 @@ import java.util.TreeSet;
  * @param epoch as in {@link Timeline}
  * @param bound when its first pod was bound; NaN if none was seen to be, as for every ordinary BatchJob
  */
-record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, double epoch, double bound) {
+record Run(Work work, int attempt, List<ContainerRecord> ranks, List<JsonNode> rows, double epoch, double bound) {
     /** In the order of the jobs, and then of their attempts. */
     static List<Run> all(Findings found) {
-        Map<String, Map<Integer, List<Testimony>>> containers =
-                found.containers().stream().collect(groupingBy(Testimony::job, groupingBy(Testimony::attempt)));
+        Map<String, Map<Integer, List<ContainerRecord>>> containers =
+                found.containers().stream().collect(groupingBy(ContainerRecord::job, groupingBy(ContainerRecord::attempt)));
         Map<String, Map<Integer, List<JsonNode>>> history = found.history().stream()
                 .filter(row -> row.has("nodeList"))
                 .collect(groupingBy(
@@ -28,7 +28,7 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
                         groupingBy(row -> row.at("/detail/attempt").asInt())));
         List<Run> runs = new ArrayList<>();
         for (Work work : found.submitted()) {
-            Map<Integer, List<Testimony>> ranks = containers.getOrDefault(work.name(), Map.of());
+            Map<Integer, List<ContainerRecord>> ranks = containers.getOrDefault(work.name(), Map.of());
             Map<Integer, List<JsonNode>> rows = history.getOrDefault(work.name(), Map.of());
             Set<Integer> attempts = new TreeSet<>(ranks.keySet());
             attempts.addAll(rows.keySet());
@@ -65,7 +65,7 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
 
     /** Of its first container; without a record, what history says. */
     double start() {
-        return ranks.stream().mapToDouble(Testimony::start).min().orElseGet(this::chargedFrom);
+        return ranks.stream().mapToDouble(ContainerRecord::start).min().orElseGet(this::chargedFrom);
     }
 
     /** From when its limit and its charge count: for a workload, that is its binding. */
@@ -75,7 +75,7 @@ record Run(Work work, int attempt, List<Testimony> ranks, List<JsonNode> rows, d
 
     /** Of its last container; without a record, what history says. */
     double end() {
-        return ranks.stream().mapToDouble(Testimony::end).max().orElseGet(() -> chargedFrom() + charged());
+        return ranks.stream().mapToDouble(ContainerRecord::end).max().orElseGet(() -> chargedFrom() + charged());
     }
 
     /** The seconds that its containers recorded, and for a workload those that it was bound before. */

@@ -93,30 +93,30 @@ final class Scenarios {
 
     /** The victims are plain, under noRequeue, gangs and scripts by turns. Every other time, a job that cannot start asks first. */
     private void preempt(int round, String cards) {
-        String room = cards + ", memory: " + Site.MOST_OF_THE_MEMORY + ", partition: ";
+        String room = cards + ", memory: " + SoakPolicy.MOST_OF_THE_MEMORY + ", partition: ";
         String node2 = ", nodeList: node2";
         String variant = List.of(node2, node2 + ", noRequeue: true", ", nodes: 2", node2 + Work.SCRIPT)
                 .get(round % 4);
-        String victim = jobs.submit(Work.of("victim" + round, 120, room + Site.PREEMPTIBLE + variant));
+        String victim = jobs.submit(Work.of("victim" + round, 120, room + SoakPolicy.PREEMPTIBLE + variant));
         jobs.awaitState(victim, "Running");
         if (round % 2 == 1) {
             String needs = ", template: {spec: {containers: [{name: job, envFrom: [{configMapRef: {name: absent}}]}]}}";
-            String unable = jobs.submit(Work.of("unable" + round, 1, room + Site.URGENT + node2 + needs)
+            String unable = jobs.submit(Work.of("unable" + round, 1, room + SoakPolicy.URGENT + node2 + needs)
                     .withFlaw("absent"));
             Jobs.awaitAtMost(20, () -> jobs.says(unable, "reason", "JobLaunchFailure"));
-            Faults.pause(3);
+            Uptime.pause(3);
             jobs.request(unable, "cancel");
         }
-        String urgent = jobs.submit(Work.of("urgent" + round, 2, room + Site.URGENT + node2));
+        String urgent = jobs.submit(Work.of("urgent" + round, 2, room + SoakPolicy.URGENT + node2));
         Jobs.awaitAtMost(45, () -> jobs.status(urgent).has("lastAttempt"));
         letFinish(victim);
         jobs.awaitEnd(urgent, victim);
     }
 
     private void preemptWorkload(int round) {
-        String room = cards(round / 2) + ", memory: " + Site.MOST_OF_THE_MEMORY + ", nodeList: node2, partition: ";
-        Work victim = workloads.startVictim(round, room + Site.PREEMPTIBLE);
-        String urgent = jobs.submit(Work.of("rush" + round, 2, room + Site.URGENT));
+        String room = cards(round / 2) + ", memory: " + SoakPolicy.MOST_OF_THE_MEMORY + ", nodeList: node2, partition: ";
+        Work victim = workloads.startVictim(round, room + SoakPolicy.PREEMPTIBLE);
+        String urgent = jobs.submit(Work.of("rush" + round, 2, room + SoakPolicy.URGENT));
         Jobs.awaitAtMost(45, () -> jobs.status(urgent).has("lastAttempt"));
         // A Deployment's container would only be started again.
         if (!victim.isEndless()) {
@@ -156,7 +156,7 @@ final class Scenarios {
                 () -> jobs.hasEnded(job)
                         || (jobs.says(job, "state", "Pending")
                                 && jobs.status(job).path("reason").asText().startsWith("JobHeld")));
-        Faults.pause(8);
+        Uptime.pause(8);
         jobs.request(job, "release");
         jobs.awaitEnd(job);
     }
@@ -169,9 +169,9 @@ final class Scenarios {
         String never = after("never" + round, "afterok", first);
         jobs.submit(Work.of(first, ENDLESS, cards + ", timeLimit: 10s"));
         jobs.awaitEnd(first);
-        seeThrough(never, first);
-        seeThrough(second, first);
-        seeThrough(third, second);
+        awaitEndOrCancel(never, first);
+        awaitEndOrCancel(second, first);
+        awaitEndOrCancel(third, second);
     }
 
     private String after(String name, String type, String other) {
@@ -179,7 +179,7 @@ final class Scenarios {
     }
 
     /** Waits for its end, and cancels it if it may wait for ever. */
-    private void seeThrough(String job, String other) {
+    private void awaitEndOrCancel(String job, String other) {
         Jobs.await(
                 job + " ends, or says that it never will start",
                 () -> jobs.hasEnded(job)
@@ -197,7 +197,7 @@ final class Scenarios {
                 .mapToObj(index -> jobs.submit(Work.of(
                         "limited" + (round * requests.size() + index),
                         5,
-                        requests.get(index) + ", account: " + Site.LIMITED)))
+                        requests.get(index) + ", account: " + SoakPolicy.LIMITED)))
                 .toArray(String[]::new));
     }
 
@@ -228,7 +228,7 @@ final class Scenarios {
                 apiVersion: fairlead.dev/v1alpha1
                 kind: Reservation
                 metadata: {name: %s}
-                spec: {nodes: node1, accounts: [%s], startTime: '%s', endTime: '%s'}""".formatted(name, Site.GUESTS, opens, closes));
+                spec: {nodes: node1, accounts: [%s], startTime: '%s', endTime: '%s'}""".formatted(name, SoakPolicy.GUESTS, opens, closes));
         reserving = true;
         Jobs.create(RESERVATIONS, manifest);
         Jobs.retried(() -> {
@@ -242,16 +242,16 @@ final class Scenarios {
                 .add(new Timeline.Reservation(
                         name,
                         "node1",
-                        Site.GUESTS,
-                        Testimony.now(),
+                        SoakPolicy.GUESTS,
+                        Uptime.now(),
                         opens.getEpochSecond() - timeline.epoch(),
                         closing));
         String rigid = submitRigid(round);
         String inside = "gres: [gpu:1], reservation: " + name;
-        String guest = jobs.submit(Work.of("guest" + round, ENDLESS, inside + ", account: " + Site.GUESTS));
+        String guest = jobs.submit(Work.of("guest" + round, ENDLESS, inside + ", account: " + SoakPolicy.GUESTS));
         String stranger = jobs.submit(Work.of("stranger" + round, 2, inside));
         String outsider = jobs.submit(Work.of("outsider" + round, 2, "gres: [gpu:h100:1]"));
-        Faults.pause(Math.max(0, closing - Testimony.now()));
+        Uptime.pause(Math.max(0, closing - Uptime.now()));
         reserving = false;
         cancelUnlessEnded(stranger);
         Jobs.await(

@@ -44,7 +44,7 @@ public final class Soak {
 
     private final Cluster cluster;
     private final long seed;
-    private final Timeline timeline = Timeline.open(System.currentTimeMillis() / 1000.0 - Testimony.now());
+    private final Timeline timeline = Timeline.open(System.currentTimeMillis() / 1000.0 - Uptime.now());
     private final Workstation administrator;
     private final Jobs jobs;
     private final Workloads workloads;
@@ -71,7 +71,7 @@ public final class Soak {
                 .limit(Long.parseLong(arguments[1]))
                 .flatMap(List::stream)
                 .toList();
-        double began = Testimony.now();
+        double began = Uptime.now();
         Cluster cluster = new Cluster().open("");
         Outcome outcome = new Soak(cluster, seed)
                 .run(faults, Integer.parseInt(arguments[2]), EnumSet.allOf(Scenarios.Kind.class));
@@ -101,10 +101,10 @@ public final class Soak {
                 found.submitted().size(),
                 found.containers().size(),
                 outcome.violations().size(),
-                (Testimony.now() - began) / 60,
+                (Uptime.now() - began) / 60,
                 faults.stream().mapToDouble(fault -> fault.to() - fault.from()).sum(),
-                faults.isEmpty() ? 0 : Testimony.now() - faults.getLast().to(),
-                new Excuses(found.timeline()).workingSeconds(),
+                faults.isEmpty() ? 0 : Uptime.now() - faults.getLast().to(),
+                new Exemptions(found.timeline()).workingSeconds(),
                 Coverage.of(found).entrySet().stream()
                         .map(count -> "\"" + count.getKey() + "\": " + count.getValue())
                         .collect(joining(", ")));
@@ -141,7 +141,7 @@ public final class Soak {
         FakeDriver driver = new FakeDriver(cluster).install(4);
         cluster.upgrade(VALUES);
         driver.awaitInService(4);
-        Site.apply(cluster, administrator.home());
+        SoakPolicy.apply(cluster, administrator.home());
         return new Faults(cluster, database, driver, new Random(seed), VALUES, timeline);
     }
 
@@ -162,7 +162,7 @@ public final class Soak {
         int left = faultsLeft.decrementAndGet();
         System.err.printf("%tT %s after %d jobs, %d faults to go%n", LocalTime.now(ZoneOffset.UTC), kind, before, left);
         retried(this::collectEndedPods);
-        Faults.pause(1);
+        Uptime.pause(1);
         Jobs.awaitAtMost(8, () -> left == 0 || jobs.endedSoFar() >= before + jobsPerFault);
     }
 
@@ -217,10 +217,10 @@ public final class Soak {
 
     private void settle(List<Thread> users) {
         while (users.stream().anyMatch(Thread::isAlive)) {
-            Faults.pause(0.2);
+            Uptime.pause(0.2);
         }
         Release.awaitReady();
-        Faults.pause(5);
+        Uptime.pause(5);
     }
 
     /** A job keeps its finalizer until history and the stored usage have it. */
@@ -233,10 +233,10 @@ public final class Soak {
     }
 
     private Findings findings(double chargedBefore) throws IOException {
-        List<Testimony> containers = new ArrayList<>();
+        List<ContainerRecord> containers = new ArrayList<>();
         try (Stream<Path> files = Files.list(administrator.home())) {
             for (Path file : files.toList()) {
-                Testimony.parse(Files.readAllLines(file)).ifPresent(containers::add);
+                ContainerRecord.parse(Files.readAllLines(file)).ifPresent(containers::add);
             }
         }
         List<JsonNode> history = ask("sacct -aXD --json -S 2020-01-01")

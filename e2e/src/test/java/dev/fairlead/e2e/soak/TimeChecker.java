@@ -5,7 +5,7 @@ import dev.fairlead.e2e.soak.Timeline.Slot;
 import java.util.List;
 
 /** Jobs keep to their time limits, to their slots and to reservations, and start about when they were planned to. */
-record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
+record TimeChecker(Findings found, Exemptions exemptions, List<String> violations) {
     /** The kubelet sends TERM at most so long after a limit. */
     private static final double NODE_DELAY = 15;
 
@@ -31,7 +31,7 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
         double least = run.work().spec().has("reservation") ? 0 : run.work().timeMin();
         // A workload's limit can pass before some of its containers, or any, have started.
         double seconds = run.work().isWorkload() && !run.isWhole() ? run.charged() : run.seconds();
-        if (run.timeLimit() < least || (seconds < run.timeLimit() - Checker.ROUNDING && !excuses.wasHarmed(run))) {
+        if (run.timeLimit() < least || (seconds < run.timeLimit() - Checker.ROUNDING && !exemptions.wasHitByFault(run))) {
             violations.add("timed out early: " + run + " after " + seconds + " s");
         }
     }
@@ -41,12 +41,12 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
      * but it knows of no workload's.
      */
     private void checkLimit(Run run) {
-        double kubeletAway = excuses.during(run, Faults.Kind.RESTART_KUBELET)
+        double kubeletAway = exemptions.during(run, Faults.Kind.RESTART_KUBELET)
                 .mapToDouble(fault -> fault.to() - fault.from() + NODE_DELAY)
                 .sum();
         double longest = run.work().timeLimit() + NODE_DELAY + kubeletAway + Work.GRACE + 2 * Checker.ROUNDING;
         if ((!run.work().isWorkload() && run.ranks().stream().anyMatch(rank -> rank.end() - rank.start() > longest))
-                || excuses.neglected(run, run.countsFrom() + run.timeLimit(), run.end())) {
+                || exemptions.hadTimeToStop(run, run.countsFrom() + run.timeLimit(), run.end())) {
             violations.add("over its limit: " + run + " ran for " + run.seconds() + " s");
         }
     }
@@ -56,7 +56,7 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
         Double planned = found.promised().get(run.job());
         if (planned == null
                 || run.attempt() > 1
-                || run.work().field("account").equals(Site.LIMITED)
+                || run.work().field("account").equals(SoakPolicy.LIMITED)
                 || found.timeline().requestsOf(run.job(), "release").findAny().isPresent()) {
             return;
         }
@@ -84,7 +84,7 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
             if (!run.work().field("account").equals(reservation.account())
                     || !run.isOn(reservation.node())
                     || run.start() < reservation.opens() - 1
-                    || excuses.neglected(run, reservation.closes(), run.end())) {
+                    || exemptions.hadTimeToStop(run, reservation.closes(), run.end())) {
                 violations.add("outside its reservation: " + run + " of " + reservation);
             }
         } else if (intrudes(run, reservation)) {
@@ -101,12 +101,12 @@ record TimeChecker(Findings found, Excuses excuses, List<String> violations) {
                 && run.start() < reservation.closes() - 1
                 && (submitted + least > reservation.opens()
                         || startedTooLate(run, new Slot(reservation.opens(), least))
-                        || excuses.neglected(run, Math.max(reservation.opens(), run.start() + least), run.end()));
+                        || exemptions.hadTimeToStop(run, Math.max(reservation.opens(), run.start() + least), run.end()));
     }
 
     /** A script's record begins too long after its container to tell. */
     private boolean startedTooLate(Run run, Slot slot) {
         return !run.work().isScript()
-                && excuses.neglected(run, slot.endBy() - Work.GRACE - slot.minTime(), run.countsFrom());
+                && exemptions.hadTimeToStop(run, slot.endBy() - Work.GRACE - slot.minTime(), run.countsFrom());
     }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /**
- * What a soak did and saw, and when. Times are those of {@link Testimony}. Several threads add to it.
+ * What a soak did and saw, and when. Times are those of {@link Uptime}. Several threads add to it.
  *
  * @param epoch the Unix time at which that clock showed 0
  * @param submitted for each job, a moment before it was created

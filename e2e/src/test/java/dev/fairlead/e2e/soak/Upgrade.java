@@ -130,9 +130,9 @@ public final class Upgrade {
         apply("dependent", "dependency: 'afterok:%s:%s'".formatted(id("removed"), id("whole")), "sleep 1")
                 .awaitReason("Dependency");
         eventually(() -> {
-            assertThat(jobs.containers()).map(Testimony::task).contains("1", "2");
+            assertThat(jobs.containers()).map(ContainerRecord::task).contains("1", "2");
             assertThat(jobs.containers())
-                    .map(Testimony::job)
+                    .map(ContainerRecord::job)
                     .contains(job("cancelled").name());
             assertThat(jobs.stepsOf(job("steps"))).contains("began node1", "began node2");
             assertThat(jobs.type("squeue -h -o '%T %r'").orFail()).doesNotContain("Starting", "COMPLETING");
@@ -165,13 +165,13 @@ public final class Upgrade {
     }
 
     private void upgrade() {
-        began = Testimony.now();
+        began = Uptime.now();
         UpgradeChart.upgrade();
         jobs.reach(Stage.UPGRADING);
         apply("comes-midway", "gres: [gpu:h100:1]", "sleep 1");
         UpgradeChart.awaitReady();
         expectServers(Build.CHECKED_OUT, "after the upgrade");
-        ended = Testimony.now();
+        ended = Uptime.now();
         Stream.of("ends-midway", "comes-midway").forEach(name -> job(name).awaitState("Completed"));
     }
 

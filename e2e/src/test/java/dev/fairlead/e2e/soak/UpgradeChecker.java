@@ -46,7 +46,7 @@ record UpgradeChecker(UpgradeFindings found) {
         return violations;
     }
 
-    private Stream<Testimony> containersOf(String job) {
+    private Stream<ContainerRecord> containersOf(String job) {
         return found.run().containers().stream()
                 .filter(container -> container.job().equals(job));
     }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Plants one violation of each kind in the findings of a faultless upgrade. */
 class UpgradeCheckerTest {
     private final Map<String, Work> submitted = new HashMap<>();
-    private final List<Testimony> containers = new ArrayList<>();
+    private final List<ContainerRecord> containers = new ArrayList<>();
     private final Map<String, JsonNode> statuses = new HashMap<>();
     private final List<JsonNode> history = new ArrayList<>();
     private final Map<Kind, Observation> observations = new EnumMap<>(Kind.class);
@@ -95,7 +95,7 @@ class UpgradeCheckerTest {
     private void ran(String job, int number, int attempt, int start, int end) {
         submitted.put(job, new Work(job, "", 1, 1, ""));
         JsonNode allocation = Yaml.mapping("job: %s, attempt: %d, rank: 0, node: node1".formatted(job, attempt));
-        containers.add(new Testimony(allocation, "", Set.of(), start, end, 0, true));
+        containers.add(new ContainerRecord(allocation, "", Set.of(), start, end, 0, true));
         statuses.put(job, Yaml.mapping("state: Completed, lastAttempt: " + attempt));
         history.add(Yaml.mapping(
                 "object: %s, rawId: %d, nodeList: node1, start: %d, end: %d, detail: {attempt: %d, allocated: {billing: 1}}"

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * All that an {@link Upgrade} leaves for the {@link UpgradeChecker}. Times are those of {@link Testimony}.
+ * All that an {@link Upgrade} leaves for the {@link UpgradeChecker}. Times are those of {@link Uptime}.
  *
  * @param run the jobs, their containers, history and usage, as a soak would leave them
  * @param began when Helm was started

@@ -21,7 +21,7 @@ final class UpgradeJobs {
     static final String ACCOUNT = "upgrade";
     static final String OPTIONS = "-p upgrade -A " + ACCOUNT + " -t 30 --mem=1G";
 
-    /** Writes a {@link Testimony} around the job's work, which may use {@code await STAGE} and {@code step NAME}. */
+    /** Writes a {@link ContainerRecord} around the work, which may use {@code await STAGE} and {@code step NAME}. */
     private static final String RECORD = """
         read now _ </proc/uptime; record=$RECORDS/containers/$POD-$now
         note() { read now _ </proc/uptime; echo $1 $now >>$record; }
@@ -112,10 +112,10 @@ final class UpgradeJobs {
         return alice.read(job.status("id") + ".steps").lines().sorted().toList();
     }
 
-    List<Testimony> containers() {
+    List<ContainerRecord> containers() {
         try (Stream<Path> files = Files.list(alice.home().resolve("containers"))) {
             return files.map(file -> alice.read("containers/" + file.getFileName()))
-                    .flatMap(record -> Testimony.parse(record.lines().toList()).stream())
+                    .flatMap(record -> ContainerRecord.parse(record.lines().toList()).stream())
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

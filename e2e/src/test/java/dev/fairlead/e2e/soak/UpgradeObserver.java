@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Takes the {@link Observation}s of an upgrade. It gives the cluster time, and leaves the judgement to the checker. */
 final class UpgradeObserver {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final List<Observation> observations = new ArrayList<>();
 
@@ -25,7 +25,7 @@ final class UpgradeObserver {
     static <T> T settled(Supplier<T> read, Predicate<T> good) {
         List<T> readings = new ArrayList<>();
         try {
-            within(PATIENCE, () -> {
+            within(TIMEOUT, () -> {
                 readings.add(read.get());
                 assertThat(good.test(readings.getLast())).isTrue();
             });

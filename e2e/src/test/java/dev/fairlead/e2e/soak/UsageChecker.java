@@ -4,7 +4,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
 /** History has each attempt once, for as long as it ran, and fair share has counted just what history has. */
-record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
+record UsageChecker(Findings found, Exemptions exemptions, List<String> violations) {
     /** A script's container has to start its agent first. */
     private static final double AGENT = 15;
 
@@ -37,14 +37,14 @@ record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
         if (run.rows().size() > 1) {
             violations.add("mischarged: " + run + " has several rows");
         } else if (run.rows().isEmpty()) {
-            if (!excuses.mayBeHidden(run)) {
+            if (!exemptions.mayBeHidden(run)) {
                 violations.add("mischarged: " + run + " ran, and has no row");
             }
         } else if (!run.hasRecord()) {
-            // A container may be stopped before its first line, but not long before. An estimate counts from the
-            // binding.
+            // A container may be stopped before its first line, but not long before.
+            // An estimate counts from the binding.
             boolean fromBinding = isEstimate(run) || !Double.isNaN(run.bound());
-            double most = fromBinding ? Excuses.NOTICE + run.work().initSeconds() : AGENT;
+            double most = fromBinding ? Exemptions.NODE_LOSS_SECONDS + run.work().initSeconds() : AGENT;
             if (run.charged() > most) {
                 violations.add("charged for nothing: " + run + " for " + run.charged() + " s");
             }
@@ -59,14 +59,14 @@ record UsageChecker(Findings found, Excuses excuses, List<String> violations) {
         double excess = run.charged() - run.seconds();
         return run.rows().size() == 1
                 && -tolerance <= excess
-                && excess <= (run.work().isMultiNodeScript() ? Excuses.NOTICE : tolerance);
+                && excess <= (run.work().isMultiNodeScript() ? Exemptions.NODE_LOSS_SECONDS : tolerance);
     }
 
     /** Where a kubelet did not say when every container ended, the charge runs until the operator let go. */
     private boolean isEstimate(Run run) {
-        return excuses.wasHarmed(run)
-                || excuses.mayHaveRunUnseen(run)
-                || excuses.gaveWay(run)
+        return exemptions.wasHitByFault(run)
+                || exemptions.mayHaveRunUnseen(run)
+                || exemptions.gaveWay(run)
                 || ((run.endedFor("Preempted") || run.work().isWorkload()) && !run.isWhole());
     }
 }

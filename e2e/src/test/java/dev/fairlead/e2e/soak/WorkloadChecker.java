@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * Other controllers' pods are bound only as a stored start says, and in whole groups. They are stopped only for a cause,
  * and none is left waiting or suspended. Their cards, charges and limits are checked with those of all jobs.
  */
-record WorkloadChecker(Findings found, Excuses excuses, List<String> violations) {
+record WorkloadChecker(Findings found, Exemptions exemptions, List<String> violations) {
     void check(List<Run> all) {
         WorkloadLog log = found.timeline().workloads();
         log.adoptions().values().forEach(this::checkBinding);
@@ -83,13 +83,13 @@ record WorkloadChecker(Findings found, Excuses excuses, List<String> violations)
 
     /** A container that was stopped, or whose work another did again, needs a cause. A bare pod never runs twice. */
     private void checkStops(Work workload, List<Run> runs) {
-        List<Testimony> containers =
+        List<ContainerRecord> containers =
                 runs.stream().flatMap(run -> run.ranks().stream()).toList();
         for (Run run : runs) {
             boolean repeated = run.ranks().stream()
                     .anyMatch(rank -> containers.stream()
                             .anyMatch(later -> later.task().equals(rank.task()) && later.start() > rank.start()));
-            boolean stopped = !run.ranks().stream().allMatch(Testimony::done);
+            boolean stopped = !run.ranks().stream().allMatch(ContainerRecord::done);
             if ((repeated && workload.kind().isBare()) || ((repeated || stopped) && !mayStop(run))) {
                 violations.add("started twice or stopped: " + run);
             }
@@ -99,7 +99,7 @@ record WorkloadChecker(Findings found, Excuses excuses, List<String> violations)
     /** An owner's new pods join the job that they had, unless that has ended. A suspended Job makes none. */
     private void checkSuccessors(Work workload, List<String> standIns, List<Run> runs) {
         for (String earlier : standIns.subList(0, Math.max(0, standIns.size() - 1))) {
-            boolean harmed = runs.stream().anyMatch(run -> run.job().equals(earlier) && excuses.wasHarmed(run));
+            boolean harmed = runs.stream().anyMatch(run -> run.job().equals(earlier) && exemptions.wasHitByFault(run));
             boolean rightly = switch (workload.kind()) {
                 case POD, POD_GROUP -> harmed;
                 case JOB, INDEXED_JOB -> !wasEnded(earlier) && harmed;
@@ -130,8 +130,8 @@ record WorkloadChecker(Findings found, Excuses excuses, List<String> violations)
     private boolean hasEndedRightly(Work workload, Remains remains, String lastJob, List<Run> runs) {
         long done = runs.stream()
                 .flatMap(run -> run.ranks().stream())
-                .filter(Testimony::done)
-                .map(Testimony::task)
+                .filter(ContainerRecord::done)
+                .map(ContainerRecord::task)
                 .distinct()
                 .count();
         boolean allDone = done == workload.nodes();
@@ -157,6 +157,6 @@ record WorkloadChecker(Findings found, Excuses excuses, List<String> violations)
     }
 
     private boolean mayStop(Run run) {
-        return excuses.mayStop(run) || wasEnded(run.job());
+        return exemptions.mayStop(run) || wasEnded(run.job());
     }
 }

@@ -21,7 +21,7 @@ final class WorkloadManifests {
         done; note done""";
 
     /** As with maxRestarts, the faults must not use it up. */
-    private static final String PATIENT = "backoffLimit: 50";
+    private static final String MANY_RETRIES = "backoffLimit: 50";
 
     private final Work work;
     private final Path records;
@@ -47,8 +47,8 @@ final class WorkloadManifests {
                         name,
                         work.nodes(),
                         List.of(recording(withoutGpus(), 0), recording(asked, 1), recording(asked, 2)));
-            case JOB -> List.of(Manifest.job(name, PATIENT, first));
-            case INDEXED_JOB -> List.of(Manifest.job(name, Manifest.indexed(work.nodes()) + ", " + PATIENT, first));
+            case JOB -> List.of(Manifest.job(name, MANY_RETRIES, first));
+            case INDEXED_JOB -> List.of(Manifest.job(name, Manifest.indexed(work.nodes()) + ", " + MANY_RETRIES, first));
             case DEPLOYMENT -> List.of(Manifest.deployment(name, 1, first));
         };
     }

@@ -45,7 +45,7 @@ final class Workloads {
 
     /** Returns its name. */
     String submit(Work work) {
-        timeline.submitted().put(work.name(), Testimony.now());
+        timeline.submitted().put(work.name(), Uptime.now());
         timeline.workloads().submitted().put(work.name(), work);
         for (Manifest manifest : WorkloadManifests.of(work, records)) {
             Jobs.create(manifest.collection(namespace), manifest.json());
@@ -55,7 +55,7 @@ final class Workloads {
 
     /** Deletes it, as its owner would in the end, and waits for its pods to go. */
     void remove(String name) {
-        timeline.workloads().removed().put(name, Testimony.now());
+        timeline.workloads().removed().put(name, Uptime.now());
         Jobs.retried(() -> WorkloadManifests.of(workOf(name), records).forEach(each -> each.delete(namespace)));
         Jobs.retried(() -> assertThat(unfinishedPods(name)).isEmpty());
         awaitEnd(name);
@@ -92,7 +92,7 @@ final class Workloads {
     void noteRemains() {
         Set<String> names = timeline.workloads().submitted().keySet();
         Jobs.awaitAtMost(
-                Excuses.NOTICE,
+                Exemptions.NODE_LOSS_SECONDS,
                 () -> unfinishedPods("").isEmpty() && names.stream().allMatch(this::hasEnded));
         List<String> pods = unfinishedPods("");
         Map<String, JsonNode> last = Api.list(ownersPath()).stream()
@@ -128,9 +128,9 @@ final class Workloads {
         String key = pod.json().at("/metadata/uid").asText() + "/" + allocation.path("jobId") + "/"
                 + allocation.path("attempt");
         Adoption known =
-                adoptions.computeIfAbsent(key, _ -> new Adoption(pod.name(), allocation, Testimony.now(), null));
+                adoptions.computeIfAbsent(key, _ -> new Adoption(pod.name(), allocation, Uptime.now(), null));
         if (known.binding() == null && !pod.node().isEmpty()) {
-            Binding binding = new Binding(pod.node(), boundAt(pod), Testimony.now(), attemptsStored(known));
+            Binding binding = new Binding(pod.node(), boundAt(pod), Uptime.now(), attemptsStored(known));
             adoptions.put(key, new Adoption(pod.name(), allocation, known.seen(), binding));
         }
     }
@@ -158,7 +158,7 @@ final class Workloads {
                         Instant.parse(condition.path("lastTransitionTime").asText()))
                 .map(time -> time.getEpochSecond() - timeline.epoch())
                 .findFirst()
-                .orElseGet(Testimony::now);
+                .orElseGet(Uptime::now);
     }
 
     private Work workOf(String name) {

@@ -8,23 +8,23 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Saves what is needed to understand a failure once the cluster is gone. */
-final class Evidence {
+final class FailureLogs {
     private final Path directory;
 
-    private Evidence(Path directory) {
+    private FailureLogs(Path directory) {
         this.directory = directory;
     }
 
     static Path save(String test, String namespace) {
-        Evidence evidence = new Evidence(Checkout.file("e2e/target/failures/" + test));
-        evidence.ask("overview.txt", "get", "nodes,pods,fairlead", "--all-namespaces", "--output=wide");
-        evidence.ask("objects.yaml", "get", "fairlead,nodes", "--all-namespaces", "--output=yaml");
-        evidence.ask("pods.yaml", "get", "pods", "--all-namespaces", "--output=yaml");
-        evidence.ask("events.txt", "events", "--all-namespaces");
+        FailureLogs logs = new FailureLogs(Checkout.file("e2e/target/failures/" + test));
+        logs.ask("overview.txt", "get", "nodes,pods,fairlead", "--all-namespaces", "--output=wide");
+        logs.ask("objects.yaml", "get", "fairlead,nodes", "--all-namespaces", "--output=yaml");
+        logs.ask("pods.yaml", "get", "pods", "--all-namespaces", "--output=yaml");
+        logs.ask("events.txt", "events", "--all-namespaces");
         for (String each : List.of(Release.NAMESPACE, namespace)) {
-            Pod.list(each, "").forEach(evidence::saveLogs);
+            Pod.list(each, "").forEach(logs::saveLogs);
         }
-        return evidence.directory;
+        return logs.directory;
     }
 
     private void saveLogs(Pod pod) {

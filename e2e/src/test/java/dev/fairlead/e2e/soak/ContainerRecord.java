@@ -2,10 +2,6 @@ package dev.fairlead.e2e.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.e2e.harness.Api;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,29 +9,21 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /**
- * What one container wrote of its own life. Times are seconds since the machine started.
+ * What one container wrote of its own life. Times are those of {@link Uptime}.
  *
  * @param allocation what the scheduler chose for it
  * @param alone how long it waited for the other ranks of its gang
  */
-record Testimony(
+record ContainerRecord(
         JsonNode allocation, String task, Set<Integer> devices, double start, double end, double alone, boolean done) {
-    static double now() {
-        try {
-            return Double.parseDouble(Files.readString(Path.of("/proc/uptime")).split(" ", 2)[0]);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /** Empty for a container that was stopped before it had begun its work. */
-    static Optional<Testimony> parse(List<String> lines) {
+    static Optional<ContainerRecord> parse(List<String> lines) {
         if (lines.size() < 4 || !lines.get(3).startsWith("start")) {
             return Optional.empty();
         }
         ToDoubleFunction<String> time = line -> Double.parseDouble(line.split(" ", 2)[1]);
         double start = time.applyAsDouble(lines.get(3));
-        return Optional.of(new Testimony(
+        return Optional.of(new ContainerRecord(
                 Api.parse(lines.get(0)),
                 lines.get(1),
                 lines.get(2)
@@ -63,7 +51,7 @@ record Testimony(
         return allocation
                 .path("cards")
                 .valueStream()
-                .mapToDouble(Testimony::fractionOf)
+                .mapToDouble(ContainerRecord::fractionOf)
                 .sum();
     }
 

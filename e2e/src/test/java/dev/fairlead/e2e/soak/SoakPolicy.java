@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The policy that a soak runs under. */
-final class Site {
+final class SoakPolicy {
     /** The only partition whose jobs may be preempted. */
     static final String PREEMPTIBLE = "soak-preemptible";
 
@@ -25,12 +25,11 @@ final class Site {
 
     static final List<String> ACCOUNTS = List.of("soak-0", "soak-1", GUESTS, LIMITED);
 
-    private Site() {}
+    private SoakPolicy() {}
 
     static void apply(Cluster cluster, Path records) {
         // First come, first served, so that a planned start is a promise; and no decay, so that usage adds up. Pods
-        // take
-        // longer to start on a cluster this busy than plans allow by default.
+        // take longer to start on a cluster this busy than plans allow by default.
         cluster.patch("schedulingpolicy/default", """
                 spec:
                   priority: {fairShare: 0, jobSize: 0}

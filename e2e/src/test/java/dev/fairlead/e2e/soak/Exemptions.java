@@ -10,23 +10,23 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The exceptions that the manual makes to its promises, and whether a fault brought one about. */
-final class Excuses {
+final class Exemptions {
     /** Longer than a node takes to be declared lost while the operator is restarting. */
-    static final double NOTICE = 90;
+    static final double NODE_LOSS_SECONDS = 90;
 
     /** The seconds of its own work within which the operator and a kubelet must have stopped a container. */
-    static final int PROMPT = 20;
+    static final int SECONDS_TO_STOP = 20;
 
     /** A node or a card takes a few seconds more to be seen as back. */
-    private static final double RECOVERY = 15;
+    private static final double RECOVERY_SECONDS = 15;
 
     /** For so long, a container's start or end may not have been reported. */
-    private static final double REPORT = 30;
+    private static final double REPORT_SECONDS = 30;
 
     /** A kubelet's watch can take this long to come back. */
-    private static final double DEAF = 45;
+    private static final double RECONNECT_SECONDS = 45;
 
-    private static final Set<Kind> UPSET_STARTS = Set.of(
+    private static final Set<Kind> MAY_FAIL_A_START = Set.of(
             Kind.KILL_PLUGIN,
             Kind.FAIL_CARD,
             Kind.KILL_EXTENDER,
@@ -39,7 +39,7 @@ final class Excuses {
     private final Timeline timeline;
     private final NavigableSet<Double> working = new TreeSet<>();
 
-    Excuses(Timeline timeline) {
+    Exemptions(Timeline timeline) {
         this.timeline = timeline;
         for (List<Change> changes : timeline.changes().values()) {
             String before = "";
@@ -58,41 +58,41 @@ final class Excuses {
     }
 
     /**
-     * Whether the operator let this time go by, when it could have stopped the attempt. Faults follow each other too
+     * Whether the operator had time enough in this span to stop the attempt. Faults follow each other too
      * closely for a promise that holds "while an operator runs" to be checked between them. So this counts the seconds in
      * which one was seen at work and the attempt's kubelets could hear it.
      */
-    boolean neglected(Run run, double from, double to) {
-        List<Fault> deafening = timeline.faults().stream()
+    boolean hadTimeToStop(Run run, double from, double to) {
+        List<Fault> disconnections = timeline.faults().stream()
                 .filter(fault -> fault.kind() == Kind.RESTART_API_SERVER
                         || ((fault.kind() == Kind.CUT_OFF_NODE || fault.kind() == Kind.RESTART_KUBELET)
                                 && run.isOn(fault.target())))
                 .toList();
         return working.tailSet(from).stream()
                         .takeWhile(second -> second < to)
-                        .filter(second -> deafening.stream()
-                                .noneMatch(fault -> fault.from() <= second && second < fault.to() + DEAF))
+                        .filter(second -> disconnections.stream()
+                                .noneMatch(fault -> fault.from() <= second && second < fault.to() + RECONNECT_SECONDS))
                         .count()
-                > PROMPT;
+                > SECONDS_TO_STOP;
     }
 
     /** Whether anything may rightly have ended the attempt early, or have kept its end from being known. */
     boolean mayStop(Run run) {
-        return wasHarmed(run) || gaveWay(run) || run.endedFor("Preempted");
+        return wasHitByFault(run) || gaveWay(run) || run.endedFor("Preempted");
     }
 
-    boolean wasHarmed(Run run) {
+    boolean wasHitByFault(Run run) {
         return wasDeleted(run) || wasCutOff(run) || lostCard(run) || wasRejected(run) || wasRefused(run);
     }
 
     /** Its containers may start just as it gives way, but it cannot have been running for long. */
     boolean gaveWay(Run run) {
         double lastStart =
-                run.ranks().stream().mapToDouble(Testimony::start).max().orElse(run.start());
+                run.ranks().stream().mapToDouble(ContainerRecord::start).max().orElse(run.start());
         // One delay until the start would have been seen, and one until the container stops.
         double midway = (lastStart + run.end()) / 2;
         return run.row().at("/detail/message").asText().contains("It gave way")
-                && !(run.isWhole() && neglected(run, lastStart, midway) && neglected(run, midway, run.end()));
+                && !(run.isWhole() && hadTimeToStop(run, lastStart, midway) && hadTimeToStop(run, midway, run.end()));
     }
 
     boolean wasCutOff(Run run) {
@@ -113,8 +113,8 @@ final class Excuses {
         return timeline.faults().stream()
                 .filter(fault -> fault.kind() == kind
                         && run.isOn(fault.target())
-                        && fault.from() < run.end() + REPORT
-                        && Math.min(run.start(), run.chargedFrom()) < fault.to() + RECOVERY);
+                        && fault.from() < run.end() + REPORT_SECONDS
+                        && Math.min(run.start(), run.chargedFrom()) < fault.to() + RECOVERY_SECONDS);
     }
 
     private boolean wasDeleted(Run run) {
@@ -129,10 +129,10 @@ final class Excuses {
                 && run.endedFor("JobLaunchFailure")
                 && !run.isWhole()
                 && timeline.faults().stream()
-                        .anyMatch(fault -> UPSET_STARTS.contains(fault.kind())
+                        .anyMatch(fault -> MAY_FAIL_A_START.contains(fault.kind())
                                 && (fault.target().isEmpty() || run.isOn(fault.target()))
                                 && fault.from() < run.end() + Checker.ROUNDING
-                                && run.countsFrom() < fault.to() + RECOVERY);
+                                && run.countsFrom() < fault.to() + RECOVERY_SECONDS);
     }
 
     private boolean lostCard(Run run) {
@@ -149,6 +149,6 @@ final class Excuses {
                 && during(run, Kind.RESTART_KUBELET)
                         .anyMatch(fault -> !run.isWhole()
                                 || run.ranks().stream()
-                                        .anyMatch(rank -> rank.done() || rank.start() > fault.from() - RECOVERY));
+                                        .anyMatch(rank -> rank.done() || rank.start() > fault.from() - RECOVERY_SECONDS));
     }
 }
