@@ -12,13 +12,26 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.fairlead.e2e.harness.Checkout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules of docs/contributors/architecture.md, held against the compiled classes. It is here because this module is built last. */
 class ModuleRulesTest {
+    /** An import takes seconds, for which the test cluster waits, so each module is imported once. */
+    private static final Map<String, JavaClasses> IMPORTED = new HashMap<>();
+
+    @AfterAll
+    static void freeTheHeapForOtherTests() {
+        IMPORTED.clear();
+    }
+
     @Test
     void coreDoesNoInputOrOutputAndIsToldTheTime() {
         JavaClasses core = module("core");
@@ -26,7 +39,7 @@ class ModuleRulesTest {
         classes()
                 .should()
                 .onlyDependOnClassesThat(
-                        resideInAnyPackage("java..", "org.jspecify..").or(within(core)))
+                        resideInAnyPackage("java..", "org.jspecify..").or(within("core")))
                 .check(core);
         noClasses()
                 .should()
@@ -66,7 +79,7 @@ class ModuleRulesTest {
         noClasses()
                 .should()
                 .dependOnClassesThat(
-                        resideInAnyPackage("dev.fairlead..").and(not(within(module(allowed.split(" ", -1))))))
+                        resideInAnyPackage("dev.fairlead..").and(not(within(allowed.split(" ", -1)))))
                 .check(module(name));
     }
 
@@ -89,36 +102,38 @@ class ModuleRulesTest {
                 .check(module("operator"));
     }
 
-    @Test
-    void packagesAreNamedForTheDomain() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "core",
+                "agent-protocol",
+                "crds",
+                "kube-client",
+                "translation",
+                "live-api",
+                "operator",
+                "cli",
+                "scheduler-extender",
+                "device-plugin",
+                "job-agent"
+            })
+    void packagesAreNamedForTheDomain(String name) {
         noClasses()
                 .should()
                 .resideInAnyPackage("..util..", "..common..", "..impl..")
-                .check(module(
-                        "core",
-                        "agent-protocol",
-                        "crds",
-                        "kube-client",
-                        "translation",
-                        "live-api",
-                        "operator",
-                        "cli",
-                        "scheduler-extender",
-                        "device-plugin",
-                        "job-agent"));
+                .check(module(name));
     }
 
-    private static DescribedPredicate<JavaClass> within(JavaClasses module) {
-        return describe(
-                "are in the allowed modules",
-                type -> module.contain(type.getBaseComponentType().getName())
-                        || type.getBaseComponentType().isPrimitive());
+    private static DescribedPredicate<JavaClass> within(String... names) {
+        List<JavaClasses> modules = Stream.of(names).map(ModuleRulesTest::module).toList();
+        return describe("are in the allowed modules", type -> {
+            JavaClass element = type.getBaseComponentType();
+            return element.isPrimitive() || modules.stream().anyMatch(module -> module.contain(element.getName()));
+        });
     }
 
-    private static JavaClasses module(String... names) {
-        return new ClassFileImporter()
-                .importPaths(Stream.of(names)
-                        .map(name -> Checkout.file(name + "/target/classes"))
-                        .toList());
+    private static JavaClasses module(String name) {
+        return IMPORTED.computeIfAbsent(
+                name, _ -> new ClassFileImporter().importPath(Checkout.file(name + "/target/classes")));
     }
 }
