@@ -147,8 +147,9 @@ class RulebookTest {
         var main = object(Partition.class, "main", "default: true, image: busybox");
         var odd = object(Partition.class, "odd", "prolog: {timeout: soon}");
         var profile = object(NodeProfile.class, "all", "epilog: {timeout: later}");
+        var guests = object(Account.class, "guests", "default: true");
 
-        Rulebook rules = Rulebook.of(List.of(main, odd, profile));
+        Rulebook rules = Rulebook.of(List.of(main, odd, profile, guests));
 
         assertThat(rules.problem(main)).isEmpty();
         assertThat(sentence("partition: odd", rules))
