@@ -55,41 +55,45 @@ spec:
           may charge it.
         properties:
           spec:
-            description: What sacctmgr knows of an account. One named root holds cluster-wide
-              limits and the members directly under the root.
+            description: An account's settings, as in sacctmgr. The Account named
+              root holds the cluster-wide limits and the members that are directly
+              under the root.
             properties:
               default:
-                description: Anyone whom no Account lists may charge this one, with
-                  one share each.
+                description: Makes this the account of everyone whom no Account lists.
+                  Each of them gets one share.
                 type: boolean
               defaultQos:
                 description: 'The QOS of jobs that name none. Default: that of the
-                  account above, and in the end normal.'
+                  nearest account above that sets one, or else normal.'
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
               importedTresMinutes:
-                description: The resource-minutes that it spent of grpTresMins before
-                  Fairlead, such as cpu=600,gres/gpu=60; on an Account, those of its
-                  former users. They are added once, and if a value changes, the difference
-                  is.
+                description: The part of the grpTresMins budget that was spent before
+                  Fairlead, such as cpu=600,gres/gpu=60. On an Account, give only
+                  what its former users spent. It is counted once. If you change a
+                  value, only the difference is added.
                 maxLength: 4096
                 type: string
               importedUsage:
-                description: Usage from before Fairlead, as sshare's RawUsage; on
-                  an Account, that of its former users. It is added once, and then
-                  decays. If the value changes, the difference is added.
+                description: Usage from before Fairlead, as in sshare's RawUsage column.
+                  On an Account, give only the usage of its former users. It is counted
+                  once, and then decays. If you change the value, only the difference
+                  is added.
                 minimum: 0.0
                 type: integer
               importedWallSeconds:
-                description: Likewise the seconds that it spent of grpWall.
+                description: The seconds of the grpWall budget that were spent before
+                  Fairlead. They are counted once, like importedTresMinutes.
                 minimum: 0.0
                 type: integer
               limits:
-                description: 'Its limits. Those of the accounts above hold too: every
-                  grp limit, and of each max limit the nearest.'
+                description: Its limits. The grp limits of all the accounts above
+                  apply too. A max limit that is unset is inherited from the nearest
+                  account that sets it.
                 properties:
                   grpJobs:
                     description: How many of its jobs may run at once.
@@ -110,9 +114,9 @@ spec:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
                   grpTres:
-                    description: What all its running jobs may hold together, such
-                      as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu as
-                      their fraction of a card.
+                    description: The most resources that its running jobs may hold
+                      together, such as cpu=256,gres/gpu=16. Shards and MPS count
+                      in gres/gpu as their fraction of a card.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -130,8 +134,8 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresRunMins:
-                    description: The resource-minutes that its running jobs may have
-                      left to run.
+                    description: The most resource-minutes that its running jobs may
+                      have left together, counted up to their time limits.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -166,8 +170,8 @@ spec:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
                   maxTresMinsPerJob:
-                    description: The most that one job may hold, times its time limit
-                      in minutes.
+                    description: 'The most resource-minutes of one job: its resources
+                      multiplied by its time limit in minutes.'
                     maxLength: 128
                     type: string
                     x-kubernetes-validations:
@@ -175,7 +179,8 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerJob:
-                    description: What one job may hold.
+                    description: The most resources that one job may hold, such as
+                      gres/gpu=8.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -183,7 +188,7 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerNode:
-                    description: What one job may hold on one node.
+                    description: The most resources that one job may hold on one node.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -191,7 +196,8 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerUser:
-                    description: What the running jobs of one user may hold.
+                    description: The most resources that the running jobs of one user
+                      may hold together.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -208,17 +214,19 @@ spec:
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
               namespaces:
-                description: The namespaces whose jobs may charge it. Each has one
-                  place in the share tree, for all its jobs whose user is not listed.
+                description: The namespaces whose jobs may charge it. A namespace
+                  is one member of the share tree, and is charged for those of its
+                  jobs whose user is not listed.
                 items:
                   properties:
                     default:
-                      description: 'Jobs of theirs that name no account charge this
-                        one. Default: the first by name that lists them.'
+                      description: 'Makes this the member''s default account, for
+                        jobs that name none. Default: the first Account, by name,
+                        that lists the member.'
                       type: boolean
                     defaultQos:
                       description: 'The QOS of jobs that name none. Default: that
-                        of the account above, and in the end normal.'
+                        of the nearest account above that sets one, or else normal.'
                       maxLength: 253
                       type: string
                       x-kubernetes-validations:
@@ -226,25 +234,28 @@ spec:
                           as vision_lab
                         rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
                     importedTresMinutes:
-                      description: The resource-minutes that it spent of grpTresMins
-                        before Fairlead, such as cpu=600,gres/gpu=60; on an Account,
-                        those of its former users. They are added once, and if a value
-                        changes, the difference is.
+                      description: The part of the grpTresMins budget that was spent
+                        before Fairlead, such as cpu=600,gres/gpu=60. On an Account,
+                        give only what its former users spent. It is counted once.
+                        If you change a value, only the difference is added.
                       maxLength: 4096
                       type: string
                     importedUsage:
-                      description: Usage from before Fairlead, as sshare's RawUsage;
-                        on an Account, that of its former users. It is added once,
-                        and then decays. If the value changes, the difference is added.
+                      description: Usage from before Fairlead, as in sshare's RawUsage
+                        column. On an Account, give only the usage of its former users.
+                        It is counted once, and then decays. If you change the value,
+                        only the difference is added.
                       minimum: 0.0
                       type: integer
                     importedWallSeconds:
-                      description: Likewise the seconds that it spent of grpWall.
+                      description: The seconds of the grpWall budget that were spent
+                        before Fairlead. They are counted once, like importedTresMinutes.
                       minimum: 0.0
                       type: integer
                     limits:
-                      description: 'Its limits. Those of the accounts above hold too:
-                        every grp limit, and of each max limit the nearest.'
+                      description: Its limits. The grp limits of all the accounts
+                        above apply too. A max limit that is unset is inherited from
+                        the nearest account that sets it.
                       properties:
                         grpJobs:
                           description: How many of its jobs may run at once.
@@ -265,9 +276,9 @@ spec:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
                         grpTres:
-                          description: What all its running jobs may hold together,
-                            such as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu
-                            as their fraction of a card.
+                          description: The most resources that its running jobs may
+                            hold together, such as cpu=256,gres/gpu=16. Shards and
+                            MPS count in gres/gpu as their fraction of a card.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -285,8 +296,9 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresRunMins:
-                          description: The resource-minutes that its running jobs
-                            may have left to run.
+                          description: The most resource-minutes that its running
+                            jobs may have left together, counted up to their time
+                            limits.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -321,8 +333,8 @@ spec:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
                         maxTresMinsPerJob:
-                          description: The most that one job may hold, times its time
-                            limit in minutes.
+                          description: 'The most resource-minutes of one job: its
+                            resources multiplied by its time limit in minutes.'
                           maxLength: 128
                           type: string
                           x-kubernetes-validations:
@@ -330,7 +342,8 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerJob:
-                          description: What one job may hold.
+                          description: The most resources that one job may hold, such
+                            as gres/gpu=8.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -338,7 +351,8 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerNode:
-                          description: What one job may hold on one node.
+                          description: The most resources that one job may hold on
+                            one node.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -346,7 +360,8 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerUser:
-                          description: What the running jobs of one user may hold.
+                          description: The most resources that the running jobs of
+                            one user may hold together.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -364,14 +379,15 @@ spec:
                             rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                       type: object
                     name:
-                      description: Its name.
+                      description: The name of the user or namespace.
                       maxLength: 253
                       minLength: 1
                       type: string
                     partition:
-                      description: 'The one Partition that this entry is for. It has
-                        shares, usage, limits and QOS of its own, and there it takes
-                        the place of their entry that names none. Default: every partition.'
+                      description: 'Restricts this entry to one Partition. It then
+                        has its own shares, usage, limits and QOS, and applies there
+                        instead of the member''s entry without a partition. Default:
+                        every partition.'
                       maxLength: 253
                       minLength: 1
                       type: string
@@ -384,7 +400,8 @@ spec:
                         rule: self >= 0 && self <= 2147483647
                     qos:
                       description: 'The QOS that its jobs may use. Default: those
-                        of the account above, and in the end only the default QOS.'
+                        of the nearest account above that lists any, or else only
+                        the default QOS.'
                       items:
                         maxLength: 253
                         type: string
@@ -394,9 +411,9 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: 'Its claim on the cluster against those of its
-                        siblings, or parent to stand as its parent does. Default:
-                        1.'
+                      description: 'Its fair-share weight, relative to the others
+                        under the same parent. The word parent uses the parent account''s
+                        fair share instead. Default: 1.'
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: must be a number from 0 to 2147483647, such as 10,
@@ -424,7 +441,7 @@ spec:
                   rule: self >= 0 && self <= 2147483647
               qos:
                 description: 'The QOS that its jobs may use. Default: those of the
-                  account above, and in the end only the default QOS.'
+                  nearest account above that lists any, or else only the default QOS.'
                 items:
                   maxLength: 253
                   type: string
@@ -434,8 +451,9 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: 'Its claim on the cluster against those of its siblings,
-                  or parent to stand as its parent does. Default: 1.'
+                description: 'Its fair-share weight, relative to the others under
+                  the same parent. The word parent uses the parent account''s fair
+                  share instead. Default: 1.'
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: must be a number from 0 to 2147483647, such as 10, or the
@@ -455,12 +473,13 @@ spec:
                 items:
                   properties:
                     default:
-                      description: 'Jobs of theirs that name no account charge this
-                        one. Default: the first by name that lists them.'
+                      description: 'Makes this the member''s default account, for
+                        jobs that name none. Default: the first Account, by name,
+                        that lists the member.'
                       type: boolean
                     defaultQos:
                       description: 'The QOS of jobs that name none. Default: that
-                        of the account above, and in the end normal.'
+                        of the nearest account above that sets one, or else normal.'
                       maxLength: 253
                       type: string
                       x-kubernetes-validations:
@@ -468,25 +487,28 @@ spec:
                           as vision_lab
                         rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
                     importedTresMinutes:
-                      description: The resource-minutes that it spent of grpTresMins
-                        before Fairlead, such as cpu=600,gres/gpu=60; on an Account,
-                        those of its former users. They are added once, and if a value
-                        changes, the difference is.
+                      description: The part of the grpTresMins budget that was spent
+                        before Fairlead, such as cpu=600,gres/gpu=60. On an Account,
+                        give only what its former users spent. It is counted once.
+                        If you change a value, only the difference is added.
                       maxLength: 4096
                       type: string
                     importedUsage:
-                      description: Usage from before Fairlead, as sshare's RawUsage;
-                        on an Account, that of its former users. It is added once,
-                        and then decays. If the value changes, the difference is added.
+                      description: Usage from before Fairlead, as in sshare's RawUsage
+                        column. On an Account, give only the usage of its former users.
+                        It is counted once, and then decays. If you change the value,
+                        only the difference is added.
                       minimum: 0.0
                       type: integer
                     importedWallSeconds:
-                      description: Likewise the seconds that it spent of grpWall.
+                      description: The seconds of the grpWall budget that were spent
+                        before Fairlead. They are counted once, like importedTresMinutes.
                       minimum: 0.0
                       type: integer
                     limits:
-                      description: 'Its limits. Those of the accounts above hold too:
-                        every grp limit, and of each max limit the nearest.'
+                      description: Its limits. The grp limits of all the accounts
+                        above apply too. A max limit that is unset is inherited from
+                        the nearest account that sets it.
                       properties:
                         grpJobs:
                           description: How many of its jobs may run at once.
@@ -507,9 +529,9 @@ spec:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
                         grpTres:
-                          description: What all its running jobs may hold together,
-                            such as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu
-                            as their fraction of a card.
+                          description: The most resources that its running jobs may
+                            hold together, such as cpu=256,gres/gpu=16. Shards and
+                            MPS count in gres/gpu as their fraction of a card.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -527,8 +549,9 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         grpTresRunMins:
-                          description: The resource-minutes that its running jobs
-                            may have left to run.
+                          description: The most resource-minutes that its running
+                            jobs may have left together, counted up to their time
+                            limits.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -563,8 +586,8 @@ spec:
                           - message: must be from 0 to 2147483647, such as 10
                             rule: self >= 0 && self <= 2147483647
                         maxTresMinsPerJob:
-                          description: The most that one job may hold, times its time
-                            limit in minutes.
+                          description: 'The most resource-minutes of one job: its
+                            resources multiplied by its time limit in minutes.'
                           maxLength: 128
                           type: string
                           x-kubernetes-validations:
@@ -572,7 +595,8 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerJob:
-                          description: What one job may hold.
+                          description: The most resources that one job may hold, such
+                            as gres/gpu=8.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -580,7 +604,8 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerNode:
-                          description: What one job may hold on one node.
+                          description: The most resources that one job may hold on
+                            one node.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -588,7 +613,8 @@ spec:
                               or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                             rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                         maxTresPerUser:
-                          description: What the running jobs of one user may hold.
+                          description: The most resources that the running jobs of
+                            one user may hold together.
                           maxLength: 256
                           type: string
                           x-kubernetes-validations:
@@ -606,14 +632,15 @@ spec:
                             rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                       type: object
                     name:
-                      description: Its name.
+                      description: The name of the user or namespace.
                       maxLength: 253
                       minLength: 1
                       type: string
                     partition:
-                      description: 'The one Partition that this entry is for. It has
-                        shares, usage, limits and QOS of its own, and there it takes
-                        the place of their entry that names none. Default: every partition.'
+                      description: 'Restricts this entry to one Partition. It then
+                        has its own shares, usage, limits and QOS, and applies there
+                        instead of the member''s entry without a partition. Default:
+                        every partition.'
                       maxLength: 253
                       minLength: 1
                       type: string
@@ -626,7 +653,8 @@ spec:
                         rule: self >= 0 && self <= 2147483647
                     qos:
                       description: 'The QOS that its jobs may use. Default: those
-                        of the account above, and in the end only the default QOS.'
+                        of the nearest account above that lists any, or else only
+                        the default QOS.'
                       items:
                         maxLength: 253
                         type: string
@@ -636,9 +664,9 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: 'Its claim on the cluster against those of its
-                        siblings, or parent to stand as its parent does. Default:
-                        1.'
+                      description: 'Its fair-share weight, relative to the others
+                        under the same parent. The word parent uses the parent account''s
+                        fair share instead. Default: 1.'
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: must be a number from 0 to 2147483647, such as 10,
@@ -662,7 +690,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.
@@ -679,19 +707,21 @@ spec:
                   type: object
                 type: array
               effectiveUsage:
-                description: Its part of the usage of its siblings and itself.
+                description: Its usage, as a fraction of the total usage at its level
+                  under the same parent.
                 type: string
               levelFs:
-                description: 'normShares / effectiveUsage: above 1, it has used less
-                  than its share.'
+                description: normShares divided by effectiveUsage. Above 1, it has
+                  used less than its share.
                 type: string
               members:
-                description: Its users and namespaces; of more than 200, those who
-                  have used most.
+                description: Its users and namespaces. If there are more than 200,
+                  only the 200 with the most usage are listed.
                 items:
                   properties:
                     effectiveUsage:
-                      description: Its part of the usage of its siblings and itself.
+                      description: Its usage, as a fraction of the total usage at
+                        its level under the same parent.
                       type: string
                     explanation:
                       description: Why it has that rank, level by level. Only the
@@ -704,17 +734,18 @@ spec:
                         0 to 1: the factor in its jobs'' priority.'
                       type: string
                     levelFs:
-                      description: 'normShares / effectiveUsage: above 1, it has used
-                        less than its share.'
+                      description: normShares divided by effectiveUsage. Above 1,
+                        it has used less than its share.
                       type: string
                     namespace:
-                      description: The namespace, if it is one.
+                      description: The namespace's name, if the member is a namespace.
                       type: string
                     normShares:
-                      description: Its part of the shares of its siblings and itself.
+                      description: Its shares, as a fraction of the total shares at
+                        its level under the same parent.
                       type: string
                     partition:
-                      description: The partition, if the entry is for one alone.
+                      description: The partition, if the entry is restricted to one.
                       type: string
                     rawUsage:
                       description: Its usage in billing-seconds, after decay.
@@ -723,12 +754,13 @@ spec:
                       description: Its shares.
                       type: string
                     user:
-                      description: The user, if it is one.
+                      description: The user's name, if the member is a user.
                       type: string
                   type: object
                 type: array
               normShares:
-                description: Its part of the shares of its siblings and itself.
+                description: Its shares, as a fraction of the total shares at its
+                  level under the same parent.
                 type: string
               observedGeneration:
                 default: -1

@@ -107,9 +107,10 @@ spec:
                 maxLength: 1024
                 type: string
               components:
-                description: The components of a heterogeneous job, in place of the
-                  fields from nodes to segment. They start and end together, each
-                  on nodes of its own. The script runs on the first node of the first.
+                description: The components of a heterogeneous job. Each has its own
+                  resource fields, which the job itself must then leave unset. They
+                  start and end together, each on its own nodes. The script runs on
+                  the first node of the first component.
                 items:
                   properties:
                     constraint:
@@ -198,13 +199,15 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: How many of its nodes lie together at the least.
+                      description: Places the nodes in groups that are each in one
+                        domain, as [LEVEL:]SIZE.
                       x-kubernetes-int-or-string: true
                     switches:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: The same for the finest level.
+                      description: Like topologyPreferred for the finest level, as
+                        COUNT[@TIME].
                       x-kubernetes-int-or-string: true
                     tasks:
                       description: How many tasks in all.
@@ -225,11 +228,12 @@ spec:
                       - message: must be a count from 1 to 1000000, such as 4
                         rule: self >= 1 && self <= 1000000
                     topologyPreferred:
-                      description: The level for which it waits a while.
+                      description: A preferred placement, as LEVEL[:COUNT][@TIME].
                       maxLength: 400
                       type: string
                     topologyRequired:
-                      description: The level of which one domain must hold its nodes.
+                      description: A level of the topology. All the component's nodes
+                        must be in one domain of that level.
                       maxLength: 317
                       type: string
                   type: object
@@ -253,8 +257,8 @@ spec:
                 - message: must be a count from 1 to 1000000, such as 4
                   rule: self >= 1 && self <= 1000000
               deadline:
-                description: Give up waiting once the job could no longer end by this
-                  time. Written as begin is.
+                description: End the job if it is still waiting when it can no longer
+                  finish by this time. The format is that of begin.
                 maxLength: 64
                 type: string
                 x-kubernetes-validations:
@@ -262,9 +266,11 @@ spec:
                     or now+2h
                   rule: self.matches(r'^(now(\+(\d{1,6}[dhms]){1,4})?|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(Z|[+-]\d\d:\d\d))$')
               dependency:
-                description: 'What must happen first: after, afterany, afterok, afternotok
-                  or aftercorr, each followed by job numbers or names of BatchJobs
-                  in this namespace, or singleton. Join with , for and, or ? for or.'
+                description: The jobs to wait for, such as afterok:prepare. A term
+                  is singleton, or one of after, afterany, afterok, afternotok and
+                  aftercorr followed by job numbers or names of BatchJobs in this
+                  namespace. Join terms with a comma to need all, or with ? to need
+                  any one.
                 maxLength: 16384
                 type: string
                 x-kubernetes-validations:
@@ -287,16 +293,16 @@ spec:
                 minLength: 1
                 type: string
               environmentSha256:
-                description: The SHA-256 of those variables, in hex. The job fails
-                  if the Secret holds any others.
+                description: The SHA-256 of the variables in environmentSecret, in
+                  hex. The job fails if the Secret's content does not match.
                 maxLength: 64
                 type: string
                 x-kubernetes-validations:
                 - message: must be 64 hex digits, as sha256sum prints
                   rule: self.matches('^[0-9a-f]{64}$')
               error:
-                description: 'A file for the script''s standard error, written as
-                  output is. Default: output.'
+                description: 'A file for the script''s standard error, with the same
+                  patterns as output. Default: the output file.'
                 maxLength: 4096
                 minLength: 1
                 type: string
@@ -309,7 +315,8 @@ spec:
                   no other job.
                 type: boolean
               exclusiveUser:
-                description: Share its nodes only with jobs of the same owner (--exclusive=user).
+                description: Share the job's nodes only with jobs of the same owner
+                  (--exclusive=user).
                 type: boolean
               gpus:
                 anyOf:
@@ -359,8 +366,8 @@ spec:
                   rule: '[''gpu'', ''shard'', ''mps''].filter(m, self.exists(g, g
                     == m || g.startsWith(m + '':''))).size() <= 1'
               hold:
-                description: Submit the job held. The annotation fairlead.dev/request=release
-                  lets it go.
+                description: Submit the job on hold. The annotation fairlead.dev/request=release
+                  releases it.
                 type: boolean
               image:
                 description: 'The container image. Default: that of the template,
@@ -368,8 +375,8 @@ spec:
                 maxLength: 1024
                 type: string
               input:
-                description: 'A file for the script''s standard input, written as
-                  output is. Default: none.'
+                description: 'A file for the script''s standard input, with the same
+                  patterns as output. Default: none.'
                 maxLength: 4096
                 minLength: 1
                 type: string
@@ -465,7 +472,7 @@ spec:
                 - message: must be a count from 1 to 1000000, such as 4
                   rule: self >= 1 && self <= 1000000
               nice:
-                description: Taken off the job's priority.
+                description: A number that is subtracted from the job's priority.
                 type: integer
                 x-kubernetes-validations:
                 - message: must be from 0 to 2147483645, such as 100
@@ -492,8 +499,8 @@ spec:
                     && (!self.contains(''-'') || int(self.split(''-'', 2)[0]) <= int(self.split(''-'',
                     2)[1]))'
               openMode:
-                description: 'Whether output and error are emptied first. Default:
-                  Truncate.'
+                description: 'Whether the output and error files are emptied first
+                  or appended to. Default: Truncate.'
                 enum:
                 - Append
                 - Truncate
@@ -506,9 +513,9 @@ spec:
                 minLength: 1
                 type: string
               parentPod:
-                description: 'For a job that another submits: the pod, in this namespace,
-                  whose service account does so. It may then name the owner of that
-                  pod''s job as user.'
+                description: 'For a job that is submitted from inside another job:
+                  the pod, in this namespace, whose service account submits it. The
+                  new job may then set user to the owner of that pod''s job.'
                 maxLength: 253
                 minLength: 1
                 type: string
@@ -522,8 +529,8 @@ spec:
                 - message: must be a name, or names joined by commas, such as gpu,debug
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*(,[\pL\pN_][\pL\pN_.+@-]*)*$')
               prefer:
-                description: Node features that take the place of constraint if the
-                  job can start on such nodes at once.
+                description: Node features that the job prefers. If it can start on
+                  such nodes at once, they are used instead of constraint.
                 maxLength: 1024
                 type: string
               qos:
@@ -556,13 +563,14 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: 'As [LEVEL:]SIZE, such as 4: each run of so many nodes
-                  lies in one domain of the level. Default: the finest level.'
+                description: 'Places the nodes in groups, as [LEVEL:]SIZE. With rack:4,
+                  each group of four consecutive nodes is in one rack. Default: the
+                  finest level as LEVEL.'
                 x-kubernetes-int-or-string: true
               signal:
-                description: 'A warning before the time limit and on preemption, as
-                  [B:]SIGNAL[@SECONDS], such as USR1@120. It goes to srun''s tasks,
-                  or with B: to the script alone. Default: 60 seconds before.'
+                description: 'A signal to send before the time limit and on preemption,
+                  as [B:]SIGNAL[@SECONDS], such as USR1@120. It goes to srun''s tasks,
+                  or with B: only to the script. Default: 60 as SECONDS.'
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -570,7 +578,7 @@ spec:
                   rule: self.matches(r'^(?i)(B:)?([1-9]|[1-5]\d|6[0-4]|(SIG)?(HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR1|SEGV|USR2|PIPE|ALRM|TERM|CHLD|CONT|STOP|TSTP|TTIN|TTOU|URG|XCPU|WINCH))(@\d{1,5})?$')
               stdin:
                 description: Have the script read its input from the first client
-                  that attaches, as srun does. The input ends when that client goes.
+                  that attaches, as srun does. The input ends when that client disconnects.
                 type: boolean
               submitDirectory:
                 description: The directory that the job was submitted in, for SLURM_SUBMIT_DIR.
@@ -584,8 +592,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: The same for the finest level in Slurm's form, COUNT[@TIME],
-                  such as 1 or 2@30:00.
+                description: 'Like topologyPreferred for the finest level, in the
+                  form of Slurm''s --switches: COUNT[@TIME], such as 1 or 2@30:00.'
                 x-kubernetes-int-or-string: true
               tasks:
                 description: 'How many tasks in all (--ntasks). Default: one on each
@@ -607,9 +615,9 @@ spec:
                 - message: must be a count from 1 to 1000000, such as 4
                   rule: self >= 1 && self <= 1000000
               template:
-                description: A pod template for all else, such as volumes and tolerations.
-                  Its first container is the job's. CPUs, memory and GPUs come from
-                  this spec, not from the template.
+                description: A pod template for everything else, such as volumes and
+                  tolerations. Its first container runs the job. CPUs, memory and
+                  GPUs come from this spec, not from the template.
                 properties:
                   metadata:
                     properties:
@@ -3558,8 +3566,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: A shorter limit that the job accepts if that lets it
-                  start sooner.
+                description: The shortest time limit that the job accepts, if a shorter
+                  limit lets it start sooner (--time-min).
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: must be a time such as 90 (minutes), "4:00:00", "2-12"
@@ -3577,14 +3585,15 @@ spec:
                 - message: must be a quantity with its unit, such as 16Gi or 500Mi
                   rule: type(self) == string && self.matches(r'^\d{1,12}(\.\d{1,6})?([KMGTP]i|[kMGTP])$')
               topologyPreferred:
-                description: 'As LEVEL[:COUNT][@TIME], such as rack@30m: the job waits
-                  up to that time for nodes within so many domains of the level. Default:
-                  one domain, and the SchedulingPolicy''s defaultPatience.'
+                description: 'A preferred placement, as LEVEL[:COUNT][@TIME]. With
+                  rack:2@30m, the job waits up to 30 minutes for nodes in at most
+                  two racks. Default: a COUNT of 1, and the SchedulingPolicy''s defaultPatience
+                  as TIME.'
                 maxLength: 400
                 type: string
               topologyRequired:
-                description: A level of the topology, such as rack, of which one domain
-                  must hold all the job's nodes.
+                description: 'A level of the topology, such as rack. All the job''s
+                  nodes must be in one domain of that level: here, in one rack.'
                 maxLength: 317
                 type: string
               ttlSecondsAfterFinished:
@@ -3596,7 +3605,8 @@ spec:
                 - message: must be a number of seconds, such as 86400
                   rule: self >= 0 && self <= 2147483647
               user:
-                description: 'Whose job this is. Default: it belongs to its namespace.'
+                description: 'The user who owns the job. Default: the job belongs
+                  to its namespace.'
                 maxLength: 253
                 type: string
               workingDirectory:
@@ -3608,9 +3618,9 @@ spec:
                 - message: must be an absolute path, such as /home
                   rule: self.startsWith('/')
               workload:
-                description: 'In place of a script or command: the pods of another
-                  controller that this job stands in for. Only the operator writes
-                  it.'
+                description: The pods of another controller, such as a Kubernetes
+                  Job, that this job represents in the queue. Such a job has no script
+                  or command. Only the operator writes this field.
                 properties:
                   group:
                     description: The key of the pods' group, which is unique in the
@@ -3627,8 +3637,8 @@ spec:
                     description: What the workload is called.
                     type: string
                   podSets:
-                    description: Its pods, in sets of like ones. Ranks follow this
-                      order.
+                    description: Its pods, in sets of pods that are alike. Ranks follow
+                      this order.
                     items:
                       properties:
                         claims:
@@ -3649,8 +3659,9 @@ spec:
                           description: Its pods' terminationGracePeriodSeconds.
                           type: integer
                         later:
-                          description: Whether its pods are made only once the others
-                            run. Room is held for them.
+                          description: Whether its pods are created only after the
+                            others are running. Their resources are held from the
+                            start.
                           type: boolean
                         name:
                           description: Its name, which is unique in the job.
@@ -3700,8 +3711,8 @@ spec:
                           description: Its pods' node selector.
                           type: object
                         onePerNode:
-                          description: Whether its pods cannot share a node, for their
-                            host ports or their anti-affinity.
+                          description: Whether its pods cannot share a node, because
+                            of their host ports or their anti-affinity.
                           type: boolean
                         requests:
                           additionalProperties:
@@ -3711,8 +3722,8 @@ spec:
                             each as a quantity.'
                           type: object
                         role:
-                          description: What its pods' labels say that they are, such
-                            as worker. Several sets may share one.
+                          description: The pods' role according to their labels, such
+                            as worker. Several sets may have the same role.
                           type: string
                         tolerations:
                           description: Its pods' tolerations.
@@ -3734,12 +3745,13 @@ spec:
                           description: How close together its pods are to be.
                           properties:
                             required:
-                              description: The level of which one domain must hold
-                                them all.
+                              description: A level of the topology. All the pods must
+                                be in one domain of that level.
                               type: string
                             segment:
-                              description: 'As [LEVEL:]SIZE: each run of so many pods
-                                lies in one domain of the level.'
+                              description: Places the pods in groups, as [LEVEL:]SIZE.
+                                With rack:4, each group of four consecutive pods is
+                                in one rack.
                               type: string
                           type: object
                       required:
@@ -3774,7 +3786,8 @@ spec:
                         description: Its name.
                         type: string
                       uid:
-                        description: Its uid. A namesake with another is left alone.
+                        description: Its uid. An object with the same name and another
+                          uid is left alone.
                         type: string
                     required:
                     - apiVersion
@@ -4117,7 +4130,8 @@ spec:
                   restarts:
                     additionalProperties:
                       type: string
-                    description: The tasks that have been requeued, by how often.
+                    description: The tasks that have been requeued, keyed by the number
+                      of requeues.
                     type: object
                   tasks:
                     additionalProperties:
@@ -4126,8 +4140,8 @@ spec:
                     type: object
                 type: object
               attempts:
-                description: Attempts that hold resources or have yet to be charged,
-                  and the latest one.
+                description: The latest attempt, and any others that still hold resources
+                  or have not been charged yet.
                 items:
                   properties:
                     account:
@@ -4138,26 +4152,27 @@ spec:
                       type: boolean
                     cancelled:
                       description: Whether it was cancelled after its outcome was
-                        settled, which rules out a requeue.
+                        decided. It cannot be requeued then.
                       type: boolean
                     chargedByPartition:
-                      description: Whether it is charged to an entry of the account
-                        that is for its partition alone.
+                      description: Whether it is charged to a member's entry that
+                        is restricted to this partition.
                       type: boolean
                     chargedUser:
-                      description: The user whose share of the account it is charged
-                        to; unset if it is the namespace's.
+                      description: The user who is charged within the account. Unset
+                        if the namespace is charged.
                       type: string
                     endBy:
-                      description: Until it has started, when a job ahead or a reservation
-                        needs its nodes. A late start shortens it to end by then.
+                      description: When a job of higher priority or a reservation
+                        needs its nodes. If it starts late, its time limit is cut
+                        so that it ends by then. Unset once it has started.
                       type: string
                     endTime:
                       description: When its last container had stopped.
                       type: string
                     epilogNodes:
-                      description: The nodes that are owed their epilogs. One that
-                        was lost stays here until it returns.
+                      description: The nodes whose epilogs have yet to run. A lost
+                        node stays listed until it returns.
                       items:
                         type: string
                       type: array
@@ -4166,38 +4181,39 @@ spec:
                       type: integer
                     epilogStartTime:
                       description: When its containers had stopped and its epilogs
-                        fell due.
+                        could start.
                       type: string
                     exclusiveUser:
                       description: Whether it shares its nodes only with jobs of the
                         same owner.
                       type: boolean
                     exitCode:
-                      description: The exit code of the container that ended it, or
-                        else of its first.
+                      description: The exit code of the container that ended the attempt,
+                        or else of its first container.
                       type: integer
                     expectedStartTime:
-                      description: Until it has started, when the plan expects it
-                        to.
+                      description: When the plan expects it to start. Unset once it
+                        has started.
                       type: string
                     graceSeconds:
-                      description: 'How long it has between TERM and KILL: its pods''
-                        grace, and a preemption''s on top.'
+                      description: 'The time between TERM and KILL: its pods'' grace
+                        period, plus the graceTime if it is preempted.'
                       type: integer
                     gzippedNodes:
-                      description: 'In place of nodes, if it has more than 4096 pods
-                        and cards together: the same list as JSON, gzipped and in
-                        base64.'
+                      description: The list of nodes as gzipped JSON in base64. It
+                        replaces nodes when the attempt has more than 4096 pods and
+                        cards in total.
                       type: string
                     licenses:
                       description: The licences that it holds.
                       type: string
                     message:
-                      description: The same in a sentence.
+                      description: The reason, explained in a sentence.
                       type: string
                     minTimeSeconds:
-                      description: The least that endBy may shorten its limit to.
-                        If less would be left, it gives way.
+                      description: The shortest time limit to which endBy may cut
+                        it. If less time is left, it gives up its nodes and waits
+                        again.
                       type: integer
                     nodes:
                       description: What it has on each node, in order of rank.
@@ -4208,8 +4224,8 @@ spec:
                               items:
                                 type: string
                               type: array
-                            description: The other names of those cards' types, under
-                              which limits count them too.
+                            description: The aliases of the cards' types. Limits on
+                              an alias count the cards too.
                             type: object
                           cards:
                             description: Cards, or shares of one.
@@ -4223,7 +4239,7 @@ spec:
                                   description: The card's index in its node's GpuInventory.
                                   type: integer
                                 mode:
-                                  description: 'How the card serves: gpu (whole),
+                                  description: 'How the card is used: gpu (whole),
                                     shard or mps.'
                                   enum:
                                   - gpu
@@ -4268,8 +4284,9 @@ spec:
                           overhead:
                             additionalProperties:
                               type: integer
-                            description: What the pod of a pod set takes besides,
-                              in place of the attempt's overhead.
+                            description: For a pod of a pod set or component, what
+                              it requests beyond the allocation. It replaces the attempt's
+                              overhead.
                             type: object
                           podSet:
                             description: The pod set or component of the pod, if the
@@ -4281,12 +4298,12 @@ spec:
                         type: object
                       type: array
                     number:
-                      description: Counts the job's attempts from 1; the tasks of
-                        an array share one count.
+                      description: The attempt's number within the job, from 1. The
+                        tasks of an array share one sequence.
                       type: integer
                     outcome:
-                      description: The state that it leads to once its pods have stopped;
-                        Pending if it is requeued.
+                      description: The state that the job or task will have once the
+                        pods have stopped. Pending means that it is requeued.
                       enum:
                       - Cancelled
                       - Completed
@@ -4303,23 +4320,23 @@ spec:
                     overhead:
                       additionalProperties:
                         type: integer
-                      description: 'What each pod takes besides, for sidecars and
-                        the like: cpuMillis, memoryMiB, and other resources.'
+                      description: 'What each pod requests beyond the allocation,
+                        such as for sidecars: cpuMillis, memoryMiB and other resources.'
                       type: object
                     partition:
                       description: The partition that it runs in.
                       type: string
                     price:
-                      description: Its price, as fixed when it was scheduled. Without
-                        one it pays what the policy now says.
+                      description: Its price, fixed when it was scheduled. If unset,
+                        the current policy's price applies.
                       properties:
                         billing:
-                          description: What it holds, times the billing weights of
-                            its partition.
+                          description: The resources that the attempt holds, multiplied
+                            by the billing weights of its partition.
                           type: number
                         qos:
-                          description: 'Each QOS whose budget it draws on: its partition''s
-                            and its own.'
+                          description: 'The QOS whose budgets are charged: that of
+                            the partition and that of the job.'
                           items:
                             type: string
                           type: array
@@ -4343,20 +4360,21 @@ spec:
                       description: The QOS that it runs under.
                       type: string
                     reason:
-                      description: Why it ended, in Slurm's word.
+                      description: Why it ended, as Slurm's reason code.
                       type: string
                     scheduledTime:
                       description: When the scheduler chose its nodes.
                       type: string
                     signals:
-                      description: The latest signals that were asked for, each as
-                        its number in a row, its name and whom it is for.
+                      description: The latest signals that were requested, each with
+                        its sequence number, name and target.
                       items:
                         type: string
                       type: array
                     startTime:
-                      description: When its first container started, or may have on
-                        a node that was lost. Time limit and charge count from then.
+                      description: When its first container started, or an estimate
+                        if the node was lost. The time limit and the charge count
+                        from then.
                       type: string
                     stopTime:
                       description: When it ended or was told to stop.
@@ -4368,23 +4386,23 @@ spec:
                       description: How long it may run; unset if there is no limit.
                       type: integer
                     warnings:
-                      description: Until it has ended, what is wrong with its use
-                        of its cards.
+                      description: The warnings about its use of its cards. They are
+                        cleared when it ends.
                       items:
                         properties:
                           action:
-                            description: What its partition does about that.
+                            description: The action that the partition takes.
                             enum:
                             - Cancel
                             - Preempt
                             - Report
                             type: string
                           cancelTime:
-                            description: With Cancel, when it is ended if that still
-                              holds.
+                            description: If the action is Cancel, when the attempt
+                              will be cancelled unless the cause is gone by then.
                             type: string
                           message:
-                            description: What was measured when it was warned.
+                            description: What was measured at the time of the warning.
                             type: string
                           reason:
                             description: IdleGpus or ShardMemory.
@@ -4398,7 +4416,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.
@@ -4415,8 +4433,8 @@ spec:
                   type: object
                 type: array
               eligibleTime:
-                description: Since when nothing but the queue has kept it waiting.
-                  Its age counts from then.
+                description: When the job became eligible, so that only the queue
+                  kept it waiting. Its age for priority counts from then.
                 type: string
               endTime:
                 description: When it reached its final state.
@@ -4425,24 +4443,25 @@ spec:
                 description: Its exit code; for an array, the highest so far.
                 type: integer
               firstTaskId:
-                description: The number of an array's first task, which the others
-                  follow. If unset, it is id.
+                description: The job number of an array's first task. The other tasks
+                  have the numbers that follow. If unset, it equals id.
                 type: integer
               gpus:
                 description: The cards that it has, or last had, in Slurm's notation.
                 type: string
               hold:
-                description: What is held, and why.
+                description: The hold on the job or on some of its tasks, if there
+                  is one.
                 properties:
                   adminTasks:
-                    description: Those of them that only an administrator can release.
-                      A job that is no array has the single task 0.
+                    description: The held tasks that only an administrator can release.
+                      A job that is not an array has the single task 0.
                     type: string
                   message:
-                    description: The same in a sentence.
+                    description: The reason, explained in a sentence.
                     type: string
                   reason:
-                    description: Who holds it, in Slurm's word.
+                    description: Who holds it, as Slurm's reason code.
                     type: string
                   tasks:
                     description: The held tasks of an array.
@@ -4455,7 +4474,7 @@ spec:
                 description: The number of its latest attempt.
                 type: integer
               message:
-                description: The same in a sentence.
+                description: The reason, explained in a sentence.
                 type: string
               nodeList:
                 description: The nodes that it has, or last had, as a host list.
@@ -4466,27 +4485,28 @@ spec:
                   until Fairlead has read one.
                 type: integer
               observedTimeLimit:
-                description: spec.timeLimit as last read. Only a change to it changes
-                  the limit of a running job.
+                description: The value of spec.timeLimit that the operator last saw.
+                  An edit changes the limit of a running job only if it differs from
+                  this.
                 type: string
               origin:
-                description: 'Set by fairlead restore: what the job was in the cluster
-                  that it comes from.'
+                description: 'Set by fairlead restore: the job''s identity in the
+                  cluster that was backed up.'
                 properties:
                   backupTime:
-                    description: When the backup was made. Attempts that had not ended
-                      by then end there.
+                    description: When the backup was made. Attempts that were still
+                      active are recorded as ending then.
                     type: string
                   lastAttempt:
-                    description: Its latest attempt in the backup or in history, or
-                      0. New ones come after that.
+                    description: The number of its latest attempt in the backup or
+                      in history, or 0. New attempts get higher numbers.
                     type: integer
                   submitTime:
-                    description: When its first object was created.
+                    description: When the original BatchJob was created.
                     type: string
                   uid:
-                    description: The uid of its first object, under which history
-                      knows it.
+                    description: The uid of the original BatchJob, under which history
+                      knows the job.
                     type: string
                 type: object
               ownerNames:
@@ -4500,29 +4520,32 @@ spec:
                   filled in.
                 type: string
               plannedStartTime:
-                description: When the plan expected it to start, as of the last change
-                  of reason.
+                description: The planned start. It is updated only when the reason
+                  changes.
                 type: string
               qos:
                 description: The QOS that it runs under.
                 type: string
               reason:
-                description: Why the job waits or ended, in Slurm's word.
+                description: Why the job waits or ended, as Slurm's reason code.
                 type: string
               refusal:
                 description: Why Kubernetes would not start the latest attempt, and
-                  when the next may be.
+                  when the job is tried again.
                 properties:
                   cause:
-                    description: The kind of the cause. Unset counts as Launch.
+                    description: Admission if the API server refused a pod. Launch,
+                      or unset, if kube-scheduler or a kubelet did, or the policy
+                      changed. Interruption if a pod was removed, a prolog failed
+                      or the job gave up its nodes.
                     enum:
                     - Admission
                     - Interruption
                     - Launch
                     type: string
                   count:
-                    description: Refusals in a row. The wait before the next attempt
-                      doubles with each.
+                    description: The number of refusals in a row. Each one doubles
+                      the wait before the next attempt.
                     type: integer
                   message:
                     description: The cause, as Kubernetes gave it.
@@ -4538,7 +4561,7 @@ spec:
                     type: string
                 type: object
               request:
-                description: What became of the request in the annotation fairlead.dev/request.
+                description: The result of the request in the annotation fairlead.dev/request.
                 properties:
                   accepted:
                     description: Whether it was carried out.
@@ -4588,18 +4611,19 @@ spec:
                     description: How many updates have been carried out.
                     type: integer
                   dependencyMet:
-                    description: Once a dependency has been updated, the tasks whose
-                      dependency has been met.
+                    description: The tasks whose dependency has been met. Set only
+                      after a dependency has been updated.
                     type: string
                   replaced:
                     additionalProperties:
                       type: string
-                    description: What the spec said when a field was updated that
-                      can also be edited there. A later edit wins.
+                    description: For updated fields that can also be edited in the
+                      spec, the spec's value at the time of the update. If the spec
+                      is edited later, the edit wins.
                     type: object
                   variants:
-                    description: The job's tasks, divided by their changes. A job
-                      that is no array has the single task 0.
+                    description: The job's tasks, in groups that have the same changes.
+                      A job that is not an array has the single task 0.
                     items:
                       properties:
                         fields:
@@ -4609,11 +4633,11 @@ spec:
                             fields. An empty one unsets its field.
                           type: object
                         message:
-                          description: The same in a sentence.
+                          description: The reason, explained in a sentence.
                           type: string
                         reason:
-                          description: What keeps them out of the queue, in Slurm's
-                            word, if there are other variants.
+                          description: Why these tasks cannot queue, as Slurm's reason
+                            code. Set only if the job has several variants.
                           type: string
                         tasks:
                           description: The tasks, as ranges of indexes.
@@ -4622,21 +4646,21 @@ spec:
                     type: array
                 type: object
               user:
-                description: Whose job it is, by the short name of their Identity;
-                  unset if it belongs to its namespace.
+                description: The job's owner, by the short name of their Identity.
+                  Unset if the job belongs to its namespace.
                 type: string
               withoutPods:
-                description: Set while the workload that the job stands for has no
-                  pod.
+                description: Set while the workload that the job represents has no
+                  pods.
                 properties:
                   exitCode:
-                    description: The exit code that it would have.
+                    description: The exit code with which it ends then.
                     type: integer
                   message:
-                    description: The same in a sentence.
+                    description: The reason, explained in a sentence.
                     type: string
                   outcome:
-                    description: The state in which the job would end.
+                    description: The state in which the job ends if no pod appears.
                     enum:
                     - Cancelled
                     - Completed
@@ -4651,11 +4675,11 @@ spec:
                     - Timeout
                     type: string
                   podsEndTime:
-                    description: When the last pod stopped. Unset, like the rest,
-                      if the job waits.
+                    description: When the last pod stopped. If the job is waiting,
+                      only since is set.
                     type: string
                   reason:
-                    description: The reason that it would have.
+                    description: The reason with which it ends then.
                     type: string
                   since:
                     description: When the operator saw that the last pod had stopped

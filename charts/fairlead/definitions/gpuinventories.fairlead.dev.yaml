@@ -69,12 +69,13 @@ spec:
                 items:
                   properties:
                     aliases:
-                      description: Other types that it answers to, such as a100.
+                      description: Other type names by which jobs can ask for it,
+                        such as a100.
                       items:
                         type: string
                       type: array
                     index:
-                      description: Its place on the node, from 0.
+                      description: Its index on the node, from 0.
                       maximum: 1023.0
                       minimum: 0.0
                       type: integer
@@ -135,7 +136,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.
@@ -155,7 +156,7 @@ spec:
                 description: The version of NVIDIA's driver.
                 type: string
               gres:
-                description: The cards in Slurm's words, such as gpu:h100:8,shard:64,mps:800.
+                description: The cards in Slurm's GRES notation, such as gpu:h100:8,shard:64,mps:800.
                 type: string
               healthy:
                 description: Healthy cards out of those expected, such as 3/4.
@@ -165,8 +166,9 @@ spec:
                   simulated.'
                 type: string
               nvidiaName:
-                description: 'Set while the Node''s nvidia.com/gpu is that of Fairlead''s
-                  plugin: offered, or withdrawn until the kubelet has dropped it.'
+                description: Set while the Node's nvidia.com/gpu resource comes from
+                  Fairlead's plugin. It is withdrawn from when the plugin stops offering
+                  the resource until the kubelet has dropped it.
                 enum:
                 - offered
                 - withdrawn
@@ -177,8 +179,8 @@ spec:
                   until Fairlead has read one.
                 type: integer
               problem:
-                description: What keeps every card from starting new jobs, such as
-                  a driver that is not loaded.
+                description: A problem that keeps new jobs off all the cards, such
+                  as a driver that is not loaded.
                 properties:
                   message:
                     description: The cause, in a sentence.
@@ -194,8 +196,8 @@ spec:
                 - nvidia
                 type: string
               simulated:
-                description: The cards are made up, for trials on machines without
-                  GPUs.
+                description: Whether the cards are simulated, for trials on machines
+                  without GPUs.
                 type: boolean
             type: object
         type: object

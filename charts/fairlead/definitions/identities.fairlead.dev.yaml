@@ -42,8 +42,8 @@ spec:
             description: Who the person is to Kubernetes and to the shared file systems.
             properties:
               groups:
-                description: 'Their groups, the primary one first. Default: one with
-                  their own name and number.'
+                description: 'Their groups, the primary one first. Default: one group,
+                  with their short name as its name and their uid as its gid.'
                 items:
                   properties:
                     gid:
@@ -75,8 +75,8 @@ spec:
                 - message: must be an absolute path without a colon, such as /home/alice
                   rule: self.matches(r'^/[^:\n]*$')
               kubernetesUsers:
-                description: The names under which the API server knows them, as kubectl
-                  auth whoami prints. The short name always counts as one.
+                description: Their Kubernetes user names, as kubectl auth whoami prints
+                  them. The short name is always included.
                 items:
                   maxLength: 253
                   minLength: 1
@@ -119,7 +119,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.

@@ -62,7 +62,8 @@ spec:
                   which keeps other schedulers'' pods away. Default: false.'
                 type: boolean
               cards:
-                description: Settings of single cards, which beat those of the node.
+                description: Settings of single cards, which override those of the
+                  node.
                 items:
                   properties:
                     minor:
@@ -104,13 +105,13 @@ spec:
                 - message: must be a count from 1 to 1000000, such as 4
                   rule: self >= 1 && self <= 1000000
               epilog:
-                description: Runs on the node after each job, with the job's cards.
-                  If it fails, the node is drained.
+                description: A container that runs on the node after each job, with
+                  the job's cards. If it fails, the node is drained.
                 properties:
                   container:
-                    description: What runs, in a pod of Fairlead's namespace. It passes
-                      if it exits with 0. It needs no name, and may set resource limits
-                      but no requests.
+                    description: The container, which runs in a pod in Fairlead's
+                      namespace. It passes if it exits with 0. It needs no name, and
+                      may set resource limits but no requests.
                     properties:
                       args:
                         items:
@@ -700,8 +701,9 @@ spec:
                     maxLength: 253
                     type: string
                   timeout:
-                    description: 'How long it may take from the creation of its pod,
-                      the pull included, before it has failed. Default: 60s.'
+                    description: 'How long it may take before it counts as failed.
+                      The time starts when its pod is created, so it includes pulling
+                      the image. Default: 60s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -1386,8 +1388,9 @@ spec:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
               gpus:
-                description: The GPUs that each node should have; a MIG slice counts
-                  as one. A node with fewer says so, and serves with the rest.
+                description: The GPUs that each node should have. A MIG slice counts
+                  as one. A node with fewer reports that, and runs jobs on the cards
+                  that it has.
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a count from 0 to 256, such as 8
@@ -1395,7 +1398,8 @@ spec:
               gres:
                 description: Generic resources other than GPUs, as name[:type][:no_consume][:count],
                   such as scratch:4 or VRAM:no_consume:48G. K, M, G and T are powers
-                  of 1024. Jobs use up none of a no_consume one.
+                  of 1024. A no_consume resource only selects nodes, and is never
+                  used up.
                 items:
                   maxLength: 253
                   type: string
@@ -1410,13 +1414,13 @@ spec:
                     to ration GPU memory use another name, such as gpumem:48G
                   rule: self.all(g, !g.matches('^(?i)vram(:|$)') || g.contains(':no_consume'))
               healthCheck:
-                description: Runs on each node on an interval. A node is drained while
-                  it fails.
+                description: A container that runs on each node at an interval. A
+                  node stays drained for as long as the check fails.
                 properties:
                   container:
-                    description: What runs, in a pod of Fairlead's namespace. It passes
-                      if it exits with 0. It needs no name, and may set resource limits
-                      but no requests.
+                    description: The container, which runs in a pod in Fairlead's
+                      namespace. It passes if it exits with 0. It needs no name, and
+                      may set resource limits but no requests.
                     properties:
                       args:
                         items:
@@ -2020,8 +2024,9 @@ spec:
                     maxLength: 253
                     type: string
                   timeout:
-                    description: 'How long it may take from the creation of its pod,
-                      the pull included, before it has failed. Default: 60s.'
+                    description: 'How long it may take before it counts as failed.
+                      The time starts when its pod is created, so it includes pulling
+                      the image. Default: 60s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -2710,9 +2715,9 @@ spec:
                 description: 'Labels that a node must have. Default: every node.'
                 type: object
               pool:
-                description: Says that an autoscaler can add such nodes, so that jobs
-                  are planned on them and Fairlead asks for them. Their cards are
-                  those of gpus and gpuType.
+                description: Declares that an autoscaler can add nodes of this profile.
+                  Fairlead then plans jobs on such nodes, and asks for them. The fields
+                  gpus and gpuType describe their cards.
                 properties:
                   allocatable:
                     additionalProperties:
@@ -2720,9 +2725,9 @@ spec:
                       - type: integer
                       - type: string
                       x-kubernetes-int-or-string: true
-                    description: 'What a new node has left for jobs beside its DaemonSets,
-                      such as {cpu: 94, memory: 900Gi}. Name nvidia.com/gpu only if
-                      NVIDIA''s device plugin serves the nodes.'
+                    description: 'What a new node has left for jobs after its DaemonSets,
+                      such as {cpu: 94, memory: 900Gi}. Include nvidia.com/gpu only
+                      if NVIDIA''s device plugin serves the nodes.'
                     maxProperties: 32
                     type: object
                     x-kubernetes-validations:
@@ -2730,9 +2735,9 @@ spec:
                         900Gi}'
                       rule: '''cpu'' in self && ''memory'' in self'
                   backoff:
-                    description: 'How long to ask for nothing after giving up. It
-                      doubles with each failure in a row, up to 32 times this. Default:
-                      1m.'
+                    description: 'How long to wait after a failure before asking for
+                      nodes again. It doubles with each failure in a row, up to 32
+                      times this value. Default: 1m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -2757,7 +2762,7 @@ spec:
                     - type: integer
                     - type: string
                     description: The memory of each card, such as 80Gi. Without it,
-                      a job that asks for vram buys no node.
+                      no node is added for a job that asks for vram.
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: must be a quantity with its unit, such as 16Gi or 500Mi
@@ -2765,9 +2770,9 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: The labels that a new node has besides those of nodeSelector,
-                      as far as partitions, other profiles, jobs and topology depend
-                      on them.
+                    description: The labels that a new node has besides those of nodeSelector.
+                      List those that partitions, other profiles, jobs or the topology
+                      depend on.
                     maxProperties: 64
                     type: object
                   maxNodes:
@@ -2778,11 +2783,11 @@ spec:
                     - message: must be a count from 0 to 5000, such as 16
                       rule: self >= 0 && self <= 5000
                   provisioningRequest:
-                    description: 'Asks through ProvisioningRequests. Default: through
-                      placeholder pods.'
+                    description: 'Ask for nodes with ProvisioningRequests. Default:
+                      ask with placeholder pods.'
                     properties:
                       className:
-                        description: 'Their class. Default: best-effort-atomic-scale-up.autoscaling.x-k8s.io.'
+                        description: 'The provisioning class. Default: best-effort-atomic-scale-up.autoscaling.x-k8s.io.'
                         maxLength: 253
                         type: string
                       parameters:
@@ -2804,7 +2809,7 @@ spec:
                       rule: self.all(t, t.matches(r'^(\w[\w./-]*)(?:=([\w.-]*))?:(NoSchedule|NoExecute)$'))
                   timeout:
                     description: 'How long to wait for a node before giving up on
-                      it (ResumeTimeout). Default: bootTime and 15m more.'
+                      it (ResumeTimeout). Default: bootTime plus 15m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -2818,13 +2823,14 @@ spec:
                 - maxNodes
                 type: object
               prolog:
-                description: Runs on the node before each job does, with the job's
-                  cards. If it fails, the node is drained and the job is requeued.
+                description: A container that runs on the node before each job, with
+                  the job's cards. If it fails, the node is drained and the job is
+                  requeued.
                 properties:
                   container:
-                    description: What runs, in a pod of Fairlead's namespace. It passes
-                      if it exits with 0. It needs no name, and may set resource limits
-                      but no requests.
+                    description: The container, which runs in a pod in Fairlead's
+                      namespace. It passes if it exits with 0. It needs no name, and
+                      may set resource limits but no requests.
                     properties:
                       args:
                         items:
@@ -3414,8 +3420,9 @@ spec:
                     maxLength: 253
                     type: string
                   timeout:
-                    description: 'How long it may take from the creation of its pod,
-                      the pull included, before it has failed. Default: 60s.'
+                    description: 'How long it may take before it counts as failed.
+                      The time starts when its pod is created, so it includes pulling
+                      the image. Default: 60s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -4084,9 +4091,9 @@ spec:
               topology:
                 additionalProperties:
                   type: string
-                description: 'The nodes'' domain at each level of the topology that
-                  names no label, such as {spine: s1, leaf: l4}. It beats their own
-                  labels.'
+                description: 'The nodes'' domain at each topology level that has no
+                  label in the SchedulingPolicy, such as {spine: s1, leaf: l4}. It
+                  overrides the nodes'' own labels.'
                 maxProperties: 16
                 type: object
               weight:
@@ -4119,7 +4126,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.
@@ -4148,7 +4155,8 @@ spec:
                       a job yet.
                     type: integer
                   failures:
-                    description: How often in a row nodes did not come.
+                    description: How many times in a row the requested nodes did not
+                      arrive.
                     type: integer
                   lastFailure:
                     description: What went wrong the last time.
@@ -4157,7 +4165,7 @@ spec:
                     description: The nodes that exist, in whatever state.
                     type: integer
                   retryTime:
-                    description: Until when no node is asked for after that.
+                    description: When nodes may be requested again after that failure.
                     type: string
                 type: object
             type: object

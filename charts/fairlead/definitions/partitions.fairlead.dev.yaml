@@ -87,7 +87,7 @@ spec:
                     license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                   rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               default:
-                description: Jobs that name no partition come here.
+                description: Makes this the partition of jobs that name none.
                 type: boolean
               defaultCpusPerGpu:
                 description: CPUs for each whole GPU of a job that sets neither cpusPerTask
@@ -111,7 +111,7 @@ spec:
                 - type: integer
                 - type: string
                 description: Memory for each whole GPU of a job that asks for none.
-                  It beats the other two defaults.
+                  It overrides defaultMemoryPerCpu and defaultMemoryPerNode.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: must be a quantity with its unit, such as 16Gi or 500Mi
@@ -158,14 +158,14 @@ spec:
                     as nvlink
                   rule: self.all(n, n.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$'))
               epilog:
-                description: Runs on each node of a job after the job, with its cards,
-                  before the epilog of the node's profile. If it fails, the node is
-                  drained.
+                description: A container that runs on each node of a job after the
+                  job, with the job's cards. It precedes the NodeProfile's epilog.
+                  If it fails, the node is drained.
                 properties:
                   container:
-                    description: What runs, in a pod of Fairlead's namespace. It passes
-                      if it exits with 0. It needs no name, and may set resource limits
-                      but no requests.
+                    description: The container, which runs in a pod in Fairlead's
+                      namespace. It passes if it exits with 0. It needs no name, and
+                      may set resource limits but no requests.
                     properties:
                       args:
                         items:
@@ -755,8 +755,9 @@ spec:
                     maxLength: 253
                     type: string
                   timeout:
-                    description: 'How long it may take from the creation of its pod,
-                      the pull included, before it has failed. Default: 60s.'
+                    description: 'How long it may take before it counts as failed.
+                      The time starts when its pod is created, so it includes pulling
+                      the image. Default: 60s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -1426,13 +1427,13 @@ spec:
                     or 90s
                   rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
               healthCheck:
-                description: Runs on each of its nodes on an interval. A node is drained
-                  while it fails.
+                description: A container that runs on each of its nodes at an interval.
+                  A node stays drained for as long as the check fails.
                 properties:
                   container:
-                    description: What runs, in a pod of Fairlead's namespace. It passes
-                      if it exits with 0. It needs no name, and may set resource limits
-                      but no requests.
+                    description: The container, which runs in a pod in Fairlead's
+                      namespace. It passes if it exits with 0. It needs no name, and
+                      may set resource limits but no requests.
                     properties:
                       args:
                         items:
@@ -2036,8 +2037,9 @@ spec:
                     maxLength: 253
                     type: string
                   timeout:
-                    description: 'How long it may take from the creation of its pod,
-                      the pull included, before it has failed. Default: 60s.'
+                    description: 'How long it may take before it counts as failed.
+                      The time starts when its pod is created, so it includes pulling
+                      the image. Default: 60s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -2694,17 +2696,17 @@ spec:
                   it is warned after 30m.'
                 properties:
                   action:
-                    description: 'Report only warns; Preempt also makes it the first
-                      victim of a job that waits; Cancel ends it after the grace.
-                      Default: Report.'
+                    description: 'Report only warns. Preempt also makes the job the
+                      first to be preempted for a waiting job. Cancel ends the job
+                      after the grace period. Default: Report.'
                     enum:
                     - Cancel
                     - Preempt
                     - Report
                     type: string
                   after:
-                    description: 'For how long all its cards must have been idle before
-                      it is warned. Default: 30m.'
+                    description: 'How long all of a job''s cards must be idle before
+                      the job is warned. Default: 30m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -2714,8 +2716,8 @@ spec:
                     - message: must be longer than 0, such as 60s
                       rule: self.matches('[1-9]')
                   grace:
-                    description: 'With Cancel, how long it has after the warning to
-                      use a card. Default: 15m.'
+                    description: 'If the action is Cancel, how long the job has after
+                      the warning to use a card. Default: 15m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -2731,8 +2733,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: A job that asks for more memory for each CPU is given,
-                  and charged for, more CPUs.
+                description: The most memory for each CPU. A job that asks for more
+                  is given more CPUs, and is charged for them.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: must be a quantity with its unit, such as 16Gi or 500Mi
@@ -2747,7 +2749,7 @@ spec:
                 - message: must be a quantity with its unit, such as 16Gi or 500Mi
                   rule: type(self) == string && self.matches(r'^\d{1,12}(\.\d{1,6})?([KMGTP]i|[kMGTP])$')
               maxNodes:
-                description: The most nodes of a job.
+                description: The most nodes that a job may have.
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a count from 1 to 1000000, such as 4
@@ -2763,7 +2765,7 @@ spec:
                     (days-hours), 4h, 1h30m or UNLIMITED
                   rule: 'type(self) == int ? self >= -1 && self <= 52560000 : self.matches(r''^(?i)((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4}|unlimited|infinite)$'')'
               minNodes:
-                description: The fewest nodes of a job.
+                description: The fewest nodes that a job may have.
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a count from 1 to 1000000, such as 4
@@ -2779,43 +2781,45 @@ spec:
                 maxLength: 65536
                 type: string
               placement:
-                description: 'Among nodes of equal weight, Pack takes the one that
-                  strands the least GPU, and Spread the least loaded. Default: Pack.'
+                description: 'How to choose among nodes of equal weight. Pack takes
+                  the node that leaves the least GPU capacity unusable, and Spread
+                  takes the least loaded. Default: Pack.'
                 enum:
                 - Pack
                 - Spread
                 type: string
               preemptMode:
-                description: 'What is done to its jobs when they are preempted. Default:
-                  the SchedulingPolicy''s mode.'
+                description: 'What happens to its jobs when they are preempted. With
+                  Never, they are not preempted. Default: the SchedulingPolicy''s
+                  preemption.mode.'
                 enum:
                 - Cancel
                 - Never
                 - Requeue
                 type: string
               priorityFactor:
-                description: 'Its part in a job''s priority, as a fraction of the
-                  highest of any Partition (PriorityJobFactor). Default: 1.'
+                description: 'The partition factor in a job''s priority (PriorityJobFactor).
+                  It is divided by the highest value of any Partition. Default: 1.'
                 type: integer
                 x-kubernetes-validations:
                 - message: must be from 0 to 2147483647, such as 10
                   rule: self >= 0 && self <= 2147483647
               priorityTier:
-                description: 'Jobs of a higher tier go before all jobs of a lower
-                  one. Default: 1.'
+                description: 'Jobs in a partition of a higher tier are scheduled before
+                  all jobs of a lower tier. Default: 1.'
                 type: integer
                 x-kubernetes-validations:
                 - message: must be from 0 to 2147483647, such as 10
                   rule: self >= 0 && self <= 2147483647
               prolog:
-                description: Runs on each node of a job before the job does, with
-                  its cards, after the prolog of the node's profile. If it fails,
-                  the node is drained and the job is requeued.
+                description: A container that runs on each node of a job before the
+                  job, with the job's cards. It follows the NodeProfile's prolog.
+                  If it fails, the node is drained and the job is requeued.
                 properties:
                   container:
-                    description: What runs, in a pod of Fairlead's namespace. It passes
-                      if it exits with 0. It needs no name, and may set resource limits
-                      but no requests.
+                    description: The container, which runs in a pod in Fairlead's
+                      namespace. It passes if it exits with 0. It needs no name, and
+                      may set resource limits but no requests.
                     properties:
                       args:
                         items:
@@ -3405,8 +3409,9 @@ spec:
                     maxLength: 253
                     type: string
                   timeout:
-                    description: 'How long it may take from the creation of its pod,
-                      the pull included, before it has failed. Default: 60s.'
+                    description: 'How long it may take before it counts as failed.
+                      The time starts when its pod is created, so it includes pulling
+                      the image. Default: 60s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -4059,29 +4064,30 @@ spec:
                 - container
                 type: object
               qos:
-                description: A Qos whose limits bind every job here, ahead of the
-                  limits of the job's own.
+                description: A Qos whose limits apply to every job in the partition.
+                  They override the same limits of the job's own QOS, unless that
+                  has the flag OverPartQOS.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
               shardMemory:
-                description: 'What happens to a job that takes more of a card''s memory
-                  than its shards stand for. Default: it is warned.'
+                description: 'What happens to a job that uses more of a card''s memory
+                  than its shards entitle it to. Default: it is warned.'
                 properties:
                   action:
-                    description: 'Report only warns; Preempt also makes it the first
-                      victim of a job that waits; Cancel ends it after the grace.
-                      Default: Report.'
+                    description: 'Report only warns. Preempt also makes the job the
+                      first to be preempted for a waiting job. Cancel ends the job
+                      after the grace period. Default: Report.'
                     enum:
                     - Cancel
                     - Preempt
                     - Report
                     type: string
                   grace:
-                    description: 'With Cancel, how long it has after the warning to
-                      give the memory back. Default: 30s.'
+                    description: 'If the action is Cancel, how long the job has after
+                      the warning to free the memory. Default: 30s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -4101,16 +4107,16 @@ spec:
                       minLength: 1
                       type: string
                     hostPath:
-                      description: A directory at which every node has mounted it
-                        already.
+                      description: A directory on the node, for a file system that
+                        every node has mounted already.
                       maxLength: 1024
                       type: string
                       x-kubernetes-validations:
                       - message: must be an absolute path, such as /home
                         rule: self.startsWith('/')
                     mountPath:
-                      description: Where jobs see it, which must be where their submitters
-                        do, such as /home.
+                      description: The path in jobs, such as /home. It must be the
+                        same as on the machines where jobs are submitted.
                       maxLength: 1024
                       type: string
                       x-kubernetes-validations:
@@ -4142,9 +4148,9 @@ spec:
                 - message: must be a name of letters, digits and _.+@-, such as vision_lab
                   rule: self.matches(r'^[\pL\pN_][\pL\pN_.+@-]*$')
               state:
-                description: 'Up; Down, in which no job starts; Drain, in which only
-                  jobs already queued start; or Inactive. Running jobs go on. Default:
-                  Up.'
+                description: 'Up runs jobs. Down and Inactive start no job. Drain
+                  starts only the jobs that are already queued. Running jobs continue
+                  in every state. Default: Up.'
                 enum:
                 - Down
                 - Drain
@@ -4152,8 +4158,9 @@ spec:
                 - Up
                 type: string
               template:
-                description: A pod template, such as volumes and tolerations, over
-                  which each job's own is laid. Its first container is the job's.
+                description: A pod template for its jobs, such as for volumes and
+                  tolerations. A job's own template is merged over it. Its first container
+                  runs the job.
                 properties:
                   metadata:
                     properties:
@@ -7107,14 +7114,14 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: What the partition comes to, as sinfo shows it.
+            description: The partition's state and nodes, as sinfo shows them.
             properties:
               conditions:
                 description: Standard conditions, for kubectl wait and GitOps tools.
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.
@@ -7148,7 +7155,7 @@ spec:
                 description: Its state, with the default filled in.
                 type: string
               tres:
-                description: What they have in all.
+                description: The total resources of those nodes.
                 type: string
             type: object
         type: object

@@ -47,12 +47,12 @@ spec:
           can ask for.'
         properties:
           spec:
-            description: What sacctmgr knows of a QOS. One named normal exists until
-              it is defined, and changes nothing.
+            description: The settings of a QOS, as in sacctmgr. The QOS normal always
+              exists, and has no effect unless you define it.
             properties:
               flags:
                 description: Slurm's flags of a QOS, such as DenyOnLimit or OverPartQOS.
-                  NoDecay is the field noDecay.
+                  For NoDecay, set the field noDecay.
                 items:
                   enum:
                   - DenyOnLimit
@@ -77,13 +77,14 @@ spec:
                     or 90s
                   rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
               importedTresMinutes:
-                description: The resource-minutes that it spent of grpTresMins before
-                  Fairlead, such as cpu=600,gres/gpu=60. They are added once, and
-                  if a value changes, the difference is.
+                description: The part of the grpTresMins budget that was spent before
+                  Fairlead, such as cpu=600,gres/gpu=60. It is counted once. If you
+                  change a value, only the difference is added.
                 maxLength: 4096
                 type: string
               importedWallSeconds:
-                description: Likewise the seconds that it spent of grpWall.
+                description: The seconds of the grpWall budget that were spent before
+                  Fairlead. They are counted once, like importedTresMinutes.
                 minimum: 0.0
                 type: integer
               limitFactor:
@@ -94,8 +95,8 @@ spec:
                 - message: must be above 0 and at most 1000000
                   rule: self > 0.0 && self <= 1000000.0
               limits:
-                description: Its limits, each of which takes the place of the same
-                  limit of users and accounts.
+                description: Its limits. Each overrides the same limit of users and
+                  accounts.
                 properties:
                   grpJobs:
                     description: How many of its jobs may run at once.
@@ -116,9 +117,9 @@ spec:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
                   grpTres:
-                    description: What all its running jobs may hold together, such
-                      as cpu=256,gres/gpu=16. Shards and MPS count in gres/gpu as
-                      their fraction of a card.
+                    description: The most resources that its running jobs may hold
+                      together, such as cpu=256,gres/gpu=16. Shards and MPS count
+                      in gres/gpu as their fraction of a card.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -136,8 +137,8 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   grpTresRunMins:
-                    description: The resource-minutes that its running jobs may have
-                      left to run.
+                    description: The most resource-minutes that its running jobs may
+                      have left together, counted up to their time limits.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -172,8 +173,8 @@ spec:
                     - message: must be from 0 to 2147483647, such as 10
                       rule: self >= 0 && self <= 2147483647
                   maxTresMinsPerJob:
-                    description: The most that one job may hold, times its time limit
-                      in minutes.
+                    description: 'The most resource-minutes of one job: its resources
+                      multiplied by its time limit in minutes.'
                     maxLength: 128
                     type: string
                     x-kubernetes-validations:
@@ -181,7 +182,8 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerJob:
-                    description: What one job may hold.
+                    description: The most resources that one job may hold, such as
+                      gres/gpu=8.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -189,7 +191,7 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerNode:
-                    description: What one job may hold on one node.
+                    description: The most resources that one job may hold on one node.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -197,7 +199,8 @@ spec:
                         or license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                       rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
                   maxTresPerUser:
-                    description: What the running jobs of one user may hold.
+                    description: The most resources that the running jobs of one user
+                      may hold together.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -231,7 +234,8 @@ spec:
                 - message: must be from 0 to 2147483647, such as 10
                   rule: self >= 0 && self <= 2147483647
               maxTresPerAccount:
-                description: What the running jobs of one account may hold.
+                description: The most resources that the running jobs of one account
+                  may hold together.
                 maxLength: 256
                 type: string
                 x-kubernetes-validations:
@@ -239,8 +243,8 @@ spec:
                     license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                   rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               maxTresRunMinsPerAccount:
-                description: The resource-minutes that the running jobs of one account
-                  may have left to run.
+                description: The most resource-minutes that the running jobs of one
+                  account may have left, counted up to their time limits.
                 maxLength: 256
                 type: string
                 x-kubernetes-validations:
@@ -248,8 +252,8 @@ spec:
                     license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                   rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               maxTresRunMinsPerUser:
-                description: The resource-minutes that the running jobs of one user
-                  may have left to run.
+                description: The most resource-minutes that the running jobs of one
+                  user may have left, counted up to their time limits.
                 maxLength: 256
                 type: string
                 x-kubernetes-validations:
@@ -257,8 +261,8 @@ spec:
                     license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                   rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               minPriorityThreshold:
-                description: Backfill keeps no room for its waiting jobs whose priority
-                  is below this.
+                description: Backfill reserves no resources for its waiting jobs whose
+                  priority is below this.
                 minimum: 0.0
                 type: integer
               minTresPerJob:
@@ -270,12 +274,12 @@ spec:
                     license/NAME, such as cpu=64,mem=512G,gres/gpu=8
                   rule: (self + ',').matches(r'^(?i)((cpu|mem|node|billing|(gres|license)/[\w.:+-]+)=\d+(\.\d+)?([kmgt]i?)?,)+$')
               noDecay:
-                description: Its usage neither decays nor is reset, so its grpTresMins
-                  is spent for good.
+                description: Its usage never decays and is never reset, so a spent
+                  grpTresMins budget does not come back.
                 type: boolean
               preempt:
-                description: The QOS whose jobs its jobs may preempt, where the SchedulingPolicy
-                  preempts by Qos.
+                description: The QOS whose jobs may be preempted by jobs of this one.
+                  It applies if the SchedulingPolicy's preemption.by is Qos.
                 items:
                   maxLength: 253
                   type: string
@@ -295,16 +299,17 @@ spec:
                     or 90s
                   rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
               preemptMode:
-                description: 'What is done to its jobs when they are preempted. Default:
-                  the SchedulingPolicy''s mode.'
+                description: 'What happens to its jobs when they are preempted. With
+                  Never, they are not preempted. Default: the SchedulingPolicy''s
+                  preemption.mode.'
                 enum:
                 - Cancel
                 - Never
                 - Requeue
                 type: string
               priority:
-                description: 'Its priority, which counts as a fraction of the highest
-                  of any Qos. Default: 0.'
+                description: 'The QOS factor in a job''s priority. It is divided by
+                  the highest value of any Qos. Default: 0.'
                 type: integer
                 x-kubernetes-validations:
                 - message: must be from 0 to 2147483647, such as 10
@@ -341,7 +346,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.

@@ -55,9 +55,9 @@ spec:
           or accounts, or for maintenance.
         properties:
           spec:
-            description: Its nodes are those that pass all of nodes, nodeSelector
-              and partition, or nodeCount of them. Jobs that already run there are
-              left to finish.
+            description: The reservation takes the nodes that match all of nodes,
+              nodeSelector and partition, or only nodeCount of them. Jobs that already
+              run there are left to finish.
             properties:
               accounts:
                 description: The Accounts whose jobs may name it, with those below
@@ -85,12 +85,13 @@ spec:
                 - message: must be a date and time with its zone, such as "2030-01-31T08:00:00Z"
                   rule: self.matches(r'^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)$')
               maintenance:
-                description: It needs no users, and may overlap other reservations,
-                  over which it then prevails.
+                description: Reserves the nodes for maintenance. Such a reservation
+                  needs no users, and may overlap other reservations, which it then
+                  overrides.
                 type: boolean
               nodeCount:
-                description: 'Take only so many of the nodes: those that will be free
-                  soonest. One that leaves service is replaced.'
+                description: How many of the matching nodes to take. Those that will
+                  be free soonest are chosen, and one that leaves service is replaced.
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a count from 1 to 1000000, such as 4
@@ -146,14 +147,14 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: What the reservation comes to.
+            description: The reservation's state, window and nodes.
             properties:
               conditions:
                 description: Standard conditions, for kubectl wait and GitOps tools.
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.
@@ -184,8 +185,8 @@ spec:
                 description: When it begins.
                 type: string
               state:
-                description: Upcoming, Active or Ended; or Invalid if it is not in
-                  force, and Ready then says why.
+                description: Upcoming, Active, Ended or Invalid. An Invalid reservation
+                  has no effect, and its Ready condition says why.
                 type: string
             type: object
         type: object

@@ -47,12 +47,13 @@ spec:
               a working policy.
             properties:
               backfill:
-                description: How jobs may pass those ahead of them.
+                description: How jobs may start before jobs of higher priority.
                 properties:
                   mode:
-                    description: 'What a waiting job reserves: FineGrained, the cores,
-                      memory and cards that it needs; WholeNodes, as in Slurm; or
-                      Strict, with which no job passes it. Default: FineGrained.'
+                    description: 'What a waiting job reserves. FineGrained reserves
+                      the cores, memory and cards that it needs. WholeNodes reserves
+                      whole nodes, as Slurm does. Strict turns backfill off, so no
+                      job starts before one that is ahead of it. Default: FineGrained.'
                     enum:
                     - FineGrained
                     - Strict
@@ -68,10 +69,11 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   startAllowance:
-                    description: 'How long plans allow for a job''s containers to
-                      start. A job that is later than that, and would run into a job
-                      ahead or a reservation, is shortened to its timeMin or gives
-                      way. Default: 5s.'
+                    description: 'How long the plan allows for a job''s containers
+                      to start. If a job takes longer, and would then delay a job
+                      of higher priority or a reservation, its time limit is cut,
+                      down to its timeMin. If that is not enough, it gives up its
+                      nodes. Default: 5s.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -80,12 +82,12 @@ spec:
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
               failingNodes:
-                description: When a node on which jobs fail at once, or are refused,
-                  is drained.
+                description: When to drain a node on which jobs keep failing soon
+                  after their start, or cannot start.
                 properties:
                   failsWithin:
-                    description: 'A job that fails within this time of its start has
-                      failed at once. Default: 1m.'
+                    description: 'A job''s failure counts against its node only if
+                      it comes within this time of the start. Default: 1m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -94,8 +96,8 @@ spec:
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   failures:
                     description: 'How many jobs must fail in a row on a node, while
-                      similar jobs work on others. It takes more if some of those
-                      fail too. Default: 3.'
+                      similar jobs work on other nodes. More failures are needed if
+                      some of the similar jobs fail too. Default: 3.'
                     type: integer
                     x-kubernetes-validations:
                     - message: must be from 1 to 30, such as 3
@@ -105,18 +107,18 @@ spec:
                     - type: integer
                     - type: string
                     description: 'How many nodes may be drained for failing jobs at
-                      one time: a number, or a percentage, which is rounded up. The
-                      jobs of one owner alone can drain half as many. With 0, none
-                      is. Default: 10%.'
+                      one time: a number, or a percentage, which is rounded up. Failures
+                      of a single owner''s jobs can drain only half as many. 0 turns
+                      this draining off. Default: 10%.'
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: must be a number of nodes or a percentage, such as
                         2 or 10%
                       rule: 'type(self) == int ? self >= 0 && self <= 1000000 : self.matches(r''^(100|\d\d?)%$'')'
                   retryAfter:
-                    description: 'When a drained node is tried again. The time doubles,
-                      up to six times, whenever the node is drained within an hour
-                      of its return. Default: 5m.'
+                    description: 'How long a drained node stays out before it is tried
+                      again. The time doubles, up to six times, whenever the node
+                      is drained again within an hour of its return. Default: 5m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -125,9 +127,9 @@ spec:
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                 type: object
               killOnInvalidDependency:
-                description: 'Cancel a job once its dependency can no longer be met,
-                  unless its own field of this name says false (kill_invalid_depend).
-                  Default: it waits.'
+                description: 'Cancel a job once its dependency can no longer be met
+                  (kill_invalid_depend). A job can opt out with its own field of this
+                  name. Default: the job keeps waiting.'
                 type: boolean
               licenses:
                 description: The licences that jobs may ask for, and how many there
@@ -138,12 +140,13 @@ spec:
                 - message: must be name[:count], joined by commas, such as matlab:2,ansys
                   rule: (self + ',').matches(r'^(\w[\w.@+-]*(:\d{1,9})?,)+$')
               preemption:
-                description: Who may push whom off the nodes.
+                description: Which jobs may preempt which.
                 properties:
                   by:
-                    description: 'Nothing; PartitionTier, by which jobs preempt those
-                      of a lower tier; or Qos, by each Qos''s preempt list. Default:
-                      Nothing.'
+                    description: 'Nothing turns preemption off. With PartitionTier,
+                      jobs preempt those in partitions of a lower priorityTier. With
+                      Qos, they preempt the QOS in the preempt list of their own.
+                      Default: Nothing.'
                     enum:
                     - Nothing
                     - PartitionTier
@@ -159,8 +162,8 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   mode:
-                    description: 'What is done to a preempted job whose Partition
-                      or Qos does not say. Default: Requeue.'
+                    description: 'What happens to a preempted job whose Partition
+                      or Qos sets no preemptMode. Default: Requeue.'
                     enum:
                     - Cancel
                     - Never
@@ -168,8 +171,8 @@ spec:
                     type: string
                 type: object
               priority:
-                description: What each factor adds to a job's priority when it is
-                  at its highest.
+                description: The weights of the priority factors. A weight is the
+                  number of points that its factor adds at most.
                 properties:
                   age:
                     description: 'The weight of the time waited. Default: 1000.'
@@ -192,11 +195,12 @@ spec:
                     - message: must be from 0 to 4294967295, such as 10000
                       rule: self >= 0 && self <= 4294967295
                   favorSmall:
-                    description: Small jobs get the high size factor.
+                    description: Give the high size factor to small jobs, and not
+                      to large ones (PriorityFavorSmall).
                     type: boolean
                   jobSize:
-                    description: 'The weight of the job''s part of all nodes and CPUs.
-                      Default: 0.'
+                    description: 'The weight of the job''s size, as a fraction of
+                      all nodes and CPUs. Default: 0.'
                     type: integer
                     x-kubernetes-validations:
                     - message: must be from 0 to 4294967295, such as 10000
@@ -211,9 +215,9 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   normalize:
-                    description: 'With false, the association, partition, QOS and
-                      TRES factors count as they are, not as fractions (NO_NORMAL_ALL).
-                      Default: true.'
+                    description: 'Whether the association, partition, QOS and TRES
+                      factors are scaled to lie between 0 and 1. False is Slurm''s
+                      NO_NORMAL_ALL. Default: true.'
                     type: boolean
                   partition:
                     description: 'The weight of the Partition''s priorityFactor. Default:
@@ -229,8 +233,9 @@ spec:
                     - message: must be from 0 to 4294967295, such as 10000
                       rule: self >= 0 && self <= 4294967295
                   tres:
-                    description: Weights of the job's part of its partition's resources,
-                      such as cpu=1000,gres/gpu=8000.
+                    description: A weight for each resource, such as cpu=1000,gres/gpu=8000.
+                      It is multiplied by the fraction of the partition's resource
+                      that the job asks for.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
@@ -243,8 +248,8 @@ spec:
                   are equally close.'
                 properties:
                   defaultPatience:
-                    description: 'How long a job waits for a level that it prefers,
-                      if it does not say. Default: 5m.'
+                    description: 'How long a job waits for its preferred placement,
+                      if it gives no time itself. Default: 5m.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -252,14 +257,14 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   levels:
-                    description: The levels, coarsest first. The last is what a job's
-                      switches and segment count.
+                    description: The levels, coarsest first. A job's switches, and
+                      by default its segment, refer to the last one.
                     items:
                       properties:
                         label:
                           description: 'The node label whose value names a node''s
-                            domain. Default: topology.fairlead.dev/NAME, or in its
-                            place the node''s NodeProfile.'
+                            domain. Default: topology.fairlead.dev/NAME, which a NodeProfile''s
+                            topology can override.'
                           maxLength: 317
                           type: string
                           x-kubernetes-validations:
@@ -279,8 +284,8 @@ spec:
                     maxItems: 16
                     type: array
                   preset:
-                    description: The levels that this platform's labels tell, in place
-                      of a list of your own.
+                    description: Use the levels that this platform's node labels describe,
+                      instead of listing levels.
                     enum:
                     - EKS
                     - GKE
@@ -294,11 +299,11 @@ spec:
                   rule: has(self.preset) != (has(self.levels) && size(self.levels)
                     > 0)
               usage:
-                description: How past usage is forgotten.
+                description: How past usage decays, and how jobs are billed.
                 properties:
                   halfLife:
-                    description: 'The time in which usage fades by half; with 0s it
-                      does not. Default: 7d.'
+                    description: 'The time in which usage decays by half. With 0s,
+                      it does not decay. Default: 7d.'
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -306,12 +311,12 @@ spec:
                         7d or 90s
                       rule: self.matches(r'^((\d{1,5}-)?\d{1,8}(:\d{1,8}){0,2}|(\d{1,8}[dhms]){1,4})$')
                   maxTres:
-                    description: A job costs the greatest of its weighted resources,
-                      plus its licences, in place of their sum (MAX_TRES).
+                    description: Bill a job for the largest of its weighted resources
+                      plus its licences, instead of the sum of all (MAX_TRES).
                     type: boolean
                   resetPeriod:
-                    description: 'When all usage is cleared: at midnight UTC, and
-                      Weekly on Sunday. Default: Never.'
+                    description: 'How often all usage is cleared. That happens at
+                      midnight UTC, and for Weekly on Sunday. Default: Never.'
                     enum:
                     - Daily
                     - Monthly
@@ -331,7 +336,7 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
-                      description: When status last changed.
+                      description: When the condition's status last changed.
                       type: string
                     message:
                       description: The cause, in a sentence.

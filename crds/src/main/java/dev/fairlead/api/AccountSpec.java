@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription(
-        "What sacctmgr knows of an account. One named root holds cluster-wide limits and the members directly"
-                + " under the root.")
+        "An account's settings, as in sacctmgr. The Account named root holds the cluster-wide limits and"
+                + " the members that are directly under the root.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class AccountSpec extends AssociationSpec {
     @JsonPropertyDescription(
@@ -27,7 +27,7 @@ public final class AccountSpec extends AssociationSpec {
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String parent;
 
-    @JsonPropertyDescription("Anyone whom no Account lists may charge this one, with one share each.")
+    @JsonPropertyDescription("Makes this the account of everyone whom no Account lists. Each of them gets one share.")
     @JsonProperty("default")
     public @Nullable Boolean isDefault;
 
@@ -36,25 +36,27 @@ public final class AccountSpec extends AssociationSpec {
     public List<Member> users = List.of();
 
     @JsonPropertyDescription(
-            "The namespaces whose jobs may charge it. Each has one place in the share tree, for all its jobs"
-                    + " whose user is not listed.")
+            "The namespaces whose jobs may charge it. A namespace is one member of the share tree, and is"
+                    + " charged for those of its jobs whose user is not listed.")
     @Size(max = 1000)
     public List<Member> namespaces = List.of();
 
     public static final class Member extends AssociationSpec {
-        @JsonPropertyDescription("Its name.")
+        @JsonPropertyDescription("The name of the user or namespace.")
         @Required
         @Size(min = 1, max = 253)
         public String name = "";
 
         @JsonPropertyDescription(
-                "The one Partition that this entry is for. It has shares, usage, limits and QOS of its own, and there"
-                        + " it takes the place of their entry that names none. Default: every partition.")
+                "Restricts this entry to one Partition. It then has its own shares, usage, limits and QOS,"
+                        + " and applies there instead of the member's entry without a partition. Default: every"
+                        + " partition.")
         @Size(min = 1, max = 253)
         public @Nullable String partition;
 
         @JsonPropertyDescription(
-                "Jobs of theirs that name no account charge this one. Default: the first by name that lists them.")
+                "Makes this the member's default account, for jobs that name none. Default: the first"
+                        + " Account, by name, that lists the member.")
         @JsonProperty("default")
         public @Nullable Boolean isDefault;
     }

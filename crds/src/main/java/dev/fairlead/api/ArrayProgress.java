@@ -11,6 +11,6 @@ public final class ArrayProgress {
     @JsonPropertyDescription("The tasks in each state.")
     public Map<String, String> tasks = Map.of();
 
-    @JsonPropertyDescription("The tasks that have been requeued, by how often.")
+    @JsonPropertyDescription("The tasks that have been requeued, keyed by the number of requeues.")
     public Map<String, String> restarts = Map.of();
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public class AssociationSpec {
     @JsonPropertyDescription(
-            "Its claim on the cluster against those of its siblings, or parent to stand as its parent does."
-                    + " Default: 1.")
+            "Its fair-share weight, relative to the others under the same parent. The word parent uses the"
+                    + " parent account's fair share instead. Default: 1.")
     @ValidationRule(value = PolicySyntax.SHARES, message = PolicySyntax.SHARES_HINT)
     public @Nullable IntOrString shares;
 
@@ -23,36 +23,39 @@ public class AssociationSpec {
     public @Nullable Integer priority;
 
     @JsonPropertyDescription(
-            "The QOS that its jobs may use. Default: those of the account above, and in the end only the default"
-                    + " QOS.")
+            "The QOS that its jobs may use. Default: those of the nearest account above that lists any, or"
+                    + " else only the default QOS.")
     @Size(max = 32)
     public List<@Size(max = 253) String> qos = List.of();
 
     @JsonPropertyDescription(
-            "The QOS of jobs that name none. Default: that of the account above, and in the end normal.")
+            "The QOS of jobs that name none. Default: that of the nearest account above that sets one, or else normal.")
     @Size(max = 253)
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String defaultQos;
 
     @JsonPropertyDescription(
-            "Its limits. Those of the accounts above hold too: every grp limit, and of each max limit the"
-                    + " nearest.")
+            "Its limits. The grp limits of all the accounts above apply too. A max limit that is unset is"
+                    + " inherited from the nearest account that sets it.")
     public @Nullable LimitsSpec limits;
 
     @JsonPropertyDescription(
-            "Usage from before Fairlead, as sshare's RawUsage; on an Account, that of its former users."
-                    + " It is added once, and then decays. If the value changes, the difference is added.")
+            "Usage from before Fairlead, as in sshare's RawUsage column. On an Account, give only the usage"
+                    + " of its former users. It is counted once, and then decays. If you change the value, only the"
+                    + " difference is added.")
     @Min(0)
     public @Nullable Long importedUsage;
 
     @JsonPropertyDescription(
-            "The resource-minutes that it spent of grpTresMins before Fairlead, such as cpu=600,gres/gpu=60;"
-                    + " on an Account, those of its former users."
-                    + " They are added once, and if a value changes, the difference is.")
+            "The part of the grpTresMins budget that was spent before Fairlead, such as"
+                    + " cpu=600,gres/gpu=60. On an Account, give only what its former users spent. It is counted once."
+                    + " If you change a value, only the difference is added.")
     @Size(max = 4096)
     public @Nullable String importedTresMinutes;
 
-    @JsonPropertyDescription("Likewise the seconds that it spent of grpWall.")
+    @JsonPropertyDescription(
+            "The seconds of the grpWall budget that were spent before Fairlead. They are counted once, like"
+                    + " importedTresMinutes.")
     @Min(0)
     public @Nullable Long importedWallSeconds;
 }

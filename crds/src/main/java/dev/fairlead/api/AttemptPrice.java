@@ -8,12 +8,13 @@ import java.util.List;
 @JsonClassDescription("What an attempt is charged for each second.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class AttemptPrice {
-    @JsonPropertyDescription("What it holds, times the billing weights of its partition.")
+    @JsonPropertyDescription(
+            "The resources that the attempt holds, multiplied by the billing weights of its partition.")
     public double billing;
 
     @JsonPropertyDescription("The usage factor of its QOS.")
     public double usageFactor;
 
-    @JsonPropertyDescription("Each QOS whose budget it draws on: its partition's and its own.")
+    @JsonPropertyDescription("The QOS whose budgets are charged: that of the partition and that of the job.")
     public List<String> qos = List.of();
 }

@@ -38,7 +38,7 @@ public final class BatchJobSpec implements Cloneable {
     @Size(max = 1024)
     public @Nullable String jobName;
 
-    @JsonPropertyDescription("Whose job this is. Default: it belongs to its namespace.")
+    @JsonPropertyDescription("The user who owns the job. Default: the job belongs to its namespace.")
     @Size(max = 253)
     public @Nullable String user;
 
@@ -64,7 +64,7 @@ public final class BatchJobSpec implements Cloneable {
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String reservation;
 
-    @JsonPropertyDescription("Taken off the job's priority.")
+    @JsonPropertyDescription("A number that is subtracted from the job's priority.")
     @ValidationRule(value = "self >= 0 && self <= 2147483645", message = "must be from 0 to 2147483645, such as 100")
     public @Nullable Integer nice;
 
@@ -74,7 +74,8 @@ public final class BatchJobSpec implements Cloneable {
     @ValidationRule(value = Syntax.TIME, message = Syntax.TIME_HINT)
     public @Nullable IntOrString timeLimit;
 
-    @JsonPropertyDescription("A shorter limit that the job accepts if that lets it start sooner.")
+    @JsonPropertyDescription(
+            "The shortest time limit that the job accepts, if a shorter limit lets it start sooner (--time-min).")
     @ValidationRule(value = Syntax.TIME, message = Syntax.TIME_HINT)
     public @Nullable IntOrString timeMin;
 
@@ -147,7 +148,7 @@ public final class BatchJobSpec implements Cloneable {
     @JsonPropertyDescription("Take all CPUs and GPUs of each node, and share it with no other job.")
     public @Nullable Boolean exclusive;
 
-    @JsonPropertyDescription("Share its nodes only with jobs of the same owner (--exclusive=user).")
+    @JsonPropertyDescription("Share the job's nodes only with jobs of the same owner (--exclusive=user).")
     public @Nullable Boolean exclusiveUser;
 
     @JsonPropertyDescription("Node features that the job needs, such as ib&(a100|h100).")
@@ -155,7 +156,8 @@ public final class BatchJobSpec implements Cloneable {
     public @Nullable String constraint;
 
     @JsonPropertyDescription(
-            "Node features that take the place of constraint if the job can start on such nodes at once.")
+            "Node features that the job prefers. If it can start on such nodes at once, they are used"
+                    + " instead of constraint.")
     @Size(max = 1024)
     public @Nullable String prefer;
 
@@ -168,24 +170,32 @@ public final class BatchJobSpec implements Cloneable {
     public @Nullable String exclude;
 
     @JsonPropertyDescription(
-            "A level of the topology, such as rack, of which one domain must hold all the job's nodes.")
+            "A level of the topology, such as rack. All the job's nodes must be in one domain of that"
+                    + " level: here, in one rack.")
     @Size(max = 317)
     public @Nullable String topologyRequired;
 
-    @JsonPropertyDescription("As LEVEL[:COUNT][@TIME], such as rack@30m: the job waits up to that time for nodes within"
-            + " so many domains of the level. Default: one domain, and the SchedulingPolicy's defaultPatience.")
+    @JsonPropertyDescription(
+            "A preferred placement, as LEVEL[:COUNT][@TIME]. With rack:2@30m, the job waits up to 30"
+                    + " minutes for nodes in at most two racks. Default: a COUNT of 1, and the SchedulingPolicy's"
+                    + " defaultPatience as TIME.")
     @Size(max = 400)
     public @Nullable String topologyPreferred;
 
-    @JsonPropertyDescription("The same for the finest level in Slurm's form, COUNT[@TIME], such as 1 or 2@30:00.")
+    @JsonPropertyDescription(
+            "Like topologyPreferred for the finest level, in the form of Slurm's --switches: COUNT[@TIME],"
+                    + " such as 1 or 2@30:00.")
     public @Nullable IntOrString switches;
 
-    @JsonPropertyDescription("As [LEVEL:]SIZE, such as 4: each run of so many nodes lies in one domain of the level."
-            + " Default: the finest level.")
+    @JsonPropertyDescription(
+            "Places the nodes in groups, as [LEVEL:]SIZE. With rack:4, each group of four consecutive nodes"
+                    + " is in one rack. Default: the finest level as LEVEL.")
     public @Nullable IntOrString segment;
 
-    @JsonPropertyDescription("The components of a heterogeneous job, in place of the fields from nodes to segment. They"
-            + " start and end together, each on nodes of its own. The script runs on the first node of the first.")
+    @JsonPropertyDescription(
+            "The components of a heterogeneous job. Each has its own resource fields, which the job itself"
+                    + " must then leave unset. They start and end together, each on its own nodes. The script runs on"
+                    + " the first node of the first component.")
     @Size(min = 2, max = JobComponent.MOST)
     public List<JobComponent> components = List.of();
 
@@ -201,8 +211,9 @@ public final class BatchJobSpec implements Cloneable {
     public @Nullable IntOrString array;
 
     @JsonPropertyDescription(
-            "What must happen first: after, afterany, afterok, afternotok or aftercorr, each followed by"
-                    + " job numbers or names of BatchJobs in this namespace, or singleton. Join with , for and, or ? for or.")
+            "The jobs to wait for, such as afterok:prepare. A term is singleton, or one of after, afterany,"
+                    + " afterok, afternotok and aftercorr followed by job numbers or names of BatchJobs in this"
+                    + " namespace. Join terms with a comma to need all, or with ? to need any one.")
     @Size(max = 16384)
     @ValidationRule(value = JobSyntax.DEPENDENCY, message = JobSyntax.DEPENDENCY_HINT)
     public @Nullable String dependency;
@@ -217,12 +228,14 @@ public final class BatchJobSpec implements Cloneable {
     @ValidationRule(value = JobSyntax.MOMENT, message = JobSyntax.MOMENT_HINT)
     public @Nullable String begin;
 
-    @JsonPropertyDescription("Give up waiting once the job could no longer end by this time. Written as begin is.")
+    @JsonPropertyDescription(
+            "End the job if it is still waiting when it can no longer finish by this time. The format is"
+                    + " that of begin.")
     @Size(max = 64)
     @ValidationRule(value = JobSyntax.MOMENT, message = JobSyntax.MOMENT_HINT)
     public @Nullable String deadline;
 
-    @JsonPropertyDescription("Submit the job held. The annotation fairlead.dev/request=release lets it go.")
+    @JsonPropertyDescription("Submit the job on hold. The annotation fairlead.dev/request=release releases it.")
     public @Nullable Boolean hold;
 
     @JsonPropertyDescription("Never run the job a second time: end it when its node fails or it is preempted.")
@@ -260,19 +273,21 @@ public final class BatchJobSpec implements Cloneable {
     @Size(min = 1, max = 4096)
     public @Nullable String output;
 
-    @JsonPropertyDescription("A file for the script's standard error, written as output is. Default: output.")
+    @JsonPropertyDescription(
+            "A file for the script's standard error, with the same patterns as output. Default: the output file.")
     @Size(min = 1, max = 4096)
     public @Nullable String error;
 
-    @JsonPropertyDescription("A file for the script's standard input, written as output is. Default: none.")
+    @JsonPropertyDescription("A file for the script's standard input, with the same patterns as output. Default: none.")
     @Size(min = 1, max = 4096)
     public @Nullable String input;
 
-    @JsonPropertyDescription("Whether output and error are emptied first. Default: Truncate.")
+    @JsonPropertyDescription("Whether the output and error files are emptied first or appended to. Default: Truncate.")
     public @Nullable OpenMode openMode;
 
-    @JsonPropertyDescription("A warning before the time limit and on preemption, as [B:]SIGNAL[@SECONDS], such as"
-            + " USR1@120. It goes to srun's tasks, or with B: to the script alone. Default: 60 seconds before.")
+    @JsonPropertyDescription(
+            "A signal to send before the time limit and on preemption, as [B:]SIGNAL[@SECONDS], such as"
+                    + " USR1@120. It goes to srun's tasks, or with B: only to the script. Default: 60 as SECONDS.")
     @Size(max = 32)
     @ValidationRule(value = JobSyntax.SIGNAL, message = JobSyntax.SIGNAL_HINT)
     public @Nullable String signal;
@@ -283,7 +298,9 @@ public final class BatchJobSpec implements Cloneable {
     @Size(min = 1, max = 253)
     public @Nullable String environmentSecret;
 
-    @JsonPropertyDescription("The SHA-256 of those variables, in hex. The job fails if the Secret holds any others.")
+    @JsonPropertyDescription(
+            "The SHA-256 of the variables in environmentSecret, in hex. The job fails if the Secret's"
+                    + " content does not match.")
     @Size(max = 64)
     @ValidationRule(value = "self.matches('^[0-9a-f]{64}$')", message = "must be 64 hex digits, as sha256sum prints")
     public @Nullable String environmentSha256;
@@ -300,13 +317,14 @@ public final class BatchJobSpec implements Cloneable {
             "Give the script a terminal, and start it once someone has attached and sent a line, as srun --pty does.")
     public @Nullable Boolean interactive;
 
-    @JsonPropertyDescription("Have the script read its input from the first client that attaches, as srun does. The"
-            + " input ends when that client goes.")
+    @JsonPropertyDescription(
+            "Have the script read its input from the first client that attaches, as srun does. The input"
+                    + " ends when that client disconnects.")
     public @Nullable Boolean stdin;
 
     @JsonPropertyDescription(
-            "For a job that another submits: the pod, in this namespace, whose service account does so."
-                    + " It may then name the owner of that pod's job as user.")
+            "For a job that is submitted from inside another job: the pod, in this namespace, whose service"
+                    + " account submits it. The new job may then set user to the owner of that pod's job.")
     @Size(min = 1, max = 253)
     public @Nullable String parentPod;
 
@@ -339,14 +357,15 @@ public final class BatchJobSpec implements Cloneable {
     public Map<String, String> env = Map.of();
 
     @JsonPropertyDescription(
-            "A pod template for all else, such as volumes and tolerations. Its first container is the job's. CPUs,"
-                    + " memory and GPUs come from this spec, not from the template.")
+            "A pod template for everything else, such as volumes and tolerations. Its first container runs"
+                    + " the job. CPUs, memory and GPUs come from this spec, not from the template.")
     // The schema bounds its depth. The type stays free, since a number too large for an int must fail this job alone.
     @SchemaFrom(type = PodTemplateSpec.class)
     public @Nullable ObjectNode template;
 
-    @JsonPropertyDescription("In place of a script or command: the pods of another controller that this job stands in"
-            + " for. Only the operator writes it.")
+    @JsonPropertyDescription(
+            "The pods of another controller, such as a Kubernetes Job, that this job represents in the"
+                    + " queue. Such a job has no script or command. Only the operator writes this field.")
     public @Nullable WorkloadSpec workload;
 
     /** A copy that shares the values of the fields. */

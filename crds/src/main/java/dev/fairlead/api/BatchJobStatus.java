@@ -10,19 +10,21 @@ public final class BatchJobStatus extends ReconciledStatus implements Cloneable 
     @JsonPropertyDescription("The job's number, unique in the cluster.")
     public @Nullable Long id;
 
-    @JsonPropertyDescription("The number of an array's first task, which the others follow. If unset, it is id.")
+    @JsonPropertyDescription(
+            "The job number of an array's first task. The other tasks have the numbers that follow. If"
+                    + " unset, it equals id.")
     public @Nullable Long firstTaskId;
 
-    @JsonPropertyDescription("Set by fairlead restore: what the job was in the cluster that it comes from.")
+    @JsonPropertyDescription("Set by fairlead restore: the job's identity in the cluster that was backed up.")
     public @Nullable JobOrigin origin;
 
     @JsonPropertyDescription("The job's state. An array is Running while any task is, and ends as its worst task did.")
     public @Nullable JobState state;
 
-    @JsonPropertyDescription("Why the job waits or ended, in Slurm's word.")
+    @JsonPropertyDescription("Why the job waits or ended, as Slurm's reason code.")
     public @Nullable String reason;
 
-    @JsonPropertyDescription("The same in a sentence.")
+    @JsonPropertyDescription("The reason, explained in a sentence.")
     public @Nullable String message;
 
     @JsonPropertyDescription("The partitions that the job may use, with the default filled in.")
@@ -32,7 +34,7 @@ public final class BatchJobStatus extends ReconciledStatus implements Cloneable 
     public @Nullable String account;
 
     @JsonPropertyDescription(
-            "Whose job it is, by the short name of their Identity; unset if it belongs to its namespace.")
+            "The job's owner, by the short name of their Identity. Unset if the job belongs to its namespace.")
     public @Nullable String user;
 
     @JsonPropertyDescription("The Kubernetes user names of its owner's Identity, any of which may change the job.")
@@ -50,13 +52,17 @@ public final class BatchJobStatus extends ReconciledStatus implements Cloneable 
     @JsonPropertyDescription("The cards that it has, or last had, in Slurm's notation.")
     public @Nullable String gpus;
 
-    @JsonPropertyDescription("Since when nothing but the queue has kept it waiting. Its age counts from then.")
+    @JsonPropertyDescription(
+            "When the job became eligible, so that only the queue kept it waiting. Its age for priority"
+                    + " counts from then.")
     public @Nullable String eligibleTime;
 
-    @JsonPropertyDescription("spec.timeLimit as last read. Only a change to it changes the limit of a running job.")
+    @JsonPropertyDescription(
+            "The value of spec.timeLimit that the operator last saw. An edit changes the limit of a running"
+                    + " job only if it differs from this.")
     public @Nullable String observedTimeLimit;
 
-    @JsonPropertyDescription("When the plan expected it to start, as of the last change of reason.")
+    @JsonPropertyDescription("The planned start. It is updated only when the reason changes.")
     public @Nullable String plannedStartTime;
 
     @JsonPropertyDescription("When its containers started; for an array, the first task's.")
@@ -77,22 +83,23 @@ public final class BatchJobStatus extends ReconciledStatus implements Cloneable 
     @JsonPropertyDescription("The number of its latest attempt.")
     public @Nullable Integer lastAttempt;
 
-    @JsonPropertyDescription("Attempts that hold resources or have yet to be charged, and the latest one.")
+    @JsonPropertyDescription(
+            "The latest attempt, and any others that still hold resources or have not been charged yet.")
     public List<JobAttempt> attempts = List.of();
 
     @JsonPropertyDescription("The tasks of an array, by state.")
     public @Nullable ArrayProgress array;
 
-    @JsonPropertyDescription("What is held, and why.")
+    @JsonPropertyDescription("The hold on the job or on some of its tasks, if there is one.")
     public @Nullable JobHold hold;
 
-    @JsonPropertyDescription("Why Kubernetes would not start the latest attempt, and when the next may be.")
+    @JsonPropertyDescription("Why Kubernetes would not start the latest attempt, and when the job is tried again.")
     public @Nullable LaunchRefusal refusal;
 
-    @JsonPropertyDescription("Set while the workload that the job stands for has no pod.")
+    @JsonPropertyDescription("Set while the workload that the job represents has no pods.")
     public @Nullable WithoutPods withoutPods;
 
-    @JsonPropertyDescription("What became of the request in the annotation fairlead.dev/request.")
+    @JsonPropertyDescription("The result of the request in the annotation fairlead.dev/request.")
     public @Nullable RequestReceipt request;
 
     @JsonPropertyDescription("What scontrol update has changed.")

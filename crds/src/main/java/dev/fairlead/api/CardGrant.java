@@ -13,7 +13,7 @@ public record CardGrant(
         @JsonPropertyDescription("The card's type, such as h100.")
         String type,
 
-        @JsonPropertyDescription("How the card serves: gpu (whole), shard or mps.")
+        @JsonPropertyDescription("How the card is used: gpu (whole), shard or mps.")
         GpuMode mode,
 
         @JsonPropertyDescription("Shards or MPS shares given; 1 for a whole card.")

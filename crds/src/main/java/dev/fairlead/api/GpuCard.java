@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One card, or one MIG slice, of a node. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record GpuCard(
-        @JsonPropertyDescription("Its place on the node, from 0.") @Min(0) @Max(1023)
+        @JsonPropertyDescription("Its index on the node, from 0.") @Min(0) @Max(1023)
         int index,
 
         @JsonPropertyDescription("Its UUID, which is what identifies it.")
@@ -20,7 +20,7 @@ public record GpuCard(
         @JsonPropertyDescription("Its Slurm type, such as nvidia_a100-sxm4-80gb or 1g.10gb.")
         String type,
 
-        @JsonPropertyDescription("Other types that it answers to, such as a100.")
+        @JsonPropertyDescription("Other type names by which jobs can ask for it, such as a100.")
         List<String> aliases,
 
         @JsonPropertyDescription("Its memory; 0 if unknown.")

@@ -14,21 +14,21 @@ public final class GpuInventoryStatus extends ReconciledStatus {
     @JsonPropertyDescription("The cards and MIG slices. One that has failed stays listed, with its problem.")
     public List<GpuCard> cards = List.of();
 
-    @JsonPropertyDescription("The cards in Slurm's words, such as gpu:h100:8,shard:64,mps:800.")
+    @JsonPropertyDescription("The cards in Slurm's GRES notation, such as gpu:h100:8,shard:64,mps:800.")
     public @Nullable String gres;
 
     @JsonPropertyDescription("Healthy cards out of those expected, such as 3/4.")
     public @Nullable String healthy;
 
-    @JsonPropertyDescription("The cards are made up, for trials on machines without GPUs.")
+    @JsonPropertyDescription("Whether the cards are simulated, for trials on machines without GPUs.")
     public boolean simulated;
 
     @JsonPropertyDescription("Whose device plugin offers the cards to the kubelet.")
     public Plugin servedBy = Plugin.FAIRLEAD;
 
     @JsonPropertyDescription(
-            "Set while the Node's nvidia.com/gpu is that of Fairlead's plugin: offered, or withdrawn until the kubelet"
-                    + " has dropped it.")
+            "Set while the Node's nvidia.com/gpu resource comes from Fairlead's plugin. It is withdrawn"
+                    + " from when the plugin stops offering the resource until the kubelet has dropped it.")
     public @Nullable NvidiaName nvidiaName;
 
     @JsonPropertyDescription("How cards get into containers: cdi, env, devices or simulated.")
@@ -37,7 +37,7 @@ public final class GpuInventoryStatus extends ReconciledStatus {
     @JsonPropertyDescription("The version of NVIDIA's driver.")
     public @Nullable String driverVersion;
 
-    @JsonPropertyDescription("What keeps every card from starting new jobs, such as a driver that is not loaded.")
+    @JsonPropertyDescription("A problem that keeps new jobs off all the cards, such as a driver that is not loaded.")
     public @Nullable Problem problem;
 
     public enum Plugin {

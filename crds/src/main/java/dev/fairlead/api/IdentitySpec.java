@@ -39,8 +39,8 @@ public final class IdentitySpec {
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String slurmName;
 
-    @JsonPropertyDescription("The names under which the API server knows them, as kubectl auth whoami prints. The short"
-            + " name always counts as one.")
+    @JsonPropertyDescription(
+            "Their Kubernetes user names, as kubectl auth whoami prints them. The short name is always included.")
     @Size(max = 64)
     public List<@Size(min = 1, max = 253) String> kubernetesUsers = List.of();
 
@@ -48,7 +48,9 @@ public final class IdentitySpec {
     @ValidationRule(value = ID, message = ID_HINT)
     public @Nullable Long uid;
 
-    @JsonPropertyDescription("Their groups, the primary one first. Default: one with their own name and number.")
+    @JsonPropertyDescription(
+            "Their groups, the primary one first. Default: one group, with their short name as its name and"
+                    + " their uid as its gid.")
     @Size(max = 256)
     public List<PosixGroup> groups = List.of();
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @JsonClassDescription("One start of a job or array task. It is recorded here before any of its pods exists.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class JobAttempt {
-    @JsonPropertyDescription("Counts the job's attempts from 1; the tasks of an array share one count.")
+    @JsonPropertyDescription("The attempt's number within the job, from 1. The tasks of an array share one sequence.")
     public int number;
 
     @JsonPropertyDescription("The task's index, in an array.")
@@ -28,13 +28,13 @@ public final class JobAttempt {
     @JsonPropertyDescription("How long it may run; unset if there is no limit.")
     public @Nullable Long timeLimitSeconds;
 
-    @JsonPropertyDescription("The user whose share of the account it is charged to; unset if it is the namespace's.")
+    @JsonPropertyDescription("The user who is charged within the account. Unset if the namespace is charged.")
     public @Nullable String chargedUser;
 
-    @JsonPropertyDescription("Whether it is charged to an entry of the account that is for its partition alone.")
+    @JsonPropertyDescription("Whether it is charged to a member's entry that is restricted to this partition.")
     public @Nullable Boolean chargedByPartition;
 
-    @JsonPropertyDescription("Its price, as fixed when it was scheduled. Without one it pays what the policy now says.")
+    @JsonPropertyDescription("Its price, fixed when it was scheduled. If unset, the current policy's price applies.")
     public @Nullable AttemptPrice price;
 
     @JsonPropertyDescription("Its priority when it was scheduled.")
@@ -46,8 +46,9 @@ public final class JobAttempt {
     @JsonPropertyDescription("What it has on each node, in order of rank.")
     public List<NodeGrant> nodes = List.of();
 
-    @JsonPropertyDescription("In place of nodes, if it has more than 4096 pods and cards together: the same list as"
-            + " JSON, gzipped and in base64.")
+    @JsonPropertyDescription(
+            "The list of nodes as gzipped JSON in base64. It replaces nodes when the attempt has more than"
+                    + " 4096 pods and cards in total.")
     public @Nullable String gzippedNodes;
 
     @JsonPropertyDescription("The licences that it holds.")
@@ -57,30 +58,36 @@ public final class JobAttempt {
     public @Nullable Boolean exclusiveUser;
 
     @JsonPropertyDescription(
-            "What each pod takes besides, for sidecars and the like: cpuMillis, memoryMiB, and other resources.")
+            "What each pod requests beyond the allocation, such as for sidecars: cpuMillis, memoryMiB and"
+                    + " other resources.")
     public Map<String, Long> overhead = Map.of();
 
     @JsonPropertyDescription("When the scheduler chose its nodes.")
     public String scheduledTime = "";
 
-    @JsonPropertyDescription("Until it has started, when the plan expects it to.")
+    @JsonPropertyDescription("When the plan expects it to start. Unset once it has started.")
     public @Nullable String expectedStartTime;
 
     @JsonPropertyDescription(
-            "Until it has started, when a job ahead or a reservation needs its nodes. A late start shortens it to end by then.")
+            "When a job of higher priority or a reservation needs its nodes. If it starts late, its time"
+                    + " limit is cut so that it ends by then. Unset once it has started.")
     public @Nullable String endBy;
 
-    @JsonPropertyDescription("The least that endBy may shorten its limit to. If less would be left, it gives way.")
+    @JsonPropertyDescription(
+            "The shortest time limit to which endBy may cut it. If less time is left, it gives up its nodes"
+                    + " and waits again.")
     public @Nullable Long minTimeSeconds;
 
     @JsonPropertyDescription(
-            "When its first container started, or may have on a node that was lost. Time limit and charge count from then.")
+            "When its first container started, or an estimate if the node was lost. The time limit and the"
+                    + " charge count from then.")
     public @Nullable String startTime;
 
     @JsonPropertyDescription("When it ended or was told to stop.")
     public @Nullable String stopTime;
 
-    @JsonPropertyDescription("How long it has between TERM and KILL: its pods' grace, and a preemption's on top.")
+    @JsonPropertyDescription(
+            "The time between TERM and KILL: its pods' grace period, plus the graceTime if it is preempted.")
     public long graceSeconds;
 
     @JsonPropertyDescription("The nodes whose prologs have yet to end. Its pods are created once all have passed.")
@@ -89,10 +96,10 @@ public final class JobAttempt {
     @JsonPropertyDescription("When its prologs had ended.")
     public @Nullable String prologEndTime;
 
-    @JsonPropertyDescription("The nodes that are owed their epilogs. One that was lost stays here until it returns.")
+    @JsonPropertyDescription("The nodes whose epilogs have yet to run. A lost node stays listed until it returns.")
     public List<String> epilogNodes = List.of();
 
-    @JsonPropertyDescription("When its containers had stopped and its epilogs fell due.")
+    @JsonPropertyDescription("When its containers had stopped and its epilogs could start.")
     public @Nullable String epilogStartTime;
 
     @JsonPropertyDescription("How long the plan allows for its epilogs.")
@@ -101,25 +108,25 @@ public final class JobAttempt {
     @JsonPropertyDescription("When its last container had stopped.")
     public @Nullable String endTime;
 
-    @JsonPropertyDescription("The state that it leads to once its pods have stopped; Pending if it is requeued.")
+    @JsonPropertyDescription(
+            "The state that the job or task will have once the pods have stopped. Pending means that it is requeued.")
     public @Nullable JobState outcome;
 
-    @JsonPropertyDescription("Whether it was cancelled after its outcome was settled, which rules out a requeue.")
+    @JsonPropertyDescription("Whether it was cancelled after its outcome was decided. It cannot be requeued then.")
     public @Nullable Boolean cancelled;
 
-    @JsonPropertyDescription("The exit code of the container that ended it, or else of its first.")
+    @JsonPropertyDescription("The exit code of the container that ended the attempt, or else of its first container.")
     public @Nullable Integer exitCode;
 
-    @JsonPropertyDescription(
-            "The latest signals that were asked for, each as its number in a row, its name and whom it is for.")
+    @JsonPropertyDescription("The latest signals that were requested, each with its sequence number, name and target.")
     public List<String> signals = List.of();
 
-    @JsonPropertyDescription("Until it has ended, what is wrong with its use of its cards.")
+    @JsonPropertyDescription("The warnings about its use of its cards. They are cleared when it ends.")
     public List<AttemptWarning> warnings = List.of();
 
-    @JsonPropertyDescription("Why it ended, in Slurm's word.")
+    @JsonPropertyDescription("Why it ended, as Slurm's reason code.")
     public @Nullable String reason;
 
-    @JsonPropertyDescription("The same in a sentence.")
+    @JsonPropertyDescription("The reason, explained in a sentence.")
     public @Nullable String message;
 }

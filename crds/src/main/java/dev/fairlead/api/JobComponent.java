@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operator checks the syntax of the text fields. Within a list, the spec's own rules would cost too much CEL. */
-@JsonClassDescription("One component of a heterogeneous job. Each field is written as the spec's own of that name.")
+@JsonClassDescription(
+        "One component of a heterogeneous job. Each field has the same format as the job's field of that name.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class JobComponent {
     /** The most that a job may have. */
@@ -80,18 +81,18 @@ public final class JobComponent {
     @Size(max = 4096)
     public @Nullable String exclude;
 
-    @JsonPropertyDescription("The level of which one domain must hold its nodes.")
+    @JsonPropertyDescription("A level of the topology. All the component's nodes must be in one domain of that level.")
     @Size(max = 317)
     public @Nullable String topologyRequired;
 
-    @JsonPropertyDescription("The level for which it waits a while.")
+    @JsonPropertyDescription("A preferred placement, as LEVEL[:COUNT][@TIME].")
     @Size(max = 400)
     public @Nullable String topologyPreferred;
 
-    @JsonPropertyDescription("The same for the finest level.")
+    @JsonPropertyDescription("Like topologyPreferred for the finest level, as COUNT[@TIME].")
     public @Nullable IntOrString switches;
 
-    @JsonPropertyDescription("How many of its nodes lie together at the least.")
+    @JsonPropertyDescription("Places the nodes in groups that are each in one domain, as [LEVEL:]SIZE.")
     public @Nullable IntOrString segment;
 
     /** The spec of an ordinary job that asks for these resources, and says nothing else. */

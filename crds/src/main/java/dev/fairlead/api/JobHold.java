@@ -16,13 +16,13 @@ public final class JobHold {
     public @Nullable String tasks;
 
     @JsonPropertyDescription(
-            "Those of them that only an administrator can release. A job that is no array has the single task 0.")
+            "The held tasks that only an administrator can release. A job that is not an array has the single task 0.")
     public @Nullable String adminTasks;
 
-    @JsonPropertyDescription("Who holds it, in Slurm's word.")
+    @JsonPropertyDescription("Who holds it, as Slurm's reason code.")
     public String reason = "";
 
-    @JsonPropertyDescription("The same in a sentence.")
+    @JsonPropertyDescription("The reason, explained in a sentence.")
     public String message = "";
 
     /** The sentence for what is in {@link #adminTasks}, with the cause if the operator put them there. */

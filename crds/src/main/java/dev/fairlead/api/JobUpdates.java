@@ -7,20 +7,22 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What the request update has changed. It takes the place of the spec, which stays as submitted.")
+@JsonClassDescription("The changes made by update requests. They override the spec, which stays as submitted.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class JobUpdates {
     @JsonPropertyDescription("How many updates have been carried out.")
     public int count;
 
-    @JsonPropertyDescription("The job's tasks, divided by their changes. A job that is no array has the single task 0.")
+    @JsonPropertyDescription(
+            "The job's tasks, in groups that have the same changes. A job that is not an array has the single task 0.")
     public List<Variant> variants = List.of();
 
     @JsonPropertyDescription(
-            "What the spec said when a field was updated that can also be edited there. A later edit wins.")
+            "For updated fields that can also be edited in the spec, the spec's value at the time of the"
+                    + " update. If the spec is edited later, the edit wins.")
     public Map<String, String> replaced = Map.of();
 
-    @JsonPropertyDescription("Once a dependency has been updated, the tasks whose dependency has been met.")
+    @JsonPropertyDescription("The tasks whose dependency has been met. Set only after a dependency has been updated.")
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public @Nullable String dependencyMet;
 
@@ -32,10 +34,11 @@ public final class JobUpdates {
         @JsonPropertyDescription("The new values, by the names of the spec's fields. An empty one unsets its field.")
         public Map<String, String> fields = Map.of();
 
-        @JsonPropertyDescription("What keeps them out of the queue, in Slurm's word, if there are other variants.")
+        @JsonPropertyDescription(
+                "Why these tasks cannot queue, as Slurm's reason code. Set only if the job has several variants.")
         public @Nullable String reason;
 
-        @JsonPropertyDescription("The same in a sentence.")
+        @JsonPropertyDescription("The reason, explained in a sentence.")
         public @Nullable String message;
     }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("A refusal to start a job's pods that may pass.")
+@JsonClassDescription("A failure to start a job's pods that may be temporary.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class LaunchRefusal {
     public enum Cause {
@@ -24,13 +24,16 @@ public final class LaunchRefusal {
         INTERRUPTION
     }
 
-    @JsonPropertyDescription("Refusals in a row. The wait before the next attempt doubles with each.")
+    @JsonPropertyDescription("The number of refusals in a row. Each one doubles the wait before the next attempt.")
     public int count;
 
     @JsonPropertyDescription("The cause, as Kubernetes gave it.")
     public String message = "";
 
-    @JsonPropertyDescription("The kind of the cause. Unset counts as Launch.")
+    @JsonPropertyDescription(
+            "Admission if the API server refused a pod. Launch, or unset, if kube-scheduler or a kubelet"
+                    + " did, or the policy changed. Interruption if a pod was removed, a prolog failed or the job gave"
+                    + " up its nodes.")
     public @Nullable Cause cause;
 
     @JsonPropertyDescription("When the job is eligible again.")

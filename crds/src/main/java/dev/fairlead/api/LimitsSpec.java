@@ -8,12 +8,13 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("Limits by sacctmgr's names. A job that would pass one waits, and says which.")
+@JsonClassDescription(
+        "Limits, named as in sacctmgr. A job that would exceed one waits, and its reason names the limit.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class LimitsSpec {
     @JsonPropertyDescription(
-            "What all its running jobs may hold together, such as cpu=256,gres/gpu=16. Shards and MPS count in"
-                    + " gres/gpu as their fraction of a card.")
+            "The most resources that its running jobs may hold together, such as cpu=256,gres/gpu=16."
+                    + " Shards and MPS count in gres/gpu as their fraction of a card.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String grpTres;
@@ -25,7 +26,8 @@ public final class LimitsSpec {
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String grpTresMins;
 
-    @JsonPropertyDescription("The resource-minutes that its running jobs may have left to run.")
+    @JsonPropertyDescription(
+            "The most resource-minutes that its running jobs may have left together, counted up to their time limits.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String grpTresRunMins;
@@ -34,17 +36,17 @@ public final class LimitsSpec {
     @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
     public @Nullable Integer grpJobs;
 
-    @JsonPropertyDescription("What one job may hold.")
+    @JsonPropertyDescription("The most resources that one job may hold, such as gres/gpu=8.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresPerJob;
 
-    @JsonPropertyDescription("What one job may hold on one node.")
+    @JsonPropertyDescription("The most resources that one job may hold on one node.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresPerNode;
 
-    @JsonPropertyDescription("What the running jobs of one user may hold.")
+    @JsonPropertyDescription("The most resources that the running jobs of one user may hold together.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresPerUser;
@@ -72,7 +74,8 @@ public final class LimitsSpec {
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String grpWall;
 
-    @JsonPropertyDescription("The most that one job may hold, times its time limit in minutes.")
+    @JsonPropertyDescription(
+            "The most resource-minutes of one job: its resources multiplied by its time limit in minutes.")
     @Size(max = 128)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresMinsPerJob;

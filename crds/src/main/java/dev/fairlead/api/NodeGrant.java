@@ -28,7 +28,7 @@ public final class NodeGrant {
     @JsonPropertyDescription("Cards, or shares of one.")
     public List<CardGrant> cards = List.of();
 
-    @JsonPropertyDescription("The other names of those cards' types, under which limits count them too.")
+    @JsonPropertyDescription("The aliases of the cards' types. Limits on an alias count the cards too.")
     public Map<String, List<String>> aliases = Map.of();
 
     @JsonPropertyDescription("Other generic resources that it uses up.")
@@ -40,6 +40,8 @@ public final class NodeGrant {
     @JsonPropertyDescription("The pod set or component of the pod, if the job has any.")
     public @Nullable String podSet;
 
-    @JsonPropertyDescription("What the pod of a pod set takes besides, in place of the attempt's overhead.")
+    @JsonPropertyDescription(
+            "For a pod of a pod set or component, what it requests beyond the allocation. It replaces the"
+                    + " attempt's overhead.")
     public Map<String, Long> overhead = Map.of();
 }

@@ -22,8 +22,8 @@ public final class NodePoolSpec {
     public @Nullable Integer maxNodes;
 
     @JsonPropertyDescription(
-            "What a new node has left for jobs beside its DaemonSets, such as {cpu: 94, memory: 900Gi}. Name"
-                    + " nvidia.com/gpu only if NVIDIA's device plugin serves the nodes.")
+            "What a new node has left for jobs after its DaemonSets, such as {cpu: 94, memory: 900Gi}."
+                    + " Include nvidia.com/gpu only if NVIDIA's device plugin serves the nodes.")
     @Required
     @Size(max = 32)
     @ValidationRule(
@@ -32,13 +32,13 @@ public final class NodePoolSpec {
     public Map<String, IntOrString> allocatable = Map.of();
 
     @JsonPropertyDescription(
-            "The memory of each card, such as 80Gi. Without it, a job that asks for vram buys no node.")
+            "The memory of each card, such as 80Gi. Without it, no node is added for a job that asks for vram.")
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString gpuMemory;
 
     @JsonPropertyDescription(
-            "The labels that a new node has besides those of nodeSelector, as far as partitions, other profiles, jobs"
-                    + " and topology depend on them.")
+            "The labels that a new node has besides those of nodeSelector. List those that partitions,"
+                    + " other profiles, jobs or the topology depend on.")
     @Size(max = 64)
     public Map<String, String> labels = Map.of();
 
@@ -56,26 +56,26 @@ public final class NodePoolSpec {
     public @Nullable String bootTime;
 
     @JsonPropertyDescription(
-            "How long to wait for a node before giving up on it (ResumeTimeout). Default: bootTime and 15m more.")
+            "How long to wait for a node before giving up on it (ResumeTimeout). Default: bootTime plus 15m.")
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     @ValidationRule(value = PolicySyntax.NOT_ZERO, message = PolicySyntax.NOT_ZERO_HINT)
     public @Nullable String timeout;
 
     @JsonPropertyDescription(
-            "How long to ask for nothing after giving up. It doubles with each failure in a row, up to 32 times this."
-                    + " Default: 1m.")
+            "How long to wait after a failure before asking for nodes again. It doubles with each failure"
+                    + " in a row, up to 32 times this value. Default: 1m.")
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     @ValidationRule(value = PolicySyntax.NOT_ZERO, message = PolicySyntax.NOT_ZERO_HINT)
     public @Nullable String backoff;
 
-    @JsonPropertyDescription("Asks through ProvisioningRequests. Default: through placeholder pods.")
+    @JsonPropertyDescription("Ask for nodes with ProvisioningRequests. Default: ask with placeholder pods.")
     public @Nullable ProvisioningRequest provisioningRequest;
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public static final class ProvisioningRequest {
-        @JsonPropertyDescription("Their class. Default: best-effort-atomic-scale-up.autoscaling.x-k8s.io.")
+        @JsonPropertyDescription("The provisioning class. Default: best-effort-atomic-scale-up.autoscaling.x-k8s.io.")
         @Size(max = 253)
         public @Nullable String className;
 

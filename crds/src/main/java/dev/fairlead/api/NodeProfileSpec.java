@@ -45,8 +45,9 @@ public final class NodeProfileSpec {
     @ValidationRule(value = NodeSyntax.FEATURES, message = NodeSyntax.FEATURES_HINT)
     public List<@Size(max = 253) String> features = List.of();
 
-    @JsonPropertyDescription("The nodes' domain at each level of the topology that names no label, such as"
-            + " {spine: s1, leaf: l4}. It beats their own labels.")
+    @JsonPropertyDescription(
+            "The nodes' domain at each topology level that has no label in the SchedulingPolicy, such as"
+                    + " {spine: s1, leaf: l4}. It overrides the nodes' own labels.")
     @Size(max = TopologySpec.MOST_LEVELS)
     public Map<String, String> topology = Map.of();
 
@@ -61,8 +62,8 @@ public final class NodeProfileSpec {
     public @Nullable IntOrString memory;
 
     @JsonPropertyDescription(
-            "The GPUs that each node should have; a MIG slice counts as one. A node with fewer says so, and serves"
-                    + " with the rest.")
+            "The GPUs that each node should have. A MIG slice counts as one. A node with fewer reports"
+                    + " that, and runs jobs on the cards that it has.")
     @ValidationRule(value = "self >= 0 && self <= 256", message = "must be a count from 0 to 256, such as 8")
     public @Nullable Integer gpus;
 
@@ -99,32 +100,35 @@ public final class NodeProfileSpec {
                     + " fairlead.dev/queue-only, which keeps other schedulers' pods away. Default: false.")
     public @Nullable Boolean advertiseNvidiaGpu;
 
-    @JsonPropertyDescription("Settings of single cards, which beat those of the node.")
+    @JsonPropertyDescription("Settings of single cards, which override those of the node.")
     @Size(max = 256)
     public List<Card> cards = List.of();
 
     @JsonPropertyDescription(
             "Generic resources other than GPUs, as name[:type][:no_consume][:count], such as scratch:4 or"
-                    + " VRAM:no_consume:48G. K, M, G and T are powers of 1024. Jobs use up none of a no_consume one.")
+                    + " VRAM:no_consume:48G. K, M, G and T are powers of 1024. A no_consume resource only selects"
+                    + " nodes, and is never used up.")
     @Size(max = 64)
     @ValidationRule(value = NodeSyntax.GRES, message = NodeSyntax.GRES_HINT)
     @ValidationRule(value = NodeSyntax.VRAM, message = NodeSyntax.VRAM_HINT)
     public List<@Size(max = 253) String> gres = List.of();
 
     @JsonPropertyDescription(
-            "Runs on the node before each job does, with the job's cards. If it fails, the node is drained and the"
-                    + " job is requeued.")
+            "A container that runs on the node before each job, with the job's cards. If it fails, the node"
+                    + " is drained and the job is requeued.")
     public @Nullable NodeProgram prolog;
 
-    @JsonPropertyDescription("Runs on the node after each job, with the job's cards. If it fails, the node is drained.")
+    @JsonPropertyDescription(
+            "A container that runs on the node after each job, with the job's cards. If it fails, the node is drained.")
     public @Nullable NodeProgram epilog;
 
-    @JsonPropertyDescription("Runs on each node on an interval. A node is drained while it fails.")
+    @JsonPropertyDescription(
+            "A container that runs on each node at an interval. A node stays drained for as long as the check fails.")
     public @Nullable HealthCheck healthCheck;
 
     @JsonPropertyDescription(
-            "Says that an autoscaler can add such nodes, so that jobs are planned on them and Fairlead asks for them."
-                    + " Their cards are those of gpus and gpuType.")
+            "Declares that an autoscaler can add nodes of this profile. Fairlead then plans jobs on such"
+                    + " nodes, and asks for them. The fields gpus and gpuType describe their cards.")
     public @Nullable NodePoolSpec pool;
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

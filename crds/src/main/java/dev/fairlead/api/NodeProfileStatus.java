@@ -17,12 +17,12 @@ public final class NodeProfileStatus extends ReconciledStatus {
             @JsonPropertyDescription("The nodes that have been asked for and cannot run a job yet.")
             long coming,
 
-            @JsonPropertyDescription("How often in a row nodes did not come.")
+            @JsonPropertyDescription("How many times in a row the requested nodes did not arrive.")
             long failures,
 
             @JsonPropertyDescription("What went wrong the last time.") @Nullable
             String lastFailure,
 
-            @JsonPropertyDescription("Until when no node is asked for after that.") @Nullable
+            @JsonPropertyDescription("When nodes may be requested again after that failure.") @Nullable
             String retryTime) {}
 }

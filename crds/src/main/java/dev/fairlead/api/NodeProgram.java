@@ -20,8 +20,8 @@ public class NodeProgram {
     public static final String DEFAULT_TIMEOUT = "60s";
 
     @JsonPropertyDescription(
-            "What runs, in a pod of Fairlead's namespace. It passes if it exits with 0. It needs no name, and may set"
-                    + " resource limits but no requests.")
+            "The container, which runs in a pod in Fairlead's namespace. It passes if it exits with 0. It"
+                    + " needs no name, and may set resource limits but no requests.")
     @Required
     @SchemaFrom(type = Container.class)
     @ValidationRule(value = "has(self.image) && self.image != ''", message = "must name an image")
@@ -56,7 +56,8 @@ public class NodeProgram {
     public List<LocalObjectReference> imagePullSecrets = List.of();
 
     @JsonPropertyDescription(
-            "How long it may take from the creation of its pod, the pull included, before it has failed. Default: 60s.")
+            "How long it may take before it counts as failed. The time starts when its pod is created, so"
+                    + " it includes pulling the image. Default: 60s.")
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     @ValidationRule(value = PolicySyntax.NOT_ZERO, message = PolicySyntax.NOT_ZERO_HINT)

@@ -58,7 +58,7 @@ public final class PartitionSpec {
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String slurmName;
 
-    @JsonPropertyDescription("Jobs that name no partition come here.")
+    @JsonPropertyDescription("Makes this the partition of jobs that name none.")
     @JsonProperty("default")
     public @Nullable Boolean isDefault;
 
@@ -70,8 +70,8 @@ public final class PartitionSpec {
     public @Nullable String nodes;
 
     @JsonPropertyDescription(
-            "Up; Down, in which no job starts; Drain, in which only jobs already queued start; or Inactive."
-                    + " Running jobs go on. Default: Up.")
+            "Up runs jobs. Down and Inactive start no job. Drain starts only the jobs that are already"
+                    + " queued. Running jobs continue in every state. Default: Up.")
     public @Nullable State state;
 
     @JsonPropertyDescription("The time limit of jobs that name none. Default: maxTime.")
@@ -82,11 +82,11 @@ public final class PartitionSpec {
     @ValidationRule(value = Syntax.TIME, message = Syntax.TIME_HINT)
     public @Nullable IntOrString maxTime;
 
-    @JsonPropertyDescription("The fewest nodes of a job.")
+    @JsonPropertyDescription("The fewest nodes that a job may have.")
     @ValidationRule(value = Syntax.COUNT, message = Syntax.COUNT_HINT)
     public @Nullable Integer minNodes;
 
-    @JsonPropertyDescription("The most nodes of a job.")
+    @JsonPropertyDescription("The most nodes that a job may have.")
     @ValidationRule(value = Syntax.COUNT, message = Syntax.COUNT_HINT)
     public @Nullable Integer maxNodes;
 
@@ -98,11 +98,14 @@ public final class PartitionSpec {
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString defaultMemoryPerNode;
 
-    @JsonPropertyDescription("Memory for each whole GPU of a job that asks for none. It beats the other two defaults.")
+    @JsonPropertyDescription(
+            "Memory for each whole GPU of a job that asks for none. It overrides defaultMemoryPerCpu and"
+                    + " defaultMemoryPerNode.")
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString defaultMemoryPerGpu;
 
-    @JsonPropertyDescription("A job that asks for more memory for each CPU is given, and charged for, more CPUs.")
+    @JsonPropertyDescription(
+            "The most memory for each CPU. A job that asks for more is given more CPUs, and is charged for them.")
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString maxMemoryPerCpu;
 
@@ -134,18 +137,21 @@ public final class PartitionSpec {
     @ValidationRule(value = NodeSyntax.NAMES, message = NodeSyntax.NAMES_HINT)
     public List<@Size(max = 253) String> denyQos = List.of();
 
-    @JsonPropertyDescription("A Qos whose limits bind every job here, ahead of the limits of the job's own.")
+    @JsonPropertyDescription(
+            "A Qos whose limits apply to every job in the partition. They override the same limits of the"
+                    + " job's own QOS, unless that has the flag OverPartQOS.")
     @Size(max = 253)
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String qos;
 
-    @JsonPropertyDescription("Jobs of a higher tier go before all jobs of a lower one. Default: 1.")
+    @JsonPropertyDescription(
+            "Jobs in a partition of a higher tier are scheduled before all jobs of a lower tier. Default: 1.")
     @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
     public @Nullable Integer priorityTier;
 
     @JsonPropertyDescription(
-            "Its part in a job's priority, as a fraction of the highest of any Partition (PriorityJobFactor)."
-                    + " Default: 1.")
+            "The partition factor in a job's priority (PriorityJobFactor). It is divided by the highest"
+                    + " value of any Partition. Default: 1.")
     @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
     public @Nullable Integer priorityFactor;
 
@@ -157,8 +163,8 @@ public final class PartitionSpec {
     public @Nullable String billingWeights;
 
     @JsonPropertyDescription(
-            "Among nodes of equal weight, Pack takes the one that strands the least GPU, and Spread the least"
-                    + " loaded. Default: Pack.")
+            "How to choose among nodes of equal weight. Pack takes the node that leaves the least GPU"
+                    + " capacity unusable, and Spread takes the least loaded. Default: Pack.")
     public @Nullable Placement placement;
 
     @JsonPropertyDescription("Each of its jobs gets, and is billed for, whole nodes (OverSubscribe=EXCLUSIVE). The pods"
@@ -168,7 +174,9 @@ public final class PartitionSpec {
     @JsonPropertyDescription("Each of its jobs shares its nodes only with jobs of the same owner (ExclusiveUser).")
     public @Nullable Boolean exclusiveUser;
 
-    @JsonPropertyDescription("What is done to its jobs when they are preempted. Default: the SchedulingPolicy's mode.")
+    @JsonPropertyDescription(
+            "What happens to its jobs when they are preempted. With Never, they are not preempted. Default:"
+                    + " the SchedulingPolicy's preemption.mode.")
     public @Nullable PreemptMode preemptMode;
 
     @JsonPropertyDescription("How long its jobs have to finish once they are preempted, such as 120s.")
@@ -180,7 +188,8 @@ public final class PartitionSpec {
     public @Nullable IdleGpus idleGpus;
 
     @JsonPropertyDescription(
-            "What happens to a job that takes more of a card's memory than its shards stand for. Default: it is warned.")
+            "What happens to a job that uses more of a card's memory than its shards entitle it to."
+                    + " Default: it is warned.")
     public @Nullable ShardMemory shardMemory;
 
     @JsonPropertyDescription("The container image of jobs that name none.")
@@ -192,21 +201,23 @@ public final class PartitionSpec {
     public List<SharedVolume> sharedVolumes = List.of();
 
     @JsonPropertyDescription(
-            "A pod template, such as volumes and tolerations, over which each job's own is laid. Its first"
-                    + " container is the job's.")
+            "A pod template for its jobs, such as for volumes and tolerations. A job's own template is"
+                    + " merged over it. Its first container runs the job.")
     @SchemaFrom(type = PodTemplateSpec.class)
     public @Nullable ObjectNode template;
 
     @JsonPropertyDescription(
-            "Runs on each node of a job before the job does, with its cards, after the prolog of the node's profile."
-                    + " If it fails, the node is drained and the job is requeued.")
+            "A container that runs on each node of a job before the job, with the job's cards. It follows"
+                    + " the NodeProfile's prolog. If it fails, the node is drained and the job is requeued.")
     public @Nullable NodeProgram prolog;
 
     @JsonPropertyDescription(
-            "Runs on each node of a job after the job, with its cards, before the epilog of the node's profile. If it"
-                    + " fails, the node is drained.")
+            "A container that runs on each node of a job after the job, with the job's cards. It precedes"
+                    + " the NodeProfile's epilog. If it fails, the node is drained.")
     public @Nullable NodeProgram epilog;
 
-    @JsonPropertyDescription("Runs on each of its nodes on an interval. A node is drained while it fails.")
+    @JsonPropertyDescription(
+            "A container that runs on each of its nodes at an interval. A node stays drained for as long as"
+                    + " the check fails.")
     public @Nullable HealthCheck healthCheck;
 }

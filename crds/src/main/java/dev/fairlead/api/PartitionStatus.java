@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What the partition comes to, as sinfo shows it.")
+@JsonClassDescription("The partition's state and nodes, as sinfo shows them.")
 public final class PartitionStatus extends ReconciledStatus {
     @JsonPropertyDescription("Its state, with the default filled in.")
     public @Nullable String state;
@@ -18,6 +18,6 @@ public final class PartitionStatus extends ReconciledStatus {
     @JsonPropertyDescription("Those nodes, as a host list.")
     public @Nullable String nodeList;
 
-    @JsonPropertyDescription("What they have in all.")
+    @JsonPropertyDescription("The total resources of those nodes.")
     public @Nullable String tres;
 }

@@ -18,16 +18,20 @@ public record PodSetSpec(
         @JsonPropertyDescription("Its name, which is unique in the job.") @Required
         String name,
 
-        @JsonPropertyDescription("What its pods' labels say that they are, such as worker. Several sets may share one.")
+        @JsonPropertyDescription(
+                "The pods' role according to their labels, such as worker. Several sets may have the same role.")
         String role,
 
         @JsonPropertyDescription("How many pods it has.") @Required @Min(1)
         int count,
 
-        @JsonPropertyDescription("Whether its pods are made only once the others run. Room is held for them.")
+        @JsonPropertyDescription(
+                "Whether its pods are created only after the others are running. Their resources are held"
+                        + " from the start.")
         boolean later,
 
-        @JsonPropertyDescription("Whether its pods cannot share a node, for their host ports or their anti-affinity.")
+        @JsonPropertyDescription(
+                "Whether its pods cannot share a node, because of their host ports or their anti-affinity.")
         boolean onePerNode,
 
         @JsonPropertyDescription("What each pod requests in all, as kube-scheduler counts it: cpu, memory, its GPU"

@@ -7,8 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** How close together the pods of one pod set are to be, by themselves. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PodSetTopology(
-        @JsonPropertyDescription("The level of which one domain must hold them all.") @Nullable
+        @JsonPropertyDescription("A level of the topology. All the pods must be in one domain of that level.") @Nullable
         String required,
 
-        @JsonPropertyDescription("As [LEVEL:]SIZE: each run of so many pods lies in one domain of the level.") @Nullable
+        @JsonPropertyDescription(
+                "Places the pods in groups, as [LEVEL:]SIZE. With rack:4, each group of four consecutive"
+                        + " pods is in one rack.") @Nullable
         String segment) {}

@@ -10,7 +10,8 @@ import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What sacctmgr knows of a QOS. One named normal exists until it is defined, and changes nothing.")
+@JsonClassDescription(
+        "The settings of a QOS, as in sacctmgr. The QOS normal always exists, and has no effect unless you define it.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class QosSpec {
     public enum Flag {
@@ -41,7 +42,8 @@ public final class QosSpec {
     @ValidationRule(value = Syntax.NAME, message = Syntax.NAME_HINT)
     public @Nullable String slurmName;
 
-    @JsonPropertyDescription("Its priority, which counts as a fraction of the highest of any Qos. Default: 0.")
+    @JsonPropertyDescription(
+            "The QOS factor in a job's priority. It is divided by the highest value of any Qos. Default: 0.")
     @ValidationRule(value = PolicySyntax.NUMBER, message = PolicySyntax.NUMBER_HINT)
     public @Nullable Integer priority;
 
@@ -49,10 +51,11 @@ public final class QosSpec {
     @ValidationRule(value = "self >= 0.0 && self <= 1000000.0", message = "must be from 0 to 1000000, such as 0.5")
     public @Nullable Double usageFactor;
 
-    @JsonPropertyDescription("Its usage neither decays nor is reset, so its grpTresMins is spent for good.")
+    @JsonPropertyDescription(
+            "Its usage never decays and is never reset, so a spent grpTresMins budget does not come back.")
     public @Nullable Boolean noDecay;
 
-    @JsonPropertyDescription("Its limits, each of which takes the place of the same limit of users and accounts.")
+    @JsonPropertyDescription("Its limits. Each overrides the same limit of users and accounts.")
     public @Nullable LimitsSpec limits;
 
     @JsonPropertyDescription("The least that a job must ask for, such as gres/gpu=1.")
@@ -60,17 +63,21 @@ public final class QosSpec {
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String minTresPerJob;
 
-    @JsonPropertyDescription("What the running jobs of one account may hold.")
+    @JsonPropertyDescription("The most resources that the running jobs of one account may hold together.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresPerAccount;
 
-    @JsonPropertyDescription("The resource-minutes that the running jobs of one account may have left to run.")
+    @JsonPropertyDescription(
+            "The most resource-minutes that the running jobs of one account may have left, counted up to"
+                    + " their time limits.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresRunMinsPerAccount;
 
-    @JsonPropertyDescription("The resource-minutes that the running jobs of one user may have left to run.")
+    @JsonPropertyDescription(
+            "The most resource-minutes that the running jobs of one user may have left, counted up to their"
+                    + " time limits.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String maxTresRunMinsPerUser;
@@ -87,7 +94,7 @@ public final class QosSpec {
     @Min(0)
     public @Nullable Integer maxJobsAccruePerAccount;
 
-    @JsonPropertyDescription("Backfill keeps no room for its waiting jobs whose priority is below this.")
+    @JsonPropertyDescription("Backfill reserves no resources for its waiting jobs whose priority is below this.")
     @Min(0)
     public @Nullable Integer minPriorityThreshold;
 
@@ -96,7 +103,7 @@ public final class QosSpec {
     public @Nullable Double limitFactor;
 
     @JsonPropertyDescription(
-            "Slurm's flags of a QOS, such as DenyOnLimit or OverPartQOS. NoDecay is the field noDecay.")
+            "Slurm's flags of a QOS, such as DenyOnLimit or OverPartQOS. For NoDecay, set the field noDecay.")
     @Size(max = 16)
     public List<Flag> flags = List.of();
 
@@ -105,12 +112,16 @@ public final class QosSpec {
     @ValidationRule(value = "self >= 0.0 && self <= 1000000.0", message = "must be from 0 to 1000000, such as 0.5")
     public @Nullable Double usageThreshold;
 
-    @JsonPropertyDescription("The QOS whose jobs its jobs may preempt, where the SchedulingPolicy preempts by Qos.")
+    @JsonPropertyDescription(
+            "The QOS whose jobs may be preempted by jobs of this one. It applies if the SchedulingPolicy's"
+                    + " preemption.by is Qos.")
     @Size(max = 1024)
     @ValidationRule(value = NodeSyntax.NAMES, message = NodeSyntax.NAMES_HINT)
     public List<@Size(max = 253) String> preempt = List.of();
 
-    @JsonPropertyDescription("What is done to its jobs when they are preempted. Default: the SchedulingPolicy's mode.")
+    @JsonPropertyDescription(
+            "What happens to its jobs when they are preempted. With Never, they are not preempted. Default:"
+                    + " the SchedulingPolicy's preemption.mode.")
     public @Nullable PreemptMode preemptMode;
 
     @JsonPropertyDescription("How long its jobs have to finish once they are preempted, such as 120s.")
@@ -124,12 +135,14 @@ public final class QosSpec {
     public @Nullable String preemptExemptTime;
 
     @JsonPropertyDescription(
-            "The resource-minutes that it spent of grpTresMins before Fairlead, such as cpu=600,gres/gpu=60."
-                    + " They are added once, and if a value changes, the difference is.")
+            "The part of the grpTresMins budget that was spent before Fairlead, such as"
+                    + " cpu=600,gres/gpu=60. It is counted once. If you change a value, only the difference is added.")
     @Size(max = 4096)
     public @Nullable String importedTresMinutes;
 
-    @JsonPropertyDescription("Likewise the seconds that it spent of grpWall.")
+    @JsonPropertyDescription(
+            "The seconds of the grpWall budget that were spent before Fairlead. They are counted once, like"
+                    + " importedTresMinutes.")
     @Min(0)
     public @Nullable Long importedWallSeconds;
 }

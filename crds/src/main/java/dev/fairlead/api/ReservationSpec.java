@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription(
-        "Its nodes are those that pass all of nodes, nodeSelector and partition, or nodeCount of them. Jobs that"
-                + " already run there are left to finish.")
+        "The reservation takes the nodes that match all of nodes, nodeSelector and partition, or only"
+                + " nodeCount of them. Jobs that already run there are left to finish.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
         value = "has(self.endTime) != has(self.duration)",
@@ -61,7 +61,8 @@ public final class ReservationSpec {
     public @Nullable String partition;
 
     @JsonPropertyDescription(
-            "Take only so many of the nodes: those that will be free soonest. One that leaves service is replaced.")
+            "How many of the matching nodes to take. Those that will be free soonest are chosen, and one"
+                    + " that leaves service is replaced.")
     @ValidationRule(value = Syntax.COUNT, message = Syntax.COUNT_HINT)
     public @Nullable Integer nodeCount;
 
@@ -73,6 +74,8 @@ public final class ReservationSpec {
     @Size(min = 1, max = 1024)
     public List<@Size(max = 253) String> accounts = List.of();
 
-    @JsonPropertyDescription("It needs no users, and may overlap other reservations, over which it then prevails.")
+    @JsonPropertyDescription(
+            "Reserves the nodes for maintenance. Such a reservation needs no users, and may overlap other"
+                    + " reservations, which it then overrides.")
     public @Nullable Boolean maintenance;
 }

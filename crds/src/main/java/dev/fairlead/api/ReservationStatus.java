@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What the reservation comes to.")
+@JsonClassDescription("The reservation's state, window and nodes.")
 public final class ReservationStatus extends ReconciledStatus {
-    @JsonPropertyDescription("Upcoming, Active or Ended; or Invalid if it is not in force, and Ready then says why.")
+    @JsonPropertyDescription(
+            "Upcoming, Active, Ended or Invalid. An Invalid reservation has no effect, and its Ready"
+                    + " condition says why.")
     public @Nullable String state;
 
     @JsonPropertyDescription("When it begins.")

@@ -12,26 +12,28 @@ import org.jspecify.annotations.Nullable;
 @JsonClassDescription("Whatever is left out has its default, so an empty spec is a working policy.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class SchedulingPolicySpec {
-    @JsonPropertyDescription("What each factor adds to a job's priority when it is at its highest.")
+    @JsonPropertyDescription(
+            "The weights of the priority factors. A weight is the number of points that its factor adds at most.")
     public @Nullable Priority priority;
 
-    @JsonPropertyDescription("How past usage is forgotten.")
+    @JsonPropertyDescription("How past usage decays, and how jobs are billed.")
     public @Nullable Usage usage;
 
-    @JsonPropertyDescription("How jobs may pass those ahead of them.")
+    @JsonPropertyDescription("How jobs may start before jobs of higher priority.")
     public @Nullable Backfill backfill;
 
-    @JsonPropertyDescription("Who may push whom off the nodes.")
+    @JsonPropertyDescription("Which jobs may preempt which.")
     public @Nullable Preemption preemption;
 
     @JsonPropertyDescription("The levels of the network. Default: none, so all nodes are equally close.")
     public @Nullable TopologySpec topology;
 
-    @JsonPropertyDescription("When a node on which jobs fail at once, or are refused, is drained.")
+    @JsonPropertyDescription("When to drain a node on which jobs keep failing soon after their start, or cannot start.")
     public @Nullable FailingNodes failingNodes;
 
-    @JsonPropertyDescription("Cancel a job once its dependency can no longer be met, unless its own field of this name"
-            + " says false (kill_invalid_depend). Default: it waits.")
+    @JsonPropertyDescription(
+            "Cancel a job once its dependency can no longer be met (kill_invalid_depend). A job can opt out"
+                    + " with its own field of this name. Default: the job keeps waiting.")
     public @Nullable Boolean killOnInvalidDependency;
 
     @JsonPropertyDescription("The licences that jobs may ask for, and how many there are, such as matlab:10,ansys:2.")
@@ -53,7 +55,7 @@ public final class SchedulingPolicySpec {
         @ValidationRule(value = PolicySyntax.WEIGHT, message = PolicySyntax.WEIGHT_HINT)
         public @Nullable Long fairShare;
 
-        @JsonPropertyDescription("The weight of the job's part of all nodes and CPUs. Default: 0.")
+        @JsonPropertyDescription("The weight of the job's size, as a fraction of all nodes and CPUs. Default: 0.")
         @ValidationRule(value = PolicySyntax.WEIGHT, message = PolicySyntax.WEIGHT_HINT)
         public @Nullable Long jobSize;
 
@@ -66,7 +68,8 @@ public final class SchedulingPolicySpec {
         public @Nullable Long qos;
 
         @JsonPropertyDescription(
-                "Weights of the job's part of its partition's resources, such as cpu=1000,gres/gpu=8000.")
+                "A weight for each resource, such as cpu=1000,gres/gpu=8000. It is multiplied by the"
+                        + " fraction of the partition's resource that the job asks for.")
         @Size(max = 256)
         @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
         public @Nullable String tres;
@@ -76,12 +79,12 @@ public final class SchedulingPolicySpec {
         @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
         public @Nullable String maxAge;
 
-        @JsonPropertyDescription("Small jobs get the high size factor.")
+        @JsonPropertyDescription("Give the high size factor to small jobs, and not to large ones (PriorityFavorSmall).")
         public @Nullable Boolean favorSmall;
 
         @JsonPropertyDescription(
-                "With false, the association, partition, QOS and TRES factors count as they are, not as fractions"
-                        + " (NO_NORMAL_ALL). Default: true.")
+                "Whether the association, partition, QOS and TRES factors are scaled to lie between 0 and"
+                        + " 1. False is Slurm's NO_NORMAL_ALL. Default: true.")
         public @Nullable Boolean normalize;
     }
 
@@ -102,17 +105,19 @@ public final class SchedulingPolicySpec {
             YEARLY
         }
 
-        @JsonPropertyDescription("The time in which usage fades by half; with 0s it does not. Default: 7d.")
+        @JsonPropertyDescription("The time in which usage decays by half. With 0s, it does not decay. Default: 7d.")
         @Size(max = 32)
         @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
         public @Nullable String halfLife;
 
-        @JsonPropertyDescription("When all usage is cleared: at midnight UTC, and Weekly on Sunday. Default: Never.")
+        @JsonPropertyDescription(
+                "How often all usage is cleared. That happens at midnight UTC, and for Weekly on Sunday."
+                        + " Default: Never.")
         public @Nullable Reset resetPeriod;
 
         @JsonPropertyDescription(
-                "A job costs the greatest of its weighted resources, plus its licences, in place of their sum"
-                        + " (MAX_TRES).")
+                "Bill a job for the largest of its weighted resources plus its licences, instead of the sum"
+                        + " of all (MAX_TRES).")
         public @Nullable Boolean maxTres;
     }
 
@@ -128,8 +133,9 @@ public final class SchedulingPolicySpec {
         }
 
         @JsonPropertyDescription(
-                "What a waiting job reserves: FineGrained, the cores, memory and cards that it needs; WholeNodes, as"
-                        + " in Slurm; or Strict, with which no job passes it. Default: FineGrained.")
+                "What a waiting job reserves. FineGrained reserves the cores, memory and cards that it"
+                        + " needs. WholeNodes reserves whole nodes, as Slurm does. Strict turns backfill off, so no"
+                        + " job starts before one that is ahead of it. Default: FineGrained.")
         public @Nullable Mode mode;
 
         @JsonPropertyDescription("How long one plan of the whole queue may take. Default: 30s.")
@@ -138,8 +144,9 @@ public final class SchedulingPolicySpec {
         public @Nullable String planningBudget;
 
         @JsonPropertyDescription(
-                "How long plans allow for a job's containers to start. A job that is later than that, and would run into"
-                        + " a job ahead or a reservation, is shortened to its timeMin or gives way. Default: 5s.")
+                "How long the plan allows for a job's containers to start. If a job takes longer, and would"
+                        + " then delay a job of higher priority or a reservation, its time limit is cut, down to its"
+                        + " timeMin. If that is not enough, it gives up its nodes. Default: 5s.")
         @Size(max = 32)
         @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
         public @Nullable String startAllowance;
@@ -157,12 +164,13 @@ public final class SchedulingPolicySpec {
         }
 
         @JsonPropertyDescription(
-                "Nothing; PartitionTier, by which jobs preempt those of a lower tier; or Qos, by each Qos's preempt"
-                        + " list. Default: Nothing.")
+                "Nothing turns preemption off. With PartitionTier, jobs preempt those in partitions of a"
+                        + " lower priorityTier. With Qos, they preempt the QOS in the preempt list of their own."
+                        + " Default: Nothing.")
         public @Nullable By by;
 
         @JsonPropertyDescription(
-                "What is done to a preempted job whose Partition or Qos does not say. Default: Requeue.")
+                "What happens to a preempted job whose Partition or Qos sets no preemptMode. Default: Requeue.")
         public @Nullable PreemptMode mode;
 
         @JsonPropertyDescription("How long a job runs before it can be preempted. Default: 0s.")
@@ -174,25 +182,27 @@ public final class SchedulingPolicySpec {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public static final class FailingNodes {
         @JsonPropertyDescription(
-                "How many nodes may be drained for failing jobs at one time: a number, or a percentage, which is rounded"
-                        + " up. The jobs of one owner alone can drain half as many. With 0, none is. Default: 10%.")
+                "How many nodes may be drained for failing jobs at one time: a number, or a percentage,"
+                        + " which is rounded up. Failures of a single owner's jobs can drain only half as many. 0"
+                        + " turns this draining off. Default: 10%.")
         @ValidationRule(value = PolicySyntax.NODES, message = PolicySyntax.NODES_HINT)
         public @Nullable IntOrString maxDrained;
 
         @JsonPropertyDescription(
-                "How many jobs must fail in a row on a node, while similar jobs work on others. It takes more if some of"
-                        + " those fail too. Default: 3.")
+                "How many jobs must fail in a row on a node, while similar jobs work on other nodes."
+                        + " More failures are needed if some of the similar jobs fail too. Default: 3.")
         @ValidationRule(value = "self >= 1 && self <= 30", message = "must be from 1 to 30, such as 3")
         public @Nullable Integer failures;
 
-        @JsonPropertyDescription("A job that fails within this time of its start has failed at once. Default: 1m.")
+        @JsonPropertyDescription(
+                "A job's failure counts against its node only if it comes within this time of the start. Default: 1m.")
         @Size(max = 32)
         @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
         public @Nullable String failsWithin;
 
         @JsonPropertyDescription(
-                "When a drained node is tried again. The time doubles, up to six times, whenever the node is drained"
-                        + " within an hour of its return. Default: 5m.")
+                "How long a drained node stays out before it is tried again. The time doubles, up to six"
+                        + " times, whenever the node is drained again within an hour of its return. Default: 5m.")
         @Size(max = 32)
         @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
         public @Nullable String retryAfter;

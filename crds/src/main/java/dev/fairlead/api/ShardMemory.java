@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class ShardMemory {
     @JsonPropertyDescription(
-            "Report only warns; Preempt also makes it the first victim of a job that waits; Cancel ends"
-                    + " it after the grace. Default: Report.")
+            "Report only warns. Preempt also makes the job the first to be preempted for a waiting job."
+                    + " Cancel ends the job after the grace period. Default: Report.")
     public @Nullable CardAction action;
 
-    @JsonPropertyDescription("With Cancel, how long it has after the warning to give the memory back. Default: 30s.")
+    @JsonPropertyDescription(
+            "If the action is Cancel, how long the job has after the warning to free the memory. Default: 30s.")
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String grace;

@@ -8,28 +8,28 @@ import org.jspecify.annotations.Nullable;
 /** The columns of sshare that a member has. Fractions are text, with six decimals. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class ShareStatus {
-    @JsonPropertyDescription("The user, if it is one.")
+    @JsonPropertyDescription("The user's name, if the member is a user.")
     public @Nullable String user;
 
-    @JsonPropertyDescription("The namespace, if it is one.")
+    @JsonPropertyDescription("The namespace's name, if the member is a namespace.")
     public @Nullable String namespace;
 
-    @JsonPropertyDescription("The partition, if the entry is for one alone.")
+    @JsonPropertyDescription("The partition, if the entry is restricted to one.")
     public @Nullable String partition;
 
     @JsonPropertyDescription("Its shares.")
     public @Nullable String shares;
 
-    @JsonPropertyDescription("Its part of the shares of its siblings and itself.")
+    @JsonPropertyDescription("Its shares, as a fraction of the total shares at its level under the same parent.")
     public @Nullable String normShares;
 
     @JsonPropertyDescription("Its usage in billing-seconds, after decay.")
     public @Nullable Long rawUsage;
 
-    @JsonPropertyDescription("Its part of the usage of its siblings and itself.")
+    @JsonPropertyDescription("Its usage, as a fraction of the total usage at its level under the same parent.")
     public @Nullable String effectiveUsage;
 
-    @JsonPropertyDescription("normShares / effectiveUsage: above 1, it has used less than its share.")
+    @JsonPropertyDescription("normShares divided by effectiveUsage. Above 1, it has used less than its share.")
     public @Nullable String levelFs;
 
     @JsonPropertyDescription(

@@ -16,7 +16,7 @@ public record StatusCondition(
         @JsonPropertyDescription("The cause, in a sentence.")
         String message,
 
-        @JsonPropertyDescription("When status last changed.")
+        @JsonPropertyDescription("When the condition's status last changed.")
         String lastTransitionTime) {
 
     public static StatusCondition of(String type, boolean holds, String reason, String message, Instant now) {

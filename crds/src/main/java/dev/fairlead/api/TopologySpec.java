@@ -33,14 +33,16 @@ public final class TopologySpec {
         TOPOGRAPH
     }
 
-    @JsonPropertyDescription("The levels that this platform's labels tell, in place of a list of your own.")
+    @JsonPropertyDescription("Use the levels that this platform's node labels describe, instead of listing levels.")
     public @Nullable Preset preset;
 
-    @JsonPropertyDescription("The levels, coarsest first. The last is what a job's switches and segment count.")
+    @JsonPropertyDescription(
+            "The levels, coarsest first. A job's switches, and by default its segment, refer to the last one.")
     @Size(max = MOST_LEVELS)
     public List<Level> levels = List.of();
 
-    @JsonPropertyDescription("How long a job waits for a level that it prefers, if it does not say. Default: 5m.")
+    @JsonPropertyDescription(
+            "How long a job waits for its preferred placement, if it gives no time itself. Default: 5m.")
     @Size(max = 32)
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String defaultPatience;
@@ -62,7 +64,7 @@ public final class TopologySpec {
 
         @JsonPropertyDescription(
                 "The node label whose value names a node's domain. Default: topology.fairlead.dev/NAME,"
-                        + " or in its place the node's NodeProfile.")
+                        + " which a NodeProfile's topology can override.")
         @Size(max = 317)
         @ValidationRule(
                 value = "self.matches(r'^" + LABEL_KEY + "$')",

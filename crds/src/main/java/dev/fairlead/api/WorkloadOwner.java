@@ -13,5 +13,5 @@ public record WorkloadOwner(
 
         @JsonPropertyDescription("Its name.") @Required String name,
 
-        @JsonPropertyDescription("Its uid. A namesake with another is left alone.") @Required
+        @JsonPropertyDescription("Its uid. An object with the same name and another uid is left alone.") @Required
         String uid) {}

@@ -37,7 +37,7 @@ public record WorkloadSpec(
         @JsonPropertyDescription("A hash of the pods' annotations from which the job's other fields were taken.")
         String revision,
 
-        @JsonPropertyDescription("Its pods, in sets of like ones. Ranks follow this order.")
+        @JsonPropertyDescription("Its pods, in sets of pods that are alike. Ranks follow this order.")
         @Required
         @Size(min = 1, max = MOST_POD_SETS)
         List<PodSetSpec> podSets) {
