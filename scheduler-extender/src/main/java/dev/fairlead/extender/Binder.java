@@ -8,6 +8,7 @@ import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 
 /** Binds a pod once it has a claim on its cards. */
 @Singleton
@@ -17,6 +18,10 @@ final class Binder {
 
     private static final int MOST_TRIES = 5;
 
+    /** A whole gang is let through at once. Thousands of requests would time out together, and all be repeated. */
+    static final int MOST_CONCURRENT_BINDINGS = 32;
+
+    private final Semaphore requests = new Semaphore(MOST_CONCURRENT_BINDINGS, true);
     private final KubernetesClient client;
     private final Placements placements;
 
@@ -41,9 +46,8 @@ final class Binder {
 
     /** The rest of its gang is being bound, so a pod that has changed in some other way is tried again at once. */
     private Optional<String> post(AllocatedPod member, int tries) throws InterruptedException {
-        String path = "/api/v1/namespaces/%s/pods/%s/binding".formatted(member.namespace(), member.name());
         try {
-            client.raw(path, "POST", binding(member));
+            send(member);
             return Optional.empty();
         } catch (KubernetesClientException failure) {
             if (member.adopted() && failure.getCode() == HttpURLConnection.HTTP_CONFLICT && tries > 1) {
@@ -54,6 +58,16 @@ final class Binder {
             }
             // The claim stays, since the write may have gone through. It ends with the pod or its allocation.
             return Optional.of("the binding failed: " + failure.getMessage());
+        }
+    }
+
+    private void send(AllocatedPod member) throws InterruptedException {
+        String path = "/api/v1/namespaces/%s/pods/%s/binding".formatted(member.namespace(), member.name());
+        requests.acquire();
+        try {
+            client.raw(path, "POST", binding(member));
+        } finally {
+            requests.release();
         }
     }
 

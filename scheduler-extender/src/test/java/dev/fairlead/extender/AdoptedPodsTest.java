@@ -16,10 +16,15 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -121,6 +126,44 @@ class AdoptedPodsTest {
         assertThat(bindings).hasSize(1);
     }
 
+    @Test
+    void aWideGangIsBoundAFewPodsAtATime() throws Exception {
+        var inFlight = new AtomicInteger();
+        var most = new AtomicInteger();
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200);
+        server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        server.createContext("/", exchange -> {
+            most.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
+            LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
+            inFlight.decrementAndGet();
+            exchange.sendResponseHeaders(201, -1);
+            exchange.close();
+        });
+        server.start();
+        try (KubernetesClient client = clientOf(server);
+                var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            var binder = new Binder(client, placements);
+            List<Callable<Optional<String>>> bindings = new ArrayList<>();
+            for (int rank = 0; rank < 100; rank++) {
+                String name = "p" + rank;
+                placements.see(pod(name, rank, 100));
+                bindings.add(() -> binder.bind(name, "n1"));
+            }
+
+            assertThat(threads.invokeAll(bindings)).allMatch(binding -> binding.resultNow().isEmpty());
+            assertThat(most.get()).isLessThanOrEqualTo(Binder.MOST_CONCURRENT_BINDINGS);
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    private static KubernetesClient clientOf(HttpServer server) {
+        return new ClientProducer()
+                .client(new ConfigBuilder(Config.empty())
+                        .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
+                        .build());
+    }
+
     private Optional<String> bindWhileItBecomes(Pod changed, List<String> bindings) throws Exception {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
@@ -130,10 +173,7 @@ class AdoptedPodsTest {
             exchange.close();
         });
         server.start();
-        Config config = new ConfigBuilder(Config.empty())
-                .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
-                .build();
-        try (KubernetesClient client = new ClientProducer().client(config)) {
+        try (KubernetesClient client = clientOf(server)) {
             placements.see(pod("a", 0, 1));
             return new Binder(client, placements).bind("a", "n1");
         } finally {
