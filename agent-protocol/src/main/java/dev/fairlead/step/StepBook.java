@@ -121,7 +121,8 @@ public final class StepBook {
         Comparator<Offer> named = Comparator.comparing(
                 offer -> !request.include().contains(nodes.get(offer.node()).name()));
         Comparator<Offer> byTasks = Comparator.comparingInt(offer -> -Math.min(offer.capacity(), evenTasks));
-        Comparator<Offer> byGpus = Comparator.comparingInt(offer -> -Math.min(offer.gpus().size(), evenGpus));
+        Comparator<Offer> byGpus =
+                Comparator.comparingInt(offer -> -Math.min(offer.gpus().size(), evenGpus));
         List<Offer> offers = IntStream.range(0, nodes.size())
                 .filter(node -> mayUse(request, nodes.get(node))
                         && !taken.contains(nodes.get(node).name()))
@@ -172,7 +173,8 @@ public final class StepBook {
         StepMemory memory = request.memory();
         if (counted == Counted.MEMORY && memory != null) {
             long freeMiB = memory.jobMiB(nodes.get(node)) - takenMiB;
-            while (capacity > 0 && mibOf(request, capacity, StepLayout.gpusOf(request, capacity, 0, gpus.size())) > freeMiB) {
+            while (capacity > 0
+                    && mibOf(request, capacity, StepLayout.gpusOf(request, capacity, 0, gpus.size())) > freeMiB) {
                 capacity--;
             }
         }

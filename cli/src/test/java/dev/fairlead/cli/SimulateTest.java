@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,7 +115,10 @@ class SimulateTest {
                 .contains("Nodes 1 2 3 4 2\nCPUs 4 8 12 16 8\nGPUs 2 4 6 8 4\n");
         String page = Files.readString(folder.resolve("report.html"));
         assertThat(page).contains("<td>GPUs</td><td>2</td><td>4</td>");
-        assertThat(Pattern.compile("<span style=\"[^\"]+").matcher(page).results().map(MatchResult::group))
+        assertThat(Pattern.compile("<span style=\"[^\"]+")
+                        .matcher(page)
+                        .results()
+                        .map(MatchResult::group))
                 .as("the legend's colours")
                 .hasSize(5)
                 .doesNotHaveDuplicates();

@@ -97,7 +97,9 @@ final class NodeTimeline {
     /** What stays free for the duration; null if a reservation or another owner keeps the request off the node. */
     @Nullable
     FreeResources room(long start, long duration, SlotRequest request) {
-        return firstConflict(request, start, duration) == null ? profile().room(start, duration, request.window()) : null;
+        return firstConflict(request, start, duration) == null
+                ? profile().room(start, duration, request.window())
+                : null;
     }
 
     /** The first moment from {@code start} on at which the room is not enough, or not the request's to have. */

@@ -38,7 +38,8 @@ final class PodSetsSweep {
         room = new PodSetsRoom(job);
         visited = new long[calendar.hostCount()];
         watched = job.largestFirst().subList(0, 1);
-        nextVisits = new TournamentTree(job.largest().nodes(), request.sizeClass().bounds(calendar));
+        nextVisits =
+                new TournamentTree(job.largest().nodes(), request.sizeClass().bounds(calendar));
     }
 
     /** Null if there is no such moment before the cutoff. */

@@ -58,9 +58,7 @@ public final class FairShare {
                 root.usage == 0 ? 0 : node.usage / root.usage,
                 isRoot ? 1 : node.effectiveUsage(),
                 isRoot || node.passesSharesOn() ? OptionalDouble.empty() : OptionalDouble.of(node.levelFs),
-                node.children == null
-                        ? OptionalDouble.of((double) node.rank / root.members)
-                        : OptionalDouble.empty());
+                node.children == null ? OptionalDouble.of((double) node.rank / root.members) : OptionalDouble.empty());
     }
 
     /** Why the member ranks where they do: a sentence for each level from the top, and one for the outcome. */

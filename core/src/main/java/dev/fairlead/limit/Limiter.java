@@ -139,7 +139,8 @@ public final class Limiter {
         holders.add(new LimitHolder("The entry of " + association, false, ownLimits, own, own, own));
         for (Account account : policy.accounts().lineage(association.account())) {
             Limits limits = times(factor, account.terms().limits());
-            holders.add(new LimitHolder("Account " + account.name(), false, limits, tally(account), tally(account), own));
+            holders.add(
+                    new LimitHolder("Account " + account.name(), false, limits, tally(account), tally(account), own));
             if (!limits.grpTresMins().isEmpty() || limits.grpWall() != null) {
                 readBudgets();
             }

@@ -54,9 +54,7 @@ public final class Multifactor {
     /** The factors of a job that has been eligible for {@code age}. */
     public Factors factors(Payer payer, Route route, int nice, Duration age) {
         int ownPriority = weights.association() == 0 ? 0 : policy.accounts().priorityOf(payer.association());
-        int qosPriority = highestQos == 0
-                ? 0
-                : policy.qosNamed(payer.qos()).priority();
+        int qosPriority = highestQos == 0 ? 0 : policy.qosNamed(payer.qos()).priority();
         return new Factors(
                 weights.age()
                         * fraction((double) age.toSeconds(), (double)

@@ -67,7 +67,8 @@ final class EligibilityCheck {
     Cause objectionTo(WaitingEntry queued, PartitionChoice choice) {
         WaitingJob job = queued.job;
         Snapshot snapshot = input.snapshot();
-        Cause cause = input.nodes().reservations.refusalOf(job, snapshot.policy().accounts(), snapshot.now());
+        Cause cause =
+                input.nodes().reservations.refusalOf(job, snapshot.policy().accounts(), snapshot.now());
         if (cause == null) {
             cause = choice.obstacle();
         }

@@ -88,8 +88,9 @@ final class LimitFitter {
             return new Reduction(shape.barring(Set.copyOf(barred)), reduction.time());
         }
 
-        JobShape narrower =
-                new Narrowing(nodes.fleet, allocation, tried -> eligibility.allows(job, choice, tried, least)).of(shape);
+        JobShape narrower = new Narrowing(
+                        nodes.fleet, allocation, tried -> eligibility.allows(job, choice, tried, least))
+                .of(shape);
         return narrower == null ? null : new Reduction(narrower, reduction.time());
     }
 }

@@ -100,8 +100,8 @@ final class PassCache {
             holding.lastPass = passes;
         }
         unseen.sort(BY_ID);
-        unseen.forEach(
-                holding -> mix.observe(nodes.fleet.host(holding.claims.getFirst().host()), holding.claims.getFirst()));
+        unseen.forEach(holding ->
+                mix.observe(nodes.fleet.host(holding.claims.getFirst().host()), holding.claims.getFirst()));
         // In the order of the last pass, which leaves little to sort.
         List<RunningEntry> running = new ArrayList<>(snapshot.running().size());
         for (RunningEntry holding : lastRunning) {

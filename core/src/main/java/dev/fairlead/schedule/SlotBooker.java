@@ -181,8 +181,9 @@ final class SlotBooker {
         Map<Slot, List<Candidate>> victimsBySlot = new HashMap<>();
         LimitFitter.Search withVictims = (request, former) -> {
             List<Candidate> victims = victimSelector.victimsFor(queued.job, choice, request, calendar.now(), otherwise);
-            Slot slot =
-                    victims.isEmpty() ? null : victimSelector.supposingGone(victims, () -> finder.later(request, former));
+            Slot slot = victims.isEmpty()
+                    ? null
+                    : victimSelector.supposingGone(victims, () -> finder.later(request, former));
             // The search for pod sets is not exact, and may miss the place that these victims would leave.
             if (slot == null || (request.job() instanceof PodSetsShape && slot.start() >= otherwise)) {
                 return null;
@@ -198,7 +199,8 @@ final class SlotBooker {
         return slot == null
                 ? null
                 : new Outcome(
-                        booked(choice, slot, true), victimSelector.evict(Objects.requireNonNull(victimsBySlot.get(slot))));
+                        booked(choice, slot, true),
+                        victimSelector.evict(Objects.requireNonNull(victimsBySlot.get(slot))));
     }
 
     private SearchResult search(WaitingEntry queued, List<PartitionChoice> choices) {

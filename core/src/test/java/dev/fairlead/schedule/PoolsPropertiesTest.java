@@ -91,7 +91,9 @@ class PoolsPropertiesTest {
                     .filter(node -> !real.contains(node))
                     .toList();
             assertThat(absent.isEmpty())
-                    .as("job %s keeps to the nodes that there are", planned.job().id())
+                    .as(
+                            "job %s keeps to the nodes that there are",
+                            planned.job().id())
                     .isEqualTo(present.earliest(route, now).equals(earliest));
             planned.assertFitsAndBookIn(grown);
             present.book(allocation, slot.start(), slot.end());

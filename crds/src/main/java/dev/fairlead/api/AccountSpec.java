@@ -10,9 +10,8 @@ import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription(
-        "An account's settings, as in sacctmgr. The Account named root holds the cluster-wide limits and"
-                + " the members that are directly under the root.")
+@JsonClassDescription("An account's settings, as in sacctmgr. The Account named root holds the cluster-wide limits and"
+        + " the members that are directly under the root.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class AccountSpec extends AssociationSpec {
     @JsonPropertyDescription(
@@ -54,9 +53,8 @@ public final class AccountSpec extends AssociationSpec {
         @Size(min = 1, max = 253)
         public @Nullable String partition;
 
-        @JsonPropertyDescription(
-                "Makes this the member's default account, for jobs that name none. Default: the first"
-                        + " Account, by name, that lists the member.")
+        @JsonPropertyDescription("Makes this the member's default account, for jobs that name none. Default: the first"
+                + " Account, by name, that lists the member.")
         @JsonProperty("default")
         public @Nullable Boolean isDefault;
     }

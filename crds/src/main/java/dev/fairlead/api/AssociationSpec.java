@@ -46,10 +46,9 @@ public class AssociationSpec {
     @Min(0)
     public @Nullable Long importedUsage;
 
-    @JsonPropertyDescription(
-            "The part of the grpTresMins budget that was spent before Fairlead, such as"
-                    + " cpu=600,gres/gpu=60. On an Account, give only what its former users spent. It is counted once."
-                    + " If you change a value, only the difference is added.")
+    @JsonPropertyDescription("The part of the grpTresMins budget that was spent before Fairlead, such as"
+            + " cpu=600,gres/gpu=60. On an Account, give only what its former users spent. It is counted once."
+            + " If you change a value, only the difference is added.")
     @Size(max = 4096)
     public @Nullable String importedTresMinutes;
 

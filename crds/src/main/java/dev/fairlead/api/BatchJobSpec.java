@@ -155,9 +155,8 @@ public final class BatchJobSpec implements Cloneable {
     @Size(max = 1024)
     public @Nullable String constraint;
 
-    @JsonPropertyDescription(
-            "Node features that the job prefers. If it can start on such nodes at once, they are used"
-                    + " instead of constraint.")
+    @JsonPropertyDescription("Node features that the job prefers. If it can start on such nodes at once, they are used"
+            + " instead of constraint.")
     @Size(max = 1024)
     public @Nullable String prefer;
 
@@ -169,16 +168,14 @@ public final class BatchJobSpec implements Cloneable {
     @Size(max = 4096)
     public @Nullable String exclude;
 
-    @JsonPropertyDescription(
-            "A level of the topology, such as rack. All the job's nodes must be in one domain of that"
-                    + " level: here, in one rack.")
+    @JsonPropertyDescription("A level of the topology, such as rack. All the job's nodes must be in one domain of that"
+            + " level: here, in one rack.")
     @Size(max = 317)
     public @Nullable String topologyRequired;
 
-    @JsonPropertyDescription(
-            "A preferred placement, as LEVEL[:COUNT][@TIME]. With rack:2@30m, the job waits up to 30"
-                    + " minutes for nodes in at most two racks. Default: a COUNT of 1, and the SchedulingPolicy's"
-                    + " defaultPatience as TIME.")
+    @JsonPropertyDescription("A preferred placement, as LEVEL[:COUNT][@TIME]. With rack:2@30m, the job waits up to 30"
+            + " minutes for nodes in at most two racks. Default: a COUNT of 1, and the SchedulingPolicy's"
+            + " defaultPatience as TIME.")
     @Size(max = 400)
     public @Nullable String topologyPreferred;
 
@@ -298,9 +295,8 @@ public final class BatchJobSpec implements Cloneable {
     @Size(min = 1, max = 253)
     public @Nullable String environmentSecret;
 
-    @JsonPropertyDescription(
-            "The SHA-256 of the variables in environmentSecret, in hex. The job fails if the Secret's"
-                    + " content does not match.")
+    @JsonPropertyDescription("The SHA-256 of the variables in environmentSecret, in hex. The job fails if the Secret's"
+            + " content does not match.")
     @Size(max = 64)
     @ValidationRule(value = "self.matches('^[0-9a-f]{64}$')", message = "must be 64 hex digits, as sha256sum prints")
     public @Nullable String environmentSha256;
@@ -363,9 +359,8 @@ public final class BatchJobSpec implements Cloneable {
     @SchemaFrom(type = PodTemplateSpec.class)
     public @Nullable ObjectNode template;
 
-    @JsonPropertyDescription(
-            "The pods of another controller, such as a Kubernetes Job, that this job represents in the"
-                    + " queue. Such a job has no script or command. Only the operator writes this field.")
+    @JsonPropertyDescription("The pods of another controller, such as a Kubernetes Job, that this job represents in the"
+            + " queue. Such a job has no script or command. Only the operator writes this field.")
     public @Nullable WorkloadSpec workload;
 
     /** A copy that shares the values of the fields. */

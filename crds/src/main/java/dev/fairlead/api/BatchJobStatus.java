@@ -10,9 +10,8 @@ public final class BatchJobStatus extends ReconciledStatus implements Cloneable 
     @JsonPropertyDescription("The job's number, unique in the cluster.")
     public @Nullable Long id;
 
-    @JsonPropertyDescription(
-            "The job number of an array's first task. The other tasks have the numbers that follow. If"
-                    + " unset, it equals id.")
+    @JsonPropertyDescription("The job number of an array's first task. The other tasks have the numbers that follow. If"
+            + " unset, it equals id.")
     public @Nullable Long firstTaskId;
 
     @JsonPropertyDescription("Set by fairlead restore: the job's identity in the cluster that was backed up.")

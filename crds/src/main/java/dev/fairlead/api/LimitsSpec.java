@@ -12,9 +12,8 @@ import org.jspecify.annotations.Nullable;
         "Limits, named as in sacctmgr. A job that would exceed one waits, and its reason names the limit.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class LimitsSpec {
-    @JsonPropertyDescription(
-            "The most resources that its running jobs may hold together, such as cpu=256,gres/gpu=16."
-                    + " Shards and MPS count in gres/gpu as their fraction of a card.")
+    @JsonPropertyDescription("The most resources that its running jobs may hold together, such as cpu=256,gres/gpu=16."
+            + " Shards and MPS count in gres/gpu as their fraction of a card.")
     @Size(max = 256)
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String grpTres;

@@ -21,9 +21,8 @@ public final class NodePoolSpec {
     @ValidationRule(value = "self >= 0 && self <= 5000", message = "must be a count from 0 to 5000, such as 16")
     public @Nullable Integer maxNodes;
 
-    @JsonPropertyDescription(
-            "What a new node has left for jobs after its DaemonSets, such as {cpu: 94, memory: 900Gi}."
-                    + " Include nvidia.com/gpu only if NVIDIA's device plugin serves the nodes.")
+    @JsonPropertyDescription("What a new node has left for jobs after its DaemonSets, such as {cpu: 94, memory: 900Gi}."
+            + " Include nvidia.com/gpu only if NVIDIA's device plugin serves the nodes.")
     @Required
     @Size(max = 32)
     @ValidationRule(
@@ -36,9 +35,8 @@ public final class NodePoolSpec {
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString gpuMemory;
 
-    @JsonPropertyDescription(
-            "The labels that a new node has besides those of nodeSelector. List those that partitions,"
-                    + " other profiles, jobs or the topology depend on.")
+    @JsonPropertyDescription("The labels that a new node has besides those of nodeSelector. List those that partitions,"
+            + " other profiles, jobs or the topology depend on.")
     @Size(max = 64)
     public Map<String, String> labels = Map.of();
 

@@ -61,9 +61,8 @@ public final class NodeProfileSpec {
     @ValidationRule(value = Syntax.MEMORY, message = Syntax.MEMORY_HINT)
     public @Nullable IntOrString memory;
 
-    @JsonPropertyDescription(
-            "The GPUs that each node should have. A MIG slice counts as one. A node with fewer reports"
-                    + " that, and runs jobs on the cards that it has.")
+    @JsonPropertyDescription("The GPUs that each node should have. A MIG slice counts as one. A node with fewer reports"
+            + " that, and runs jobs on the cards that it has.")
     @ValidationRule(value = "self >= 0 && self <= 256", message = "must be a count from 0 to 256, such as 8")
     public @Nullable Integer gpus;
 

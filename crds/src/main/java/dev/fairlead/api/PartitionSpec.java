@@ -69,9 +69,8 @@ public final class PartitionSpec {
     @Size(max = 65536)
     public @Nullable String nodes;
 
-    @JsonPropertyDescription(
-            "Up runs jobs. Down and Inactive start no job. Drain starts only the jobs that are already"
-                    + " queued. Running jobs continue in every state. Default: Up.")
+    @JsonPropertyDescription("Up runs jobs. Down and Inactive start no job. Drain starts only the jobs that are already"
+            + " queued. Running jobs continue in every state. Default: Up.")
     public @Nullable State state;
 
     @JsonPropertyDescription("The time limit of jobs that name none. Default: maxTime.")
@@ -162,9 +161,8 @@ public final class PartitionSpec {
     @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
     public @Nullable String billingWeights;
 
-    @JsonPropertyDescription(
-            "How to choose among nodes of equal weight. Pack takes the node that leaves the least GPU"
-                    + " capacity unusable, and Spread takes the least loaded. Default: Pack.")
+    @JsonPropertyDescription("How to choose among nodes of equal weight. Pack takes the node that leaves the least GPU"
+            + " capacity unusable, and Spread takes the least loaded. Default: Pack.")
     public @Nullable Placement placement;
 
     @JsonPropertyDescription("Each of its jobs gets, and is billed for, whole nodes (OverSubscribe=EXCLUSIVE). The pods"
@@ -187,9 +185,8 @@ public final class PartitionSpec {
     @JsonPropertyDescription("What happens to a job whose cards all stay idle. Default: it is warned after 30m.")
     public @Nullable IdleGpus idleGpus;
 
-    @JsonPropertyDescription(
-            "What happens to a job that uses more of a card's memory than its shards entitle it to."
-                    + " Default: it is warned.")
+    @JsonPropertyDescription("What happens to a job that uses more of a card's memory than its shards entitle it to."
+            + " Default: it is warned.")
     public @Nullable ShardMemory shardMemory;
 
     @JsonPropertyDescription("The container image of jobs that name none.")
@@ -200,9 +197,8 @@ public final class PartitionSpec {
     @Size(max = 16)
     public List<SharedVolume> sharedVolumes = List.of();
 
-    @JsonPropertyDescription(
-            "A pod template for its jobs, such as for volumes and tolerations. A job's own template is"
-                    + " merged over it. Its first container runs the job.")
+    @JsonPropertyDescription("A pod template for its jobs, such as for volumes and tolerations. A job's own template is"
+            + " merged over it. Its first container runs the job.")
     @SchemaFrom(type = PodTemplateSpec.class)
     public @Nullable ObjectNode template;
 

@@ -12,5 +12,6 @@ public record PodSetTopology(
 
         @JsonPropertyDescription(
                 "Places the pods in groups, as [LEVEL:]SIZE. With rack:4, each group of four consecutive"
-                        + " pods is in one rack.") @Nullable
+                        + " pods is in one rack.")
+        @Nullable
         String segment) {}

@@ -134,9 +134,8 @@ public final class QosSpec {
     @ValidationRule(value = PolicySyntax.SPAN, message = PolicySyntax.SPAN_HINT)
     public @Nullable String preemptExemptTime;
 
-    @JsonPropertyDescription(
-            "The part of the grpTresMins budget that was spent before Fairlead, such as"
-                    + " cpu=600,gres/gpu=60. It is counted once. If you change a value, only the difference is added.")
+    @JsonPropertyDescription("The part of the grpTresMins budget that was spent before Fairlead, such as"
+            + " cpu=600,gres/gpu=60. It is counted once. If you change a value, only the difference is added.")
     @Size(max = 4096)
     public @Nullable String importedTresMinutes;
 

@@ -9,9 +9,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription(
-        "The reservation takes the nodes that match all of nodes, nodeSelector and partition, or only"
-                + " nodeCount of them. Jobs that already run there are left to finish.")
+@JsonClassDescription("The reservation takes the nodes that match all of nodes, nodeSelector and partition, or only"
+        + " nodeCount of them. Jobs that already run there are left to finish.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
         value = "has(self.endTime) != has(self.duration)",

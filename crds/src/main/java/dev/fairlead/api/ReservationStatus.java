@@ -6,9 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("The reservation's state, window and nodes.")
 public final class ReservationStatus extends ReconciledStatus {
-    @JsonPropertyDescription(
-            "Upcoming, Active, Ended or Invalid. An Invalid reservation has no effect, and its Ready"
-                    + " condition says why.")
+    @JsonPropertyDescription("Upcoming, Active, Ended or Invalid. An Invalid reservation has no effect, and its Ready"
+            + " condition says why.")
     public @Nullable String state;
 
     @JsonPropertyDescription("When it begins.")

@@ -67,9 +67,8 @@ public final class SchedulingPolicySpec {
         @ValidationRule(value = PolicySyntax.WEIGHT, message = PolicySyntax.WEIGHT_HINT)
         public @Nullable Long qos;
 
-        @JsonPropertyDescription(
-                "A weight for each resource, such as cpu=1000,gres/gpu=8000. It is multiplied by the"
-                        + " fraction of the partition's resource that the job asks for.")
+        @JsonPropertyDescription("A weight for each resource, such as cpu=1000,gres/gpu=8000. It is multiplied by the"
+                + " fraction of the partition's resource that the job asks for.")
         @Size(max = 256)
         @ValidationRule(value = PolicySyntax.TRES, message = PolicySyntax.TRES_HINT)
         public @Nullable String tres;
@@ -132,10 +131,9 @@ public final class SchedulingPolicySpec {
             STRICT
         }
 
-        @JsonPropertyDescription(
-                "What a waiting job reserves. FineGrained reserves the cores, memory and cards that it"
-                        + " needs. WholeNodes reserves whole nodes, as Slurm does. Strict turns backfill off, so no"
-                        + " job starts before one that is ahead of it. Default: FineGrained.")
+        @JsonPropertyDescription("What a waiting job reserves. FineGrained reserves the cores, memory and cards that it"
+                + " needs. WholeNodes reserves whole nodes, as Slurm does. Strict turns backfill off, so no"
+                + " job starts before one that is ahead of it. Default: FineGrained.")
         public @Nullable Mode mode;
 
         @JsonPropertyDescription("How long one plan of the whole queue may take. Default: 30s.")
@@ -188,9 +186,8 @@ public final class SchedulingPolicySpec {
         @ValidationRule(value = PolicySyntax.NODES, message = PolicySyntax.NODES_HINT)
         public @Nullable IntOrString maxDrained;
 
-        @JsonPropertyDescription(
-                "How many jobs must fail in a row on a node, while similar jobs work on other nodes."
-                        + " More failures are needed if some of the similar jobs fail too. Default: 3.")
+        @JsonPropertyDescription("How many jobs must fail in a row on a node, while similar jobs work on other nodes."
+                + " More failures are needed if some of the similar jobs fail too. Default: 3.")
         @ValidationRule(value = "self >= 1 && self <= 30", message = "must be from 1 to 30, such as 3")
         public @Nullable Integer failures;
 

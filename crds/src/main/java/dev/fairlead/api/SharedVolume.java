@@ -8,9 +8,8 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription(
-        "A file system that every job mounts. If none of claimName, nfs and hostPath is set, the"
-                + " Partition's template must mount it.")
+@JsonClassDescription("A file system that every job mounts. If none of claimName, nfs and hostPath is set, the"
+        + " Partition's template must mount it.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
         value = "[has(self.claimName), has(self.nfs), has(self.hostPath)].filter(x, x).size() <= 1",

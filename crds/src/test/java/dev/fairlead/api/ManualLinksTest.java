@@ -64,8 +64,10 @@ class ManualLinksTest {
             boolean isPage = file.toString().endsWith(".md");
             for (String link : isPage ? found(RELATIVE_LINK, prose(file)) : found(MENTION, text(file))) {
                 String[] parts = link.split("#", 2);
-                Path target = !isPage ? root.resolve(parts[0]) : parts[0].isEmpty() ? file : file.resolveSibling(parts[0]);
-                if (!Files.exists(target) || (parts.length == 2 && !anchors(target).contains(parts[1]))) {
+                Path target =
+                        !isPage ? root.resolve(parts[0]) : parts[0].isEmpty() ? file : file.resolveSibling(parts[0]);
+                if (!Files.exists(target)
+                        || (parts.length == 2 && !anchors(target).contains(parts[1]))) {
                     broken.add(root.relativize(file) + ": " + link);
                 }
             }
@@ -77,8 +79,9 @@ class ManualLinksTest {
     private static Set<String> anchors(Path page) throws IOException {
         Set<String> anchors = new HashSet<>();
         for (String heading : found(HEADING, prose(page))) {
-            String anchor =
-                    heading.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d _-]", "").replace(' ', '-');
+            String anchor = heading.toLowerCase(Locale.ROOT)
+                    .replaceAll("[^\\p{L}\\d _-]", "")
+                    .replace(' ', '-');
             String unique = anchor;
             for (int repeat = 1; !anchors.add(unique); repeat++) {
                 unique = anchor + "-" + repeat;

@@ -78,8 +78,7 @@ class ModuleRulesTest {
     void aModuleUsesOnlyThoseBelowIt(String name, String allowed) {
         noClasses()
                 .should()
-                .dependOnClassesThat(
-                        resideInAnyPackage("dev.fairlead..").and(not(within(allowed.split(" ", -1)))))
+                .dependOnClassesThat(resideInAnyPackage("dev.fairlead..").and(not(within(allowed.split(" ", -1)))))
                 .check(module(name));
     }
 
@@ -125,7 +124,8 @@ class ModuleRulesTest {
     }
 
     private static DescribedPredicate<JavaClass> within(String... names) {
-        List<JavaClasses> modules = Stream.of(names).map(ModuleRulesTest::module).toList();
+        List<JavaClasses> modules =
+                Stream.of(names).map(ModuleRulesTest::module).toList();
         return describe("are in the allowed modules", type -> {
             JavaClass element = type.getBaseComponentType();
             return element.isPrimitive() || modules.stream().anyMatch(module -> module.contain(element.getName()));

@@ -53,8 +53,8 @@ final class AgentConnections {
 
     /** Serves each caller on a thread of its own, until the result is closed. */
     Closeable answer(Service service) throws IOException {
-        ServerSocketChannel local = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of(paths.socket()));
+        ServerSocketChannel local =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(paths.socket()));
         Threads.start("local callers", () -> {
             while (local.isOpen()) {
                 SocketChannel caller = local.accept();

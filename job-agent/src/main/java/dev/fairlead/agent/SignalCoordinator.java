@@ -47,8 +47,8 @@ final class SignalCoordinator {
             throws InterruptedException {
         List<FollowerConnection> remote = new ArrayList<>();
         nodes.stream().filter(rank -> rank > 0).forEach(rank -> remote.add(others.get(rank - 1)));
-        List<FollowerConnection> responsive =
-                new ArrayList<>(remote.stream().filter(FollowerConnection::isResponsive).toList());
+        List<FollowerConnection> responsive = new ArrayList<>(
+                remote.stream().filter(FollowerConnection::isResponsive).toList());
         long deadline = System.nanoTime() + ANSWER_TIMEOUT.toNanos();
         remote.forEach(other -> other.prepare(step));
         List<Long> tasks = nodes.contains(0) ? local.signalTargets(step) : List.of();

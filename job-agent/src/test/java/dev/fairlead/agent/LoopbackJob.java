@@ -118,7 +118,9 @@ final class LoopbackJob implements AutoCloseable {
     /** Replaces the operator's orders. */
     void order(String orders) throws IOException {
         Files.move(
-                Files.writeString(pod(0).annotation("next"), orders), pod(0).annotation("orders"), StandardCopyOption.ATOMIC_MOVE);
+                Files.writeString(pod(0).annotation("next"), orders),
+                pod(0).annotation("orders"),
+                StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** A file in the home; empty if there is none. {@code log0} is the first pod's log. */

@@ -26,7 +26,8 @@ final class Gang {
         } else if (presentByRank
                 .computeIfAbsent(member.allocation().rank(), _ -> new HashSet<>())
                 .add(member.uid())) {
-            var _ = created.arrive(member.allocation().rank(), member.allocation().pods());
+            var _ = created.arrive(
+                    member.allocation().rank(), member.allocation().pods());
         }
     }
 

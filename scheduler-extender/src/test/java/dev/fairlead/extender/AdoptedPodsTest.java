@@ -150,7 +150,8 @@ class AdoptedPodsTest {
                 bindings.add(() -> binder.bind(name, "n1"));
             }
 
-            assertThat(threads.invokeAll(bindings)).allMatch(binding -> binding.resultNow().isEmpty());
+            assertThat(threads.invokeAll(bindings))
+                    .allMatch(binding -> binding.resultNow().isEmpty());
             assertThat(most.get()).isLessThanOrEqualTo(Binder.MOST_CONCURRENT_BINDINGS);
         } finally {
             server.stop(0);

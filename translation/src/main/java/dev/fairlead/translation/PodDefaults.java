@@ -153,8 +153,7 @@ record PodDefaults(@Nullable ObjectNode template, @Nullable String image, List<S
             }
             int match = 0;
             while (match < list.size()
-                    && !(entry.has(key)
-                            && entry.get(key).equals(list.get(match).get(key)))) {
+                    && !(entry.has(key) && entry.get(key).equals(list.get(match).get(key)))) {
                 match++;
             }
             if (match < list.size()) {

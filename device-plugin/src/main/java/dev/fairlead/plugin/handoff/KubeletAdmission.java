@@ -40,7 +40,8 @@ record KubeletAdmission(Tenant pod, Map<String, List<CardGrant>> others) {
                             pod.pending() && pod.resources().contains(resource) && withoutDevices.contains(pod.name()))
                     .toList();
             if (allSeen && candidates.size() == 1) {
-                return new KubeletAdmission(candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));
+                return new KubeletAdmission(
+                        candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));
             }
             if (System.nanoTime() - deadline >= 0) {
                 throw new RefusedException("cannot tell which pod is asking for " + resource + ": "

@@ -54,7 +54,8 @@ public final class CardTracker {
         }
         scan.cards().forEach(card -> indexes.putIfAbsent(card.uuid(), lowestFree(indexes)));
         scan.cards()
-                .forEach(card -> next.add(describe(card, indexes).withProblem(recordCheck(card.uuid(), card.fault(), now))));
+                .forEach(card ->
+                        next.add(describe(card, indexes).withProblem(recordCheck(card.uuid(), card.fault(), now))));
         next.sort(Comparator.comparingInt(GpuCard::index));
         cards = List.copyOf(next);
     }

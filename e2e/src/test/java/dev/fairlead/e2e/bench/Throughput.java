@@ -96,7 +96,7 @@ public final class Throughput {
     /** One script on every card of every node, from its creation until it runs, and then until it is gone. */
     private void measureGang(int nodes) {
         String spec = "partition: simulated, script: '#!/bin/sh', nodes: %d, gres: [gpu:%d], timeLimit: 1h, user: %s"
-.formatted(nodes, Load.GPUS_PER_NODE, Tenants.user(0));
+                .formatted(nodes, Load.GPUS_PER_NODE, Tenants.user(0));
         String path = load.jobs + "/stays-wide";
         figures.put("gang_start_s", Figures.seconds(() -> {
             Api.create(load.jobs, Job.manifest("stays-wide", spec));
@@ -110,7 +110,8 @@ public final class Throughput {
             Api.delete(path);
             within(Duration.ofMinutes(10), () -> {
                 Thread.sleep(2000);
-                assertThat(Api.list(load.jobs + "?fieldSelector=metadata.name=stays-wide")).isEmpty();
+                assertThat(Api.list(load.jobs + "?fieldSelector=metadata.name=stays-wide"))
+                        .isEmpty();
             });
         }));
     }

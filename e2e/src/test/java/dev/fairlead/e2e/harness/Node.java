@@ -65,7 +65,9 @@ public final class Node {
             clusterScript("stop-kubelet");
             startKubelet();
         });
-        clusterScript("start-kubelet", Stream.concat(Stream.of(option), Stream.of(more)).toArray(String[]::new));
+        clusterScript(
+                "start-kubelet",
+                Stream.concat(Stream.of(option), Stream.of(more)).toArray(String[]::new));
         awaitReady();
     }
 

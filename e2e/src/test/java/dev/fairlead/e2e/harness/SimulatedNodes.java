@@ -165,7 +165,12 @@ public final class SimulatedNodes {
               initContainerStatuses:
               - {name: %s, image: any, imageID: '', state: {terminated: {exitCode: 0, message: '%s'}}}
               - {name: %s, image: any, imageID: '', state: {running: {}}}
-            """.formatted(address / 256, address % 256, INIT_CONTAINERS.getFirst(), HexFormat.of().formatHex(fingerprint), INIT_CONTAINERS.getLast())));
+            """.formatted(
+                        address / 256,
+                        address % 256,
+                        INIT_CONTAINERS.getFirst(),
+                        HexFormat.of().formatHex(fingerprint),
+                        INIT_CONTAINERS.getLast())));
     }
 
     private void report(Pod pod, OptionalInt code) {

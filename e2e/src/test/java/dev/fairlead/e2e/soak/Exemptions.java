@@ -149,6 +149,7 @@ final class Exemptions {
                 && during(run, Kind.RESTART_KUBELET)
                         .anyMatch(fault -> !run.isWhole()
                                 || run.ranks().stream()
-                                        .anyMatch(rank -> rank.done() || rank.start() > fault.from() - RECOVERY_SECONDS));
+                                        .anyMatch(
+                                                rank -> rank.done() || rank.start() > fault.from() - RECOVERY_SECONDS));
     }
 }

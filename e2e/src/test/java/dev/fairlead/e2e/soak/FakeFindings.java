@@ -170,7 +170,8 @@ final class FakeFindings {
 
         /** One more container of a workload's latest attempt. */
         Job ran(int rank, int start, int end, boolean done) {
-            containers.add(new ContainerRecord(allocation(rank, node), String.valueOf(rank), devices, start, end, 0, done));
+            containers.add(
+                    new ContainerRecord(allocation(rank, node), String.valueOf(rank), devices, start, end, 0, done));
             return this;
         }
 

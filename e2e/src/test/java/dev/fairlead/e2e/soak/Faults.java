@@ -151,7 +151,8 @@ final class Faults {
     private static double throttled() {
         return Api.text("/metrics")
                 .lines()
-                .filter(line -> line.startsWith("apiserver_flowcontrol_rejected_requests_total{flow_schema=\"reject-all\""))
+                .filter(line ->
+                        line.startsWith("apiserver_flowcontrol_rejected_requests_total{flow_schema=\"reject-all\""))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }

@@ -29,7 +29,8 @@ record PolicyChecker(Findings found, Exemptions exemptions, List<String> violati
                     && ((known && !met)
                             || (type.equals("afterok") && !hadFinished(before, run.start()))
                             || before.stream()
-                                    .anyMatch(each -> each.end() > run.start() && !exemptions.mayHaveRunUnseen(each)))) {
+                                    .anyMatch(
+                                            each -> each.end() > run.start() && !exemptions.mayHaveRunUnseen(each)))) {
                 violations.add("dependency broken: " + run + " started, though it is " + work.field("dependency"));
             }
         }
@@ -44,7 +45,8 @@ record PolicyChecker(Findings found, Exemptions exemptions, List<String> violati
     }
 
     private void checkLimits(List<Run> runs) {
-        List<ContainerRecord> limited = counted(runs, work -> work.field("account").equals(SoakPolicy.LIMITED));
+        List<ContainerRecord> limited =
+                counted(runs, work -> work.field("account").equals(SoakPolicy.LIMITED));
         for (ContainerRecord container : limited) {
             List<ContainerRecord> together = limited.stream()
                     .filter(other -> other.runsAt(container.start()))
@@ -66,7 +68,8 @@ record PolicyChecker(Findings found, Exemptions exemptions, List<String> violati
                         && victim.isOn(work.field("nodeList"))
                         && timeline.submissionOf(work.name()) < victim.end()
                         && timeline.changesOf(work.name()).stream().anyMatch(change -> change.at() > victim.start()));
-        if (!victim.work().field("partition").equals(SoakPolicy.PREEMPTIBLE) || !(needed || exemptions.wasHitByFault(victim))) {
+        if (!victim.work().field("partition").equals(SoakPolicy.PREEMPTIBLE)
+                || !(needed || exemptions.wasHitByFault(victim))) {
             violations.add("wrongly preempted: " + victim);
         }
     }

@@ -19,8 +19,8 @@ import java.util.TreeSet;
 record Run(Work work, int attempt, List<ContainerRecord> ranks, List<JsonNode> rows, double epoch, double bound) {
     /** In the order of the jobs, and then of their attempts. */
     static List<Run> all(Findings found) {
-        Map<String, Map<Integer, List<ContainerRecord>>> containers =
-                found.containers().stream().collect(groupingBy(ContainerRecord::job, groupingBy(ContainerRecord::attempt)));
+        Map<String, Map<Integer, List<ContainerRecord>>> containers = found.containers().stream()
+                .collect(groupingBy(ContainerRecord::job, groupingBy(ContainerRecord::attempt)));
         Map<String, Map<Integer, List<JsonNode>>> history = found.history().stream()
                 .filter(row -> row.has("nodeList"))
                 .collect(groupingBy(

@@ -114,7 +114,8 @@ final class Scenarios {
     }
 
     private void preemptWorkload(int round) {
-        String room = cards(round / 2) + ", memory: " + SoakPolicy.MOST_OF_THE_MEMORY + ", nodeList: node2, partition: ";
+        String room =
+                cards(round / 2) + ", memory: " + SoakPolicy.MOST_OF_THE_MEMORY + ", nodeList: node2, partition: ";
         Work victim = workloads.startVictim(round, room + SoakPolicy.PREEMPTIBLE);
         String urgent = jobs.submit(Work.of("rush" + round, 2, room + SoakPolicy.URGENT));
         Jobs.awaitAtMost(45, () -> jobs.status(urgent).has("lastAttempt"));

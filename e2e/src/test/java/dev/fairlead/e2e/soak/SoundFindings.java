@@ -33,7 +33,9 @@ abstract class SoundFindings {
         run.job("once", 300, LARGE + SoakPolicy.PREEMPTIBLE + ", noRequeue: true", "Preempted")
                 .on("node2")
                 .stopped(300, 320, "Preempted");
-        run.job("urgent2", 315, LARGE + SoakPolicy.URGENT, "Completed").on("node2").done(322, 332);
+        run.job("urgent2", 315, LARGE + SoakPolicy.URGENT, "Completed")
+                .on("node2")
+                .done(322, 332);
         run.job("unable", 305, LARGE + SoakPolicy.URGENT, "Cancelled")
                 .said(306, "JobLaunchFailure", "Nobody is preempted for it.")
                 .asked(310, "cancel", CANCELLED);
@@ -65,7 +67,9 @@ abstract class SoundFindings {
                 .bound(1500, 1502, 1520, false)
                 .row("reason: Preempted")
                 .bound(1540, 1542, 1550, true);
-        run.job("rush", 1515, LARGE + SoakPolicy.URGENT, "Completed").on("node2").done(1522, 1532);
+        run.job("rush", 1515, LARGE + SoakPolicy.URGENT, "Completed")
+                .on("node2")
+                .done(1522, 1532);
         dropped();
         service().bound(1700, 1708, 1711, false).row(TIMED_OUT);
         run.standIn("service", 2, 1690, "Cancelled").bound(1712, 1713, 1719, false);
@@ -80,7 +84,8 @@ abstract class SoundFindings {
     }
 
     Job victim(String fields, String state) {
-        return run.job("victim", 190, LARGE + SoakPolicy.PREEMPTIBLE + fields, state).on("node2");
+        return run.job("victim", 190, LARGE + SoakPolicy.PREEMPTIBLE + fields, state)
+                .on("node2");
     }
 
     Job urgent() {

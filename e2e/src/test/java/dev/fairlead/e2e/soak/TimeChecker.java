@@ -31,7 +31,8 @@ record TimeChecker(Findings found, Exemptions exemptions, List<String> violation
         double least = run.work().spec().has("reservation") ? 0 : run.work().timeMin();
         // A workload's limit can pass before some of its containers, or any, have started.
         double seconds = run.work().isWorkload() && !run.isWhole() ? run.charged() : run.seconds();
-        if (run.timeLimit() < least || (seconds < run.timeLimit() - Checker.ROUNDING && !exemptions.wasHitByFault(run))) {
+        if (run.timeLimit() < least
+                || (seconds < run.timeLimit() - Checker.ROUNDING && !exemptions.wasHitByFault(run))) {
             violations.add("timed out early: " + run + " after " + seconds + " s");
         }
     }
@@ -41,7 +42,8 @@ record TimeChecker(Findings found, Exemptions exemptions, List<String> violation
      * but it knows of no workload's.
      */
     private void checkLimit(Run run) {
-        double kubeletAway = exemptions.during(run, Faults.Kind.RESTART_KUBELET)
+        double kubeletAway = exemptions
+                .during(run, Faults.Kind.RESTART_KUBELET)
                 .mapToDouble(fault -> fault.to() - fault.from() + NODE_DELAY)
                 .sum();
         double longest = run.work().timeLimit() + NODE_DELAY + kubeletAway + Work.GRACE + 2 * Checker.ROUNDING;
@@ -101,7 +103,8 @@ record TimeChecker(Findings found, Exemptions exemptions, List<String> violation
                 && run.start() < reservation.closes() - 1
                 && (submitted + least > reservation.opens()
                         || startedTooLate(run, new Slot(reservation.opens(), least))
-                        || exemptions.hadTimeToStop(run, Math.max(reservation.opens(), run.start() + least), run.end()));
+                        || exemptions.hadTimeToStop(
+                                run, Math.max(reservation.opens(), run.start() + least), run.end()));
     }
 
     /** A script's record begins too long after its container to tell. */

@@ -44,7 +44,8 @@ record UsageChecker(Findings found, Exemptions exemptions, List<String> violatio
             // A container may be stopped before its first line, but not long before.
             // An estimate counts from the binding.
             boolean fromBinding = isEstimate(run) || !Double.isNaN(run.bound());
-            double most = fromBinding ? Exemptions.NODE_LOSS_SECONDS + run.work().initSeconds() : AGENT;
+            double most =
+                    fromBinding ? Exemptions.NODE_LOSS_SECONDS + run.work().initSeconds() : AGENT;
             if (run.charged() > most) {
                 violations.add("charged for nothing: " + run + " for " + run.charged() + " s");
             }

@@ -48,7 +48,8 @@ final class WorkloadManifests {
                         work.nodes(),
                         List.of(recording(withoutGpus(), 0), recording(asked, 1), recording(asked, 2)));
             case JOB -> List.of(Manifest.job(name, MANY_RETRIES, first));
-            case INDEXED_JOB -> List.of(Manifest.job(name, Manifest.indexed(work.nodes()) + ", " + MANY_RETRIES, first));
+            case INDEXED_JOB ->
+                List.of(Manifest.job(name, Manifest.indexed(work.nodes()) + ", " + MANY_RETRIES, first));
             case DEPLOYMENT -> List.of(Manifest.deployment(name, 1, first));
         };
     }

@@ -127,8 +127,7 @@ final class Workloads {
         Map<String, Adoption> adoptions = timeline.workloads().adoptions();
         String key = pod.json().at("/metadata/uid").asText() + "/" + allocation.path("jobId") + "/"
                 + allocation.path("attempt");
-        Adoption known =
-                adoptions.computeIfAbsent(key, _ -> new Adoption(pod.name(), allocation, Uptime.now(), null));
+        Adoption known = adoptions.computeIfAbsent(key, _ -> new Adoption(pod.name(), allocation, Uptime.now(), null));
         if (known.binding() == null && !pod.node().isEmpty()) {
             Binding binding = new Binding(pod.node(), boundAt(pod), Uptime.now(), attemptsStored(known));
             adoptions.put(key, new Adoption(pod.name(), allocation, known.seen(), binding));

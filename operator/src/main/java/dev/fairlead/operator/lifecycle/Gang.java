@@ -145,9 +145,7 @@ final class Gang implements AttemptPods {
             return attempt.tooLateAt();
         }
         Instant latest = attempt.podsDue().plus(observed.startDeadline());
-        return Stream.concat(
-                        Stream.concat(Stream.of(latest), attempt.tooLateAt().stream()),
-                        bindDeadline().stream())
+        return Stream.concat(Stream.concat(Stream.of(latest), attempt.tooLateAt().stream()), bindDeadline().stream())
                 .min(Instant::compareTo);
     }
 
@@ -213,7 +211,8 @@ final class Gang implements AttemptPods {
         return pods().flatMap(pod -> pod.unschedulable().stream())
                 .map(condition -> Instant.parse(condition.getLastTransitionTime()))
                 .min(Instant::compareTo)
-                .map(firstRefusal -> pods().map(pod -> Instant.parse(pod.pod().getMetadata().getCreationTimestamp()))
+                .map(firstRefusal -> pods().map(
+                                pod -> Instant.parse(pod.pod().getMetadata().getCreationTimestamp()))
                         .reduce(firstRefusal, (one, other) -> one.isAfter(other) ? one : other)
                         .plus(bindTimeout(attempt.nodes().size())));
     }

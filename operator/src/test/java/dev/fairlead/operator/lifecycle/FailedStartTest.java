@@ -54,7 +54,11 @@ class FailedStartTest {
                 0,
                 "conditions: [{type: PodScheduled, status: 'False', lastTransitionTime: '%s'}]".formatted(story.now()));
 
-        story.after(60).pod(99, pod -> pod.getMetadata().setCreationTimestamp(story.now().toString()));
+        story.after(60)
+                .pod(
+                        99,
+                        pod -> pod.getMetadata()
+                                .setCreationTimestamp(story.now().toString()));
 
         assertThat(story.after(29).step().status().refusal).isNull();
         assertThat(story.after(1).step().status().refusal.nodes).containsExactly("n0");

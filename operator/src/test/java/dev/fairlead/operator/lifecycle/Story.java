@@ -76,8 +76,9 @@ final class Story implements Observation {
         step();
         pods.put(attempt, new HashMap<>());
         for (int rank = 0; rank < nodes.length; rank++) {
-            String pod = "{metadata: {name: p%d, creationTimestamp: '%s'}, spec: {nodeName: %s, containers: [{name: job}]}}"
-                    .formatted(rank, now, nodes[rank]);
+            String pod =
+                    "{metadata: {name: p%d, creationTimestamp: '%s'}, spec: {nodeName: %s, containers: [{name: job}]}}"
+                            .formatted(rank, now, nodes[rank]);
             pods.get(attempt).put(rank, Serialization.unmarshal("---\n" + pod, Pod.class));
         }
         return step();

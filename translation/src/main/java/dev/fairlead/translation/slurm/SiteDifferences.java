@@ -119,8 +119,7 @@ final class SiteDifferences {
         words.stream()
                 .filter(word -> !word.matches("cr_((cpu|core|socket)(_memory)?|memory)"))
                 .sorted()
-                .forEach(
-                        word -> noteIf(true, key, "has " + word + ", which is left out: " + Omissions.NO_COUNTERPART));
+                .forEach(word -> noteIf(true, key, "has " + word + ", which is left out: " + Omissions.NO_COUNTERPART));
 
         int size = settings.number("MaxArraySize").orElse(USUAL_ARRAY_SIZE);
         noteIf(
