@@ -35,7 +35,8 @@ class WaitingArrayTest {
             YAML.unmarshal("metadata: {name: main}\nspec: {default: true, image: any}", Partition.class),
             YAML.unmarshal(
                     "metadata: {name: physics}\nspec: {namespaces: [{name: lab, partition: main}]}", Account.class)));
-    private static final Moment MOMENT = moment();
+
+    private Moment moment = momentWith("");
 
     @RegisterExtension
     final LoopbackCluster cluster = new LoopbackCluster();
@@ -75,6 +76,15 @@ class WaitingArrayTest {
     }
 
     @Test
+    void tasksThatAnUpdateHasSetApartShowTheirOwnStart() {
+        moment = momentWith("updates: {count: 1, replaced: {comment: ''},"
+                + " variants: [{tasks: 1-2}, {tasks: 3-5, fields: {comment: later}}]}");
+
+        assertThat(starts("-u alice"))
+                .containsExactly("10_[1-2] " + startOf(1) + " n1", "10_[3-5] " + startOf(3) + " n1");
+    }
+
+    @Test
     void anOlderOperatorTellsOnlyTheFirstTasksStart() {
         cluster.on(
                 PROXY,
@@ -89,6 +99,7 @@ class WaitingArrayTest {
     void itsAssociationIsTheEntryThatItIsChargedBy() {
         String id = cluster.output("squeue -h -O AssocID:12").strip();
 
+        assertThat(Long.parseLong(id)).isPositive();
         assertThat(cluster.output("sshare -anP -o ID,User,Partition").lines()).contains(id + "|ns:lab|main");
     }
 
@@ -99,22 +110,22 @@ class WaitingArrayTest {
                 .toList();
     }
 
-    private static String startOf(int task) {
-        Instant start = MOMENT.plan().forecast(JobId.of(10, task)).orElseThrow().start();
+    private String startOf(int task) {
+        Instant start = moment.plan().forecast(JobId.of(10, task)).orElseThrow().start();
         return start.toString().replace("Z", "");
     }
 
-    private static Answer answer(String route, String query) {
-        return Answer.of(new LiveView().answer(route, query, MOMENT));
+    private Answer answer(String route, String query) {
+        return Answer.of(new LiveView().answer(route, query, moment));
     }
 
-    private static Moment moment() {
+    private static Moment momentWith(String moreStatus) {
         BatchJob job = YAML.unmarshal("""
             metadata: {name: sweep, namespace: lab, uid: sweep, creationTimestamp: '%1$s'}
             spec: {user: alice, command: [work], cpusPerTask: 8, timeLimit: 1h, array: 1-5}
             status: {id: 10, firstTaskId: 11, user: alice, account: physics, state: Pending, eligibleTime: '%1$s',
-              array: {tasks: {Pending: 1-5}}}
-            """.formatted(Scene.NOW), BatchJob.class);
+              array: {tasks: {Pending: 1-5}}, %2$s}
+            """.formatted(Scene.NOW, moreStatus), BatchJob.class);
         var read = (JobReading.Accepted) JobReader.read(job, RULES);
         List<WaitingJob> waiting = IntStream.rangeClosed(1, 3)
                 .mapToObj(task -> WaitingJob.of(JobId.of(10, task), read.payer(), read.routes(), Scene.NOW))
