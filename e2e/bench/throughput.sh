@@ -5,7 +5,7 @@
 #   jobs      short jobs, beside batch/v1 Jobs
 #   array     one array, beside one indexed Job
 #   bind      the time until a job is bound on an idle cluster
-#   gang      one script on all the nodes: the time to start and to end, and the heap that the operator needs
+#   gang      one script on all the nodes: the time until it runs, and the heap that the operator needs
 #   queue     long queues: the flood, the time until a job is bound behind it, and the operator's heap
 #   idle      queue, and the writes while nothing changes
 #   taint     queue, and the status writes when a node's taint comes and goes

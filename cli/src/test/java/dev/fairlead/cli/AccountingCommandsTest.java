@@ -29,20 +29,31 @@ class AccountingCommandsTest {
 
     @Test
     void anAssociationHasOneIdInEveryCommand() throws IOException {
-        String[] job = cluster.output("sacct -XnP -j 1 -o AssocID,Account,User").strip().split("\\|", -1);
+        String[] job = cluster.output("sacct -XnP -j 1 -o AssocID,Account,User")
+                .strip()
+                .split("\\|", -1);
         String id = job[0];
         String entry = String.join("|", job);
 
-        assertThat(cluster.output("sshare -anP -o ID,Account,User").replace(" ", "").lines())
+        assertThat(cluster.output("sshare -anP -o ID,Account,User")
+                        .replace(" ", "")
+                        .lines())
                 .contains(entry);
-        assertThat(cluster.output("sacctmgr -nP show association format=ID,Account,User").lines())
+        assertThat(cluster.output("sacctmgr -nP show association format=ID,Account,User")
+                        .lines())
                 .contains(entry);
-        assertThat(cluster.output("squeue -h -t all -j 1 -O AssocID:12").strip()).isEqualTo(id);
-        assertThat(cluster.json("sacct --json -j 1").at("/jobs/0/association/id").asText())
+        assertThat(cluster.output("squeue -h -t all -j 1 -O AssocID:12").strip())
                 .isEqualTo(id);
-        assertThat(cluster.output("sacct -aXnP -S 2029-01-01 -o AssocID,Account,User -x " + id).lines())
+        assertThat(cluster.json("sacct --json -j 1")
+                        .at("/jobs/0/association/id")
+                        .asText())
+                .isEqualTo(id);
+        assertThat(cluster.output("sacct -aXnP -S 2029-01-01 -o AssocID,Account,User -x " + id)
+                        .lines())
                 .containsOnly(entry);
-        assertThat(cluster.output("sacct -aXnP -S 2029-01-01 -o AssocID").lines().distinct())
+        assertThat(cluster.output("sacct -aXnP -S 2029-01-01 -o AssocID")
+                        .lines()
+                        .distinct())
                 .hasSizeGreaterThan(1);
         assertThat(cluster.output("sacct -XnP -j 1 -o QOS,QOSRAW")).isEqualTo("normal|1\n");
     }

@@ -32,7 +32,10 @@ final class AllocationFields {
         fields.put("Account", it -> it.row().account());
         fields.put("QOS", it -> it.ofJob(it.row().qos()));
         fields.put("AssocID", it -> SlurmIds.association(it.row()));
-        fields.put("QOSRAW", it -> it.ofJob(it.row().qos().isEmpty() ? 0 : SlurmIds.qos(it.row().qos())));
+        fields.put(
+                "QOSRAW",
+                it -> it.ofJob(
+                        it.row().qos().isEmpty() ? 0 : SlurmIds.qos(it.row().qos())));
         fields.put("Cluster", _ -> ReportedCluster.NAME);
         fields.put("State", HistoryLine::state);
         fields.put("Reason", it -> it.ofJob(it.row().reason()));

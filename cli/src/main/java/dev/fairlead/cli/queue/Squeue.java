@@ -175,7 +175,8 @@ public final class Squeue implements Callable<Integer> {
         }
         List<JobFacts> shown = jobs;
         if (unfold) {
-            boolean needsPlan = start || sort != null || layout.fields().stream().anyMatch(JobFields::needsPlan);
+            boolean needsPlan =
+                    start || sort != null || layout.fields().stream().anyMatch(JobFields::needsPlan);
             shown = needsPlan
                     ? lookups.unfoldedWithPlans(jobs)
                     : jobs.stream().flatMap(JobFacts::unfolded).toList();

@@ -93,7 +93,7 @@ public final class Throughput {
         return load.job(name, "gres: [gpu:1], user: " + Tenants.user(user) + more);
     }
 
-    /** One script on every card of every node, from its creation until it runs, and then until it is gone. */
+    /** One script on every card of every node, from its creation until it runs. */
     private void measureGang(int nodes) {
         String spec = "partition: simulated, script: '#!/bin/sh', nodes: %d, gres: [gpu:%d], timeLimit: 1h, user: %s"
                 .formatted(nodes, Load.GPUS_PER_NODE, Tenants.user(0));
@@ -106,14 +106,13 @@ public final class Throughput {
             });
         }));
         figures.put("gang_heap_mib", liveHeapMiB());
-        figures.put("gang_end_s", Figures.seconds(() -> {
-            Api.delete(path);
-            within(Duration.ofMinutes(10), () -> {
-                Thread.sleep(2000);
-                assertThat(Api.list(load.jobs + "?fieldSelector=metadata.name=stays-wide"))
-                        .isEmpty();
-            });
-        }));
+
+        Api.delete(path);
+        within(Duration.ofMinutes(10), () -> {
+            Thread.sleep(2000);
+            assertThat(Api.list(load.jobs + "?fieldSelector=metadata.name=stays-wide"))
+                    .isEmpty();
+        });
     }
 
     private static JsonNode waitingJob(int number) {

@@ -194,6 +194,7 @@ public final class SimulatedNodes {
                 .collect(Collectors.joining(", "));
         String status = """
             {"metadata": {"resourceVersion": "%s"}, "status": {"phase": "%s", "startTime": "%s", "conditions": [%s],
+             "initContainerStatuses": null,
              "containerStatuses": [{"name": "%s", "image": "any", "imageID": "", "ready": %s, "restartCount": 0, "state": {%s}}]}}""".formatted(
                         pod.json().at("/metadata/resourceVersion").asText(),
                         code.isEmpty() ? "Running" : code.getAsInt() == 0 ? "Succeeded" : "Failed",
