@@ -76,6 +76,13 @@ class WaitingArrayTest {
     }
 
     @Test
+    void aFirstTaskThatIsNotPlannedDoesNotShowALaterOnesStart() {
+        moment = momentWith("", 3);
+
+        assertThat(starts("-r")).contains("10_1 N/A (null)", "10_3 " + startOf(3) + " n1");
+    }
+
+    @Test
     void tasksThatAnUpdateHasSetApartShowTheirOwnStart() {
         moment = momentWith("updates: {count: 1, replaced: {comment: ''},"
                 + " variants: [{tasks: 1-2}, {tasks: 3-5, fields: {comment: later}}]}");
@@ -120,6 +127,10 @@ class WaitingArrayTest {
     }
 
     private static Moment momentWith(String moreStatus) {
+        return momentWith(moreStatus, 1);
+    }
+
+    private static Moment momentWith(String moreStatus, int firstPlanned) {
         BatchJob job = YAML.unmarshal("""
             metadata: {name: sweep, namespace: lab, uid: sweep, creationTimestamp: '%1$s'}
             spec: {user: alice, command: [work], cpusPerTask: 8, timeLimit: 1h, array: 1-5}
@@ -127,7 +138,7 @@ class WaitingArrayTest {
               array: {tasks: {Pending: 1-5}}, %2$s}
             """.formatted(Scene.NOW, moreStatus), BatchJob.class);
         var read = (JobReading.Accepted) JobReader.read(job, RULES);
-        List<WaitingJob> waiting = IntStream.rangeClosed(1, 3)
+        List<WaitingJob> waiting = IntStream.rangeClosed(firstPlanned, 3)
                 .mapToObj(task -> WaitingJob.of(JobId.of(10, task), read.payer(), read.routes(), Scene.NOW))
                 .toList();
         Moment idle = Moment.idle(

@@ -66,21 +66,23 @@ final class QueueLookups {
 
     /** A line for each task, with its own planned start and nodes. */
     List<JobFacts> unfoldedWithPlans(List<JobFacts> jobs) {
-        boolean foldsPlans = jobs.stream()
-                .anyMatch(job -> job.row().plannedNodes() != null && job.row().tasks() != null && !job.isOneTask());
-        Map<String, PlannedTask> plans = foldsPlans ? plannedTasks() : Map.of();
+        Map<String, PlannedTask> plans = jobs.stream().anyMatch(QueueLookups::foldsPlans) ? plannedTasks() : Map.of();
         return jobs.stream()
-                .flatMap(job -> job.row().plannedNodes() == null
-                        ? job.unfolded()
-                        : job.unfolded().map(task -> withPlan(task, plans)))
+                .flatMap(job -> foldsPlans(job) && !plans.isEmpty()
+                        ? job.unfolded().map(task -> withPlan(task, plans))
+                        : job.unfolded())
                 .toList();
+    }
+
+    /** Whether it is several tasks, and shows the earliest of their plans. That need not be the first task's. */
+    private static boolean foldsPlans(JobFacts job) {
+        return job.row().plannedNodes() != null && job.row().tasks() != null && !job.isOneTask();
     }
 
     private static JobFacts withPlan(JobFacts task, Map<String, PlannedTask> plans) {
         PlannedTask plan = plans.get(task.row().label());
-        return plan == null
-                ? task
-                : new JobFacts(task.row().withPlan(plan.start(), plan.nodeList()), task.now(), task.spelling());
+        JobRow row = plan == null ? task.row().withPlan(null, null) : task.row().withPlan(plan.start(), plan.nodeList());
+        return new JobFacts(row, task.now(), task.spelling());
     }
 
     /** Empty from an older operator, which lacks the route. */
