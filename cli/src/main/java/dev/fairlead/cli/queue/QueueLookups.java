@@ -81,7 +81,8 @@ final class QueueLookups {
 
     private static JobFacts withPlan(JobFacts task, Map<String, PlannedTask> plans) {
         PlannedTask plan = plans.get(task.row().label());
-        JobRow row = plan == null ? task.row().withPlan(null, null) : task.row().withPlan(plan.start(), plan.nodeList());
+        JobRow row =
+                plan == null ? task.row().withPlan(null, null) : task.row().withPlan(plan.start(), plan.nodeList());
         return new JobFacts(row, task.now(), task.spelling());
     }
 
