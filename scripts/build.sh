@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Builds the components and their images, and only those whose sources have changed.
+source "$ROOT/scripts/command-line.sh"
 
 SERVERS=(operator scheduler-extender device-plugin)
 COMPONENTS=("${SERVERS[@]}" job-agent)

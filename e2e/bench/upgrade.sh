@@ -4,7 +4,6 @@
 set -euo pipefail
 source scripts/environment.sh
 source scripts/build.sh
-source scripts/command-line.sh
 source scripts/end-to-end.sh
 source scripts/released.sh
 (($#)) || set -- h2 postgresql

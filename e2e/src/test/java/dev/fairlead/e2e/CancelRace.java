@@ -25,6 +25,10 @@ final class CancelRace {
             Api.parse("{\"metadata\": {\"annotations\": {\"fairlead.dev/request\": \"cancel\"}}}");
 
     private static final int AT_ONCE = 20;
+
+    /** A job has four Events, and the operator drops those beyond five a second. */
+    private static final Duration BETWEEN_BATCHES = Duration.ofSeconds(AT_ONCE * 4 / 5);
+
     private static final Set<String> UNFINISHED = Set.of("", "Pending", "Running", "Completing");
     private static final Set<String> ENDINGS = Set.of("Completed", "Cancelled", "Failed", "Requeued");
 
@@ -41,7 +45,10 @@ final class CancelRace {
 
     Result run(int races) {
         int logged = Component.OPERATOR.log().length();
+        Instant next = Instant.now();
         for (int done = 0; done < races; done += AT_ONCE) {
+            LockSupport.parkUntil(next.toEpochMilli());
+            next = Instant.now().plus(BETWEEN_BATCHES);
             race(cluster.submit(Math.min(AT_ONCE, races - done), "race" + done, "command: [sleep, '1']"));
         }
         Map<String, Integer> outcomes = new TreeMap<>();
