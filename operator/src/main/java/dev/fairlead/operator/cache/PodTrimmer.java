@@ -50,15 +50,17 @@ final class PodTrimmer {
     static void trim(Pod pod, boolean queued) {
         PodSpec spec = pod.getSpec();
         spec.setAffinity(queued ? requiredAffinity(pod) : null);
-        Map<String, String> annotations = new HashMap<>(pod.getMetadata().getAnnotations());
+        Map<String, String> annotations = only(
+                pod.getMetadata().getAnnotations(),
+                name -> KEPT_ANNOTATIONS.contains(name)
+                        || (queued && (KEPT_WHILE_QUEUED.contains(name) || isReadOnAnothersPod(name, pod))));
         annotations.computeIfPresent(Pods.PEERS, (_, peers) -> Pods.cachedPeers(peers));
+        pod.getMetadata().setAnnotations(Map.copyOf(annotations));
         pod.getMetadata()
-                .setAnnotations(only(
-                        annotations,
-                        name -> KEPT_ANNOTATIONS.contains(name)
-                                || (queued && (KEPT_WHILE_QUEUED.contains(name) || isReadOnAnothersPod(name, pod)))));
-        pod.getMetadata()
-                .setLabels(queued ? only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains) : Map.of());
+                .setLabels(
+                        queued
+                                ? Map.copyOf(only(pod.getMetadata().getLabels(), WorkloadLabels.ALL::contains))
+                                : Map.of());
         spec.setVolumes(spec.getVolumes().stream()
                 .filter(volume -> queued && volume.getPersistentVolumeClaim() != null)
                 .toList());
@@ -112,6 +114,6 @@ final class PodTrimmer {
     private static Map<String, String> only(Map<String, String> all, Predicate<String> kept) {
         Map<String, String> some = new HashMap<>(all);
         some.keySet().removeIf(kept.negate());
-        return Map.copyOf(some);
+        return some;
     }
 }

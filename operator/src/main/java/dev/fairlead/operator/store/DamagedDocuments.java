@@ -2,6 +2,7 @@ package dev.fairlead.operator.store;
 
 import dev.fairlead.api.Fairlead;
 import dev.fairlead.api.live.StateDamage;
+import dev.fairlead.step.Variables;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.micrometer.core.instrument.Gauge;
@@ -81,6 +82,6 @@ final class DamagedDocuments {
         String content = configMaps
                 .map(each -> new TreeMap<>(each.getBinaryData()).toString())
                 .collect(Collectors.joining());
-        return DocumentCodec.sha256(content.getBytes(StandardCharsets.UTF_8)).substring(0, 10);
+        return Variables.sha256(content.getBytes(StandardCharsets.UTF_8)).substring(0, 10);
     }
 }

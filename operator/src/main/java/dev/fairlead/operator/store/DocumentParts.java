@@ -1,5 +1,6 @@
 package dev.fairlead.operator.store;
 
+import dev.fairlead.step.Variables;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -48,7 +49,7 @@ final class DocumentParts {
             joined.write(Base64.getDecoder().decode(payload));
         }
         byte[] bytes = joined.toByteArray();
-        if (!DocumentCodec.sha256(bytes).equals(data.get(CHECKSUM))) {
+        if (!Variables.sha256(bytes).equals(data.get(CHECKSUM))) {
             throw new IOException("its parts do not match its checksum");
         }
         return bytes;
@@ -77,7 +78,7 @@ final class DocumentParts {
                     .withBinaryData(Map.of(PAYLOAD, Base64.getEncoder().encodeToString(piece)))
                     .build());
         }
-        return Map.of(SET, set, COUNT, Integer.toString(count), CHECKSUM, DocumentCodec.sha256(bytes));
+        return Map.of(SET, set, COUNT, Integer.toString(count), CHECKSUM, Variables.sha256(bytes));
     }
 
     /** Those of both sets that exist. */
