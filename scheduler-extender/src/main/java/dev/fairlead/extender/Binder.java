@@ -18,10 +18,13 @@ final class Binder {
 
     private static final int MOST_TRIES = 5;
 
-    /** A whole gang is let through at once. Thousands of requests would time out together, and all be repeated. */
+    /**
+     * Among the pods of wider gangs than this. A whole gang is let through at once, and thousands of requests would time
+     * out together and all be repeated. Other pods do not wait for those.
+     */
     static final int MOST_CONCURRENT_BINDINGS = 32;
 
-    private final Semaphore requests = new Semaphore(MOST_CONCURRENT_BINDINGS, true);
+    private final Semaphore wideGangRequests = new Semaphore(MOST_CONCURRENT_BINDINGS, true);
     private final KubernetesClient client;
     private final Placements placements;
 
@@ -47,7 +50,7 @@ final class Binder {
     /** The rest of its gang is being bound, so a pod that has changed in some other way is tried again at once. */
     private Optional<String> post(AllocatedPod member, int tries) throws InterruptedException {
         try {
-            send(member);
+            sendInTurn(member);
             return Optional.empty();
         } catch (KubernetesClientException failure) {
             if (member.adopted() && failure.getCode() == HttpURLConnection.HTTP_CONFLICT && tries > 1) {
@@ -61,14 +64,22 @@ final class Binder {
         }
     }
 
-    private void send(AllocatedPod member) throws InterruptedException {
-        String path = "/api/v1/namespaces/%s/pods/%s/binding".formatted(member.namespace(), member.name());
-        requests.acquire();
-        try {
-            client.raw(path, "POST", binding(member));
-        } finally {
-            requests.release();
+    private void sendInTurn(AllocatedPod member) throws InterruptedException {
+        if (member.allocation().pods() <= MOST_CONCURRENT_BINDINGS) {
+            send(member);
+            return;
         }
+        wideGangRequests.acquire();
+        try {
+            send(member);
+        } finally {
+            wideGangRequests.release();
+        }
+    }
+
+    private void send(AllocatedPod member) {
+        String path = "/api/v1/namespaces/%s/pods/%s/binding".formatted(member.namespace(), member.name());
+        client.raw(path, "POST", binding(member));
     }
 
     /**

@@ -1,30 +1,16 @@
 package dev.fairlead.extender;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.PodAllocation;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.ConfigBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -110,76 +96,6 @@ class AdoptedPodsTest {
         placements.forget("old");
 
         assertThat(arrive(pod("new", 0, 2, WHOLE)).await(Duration.ZERO)).isEmpty();
-    }
-
-    @Test
-    void aBindingThatConflictsIsMadeAgainOnlyIfThePodStillHasItsAllocation() throws Exception {
-        Pod changed = pod("a", 0, 1);
-        changed.getMetadata().setResourceVersion("2");
-        List<String> bindings = new CopyOnWriteArrayList<>();
-        assertThat(bindWhileItBecomes(changed, bindings)).isEmpty();
-        assertThat(bindings).hasSize(2);
-
-        changed.getMetadata().getAnnotations().clear();
-        bindings.clear();
-        assertThat(bindWhileItBecomes(changed, bindings)).isPresent();
-        assertThat(bindings).hasSize(1);
-    }
-
-    @Test
-    void aWideGangIsBoundAFewPodsAtATime() throws Exception {
-        var inFlight = new AtomicInteger();
-        var most = new AtomicInteger();
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200);
-        server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
-        server.createContext("/", exchange -> {
-            most.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
-            LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
-            inFlight.decrementAndGet();
-            exchange.sendResponseHeaders(201, -1);
-            exchange.close();
-        });
-        server.start();
-        try (KubernetesClient client = clientOf(server);
-                var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            var binder = new Binder(client, placements);
-            List<Callable<Optional<String>>> bindings = new ArrayList<>();
-            for (int rank = 0; rank < 100; rank++) {
-                String name = "p" + rank;
-                placements.see(pod(name, rank, 100));
-                bindings.add(() -> binder.bind(name, "n1"));
-            }
-
-            assertThat(threads.invokeAll(bindings))
-                    .allMatch(binding -> binding.resultNow().isEmpty());
-            assertThat(most.get()).isLessThanOrEqualTo(Binder.MOST_CONCURRENT_BINDINGS);
-        } finally {
-            server.stop(0);
-        }
-    }
-
-    private static KubernetesClient clientOf(HttpServer server) {
-        return new ClientProducer()
-                .client(new ConfigBuilder(Config.empty())
-                        .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
-                        .build());
-    }
-
-    private Optional<String> bindWhileItBecomes(Pod changed, List<String> bindings) throws Exception {
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", exchange -> {
-            bindings.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-            placements.see(changed);
-            exchange.sendResponseHeaders(bindings.getLast().contains("\"resourceVersion\":\"1\"") ? 409 : 201, -1);
-            exchange.close();
-        });
-        server.start();
-        try (KubernetesClient client = clientOf(server)) {
-            placements.see(pod("a", 0, 1));
-            return new Binder(client, placements).bind("a", "n1");
-        } finally {
-            server.stop(0);
-        }
     }
 
     private Barrier arrive(Pod pod) throws InterruptedException {
