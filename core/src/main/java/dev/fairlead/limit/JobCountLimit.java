@@ -43,7 +43,8 @@ enum JobCountLimit {
         return tally.running + (countsWaiting() ? tally.submitted : 0);
     }
 
-    Refusal refusal(LimitHolder holder, int most) {
+    /** The ending completes the sentence. */
+    Refusal refusal(LimitHolder holder, int most, String ending) {
         String reason = switch (this) {
             case GROUP -> holder.prefix() + "GrpJobsLimit";
             case PER_ACCOUNT -> "MaxJobsPerAccount";
@@ -53,15 +54,13 @@ enum JobCountLimit {
             case SUBMITTED_PER_USER -> holder.isQos() ? "QOSMaxSubmitJobPerUserLimit" : "AssocMaxSubmitJobLimit";
         };
         String allowed = switch (this) {
-            case GROUP -> most + " running jobs in all (GrpJobs), and has them.";
-            case PER_ACCOUNT -> "one account " + most + " running jobs (MaxJobsPerAccount), and it has them.";
-            case PER_USER -> "one user " + most + " running jobs (MaxJobs), and they are running.";
-            case GROUP_SUBMITTED -> most + " jobs in all, running or waiting (GrpSubmitJobs);";
-            case SUBMITTED_PER_ACCOUNT ->
-                "one account " + most + " jobs, running or waiting (MaxSubmitJobsPerAccount);";
-            case SUBMITTED_PER_USER -> "one user " + most + " jobs, running or waiting (MaxSubmitJobs);";
+            case GROUP -> most + " running jobs in all (GrpJobs), and has them";
+            case PER_ACCOUNT -> "one account " + most + " running jobs (MaxJobsPerAccount), and it has them";
+            case PER_USER -> "one user " + most + " running jobs (MaxJobs), and they are running";
+            case GROUP_SUBMITTED -> most + " jobs in all, running or waiting (GrpSubmitJobs)";
+            case SUBMITTED_PER_ACCOUNT -> "one account " + most + " jobs, running or waiting (MaxSubmitJobsPerAccount)";
+            case SUBMITTED_PER_USER -> "one user " + most + " jobs, running or waiting (MaxSubmitJobs)";
         };
-        String outlook = countsWaiting() ? " this one joins the queue when earlier ones end." : "";
-        return new Refusal(reason, holder.name() + " allows " + allowed + outlook);
+        return new Refusal(reason, holder.name() + " allows " + allowed + ending);
     }
 }

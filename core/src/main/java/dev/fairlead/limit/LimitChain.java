@@ -120,7 +120,15 @@ final class LimitChain {
     }
 
     Optional<Refusal> queue() {
-        Optional<Refusal> refusal = firstReached(submitted);
+        return countWaiting("; this one joins the queue when earlier ones end.");
+    }
+
+    Optional<Refusal> submit() {
+        return countWaiting(".");
+    }
+
+    private Optional<Refusal> countWaiting(String ending) {
+        Optional<Refusal> refusal = firstReached(submitted, ending);
         if (refusal.isEmpty()) {
             tallies.forEach(tally -> tally.submitted++);
         }
@@ -159,13 +167,13 @@ final class LimitChain {
                                 + need));
             }
         }
-        return firstReached(running);
+        return firstReached(running, ".");
     }
 
-    private static Optional<Refusal> firstReached(List<CountBound> counts) {
+    private static Optional<Refusal> firstReached(List<CountBound> counts, String ending) {
         for (CountBound bound : counts) {
             if (bound.kind.taken(bound.holder) >= bound.most) {
-                return Optional.of(bound.kind.refusal(bound.holder, bound.most));
+                return Optional.of(bound.kind.refusal(bound.holder, bound.most, ending));
             }
         }
         return Optional.empty();

@@ -91,6 +91,11 @@ public final class Limiter {
         return chain(payer, partition).queue();
     }
 
+    /** Likewise for a job that is being submitted, which is turned away and does not wait. */
+    public Optional<Refusal> submit(Payer payer, String partition) {
+        return chain(payer, partition).submit();
+    }
+
     /** The limit that would be passed if this job started now. */
     public Optional<Refusal> check(Payer payer, String partition, Footprint job, TimeLimit time) {
         return chain(payer, partition).check(job, time);

@@ -135,6 +135,18 @@ class LimiterTest {
     }
 
     @Test
+    void aJobTooManyIsToldThatItWaitsUnlessItIsBeingSubmitted() {
+        science = Limits.builder().maxSubmitJobs(2).build();
+        Limiter limiter = limiter();
+        assertThat(limiter.submit(ANN, "main")).isEmpty();
+        assertThat(limiter.queue(ANN, "main")).isEmpty();
+
+        assertThat(limiter.queue(ANN, "main").orElseThrow().sentence())
+                .endsWith("(MaxSubmitJobs); this one joins the queue when earlier ones end.");
+        assertThat(limiter.submit(ANN, "main").orElseThrow().sentence()).endsWith("(MaxSubmitJobs).");
+    }
+
+    @Test
     void jobCountsOfAnAccountBindEachUserApartAndItsGroupCountAllTogether() {
         science = Limits.builder().maxJobs(1).maxSubmitJobs(2).grpJobs(2).build();
         Limiter limiter = limiter();

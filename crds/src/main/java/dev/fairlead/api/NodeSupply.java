@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +43,8 @@ public record NodeSupply(NodeSettings settings, List<GpuCard> cards, Plugin serv
         List<GpuCard> all = new ArrayList<>(cards);
         all.addAll(missing(cards, settings, ofAll));
         all.replaceAll(card -> card.healthy() ? card.withProblem(ofAll) : card);
-        Optional<Problem> closed = closed(node, settings)
-                .or(() -> AutoDrain.reasonOf(node).map(reason -> new Problem(DRAINED, "drained: " + reason)));
+        Optional<Problem> closed =
+                closed(node, settings).or(() -> AutoDrain.reasonOf(node).map(_ -> drained(node)));
         return new NodeSupply(settings, List.copyOf(all), nvidia ? Plugin.NVIDIA : Plugin.FAIRLEAD, closed);
     }
 
@@ -63,16 +62,23 @@ public record NodeSupply(NodeSettings settings, List<GpuCard> cards, Plugin serv
                         .map(declared -> shortOf("TooFewCpus", cpus, declared, "CPUs")));
     }
 
-    /** A resume ends a person's drain and the operator's alike, so both reasons are shown. */
-    private static Optional<Problem> drain(Node node) {
+    /** Empty if none was given. A resume ends a person's drain and the operator's alike, so both reasons are shown. */
+    public static Optional<String> drainReason(Node node) {
         String manual = node.getMetadata().getAnnotations().get(DRAIN_ANNOTATION);
-        if (manual == null) {
-            return Optional.empty();
-        }
-        String reasons = Stream.concat(Stream.of(manual), AutoDrain.reasonOf(node).stream())
+        return Stream.concat(Stream.ofNullable(manual), AutoDrain.reasonOf(node).stream())
                 .filter(reason -> !reason.isBlank())
-                .collect(Collectors.joining("; "));
-        return Optional.of(new Problem(DRAINED, reasons.isEmpty() ? "drained" : "drained: " + reasons));
+                .reduce((first, second) -> first + "; " + second);
+    }
+
+    private static Optional<Problem> drain(Node node) {
+        return node.getMetadata().getAnnotations().containsKey(DRAIN_ANNOTATION)
+                ? Optional.of(drained(node))
+                : Optional.empty();
+    }
+
+    private static Problem drained(Node node) {
+        return new Problem(
+                DRAINED, drainReason(node).map(reason -> "drained: " + reason).orElse("drained"));
     }
 
     /** Says so, with both numbers, if the node has fewer cards than declared. */

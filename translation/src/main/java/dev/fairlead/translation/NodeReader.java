@@ -58,7 +58,7 @@ public final class NodeReader {
         CardDelivery delivery = supply.servedBy() == GpuInventoryStatus.Plugin.NVIDIA
                 ? new CardDelivery.ByCount()
                 : new CardDelivery.ByUuid();
-        Outage outage = outage(spec, status, supply).orElse(null);
+        Outage outage = outage(node, spec, status, supply).orElse(null);
         return described(node.getMetadata().getName(), supply.settings(), supply.cards())
                 .allocatable(allocatable(status))
                 .foreign(withoutCards(foreign))
@@ -111,13 +111,11 @@ public final class NodeReader {
                 card.problem() == null ? null : card.problem().message());
     }
 
-    private static Optional<Outage> outage(NodeSpec spec, NodeStatus status, NodeSupply supply) {
+    private static Optional<Outage> outage(
+            io.fabric8.kubernetes.api.model.Node node, NodeSpec spec, NodeStatus status, NodeSupply supply) {
         Optional<Outage> closed = supply.closed()
                 .map(problem -> problem.reason().equals(NodeSupply.DRAINED)
-                        ? Outage.drained(
-                                problem.message().equals("drained")
-                                        ? "no reason given"
-                                        : problem.message().replaceFirst("^drained: ", ""))
+                        ? Outage.drained(NodeSupply.drainReason(node).orElse("no reason given"))
                         : Outage.down(problem.message()));
         Optional<NodeCondition> ready = status.getConditions().stream()
                 .filter(condition -> "Ready".equals(condition.getType()))

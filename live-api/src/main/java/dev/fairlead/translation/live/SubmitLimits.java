@@ -17,10 +17,7 @@ import java.util.Optional;
 final class SubmitLimits {
     private SubmitLimits() {}
 
-    /**
-     * The limit that these tasks would exceed, without the part of the scheduler's message that is about waiting. If
-     * the cluster has the tasks already, they do not count twice.
-     */
+    /** The limit that these tasks would exceed. If the cluster has the tasks already, they do not count twice. */
     static Optional<Refusal> check(BatchJob job, TaskSet tasks, JobReading.Accepted read, Moment moment) {
         Limiter limiter = new Limiter(moment.rules().policy(), Usage.NONE);
         if (!limiter.limitsSubmissions(read.payer(), partitionOf(read))) {
@@ -34,10 +31,9 @@ final class SubmitLimits {
             }
         }
         return tasks.stream()
-                .mapToObj(_ -> limiter.queue(read.payer(), partitionOf(read)))
+                .mapToObj(_ -> limiter.submit(read.payer(), partitionOf(read)))
                 .flatMap(Optional::stream)
-                .findFirst()
-                .map(refusal -> new Refusal(refusal.reason(), refusal.sentence().split(";", 2)[0] + "."));
+                .findFirst();
     }
 
     private static void count(BatchJob resource, TaskSet except, Limiter limiter, Moment moment) {
