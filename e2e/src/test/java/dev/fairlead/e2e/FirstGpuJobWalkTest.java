@@ -34,6 +34,23 @@ class FirstGpuJobWalkTest {
         walk.follow();
     }
 
+    @Test
+    void theReadmesFirstJobSeesOneCard() {
+        Walk readme = new Walk("README.md", Workstation.ofAdministrator(cluster));
+        String line = readme.blocks("sh").stream()
+                .flatMap(String::lines)
+                .filter(command -> command.startsWith("bin/srun "))
+                .findFirst()
+                .orElseThrow();
+
+        Command ran = readme.type(line.substring("bin/".length()));
+
+        assertThat(ran.exitCode()).as(ran.output()).isZero();
+        assertThat(ran.output().lines())
+                .filteredOn(file -> file.matches("nvidia\\d+"))
+                .hasSize(1);
+    }
+
     private static void packageTheChart(Workstation administrator) {
         String dist = administrator.home().resolve("dist").toString();
         Command.run("helm", "package", Checkout.file("charts/fairlead").toString(), "--destination=" + dist)
