@@ -4,7 +4,7 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.GpuInventory;
 import dev.fairlead.api.GpuMode;
-import dev.fairlead.plugin.cluster.Tenant;
+import dev.fairlead.plugin.cluster.GpuPod;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.handoff.Offer;
 import dev.fairlead.plugin.inject.Injection;
@@ -42,9 +42,9 @@ final class Metrics {
     private Metrics() {}
 
     /** In Prometheus' text format. A node whose driver has never worked has only its inventory's series. */
-    static String scrape(String node, Offer offer, List<Tenant> tenants, Optional<GpuInventory> inventory) {
+    static String scrape(String node, Offer offer, List<GpuPod> gpuPods, Optional<GpuInventory> inventory) {
         var metrics = new Metrics();
-        offer.cards().forEach(card -> metrics.describeCard(node, card, offer, tenants));
+        offer.cards().forEach(card -> metrics.describeCard(node, card, offer, gpuPods));
         inventory.ifPresent(metrics::describeNode);
         return metrics.registry.scrape();
     }
@@ -61,7 +61,7 @@ final class Metrics {
         }
     }
 
-    private void describeCard(String node, GpuCard card, Offer offer, List<Tenant> tenants) {
+    private void describeCard(String node, GpuCard card, Offer offer, List<GpuPod> gpuPods) {
         String instance = offer.found(List.of(card.uuid())).stream()
                 .map(FoundCard::slice)
                 .filter(slice -> slice != null)
@@ -82,17 +82,17 @@ final class Metrics {
         add(Metric.SHARES, of.and("mode", GpuMode.MPS.gres()), card.mps());
         String mode = "idle";
         double allocated = 0;
-        for (Tenant tenant : tenants) {
-            for (CardGrant grant : tenant.grants()) {
-                if (grant.uuid().equals(card.uuid()) && tenant.allocation() != null) {
+        for (GpuPod gpuPod : gpuPods) {
+            for (CardGrant grant : gpuPod.grants()) {
+                if (grant.uuid().equals(card.uuid()) && gpuPod.allocation() != null) {
                     double part = (double) grant.count() / grant.of();
                     mode = grant.mode().gres();
                     allocated += part;
-                    String[] name = tenant.name().split("/", 2);
+                    String[] name = gpuPod.name().split("/", 2);
                     // Prometheus keeps job, namespace and pod for the process that it scrapes.
                     Tags job = Tags.of(
-                                    "job_id", Long.toString(tenant.allocation().jobId()))
-                            .and("job_name", tenant.allocation().job())
+                                    "job_id", Long.toString(gpuPod.allocation().jobId()))
+                            .and("job_name", gpuPod.allocation().job())
                             .and("job_namespace", name[0])
                             .and("job_pod", name[1]);
                     add(Metric.JOB_RATIO, of.and(job), part);

@@ -5,9 +5,9 @@ import dev.fairlead.api.GpuInventoryStatus;
 import dev.fairlead.api.GpuInventoryStatus.Problem;
 import dev.fairlead.api.NodeSettings;
 import dev.fairlead.api.NodeSupply;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.cluster.InventoryWriter;
 import dev.fairlead.plugin.cluster.NodeWatch;
-import dev.fairlead.plugin.cluster.Tenants;
 import dev.fairlead.plugin.handoff.DraDriver;
 import dev.fairlead.plugin.handoff.HandOff;
 import dev.fairlead.plugin.handoff.NvidiaNameEndpoint;
@@ -26,7 +26,7 @@ import java.util.Optional;
 /** One turn brings the kubelet, the MPS daemons and the GpuInventory into step with the cards. */
 record NodeLoop(
         NodeWatch watch,
-        Tenants tenants,
+        GpuPods gpuPods,
         NvidiaPluginDetector nvidiaPlugin,
         DraDriver dra,
         PodResourcesClient kubelet,
@@ -44,20 +44,20 @@ record NodeLoop(
 
     void turn(Node node, Instant now) {
         NodeSettings settings = NodeSettings.of(node, watch.profiles());
-        boolean leftToNvidia = nvidiaPlugin.serves(node, nvidiaName.state(), tenants.all(), now);
+        boolean leftToNvidia = nvidiaPlugin.serves(node, nvidiaName.state(), gpuPods.all(), now);
         boolean inUse =
-                tenants.all().stream().anyMatch(tenant -> !tenant.grants().isEmpty());
+                gpuPods.all().stream().anyMatch(gpuPod -> !gpuPod.grants().isEmpty());
         Hardware.Findings found =
                 hardware.check(settings.declaredGpus(), !inUse && (leftToNvidia || isDrainedOrCordoned(node)), now);
 
         List<GpuCard> configured = settings.configure(found.cards()).stream()
                 .map(card -> offersMps ? found.scan().withoutUnusableMps(card) : card.withShares(card.shards(), 0))
                 .toList();
-        Problem problem = dra.problem(tenants, now)
+        Problem problem = dra.problem(gpuPods, now)
                 .or(() -> nodeProblem(found, leftToNvidia, inUse))
                 .orElse(null);
         Offer offer = handOff.renew(() -> new Offer(
-                counts.apply(configured, tenants.all(), now), found.scan(), found.injection(), leftToNvidia, problem));
+                counts.apply(configured, gpuPods.all(), now), found.scan(), found.injection(), leftToNvidia, problem));
 
         // The kubelet first, so that it knows every device that the scheduler can hear of.
         endpoints.forEach(endpoint -> endpoint.advertise(offer.advertised(), now));

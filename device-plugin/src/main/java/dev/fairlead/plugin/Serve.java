@@ -5,9 +5,9 @@ import dev.fairlead.api.GpuInventoryStatus;
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.measured.NodeUsage;
 import dev.fairlead.plugin.cgroup.PodCgroups;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.cluster.InventoryWriter;
 import dev.fairlead.plugin.cluster.NodeWatch;
-import dev.fairlead.plugin.cluster.Tenants;
 import dev.fairlead.plugin.driver.Driver;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.driver.HostFiles;
@@ -126,7 +126,7 @@ final class Serve implements Callable<Integer> {
                 () -> loop.handOff()
                         .offer()
                         .map(offer -> Metrics.scrape(
-                                node, offer, loop.tenants().all(), loop.watch().inventory()))
+                                node, offer, loop.gpuPods().all(), loop.watch().inventory()))
                         .orElse(""),
                 new UsageHandler(meters));
         // The serial collector shrinks the heap only in a full collection, which a quiet plugin would never reach.
@@ -168,9 +168,9 @@ final class Serve implements Callable<Integer> {
     private NodeLoop assemble(Driver driver, boolean simulated, PodMeters meters, Runnable changed) {
         HostFiles host = options.host();
         KubernetesClient client = NodeWatch.connect();
-        var tenants = new Tenants(InstantSource.system());
-        Consumer<Pod> seen = tenants::see;
-        Consumer<String> gone = tenants::forget;
+        var gpuPods = new GpuPods(InstantSource.system());
+        Consumer<Pod> seen = gpuPods::see;
+        Consumer<String> gone = gpuPods::forget;
         var watch = new NodeWatch(client, node, seen.andThen(meters::see), gone.andThen(meters::forget), changed);
         GpuInventoryStatus before = watch.inventory()
                 .map(GpuInventory::getStatus)
@@ -178,7 +178,7 @@ final class Serve implements Callable<Integer> {
                 .orElseGet(GpuInventoryStatus::new);
         Instant now = Instant.now();
 
-        Sharing sharing = simulated ? Sharing.NONE : new MpsCards(MpsFolder.ON_HOST, driver, tenants);
+        Sharing sharing = simulated ? Sharing.NONE : new MpsCards(MpsFolder.ON_HOST, driver, gpuPods);
         var hardware = new Hardware(
                 driver,
                 new CardTracker(before.cards, probation, now),
@@ -186,11 +186,11 @@ final class Serve implements Callable<Integer> {
                 interval,
                 host.hasNvidiaHardware());
         var kubelet = new PodResourcesClient(POD_RESOURCES);
-        var handOff = new HandOff(node, kubelet, tenants, sharing, WATCH_LAG);
+        var handOff = new HandOff(node, kubelet, gpuPods, sharing, WATCH_LAG);
         var nvidiaPlugin = new NvidiaPluginDetector(SOCKETS, before.servedBy == GpuInventoryStatus.Plugin.NVIDIA, now);
         return new NodeLoop(
                 watch,
-                tenants,
+                gpuPods,
                 nvidiaPlugin,
                 new DraDriver(PLUGINS_REGISTRY, DraDriver.PRESENT.equals(before.problem), now),
                 kubelet,

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.GpuMode;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.Watchdog;
 import dev.fairlead.plugin.handoff.Offer;
 import dev.fairlead.plugin.health.CardTracker;
@@ -53,13 +53,13 @@ class HardwareTest {
     void metricsTellEachCardsHealthModeAndJobsUnderDcgmsLabels() throws Exception {
         driver.write("state/card1/ecc", "1");
         driver.write("state/card3/slices", "2");
-        var tenants = new Tenants(() -> NOW);
-        tenants.see(Pods.pending("a", GpuMode.SHARD, 2, 0));
-        tenants.see(Pods.pending("b", GpuMode.SHARD, 4, 0));
+        var gpuPods = new GpuPods(() -> NOW);
+        gpuPods.see(Pods.pending("a", GpuMode.SHARD, 2, 0));
+        gpuPods.see(Pods.pending("b", GpuMode.SHARD, 4, 0));
         var found = hardware().check(4, false, NOW);
 
         var offer = new Offer(found.cards(), found.scan(), found.injection(), false, null);
-        String text = Metrics.scrape("n1", offer, tenants.all(), Optional.empty());
+        String text = Metrics.scrape("n1", offer, gpuPods.all(), Optional.empty());
 
         assertThat(text.replace('"', '\'').lines())
                 .containsOnlyOnce(

@@ -7,9 +7,9 @@ import dev.fairlead.e2e.harness.Checkout;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Command;
 import dev.fairlead.e2e.harness.Component;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Pod;
-import dev.fairlead.e2e.harness.Sight;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -22,10 +22,10 @@ class FirstJobTest {
     void aJobSeesTheCardThatItsStatusNames() {
         Job job = cluster.submit("first", "gres: [gpu:a100:1]").awaitState("Running");
 
-        Sight sight = job.sight();
-        assertThat(sight.cards()).singleElement().asString().startsWith("node2:/dev/nvidia");
-        assertThat(sight.uuids()).isEqualTo(job.allocatedUuids());
-        assertThat(sight.environment()).containsEntry("SLURM_JOB_ID", job.status("id"));
+        ContainerView view = job.view();
+        assertThat(view.cards()).singleElement().asString().startsWith("node2:/dev/nvidia");
+        assertThat(view.uuids()).isEqualTo(job.allocatedUuids());
+        assertThat(view.environment()).containsEntry("SLURM_JOB_ID", job.status("id"));
 
         assertThat(job.finish().status("exitCode")).isEqualTo("0");
         eventually(() -> assertThat(job.events()).contains("Completed"));

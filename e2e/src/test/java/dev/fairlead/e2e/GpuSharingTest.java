@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ class GpuSharingTest {
         seventhWholeCard.delete();
 
         Job fits = cluster.submit("fits", "gres: [shard:h100:16]");
-        assertThat(fits.sight().cards()).isSubsetOf(sharded.keySet());
+        assertThat(fits.view().cards()).isSubsetOf(sharded.keySet());
         assertThat(cluster.submit("overflow", "gres: [shard:h100:1]")
                         .awaitReason("Resources")
                         .pods())
@@ -53,7 +53,7 @@ class GpuSharingTest {
 
         assertThat(jobsByCard(jobs).values()).hasSize(4).containsOnly(count / 4L);
         assertThat(jobs)
-                .allSatisfy(job -> assertThat(job.awaitState("Running").sight().environment())
+                .allSatisfy(job -> assertThat(job.awaitState("Running").view().environment())
                         .containsEntry("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", percent));
     }
 
@@ -70,19 +70,19 @@ class GpuSharingTest {
     void aSuccessorGetsExactlyTheCardsThatWereFreed() {
         List<Job> jobs = cluster.submit(4, "pair", "gres: [gpu:h100:2]");
         assertThat(jobsByCard(jobs)).hasSize(8);
-        List<String> freed = jobs.get(1).sight().cards();
+        List<String> freed = jobs.get(1).view().cards();
         Job successor = cluster.submit("successor", "gres: [gpu:h100:2]").awaitReason("Resources");
 
         jobs.get(1).delete();
 
-        assertThat(successor.sight().cards()).containsExactlyElementsOf(freed);
+        assertThat(successor.view().cards()).containsExactlyElementsOf(freed);
     }
 
     @Test
     void twoGpusAreTwoDevicesAndNeverSlicesOfOne() {
         Job pair = cluster.submit("pair", "gres: [gpu:a100:2]");
-        assertThat(pair.sight().devices()).hasSize(2);
-        assertThat(pair.sight().uuids()).hasSize(2).doesNotHaveDuplicates();
+        assertThat(pair.view().devices()).hasSize(2);
+        assertThat(pair.view().uuids()).hasSize(2).doesNotHaveDuplicates();
         cluster.submit("sliver", "gres: [shard:a100:1]").awaitState("Running");
 
         // One whole card and seven eighths of another are free.
@@ -94,13 +94,13 @@ class GpuSharingTest {
 
     @Test
     void aJobWithoutGpusSeesNoneWhateverItsEnvironmentSays() {
-        Sight sight = cluster.submit("cpu", """
+        ContainerView view = cluster.submit("cpu", """
                 env: {NVIDIA_VISIBLE_DEVICES: all, CUDA_VISIBLE_DEVICES: "0,1"}
                 template: {spec: {containers: [{name: job, env: [{name: NVIDIA_VISIBLE_DEVICES, value: all}]}]}}
-                """).sight();
+                """).view();
 
-        assertThat(sight.devices()).isEmpty();
-        assertThat(sight.environment())
+        assertThat(view.devices()).isEmpty();
+        assertThat(view.environment())
                 .containsEntry("NVIDIA_VISIBLE_DEVICES", "void")
                 .containsEntry("CUDA_VISIBLE_DEVICES", "");
     }
@@ -109,28 +109,28 @@ class GpuSharingTest {
     void oneCardServesShardsThenAWholeJobThenMps() {
         cluster.submit("other-cards", "gres: [gpu:a100:3]").awaitState("Running");
         Job shards = cluster.submit("shards", "gres: [shard:a100:2]");
-        List<String> card = shards.sight().cards();
+        List<String> card = shards.view().cards();
         assertThat(card).hasSize(1);
 
         Job whole = cluster.submit("whole", "gres: [gpu:a100:1]").awaitReason("Resources");
         shards.finish();
-        assertThat(whole.sight().cards()).isEqualTo(card);
-        assertThat(whole.sight().environment()).doesNotContainKey("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE");
+        assertThat(whole.view().cards()).isEqualTo(card);
+        assertThat(whole.view().environment()).doesNotContainKey("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE");
 
         Job mps = cluster.submit("mps", "gres: [mps:a100:30]").awaitReason("Resources");
         whole.finish();
-        assertThat(mps.sight().cards()).isEqualTo(card);
-        assertThat(mps.sight().environment()).containsEntry("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", "30");
+        assertThat(mps.view().cards()).isEqualTo(card);
+        assertThat(mps.view().environment()).containsEntry("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", "30");
     }
 
     /** Waits for the jobs to start, checks that each sees the cards that its status names, and counts them by card. */
     private static Map<String, Long> jobsByCard(List<Job> jobs) {
         return jobs.stream()
                 .flatMap(job -> {
-                    Sight sight = job.sight();
-                    assertThat(sight.uuids()).as(job.name()).containsExactlyInAnyOrderElementsOf(job.allocatedUuids());
-                    assertThat(sight.devices()).as(job.name()).hasSameSizeAs(sight.uuids());
-                    return sight.cards().stream();
+                    ContainerView view = job.view();
+                    assertThat(view.uuids()).as(job.name()).containsExactlyInAnyOrderElementsOf(job.allocatedUuids());
+                    assertThat(view.devices()).as(job.name()).hasSameSizeAs(view.uuids());
+                    return view.cards().stream();
                 })
                 .collect(groupingBy(identity(), counting()));
     }

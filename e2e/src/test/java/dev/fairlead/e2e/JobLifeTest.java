@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.Pod;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +29,7 @@ class JobLifeTest {
         Job gang = cluster.submit(
                 "gang", "nodes: 2, tasksPerNode: 2, gpusPerNode: 2, jobName: 'a $(HOME) b', env: {SLURM_NNODES: '9'}");
         List<Pod> pods = gang.startedPods();
-        Sight second = Sight.of(pods.getLast());
+        ContainerView second = ContainerView.of(pods.getLast());
 
         assertThat(second.environment())
                 .containsAllEntriesOf(Map.of(
@@ -177,7 +177,8 @@ class JobLifeTest {
         assertThat(gang.pods().getFirst().hasEnded()).isTrue();
         assertThat(gang.startedPods())
                 .hasSize(2)
-                .allSatisfy(pod -> assertThat(Sight.of(pod).environment()).containsEntry("SLURM_RESTART_COUNT", "1"));
+                .allSatisfy(pod ->
+                        assertThat(ContainerView.of(pod).environment()).containsEntry("SLURM_RESTART_COUNT", "1"));
         assertThat(once.awaitState("Preempted").status("reason")).isEqualTo("Evicted");
     }
 
@@ -218,7 +219,7 @@ class JobLifeTest {
             job.delete();
         });
 
-        assertThat(next.sight().devices()).hasSize(4);
+        assertThat(next.view().devices()).hasSize(4);
     }
 
     @Slow

@@ -21,7 +21,7 @@ class LicensesAndLimitsTest {
 
         assertThat(holder.status().at("/attempts/0/licenses").asText()).isEqualTo("matlab:2");
         holder.finish();
-        assertThat(next.sight().environment()).containsEntry("SLURM_JOB_LICENSES", "matlab");
+        assertThat(next.view().environment()).containsEntry("SLURM_JOB_LICENSES", "matlab");
     }
 
     @Slow

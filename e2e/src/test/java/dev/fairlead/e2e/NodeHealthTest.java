@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.FakeDriver;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Node;
 import dev.fairlead.e2e.harness.Pod;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Values;
 import java.time.Duration;
@@ -56,8 +56,8 @@ class NodeHealthTest {
         cluster.submit("narrow", "gres: [gpu:a100:3], command: ['true']").awaitState("Completed");
 
         driver.change("mv spare/card3 state");
-        assertThat(wide.sight().devices()).hasSize(4);
-        assertThat(wide.sight().environment()).containsEntry("CUDA_VISIBLE_DEVICES", "0,1,2,3");
+        assertThat(wide.view().devices()).hasSize(4);
+        assertThat(wide.view().environment()).containsEntry("CUDA_VISIBLE_DEVICES", "0,1,2,3");
         assertThat(cluster.kubectl().run("describe", "node", "node2")).contains("DriverNotLoaded");
         assertThat(Component.devicePluginOn("node2").pod().json().at("/status/containerStatuses"))
                 .as("the plugin never crashed")
@@ -82,8 +82,8 @@ class NodeHealthTest {
         throughout(Duration.ofSeconds(2), () -> assertThat(waiting.pods()).isEmpty());
 
         cluster.kubectl().run("annotate", "node", "node2", "fairlead.dev/drain-");
-        assertThat(waiting.sight().cards())
-                .doesNotContainAnyElementsOf(running.sight().cards());
+        assertThat(waiting.view().cards())
+                .doesNotContainAnyElementsOf(running.view().cards());
         assertThat(running.status("lastAttempt")).isEqualTo("1");
     }
 
@@ -91,7 +91,7 @@ class NodeHealthTest {
     void aCardThatFailsRequeuesOnlyItsOwnJobAndTheNodeIsFullUntilItReturns() {
         List<Job> jobs = cluster.submit(4, "one", "gres: [gpu:a100:1]");
         List<List<String>> cards =
-                jobs.stream().map(job -> job.sight().devices()).toList();
+                jobs.stream().map(job -> job.view().devices()).toList();
         Job victim = jobs.get(cards.indexOf(List.of("/dev/nvidia2")));
 
         driver.change("touch state/card2/lost; echo 1 92 -1 >>state/xids; echo 2 79 -1 >>state/xids");
@@ -107,7 +107,7 @@ class NodeHealthTest {
         assertThat(late.pods()).isEmpty();
 
         driver.change("rm state/card2/lost");
-        assertThat(victim.awaitState("Running").sight().devices()).containsExactly("/dev/nvidia2");
+        assertThat(victim.awaitState("Running").view().devices()).containsExactly("/dev/nvidia2");
         assertThat(jobs).filteredOn(job -> job.status("restarts").equals("1")).containsExactly(victim);
         assertThat(victim.status("lastAttempt"))
                 .as("no attempt was wasted on the full node")
@@ -119,8 +119,8 @@ class NodeHealthTest {
         driver.slice();
         driver.awaitInService(5);
 
-        Sight pair = cluster.submit("pair", "gres: [gpu:a100:2]").sight();
-        Sight slice = cluster.submit("slice", "gres: [gpu:1g.5gb:1]").sight();
+        ContainerView pair = cluster.submit("pair", "gres: [gpu:a100:2]").view();
+        ContainerView slice = cluster.submit("slice", "gres: [gpu:1g.5gb:1]").view();
 
         assertThat(pair.devices()).containsExactly("/dev/nvidia0", "/dev/nvidia2");
         assertThat(slice.environment().get("CUDA_VISIBLE_DEVICES")).startsWith("MIG-fake-3-");
@@ -131,8 +131,8 @@ class NodeHealthTest {
     void anXidThatIsNotFatalClosesItsCardToNewJobsAndLeavesTheRunningOne() {
         Job spared = cluster.submit("spared", "gres: [gpu:a100:1]");
         Job victim = cluster.submit("victim", "gres: [gpu:a100:1]");
-        String warned = spared.sight().devices().getFirst().replace("/dev/nvidia", "");
-        String failed = victim.sight().devices().getFirst().replace("/dev/nvidia", "");
+        String warned = spared.view().devices().getFirst().replace("/dev/nvidia", "");
+        String failed = victim.view().devices().getFirst().replace("/dev/nvidia", "");
 
         driver.change("printf '%s 63 -1\\n%s 94 -1\\n' >>state/xids".formatted(warned, failed));
 

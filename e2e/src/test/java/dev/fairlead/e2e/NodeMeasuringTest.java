@@ -26,9 +26,9 @@ class NodeMeasuringTest {
         FakeDriver driver = new FakeDriver(cluster).install(4).awaitInService(4);
         cluster.afterwards(() -> driver.change("rm -f state/card*/processes state/card*/utilization"));
         Job busy = cluster.submit("busy", "gres: [shard:a100:2]");
-        busy.sight();
+        busy.view();
         Job idle = cluster.submit("idle", "gres: [shard:a100:2]");
-        idle.sight();
+        idle.view();
         assertThat(idle.allocatedUuids()).isEqualTo(busy.allocatedUuids());
         String card = "state/card" + busy.allocatedUuids().getFirst().substring(FakeDriver.UUID_START.length());
 

@@ -4,9 +4,9 @@ import static dev.fairlead.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.FakeDriver;
 import dev.fairlead.e2e.harness.Job;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Values;
 import org.junit.jupiter.api.Test;
@@ -56,12 +56,12 @@ class NodeMpsTest {
         alice.delete();
         bob.delete();
         Job whole = cluster.submit("whole", "gres: [gpu:a100:4]");
-        Sight sight = whole.sight();
+        ContainerView view = whole.view();
         assertThat(driver.change(log)).contains("terminate_client").endsWith("quit");
         assertThat(driver.change(mode)).isEqualTo("0");
         assertThat(driver.change("ls /dev/shm/fairlead-mps")).isEmpty();
-        assertThat(sight.devices()).hasSize(4);
-        assertThat(sight.environment()).doesNotContainKey("CUDA_MPS_PIPE_DIRECTORY");
+        assertThat(view.devices()).hasSize(4);
+        assertThat(view.environment()).doesNotContainKey("CUDA_MPS_PIPE_DIRECTORY");
         whole.startedPods()
                 .getFirst()
                 .exec("ls", "/dev/nvidiactl", "/usr/local/nvidia/lib64/libnvidia-ml.so.1")

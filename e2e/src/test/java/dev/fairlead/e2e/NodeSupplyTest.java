@@ -90,7 +90,7 @@ class NodeSupplyTest {
         assertThat(pod.json().at("/spec/containers/0/resources/limits").toString())
                 .contains("\"nvidia.com/gpu\":\"3\"")
                 .doesNotContain("fairlead.dev");
-        assertThat(three.sight().environment()).doesNotContainKey("NVIDIA_VISIBLE_DEVICES");
+        assertThat(three.view().environment()).doesNotContainKey("NVIDIA_VISIBLE_DEVICES");
         Job two = cluster.submit("two", "gres: [gpu:l40s:2]").awaitReason("Resources");
         three.finish();
         two.awaitState("Running");

@@ -9,12 +9,12 @@ import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Chart;
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.Node;
 import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.Release;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Values;
 import dev.fairlead.e2e.harness.Yaml;
@@ -51,12 +51,12 @@ class NvidiaNameTest {
 
         Pod plain = start("plain", 5);
 
-        Sight sight = Sight.of(plain);
-        assertThat(sight.uuids())
+        ContainerView view = ContainerView.of(plain);
+        assertThat(view.uuids())
                 .containsExactlyInAnyOrderElementsOf(plain.allocation().findValuesAsText("uuid"));
-        assertThat(sight.cards())
+        assertThat(view.cards())
                 .hasSize(5)
-                .doesNotContainAnyElementsOf(job.sight().cards());
+                .doesNotContainAnyElementsOf(job.view().cards());
         eventually(() -> assertThat(Pod.list(cluster.namespace(), "app=bypass"))
                 .singleElement()
                 .satisfies(pod -> {
@@ -72,19 +72,19 @@ class NvidiaNameTest {
     void aPodKeepsItsCardsToItselfThroughARestartOfThePluginAndTheEndOfTheName() {
         turnOn();
         Pod plain = start("plain", 6);
-        List<String> held = Sight.of(plain).cards();
+        List<String> held = ContainerView.of(plain).cards();
 
         Component.devicePluginOn("node1").restart();
         Pod second = start("second", 1);
-        assertThat(Sight.of(second).cards()).hasSize(1).doesNotContainAnyElementsOf(held);
+        assertThat(ContainerView.of(second).cards()).hasSize(1).doesNotContainAnyElementsOf(held);
 
         cluster.kubectl().run("delete", "nodeprofile", "both-names");
         awaitOff();
         Job job = cluster.submit("job", "gres: [gpu:h100:1]");
-        assertThat(job.sight().cards())
+        assertThat(job.view().cards())
                 .hasSize(1)
                 .doesNotContainAnyElementsOf(held)
-                .doesNotContainAnyElementsOf(Sight.of(second).cards());
+                .doesNotContainAnyElementsOf(ContainerView.of(second).cards());
         cluster.submit("more", "gres: [shard:h100:1]").awaitReason("Resources");
         assertThat(pod("plain").phase()).isEqualTo("Running");
     }
@@ -99,7 +99,7 @@ class NvidiaNameTest {
         eventually(() -> assertThat(pod("stray").json().at("/status/message").asText())
                 .contains("Fairlead has allocated no gpu"));
         assertThat(node.inventory().at("/status/nvidiaName").asText()).isEqualTo("offered");
-        assertThat(Sight.of(start("plain", 8)).cards()).hasSize(8);
+        assertThat(ContainerView.of(start("plain", 8)).cards()).hasSize(8);
     }
 
     @Slow

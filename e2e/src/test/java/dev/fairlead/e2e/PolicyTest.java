@@ -83,7 +83,7 @@ class PolicyTest {
         cluster.submit("outsider", "partition: private").awaitReason("AccountNotAllowed");
         cluster.patch("partition/small", "spec: {state: Up}");
 
-        assertThat(job.sight().environment())
+        assertThat(job.view().environment())
                 .containsEntry("SLURM_JOB_NODELIST", "node2")
                 .containsEntry("SLURM_CPUS_ON_NODE", "6")
                 .containsEntry("SITE", "north");

@@ -22,7 +22,7 @@ class TaskNumbersTest {
         Job sweep = cluster.submit("sweep", "array: '1-4%1'").awaitState("Running");
         long id = Long.parseLong(sweep.status("id"));
 
-        assertThat(sweep.sight().environment())
+        assertThat(sweep.view().environment())
                 .containsEntry("SLURM_ARRAY_JOB_ID", Long.toString(id))
                 .containsEntry("SLURM_JOB_ID", Long.toString(id + 1));
         eventually(() -> assertThat(user.run("squeue -h -j " + id + " -O 'JobArrayID:|,JobID:|,UserID:|,'")

@@ -20,10 +20,10 @@ class VramTest {
         cluster.apply("NodeProfile", "large", "nodeNames: [node1], weight: 20, gres: [VRAM:no_consume:48G]");
         cluster.apply("NodeProfile", "small", "nodeNames: [node2], weight: 10, gres: [VRAM:no_consume:12G]");
 
-        assertThat(cluster.submit("any", "gpus: 1").sight().node()).isEqualTo("node2");
+        assertThat(cluster.submit("any", "gpus: 1").view().node()).isEqualTo("node2");
 
         List<Job> jobs = cluster.submit(8, "large", "gpus: 1, gres: [VRAM:32G]");
-        assertThat(jobs.stream().flatMap(job -> job.sight().cards().stream()))
+        assertThat(jobs.stream().flatMap(job -> job.view().cards().stream()))
                 .hasSize(8)
                 .doesNotHaveDuplicates()
                 .allMatch(card -> card.startsWith("node1:"));
@@ -33,9 +33,9 @@ class VramTest {
     void whereNoOneDeclaresItVramIsEachCardsOwnMemory() {
         cluster.apply("NodeProfile", "last-choice", "nodeNames: [node1], weight: 20");
 
-        assertThat(cluster.submit("modest", "gpus: 1, gres: [vram:32G]").sight().node())
+        assertThat(cluster.submit("modest", "gpus: 1, gres: [vram:32G]").view().node())
                 .isEqualTo("node2");
-        assertThat(cluster.submit("large", "gpus: 1, gres: [vram:64G]").sight().node())
+        assertThat(cluster.submit("large", "gpus: 1, gres: [vram:64G]").view().node())
                 .isEqualTo("node1");
     }
 }

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fairlead.e2e.harness.AbsentControllers;
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Pod;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Values;
 import dev.fairlead.e2e.harness.Workload;
@@ -67,7 +67,7 @@ class WorkloadKindsTest {
         controllers.makeWorkers(set, leader);
 
         runsAsOneJob("inference", 0, 1, 1);
-        assertThat(inference.sights(3)).flatExtracting(Sight::uuids).containsExactlyInAnyOrderElementsOf(kept);
+        assertThat(inference.views(3)).flatExtracting(ContainerView::uuids).containsExactlyInAnyOrderElementsOf(kept);
     }
 
     @Slow
@@ -101,7 +101,7 @@ class WorkloadKindsTest {
         controllers.makeJob(jobSet, 1);
 
         runsAsOneJob("pretrain", 0, 1, 1);
-        assertThat(pretrain.sights(3)).flatExtracting(Sight::uuids).containsExactlyInAnyOrderElementsOf(kept);
+        assertThat(pretrain.views(3)).flatExtracting(ContainerView::uuids).containsExactlyInAnyOrderElementsOf(kept);
     }
 
     private void aLeaderWaitsForItsWorkers(AbsentControllers controllers) {
@@ -134,11 +134,14 @@ class WorkloadKindsTest {
 
     /** Takes how many cards each pod must see, in the order of their names. */
     private Job runsAsOneJob(String name, Integer... cards) {
-        List<Sight> sights = workload(name).sights(cards.length);
+        List<ContainerView> views = workload(name).views(cards.length);
         Job job = workload(name).job().awaitState("Running");
 
-        assertThat(sights).extracting(sight -> sight.cards().size()).containsExactly(cards);
-        assertThat(sights).flatExtracting(Sight::uuids).doesNotHaveDuplicates().isSubsetOf(job.allocatedUuids());
+        assertThat(views).extracting(view -> view.cards().size()).containsExactly(cards);
+        assertThat(views)
+                .flatExtracting(ContainerView::uuids)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(job.allocatedUuids());
         assertThat(workload(name).jobs()).containsExactly(job);
         assertThat(job.status("lastAttempt")).isEqualTo("1");
         return job;

@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Manifest;
 import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.PodTemplate;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Workload;
 import dev.fairlead.e2e.harness.Workstation;
@@ -68,11 +68,14 @@ class WorkloadLifeTest {
         // One of the victim's pods would make room enough.
         Job urgent = cluster.submit("urgent", "partition: urgent, gres: [gpu:a100:1]");
 
-        assertThat(urgent.sight().cards()).hasSize(1);
+        assertThat(urgent.view().cards()).hasSize(1);
         assertThat(first).noneMatch(WorkloadLifeTest::stillRuns);
         assertThat(victim.pods()).allMatch(pod -> pod.node().isEmpty());
         urgent.finish();
-        assertThat(victim.sights(2)).flatExtracting(Sight::cards).hasSize(4).doesNotHaveDuplicates();
+        assertThat(victim.views(2))
+                .flatExtracting(ContainerView::cards)
+                .hasSize(4)
+                .doesNotHaveDuplicates();
         victim.finish();
         assertThat(victim.awaitComplete().owningJob().at("/status/failed").asInt())
                 .isZero();
@@ -121,14 +124,14 @@ class WorkloadLifeTest {
 
     private static void replaceLastPod(Workload workload, int pods) {
         Pod old = workload.startedPods(pods).getLast();
-        List<String> cards = Sight.of(old).cards();
+        List<String> cards = ContainerView.of(old).cards();
         Job job = workload.job();
 
         Api.delete(old.path());
 
         Pod successor = workload.startedPods(pods).getLast();
         assertThat(uid(successor)).isNotEqualTo(uid(old));
-        assertThat(Sight.of(successor).cards()).isNotEmpty().isEqualTo(cards);
+        assertThat(ContainerView.of(successor).cards()).isNotEmpty().isEqualTo(cards);
         assertThat(List.of("jobId", "attempt", "rank"))
                 .allSatisfy(field -> assertThat(successor.allocation().path(field))
                         .isEqualTo(old.allocation().path(field)));
@@ -146,7 +149,7 @@ class WorkloadLifeTest {
         job.awaitState("Cancelled");
         Pod next = service.startedPods(1).getFirst();
         assertThat(next.name()).isNotEqualTo(first.name());
-        assertThat(Sight.of(next).cards()).hasSize(1);
+        assertThat(ContainerView.of(next).cards()).hasSize(1);
         throughout(QUIET, () -> {
             assertThat(next).matches(WorkloadLifeTest::stillRuns);
             assertThat(service.jobs()).hasSize(2);
@@ -176,7 +179,7 @@ class WorkloadLifeTest {
 
         cluster.kubectl().run("patch", "job/again", "--type=merge", "--patch={\"spec\": {\"suspend\": false}}");
 
-        assertThat(again.sights(1).getFirst().cards()).hasSize(1);
+        assertThat(again.views(1).getFirst().cards()).hasSize(1);
         assertThat(again.job().awaitState("Running").status("id")).isNotEqualTo(id);
     }
 
@@ -188,7 +191,7 @@ class WorkloadLifeTest {
 
         assertThat(secondsRun(job)).isBetween(12L, 22L);
         assertThat(brief.pods()).singleElement().matches(Pod::hasEnded);
-        assertThat(brief.sights(1).getFirst().cards()).hasSize(1);
+        assertThat(brief.views(1).getFirst().cards()).hasSize(1);
         assertThat(deadline.job()
                         .awaitState("Running")
                         .status()
@@ -199,12 +202,12 @@ class WorkloadLifeTest {
 
     private void aJobsWavesRunOnTheSameCards() {
         Workload waves = create(Manifest.job(
-                "waves", "completions: 5, parallelism: 2", asking("gpu:h100:1").running(Sight.REPORT)));
+                "waves", "completions: 5, parallelism: 2", asking("gpu:h100:1").running(ContainerView.REPORT)));
 
-        List<Sight> sights = waves.awaitComplete().sights(5);
+        List<ContainerView> views = waves.awaitComplete().views(5);
 
-        assertThat(sights).allSatisfy(sight -> assertThat(sight.cards()).hasSize(1));
-        assertThat(sights.stream().map(Sight::cards).distinct()).hasSize(2);
+        assertThat(views).allSatisfy(view -> assertThat(view.cards()).hasSize(1));
+        assertThat(views.stream().map(ContainerView::cards).distinct()).hasSize(2);
         assertThat(waves.jobs()).hasSize(1);
         assertThat(waves.job().awaitState("Completed").status("lastAttempt")).isEqualTo("1");
     }

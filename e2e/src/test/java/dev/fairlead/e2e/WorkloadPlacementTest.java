@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Manifest;
 import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.PodTemplate;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Workload;
 import dev.fairlead.e2e.harness.Yaml;
 import java.util.Collections;
@@ -50,7 +50,10 @@ class WorkloadPlacementTest {
 
         Workload.create(cluster, members.getLast());
 
-        assertThat(team.sights(2)).flatExtracting(Sight::cards).hasSize(4).doesNotHaveDuplicates();
+        assertThat(team.views(2))
+                .flatExtracting(ContainerView::cards)
+                .hasSize(4)
+                .doesNotHaveDuplicates();
         assertThat(team.jobs()).containsExactly(job);
     }
 
@@ -89,7 +92,7 @@ class WorkloadPlacementTest {
         }
 
         readers.forEach((node, reader) -> {
-            assertThat(reader.sights(1).getFirst().node()).isEqualTo(node);
+            assertThat(reader.views(1).getFirst().node()).isEqualTo(node);
             assertThat(reader.job().status("lastAttempt")).isEqualTo("1");
         });
     }

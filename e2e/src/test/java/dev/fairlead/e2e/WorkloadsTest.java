@@ -9,12 +9,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fairlead.e2e.harness.Api;
 import dev.fairlead.e2e.harness.Cluster;
+import dev.fairlead.e2e.harness.ContainerView;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.Manifest;
 import dev.fairlead.e2e.harness.Pod;
 import dev.fairlead.e2e.harness.PodTemplate;
-import dev.fairlead.e2e.harness.Sight;
 import dev.fairlead.e2e.harness.Slow;
 import dev.fairlead.e2e.harness.Workload;
 import dev.fairlead.e2e.harness.Workstation;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Other controllers' pods stand in one queue with BatchJobs and scripts, and share their cards. */
 class WorkloadsTest {
     /** Every node has the kernel's one clock. */
-    private static final String STAMP = "read STARTED _ </proc/uptime; export STARTED; " + Sight.REPORT;
+    private static final String STAMP = "read STARTED _ </proc/uptime; export STARTED; " + ContainerView.REPORT;
 
     private static final String PLANNED = "Its planned start is ";
 
@@ -53,7 +53,7 @@ class WorkloadsTest {
         String light = account("light");
         PodTemplate ofHeavy = asking("gpu:a100:4").annotated("account", heavy);
         Workload spender = create(Manifest.pod("spender", ofHeavy.withContainer("resources: {requests: {cpu: 60}}")));
-        List<String> cards = spender.sights(1).getFirst().cards();
+        List<String> cards = spender.views(1).getFirst().cards();
         Workload plain = create(Manifest.job("plain", "", ofHeavy.running(STAMP)));
         plain.job();
         Workload service = create(Manifest.deployment("service", 1, ofHeavy.running(STAMP + "; exec sleep inf")));
@@ -68,14 +68,15 @@ class WorkloadsTest {
 
         spender.finish();
 
-        List<Sight> ranks = gang.sights(2);
-        List<Sight> first = List.of(ranks.getFirst(), ranks.getLast(), script.sight());
-        List<Sight> last = List.of(plain.sights(1).getFirst(), service.sights(1).getFirst());
+        List<ContainerView> ranks = gang.views(2);
+        List<ContainerView> first = List.of(ranks.getFirst(), ranks.getLast(), script.view());
+        List<ContainerView> last =
+                List.of(plain.views(1).getFirst(), service.views(1).getFirst());
         assertThat(last).allSatisfy(later -> assertThat(first).allMatch(each -> started(each) < started(later)));
         assertThat(cards).hasSize(4);
-        assertThat(ranks).flatExtracting(Sight::cards).containsExactlyInAnyOrderElementsOf(cards);
+        assertThat(ranks).flatExtracting(ContainerView::cards).containsExactlyInAnyOrderElementsOf(cards);
         assertThat(List.of(first.getLast(), last.getFirst(), last.getLast()))
-                .allSatisfy(sight -> assertThat(sight.cards()).isEqualTo(cards));
+                .allSatisfy(view -> assertThat(view.cards()).isEqualTo(cards));
         assertThat(gang.awaitComplete().job().awaitState("Completed").status("account"))
                 .isEqualTo(light);
     }
@@ -85,9 +86,9 @@ class WorkloadsTest {
         String account = account("other");
         Workload notebook = create(Manifest.pod(
                 "notebook", asking("shard:h100:2").annotated("account", account).annotated("time", "1h")));
-        List<String> card = notebook.sights(1).getFirst().cards();
+        List<String> card = notebook.views(1).getFirst().cards();
         Job script = alice.sbatch("--gres=shard:h100:4 -t 10 -A " + account, "#!/bin/sh\n" + STAMP + "; sleep 600");
-        assertThat(script.sight().cards()).hasSize(1).isEqualTo(card);
+        assertThat(script.view().cards()).hasSize(1).isEqualTo(card);
 
         List<PodTemplate> members = Stream.of(withoutGpus(), asking("gpu:h100:4"), asking("gpu:h100:4"))
                 .map(member -> member.annotated("account", account).annotated("time", "5m"))
@@ -107,9 +108,12 @@ class WorkloadsTest {
 
         notebook.finish();
 
-        List<Sight> sights = team.sights(3);
-        assertThat(sights).extracting(sight -> sight.cards().size()).containsExactly(0, 4, 4);
-        assertThat(sights).flatExtracting(Sight::cards).doesNotHaveDuplicates().containsAll(card);
+        List<ContainerView> views = team.views(3);
+        assertThat(views).extracting(view -> view.cards().size()).containsExactly(0, 4, 4);
+        assertThat(views)
+                .flatExtracting(ContainerView::cards)
+                .doesNotHaveDuplicates()
+                .containsAll(card);
         assertThat(job.status("lastAttempt")).isEqualTo("1");
     }
 
@@ -127,7 +131,7 @@ class WorkloadsTest {
         Workload brief = create(Manifest.job(
                 "brief", "", asking("gpu:1").annotated("time", "8s").running(STAMP)));
 
-        assertThat(brief.awaitComplete().sights(1).getFirst().cards())
+        assertThat(brief.awaitComplete().views(1).getFirst().cards())
                 .singleElement()
                 .asString()
                 .startsWith("node2:");
@@ -135,7 +139,7 @@ class WorkloadsTest {
         assertThat(lengthy.job().status("reason")).isEqualTo("Priority");
         assertThat(Instant.parse(wide.awaitState("Running").status("startTime")))
                 .isBetween(planned.minus(SLACK), planned.plus(SLACK));
-        assertThat(wide.sight().cards()).hasSize(4);
+        assertThat(wide.view().cards()).hasSize(4);
     }
 
     @Test
@@ -189,7 +193,7 @@ class WorkloadsTest {
         Workload job = create(Manifest.job("unchanged", "", unchanged));
         Workload web = create(Manifest.pod("web", withoutGpus().withSpec("schedulerName: default-scheduler")));
 
-        assertThat(job.sights(1).getFirst().uuids())
+        assertThat(job.views(1).getFirst().uuids())
                 .hasSize(1)
                 .isEqualTo(job.job().allocatedUuids());
         assertThat(web.startedPods(1)
@@ -226,8 +230,8 @@ class WorkloadsTest {
                 .doesNotContain("Unschedulable");
     }
 
-    private static double started(Sight sight) {
-        return Double.parseDouble(sight.environment().getOrDefault("STARTED", "NaN"));
+    private static double started(ContainerView view) {
+        return Double.parseDouble(view.environment().getOrDefault("STARTED", "NaN"));
     }
 
     private Workload create(Manifest manifest) {

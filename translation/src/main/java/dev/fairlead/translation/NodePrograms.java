@@ -37,7 +37,7 @@ public final class NodePrograms {
     private final Map<String, Duration> epilogTimes = new HashMap<>();
 
     /** One of the programs that run in turn on a node. Its source is {@code node} or {@code partition}. */
-    public record Step(String source, NodeProgram program) {}
+    public record SourcedProgram(String source, NodeProgram program) {}
 
     /** The resources must have passed {@link #requireReadable(HasMetadata)}. */
     NodePrograms(Collection<? extends HasMetadata> resources, Policy policy) {
@@ -93,15 +93,15 @@ public final class NodePrograms {
     }
 
     /** The node's first, then the partition's. */
-    public List<Step> prologs(String partition, Node node) {
+    public List<SourcedProgram> prologs(String partition, Node node) {
         PartitionSpec spec = partitions.get(partition);
-        return steps(NodeSettings.of(node, profiles).prolog().orElse(null), spec == null ? null : spec.prolog);
+        return inOrder(NodeSettings.of(node, profiles).prolog().orElse(null), spec == null ? null : spec.prolog);
     }
 
     /** The partition's first, so that each undoes its prolog in the reverse order. */
-    public List<Step> epilogs(String partition, Node node) {
+    public List<SourcedProgram> epilogs(String partition, Node node) {
         PartitionSpec spec = partitions.get(partition);
-        return steps(NodeSettings.of(node, profiles).epilog().orElse(null), spec == null ? null : spec.epilog)
+        return inOrder(NodeSettings.of(node, profiles).epilog().orElse(null), spec == null ? null : spec.epilog)
                 .reversed();
     }
 
@@ -130,10 +130,10 @@ public final class NodePrograms {
                 .orElse(Duration.ZERO);
     }
 
-    private static List<Step> steps(@Nullable NodeProgram ofNode, @Nullable NodeProgram ofPartition) {
+    private static List<SourcedProgram> inOrder(@Nullable NodeProgram ofNode, @Nullable NodeProgram ofPartition) {
         return Stream.concat(
-                        Stream.ofNullable(ofNode).map(program -> new Step("node", program)),
-                        Stream.ofNullable(ofPartition).map(program -> new Step("partition", program)))
+                        Stream.ofNullable(ofNode).map(program -> new SourcedProgram("node", program)),
+                        Stream.ofNullable(ofPartition).map(program -> new SourcedProgram("partition", program)))
                 .toList();
     }
 }

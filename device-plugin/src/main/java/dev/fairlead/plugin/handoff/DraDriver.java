@@ -1,7 +1,7 @@
 package dev.fairlead.plugin.handoff;
 
 import dev.fairlead.api.GpuInventoryStatus.Problem;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.kubelet.UnixSockets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,8 +29,8 @@ public final class DraDriver {
     }
 
     /** Pods keep their cards when the driver leaves, so from then on any pod with a claim may be holding one. */
-    public Optional<Problem> problem(Tenants tenants, Instant now) {
-        if ((isRecent(now) && tenants.anyHasClaims())
+    public Optional<Problem> problem(GpuPods gpuPods, Instant now) {
+        if ((isRecent(now) && gpuPods.anyHasClaims())
                 || UnixSockets.anyAccepts(sockets, "gpu\\.nvidia\\.com(-.*)?\\.sock")) {
             lastSeen = now;
         }

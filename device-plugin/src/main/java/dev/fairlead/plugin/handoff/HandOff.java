@@ -4,7 +4,7 @@ import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.CardRules;
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.api.PodAllocation;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.kubelet.Admitter;
@@ -29,16 +29,16 @@ public final class HandOff implements Admitter {
 
     private final String node;
     private final PodResourcesClient kubelet;
-    private final Tenants tenants;
+    private final GpuPods gpuPods;
     private final Sharing sharing;
     private final Duration timeout;
     private volatile @Nullable Offer offer;
 
     /** Takes how long it may wait for its watch to show the pod that the kubelet is admitting. */
-    public HandOff(String node, PodResourcesClient kubelet, Tenants tenants, Sharing sharing, Duration timeout) {
+    public HandOff(String node, PodResourcesClient kubelet, GpuPods gpuPods, Sharing sharing, Duration timeout) {
         this.node = node;
         this.kubelet = kubelet;
-        this.tenants = tenants;
+        this.gpuPods = gpuPods;
         this.sharing = sharing;
         this.timeout = timeout;
     }
@@ -90,7 +90,7 @@ public final class HandOff implements Admitter {
     @Override
     public synchronized Delivery allocateToHealthCheck() throws RefusedException {
         Offer current = requireOffer();
-        HealthCheckAccess.requireOnlyChecksAsk(kubelet.list(), tenants, node, timeout);
+        HealthCheckAccess.requireOnlyChecksAsk(kubelet.list(), gpuPods, node, timeout);
         return HealthCheckAccess.allCards(current);
     }
 
@@ -112,7 +112,7 @@ public final class HandOff implements Admitter {
         if (current.leftToNvidia()) {
             throw new RefusedException("NVIDIA's plugin hands out this node's cards");
         }
-        KubeletAdmission admission = KubeletAdmission.identify(resource.name(), kubelet.list(), tenants, node, timeout);
+        KubeletAdmission admission = KubeletAdmission.identify(resource.name(), kubelet.list(), gpuPods, node, timeout);
         PodAllocation allocation = admission.pod().allocation();
         List<CardGrant> grants = admission.pod().grants();
         if (allocation == null

@@ -3,8 +3,8 @@ package dev.fairlead.plugin.handoff;
 import static java.util.stream.Collectors.joining;
 
 import dev.fairlead.api.Fairlead;
-import dev.fairlead.plugin.cluster.Tenant;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPod;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.inject.Injection;
@@ -23,21 +23,21 @@ final class HealthCheckAccess {
      * A namespace's LimitRange could add the resource to one of those.
      */
     static void requireOnlyChecksAsk(
-            List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration timeout)
+            List<PodResourcesClient.Entry> listed, GpuPods gpuPods, String node, Duration timeout)
             throws RefusedException {
         long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
-            boolean allSeen = listed.stream().allMatch(entry -> KubeletAdmission.isSeen(entry.name(), tenants, node));
-            List<Tenant> asking = tenants.all().stream()
+            boolean allSeen = listed.stream().allMatch(entry -> KubeletAdmission.isSeen(entry.name(), gpuPods, node));
+            List<GpuPod> asking = gpuPods.all().stream()
                     .filter(pod -> pod.resources().contains(Fairlead.HEALTH_CHECK_RESOURCE))
                     .toList();
-            for (Tenant pod : asking) {
+            for (GpuPod pod : asking) {
                 if (pod.allocation() != null) {
                     throw new RefusedException("pod " + pod.name() + " is no health check, and asks for "
                             + Fairlead.HEALTH_CHECK_RESOURCE);
                 }
             }
-            if (allSeen && asking.stream().anyMatch(Tenant::pending)) {
+            if (allSeen && asking.stream().anyMatch(GpuPod::pending)) {
                 return;
             }
             if (System.nanoTime() - deadline >= 0) {
@@ -60,7 +60,7 @@ final class HealthCheckAccess {
         boolean withoutRuntime = offer.injection() instanceof Injection.Env env && !env.byDefault();
         try {
             return offer.injection()
-                    .deliver(cards, new Tenant.Traits(true, false, false, withoutRuntime))
+                    .deliver(cards, new GpuPod.Traits(true, false, false, withoutRuntime))
                     .putEnvironment(
                             "FAIRLEAD_GPU_UUIDS",
                             cards.stream().map(FoundCard::uuid).collect(joining(",")))

@@ -1,8 +1,8 @@
 package dev.fairlead.plugin.handoff;
 
 import dev.fairlead.api.CardGrant;
-import dev.fairlead.plugin.cluster.Tenant;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPod;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.kubelet.DeviceId;
 import dev.fairlead.plugin.kubelet.PodResourcesClient;
@@ -20,12 +20,12 @@ import java.util.stream.Collectors;
  *
  * @param others what the node's other pods hold, by their names
  */
-record KubeletAdmission(Tenant pod, Map<String, List<CardGrant>> others) {
+record KubeletAdmission(GpuPod pod, Map<String, List<CardGrant>> others) {
     private static final Duration POLL = Duration.ofMillis(10);
 
     /** The kubelet can be ahead of the plugin's watch, so this waits for exactly one candidate. It never guesses. */
     static KubeletAdmission identify(
-            String resource, List<PodResourcesClient.Entry> listed, Tenants tenants, String node, Duration timeout)
+            String resource, List<PodResourcesClient.Entry> listed, GpuPods gpuPods, String node, Duration timeout)
             throws RefusedException {
         Set<String> withoutDevices = listed.stream()
                 .filter(entry -> entry.devices().isEmpty())
@@ -33,22 +33,22 @@ record KubeletAdmission(Tenant pod, Map<String, List<CardGrant>> others) {
                 .collect(Collectors.toSet());
         long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
-            boolean allSeen = withoutDevices.stream().allMatch(name -> isSeen(name, tenants, node));
-            List<Tenant> present = tenants.all();
-            List<Tenant> candidates = present.stream()
+            boolean allSeen = withoutDevices.stream().allMatch(name -> isSeen(name, gpuPods, node));
+            List<GpuPod> present = gpuPods.all();
+            List<GpuPod> candidates = present.stream()
                     .filter(pod ->
                             pod.pending() && pod.resources().contains(resource) && withoutDevices.contains(pod.name()))
                     .toList();
             if (allSeen && candidates.size() == 1) {
                 return new KubeletAdmission(
-                        candidates.getFirst(), held(listed, present, tenants, candidates.getFirst()));
+                        candidates.getFirst(), held(listed, present, gpuPods, candidates.getFirst()));
             }
             if (System.nanoTime() - deadline >= 0) {
                 throw new RefusedException("cannot tell which pod is asking for " + resource + ": "
                         + (allSeen
                                 ? "the candidates are "
                                         + candidates.stream()
-                                                .map(Tenant::name)
+                                                .map(GpuPod::name)
                                                 .sorted()
                                                 .toList()
                                 : "the API server has not shown all of the kubelet's pods"));
@@ -58,12 +58,12 @@ record KubeletAdmission(Tenant pod, Map<String, List<CardGrant>> others) {
     }
 
     /** A static pod is named after its node, and may never reach the API server. */
-    static boolean isSeen(String pod, Tenants tenants, String node) {
-        return tenants.knows(pod) || pod.endsWith("-" + node);
+    static boolean isSeen(String pod, GpuPods gpuPods, String node) {
+        return gpuPods.knows(pod) || pod.endsWith("-" + node);
     }
 
     private static Map<String, List<CardGrant>> held(
-            List<PodResourcesClient.Entry> listed, List<Tenant> present, Tenants tenants, Tenant admitted) {
+            List<PodResourcesClient.Entry> listed, List<GpuPod> present, GpuPods gpuPods, GpuPod admitted) {
         Map<String, List<CardGrant>> held = new TreeMap<>();
         // The kubelet forgets a force-deleted pod while its containers still run.
         present.stream()
@@ -71,7 +71,7 @@ record KubeletAdmission(Tenant pod, Map<String, List<CardGrant>> others) {
                 .forEach(pod -> held.put("pod " + pod.name(), pod.grants()));
         for (PodResourcesClient.Entry entry : listed) {
             // Before 1.34 the kubelet lists pods that have ended, with the devices that they had.
-            boolean ended = tenants.knows(entry.name())
+            boolean ended = gpuPods.knows(entry.name())
                     && present.stream().noneMatch(pod -> pod.name().equals(entry.name()));
             if (!ended && !entry.devices().isEmpty()) {
                 held.put("pod " + entry.name(), grants(entry));

@@ -2,7 +2,7 @@ package dev.fairlead.plugin.handoff;
 
 import dev.fairlead.api.NvidiaName;
 import dev.fairlead.api.NvidiaPlugin;
-import dev.fairlead.plugin.cluster.Tenant;
+import dev.fairlead.plugin.cluster.GpuPod;
 import dev.fairlead.plugin.kubelet.UnixSockets;
 import io.fabric8.kubernetes.api.model.Node;
 import java.nio.file.Path;
@@ -26,11 +26,11 @@ public final class NvidiaPluginDetector {
     }
 
     /** Takes this plugin's own use of the name {@code nvidia.com/gpu}. */
-    public boolean serves(Node node, @Nullable NvidiaName ownUse, List<Tenant> tenants, Instant now) {
+    public boolean serves(Node node, @Nullable NvidiaName ownUse, List<GpuPod> gpuPods, Instant now) {
         // A pod that has bypassed the queue is about to be refused here, and must not take the node from its jobs.
         boolean pendingPodsCount = wasSeenLately(now) || !NvidiaPlugin.isFairleadsName(node, ownUse);
         if (NvidiaPlugin.advertisesOn(node, ownUse)
-                || tenants.stream().anyMatch(pod -> pod.usesNvidiasPlugin() && (pod.running() || pendingPodsCount))
+                || gpuPods.stream().anyMatch(pod -> pod.usesNvidiasPlugin() && (pod.running() || pendingPodsCount))
                 || listens()) {
             lastSeen = now;
         }

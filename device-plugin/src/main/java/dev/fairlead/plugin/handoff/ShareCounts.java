@@ -2,7 +2,7 @@ package dev.fairlead.plugin.handoff;
 
 import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.GpuCard;
-import dev.fairlead.plugin.cluster.Tenant;
+import dev.fairlead.plugin.cluster.GpuPod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -22,9 +22,9 @@ public final class ShareCounts {
         published.forEach(card -> inForce.put(card.uuid(), card));
     }
 
-    public List<GpuCard> apply(List<GpuCard> configured, List<Tenant> tenants, Instant now) {
-        tenants.stream()
-                .flatMap(tenant -> tenant.grants().stream())
+    public List<GpuCard> apply(List<GpuCard> configured, List<GpuPod> gpuPods, Instant now) {
+        gpuPods.stream()
+                .flatMap(gpuPod -> gpuPod.grants().stream())
                 .map(CardGrant::uuid)
                 .forEach(uuid -> lastUsed.put(uuid, now));
         lastUsed.values().removeIf(used -> now.isAfter(used.plus(SETTLING)));

@@ -1,7 +1,7 @@
 package dev.fairlead.plugin.inject;
 
 import dev.fairlead.api.GpuInventoryStatus.Problem;
-import dev.fairlead.plugin.cluster.Tenant;
+import dev.fairlead.plugin.cluster.GpuPod;
 import dev.fairlead.plugin.driver.DriverFiles;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.driver.HostFiles;
@@ -40,7 +40,7 @@ public sealed interface Injection {
         };
     }
 
-    default Delivery.Builder deliver(List<FoundCard> cards, Tenant.Traits container) throws RefusedException {
+    default Delivery.Builder deliver(List<FoundCard> cards, GpuPod.Traits container) throws RefusedException {
         String uuids = cards.stream().map(FoundCard::uuid).collect(Collectors.joining(","));
         // "void" keeps NVIDIA's runtime, where there is one, from obeying an image that asks for all the cards.
         var delivery = Delivery.newBuilder()
@@ -95,7 +95,7 @@ public sealed interface Injection {
     }
 
     /** CUDA numbers from 0 the cards that it can open, but a privileged container can open all, and slices have no number. */
-    private static boolean ordinalsSuffice(List<FoundCard> cards, Tenant.Traits container) {
+    private static boolean ordinalsSuffice(List<FoundCard> cards, GpuPod.Traits container) {
         return !container.privileged() && cards.stream().allMatch(card -> card.slice() == null);
     }
 

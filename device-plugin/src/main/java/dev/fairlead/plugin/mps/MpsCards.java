@@ -2,8 +2,8 @@ package dev.fairlead.plugin.mps;
 
 import dev.fairlead.api.CardGrant;
 import dev.fairlead.api.GpuMode;
-import dev.fairlead.plugin.cluster.Tenant;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPod;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.Driver;
 import dev.fairlead.plugin.driver.Driver.ComputeMode;
 import dev.fairlead.plugin.driver.RefusedException;
@@ -33,19 +33,19 @@ public final class MpsCards implements Sharing {
 
     private final MpsFolder folder;
     private final Driver driver;
-    private final Tenants tenants;
+    private final GpuPods gpuPods;
     private final SupervisorClient supervisor;
     private final Map<String, String> lastComplaint = new HashMap<>();
 
-    public MpsCards(MpsFolder folder, Driver driver, Tenants tenants) {
+    public MpsCards(MpsFolder folder, Driver driver, GpuPods gpuPods) {
         this.folder = folder;
         this.driver = driver;
-        this.tenants = tenants;
+        this.gpuPods = gpuPods;
         this.supervisor = new SupervisorClient(folder.socket());
     }
 
     @Override
-    public synchronized void prepare(CardGrant grant, Tenant.Traits container, Delivery.Builder delivery)
+    public synchronized void prepare(CardGrant grant, GpuPod.Traits container, Delivery.Builder delivery)
             throws RefusedException {
         String uuid = grant.uuid();
         if (grant.mode() != GpuMode.MPS) {
@@ -93,8 +93,8 @@ public final class MpsCards implements Sharing {
     }
 
     private void tend(String uuid, Instant now) throws RefusedException {
-        List<Tenant> clients = tenants.all().stream()
-                .filter(tenant -> tenant.grants().stream()
+        List<GpuPod> clients = gpuPods.all().stream()
+                .filter(gpuPod -> gpuPod.grants().stream()
                         .anyMatch(grant ->
                                 grant.mode() == GpuMode.MPS && grant.uuid().equals(uuid)))
                 .toList();
@@ -103,11 +103,11 @@ public final class MpsCards implements Sharing {
             return;
         }
         // Without a daemon, the next process that a running job starts would take the card with no limits.
-        if (clients.stream().anyMatch(Tenant::running) && !supervisor.runs(uuid)) {
+        if (clients.stream().anyMatch(GpuPod::running) && !supervisor.runs(uuid)) {
             log.warn("The MPS daemon of {} has gone from under its jobs; starting another", uuid);
             requireDaemon(uuid);
         }
-        for (Tenant client : clients) {
+        for (GpuPod client : clients) {
             if (client.killedAt() != null && now.isAfter(client.killedAt().minus(BEFORE_KILL))) {
                 supervisor.terminate(uuid, client.uid());
             }

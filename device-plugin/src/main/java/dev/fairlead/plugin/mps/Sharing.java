@@ -1,7 +1,7 @@
 package dev.fairlead.plugin.mps;
 
 import dev.fairlead.api.CardGrant;
-import dev.fairlead.plugin.cluster.Tenant;
+import dev.fairlead.plugin.cluster.GpuPod;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.wire.DevicePluginWire.Delivery;
 import java.time.Instant;
@@ -11,7 +11,7 @@ public interface Sharing {
     /** For simulated cards, which have no state. */
     Sharing NONE = new Sharing() {
         @Override
-        public void prepare(CardGrant grant, Tenant.Traits container, Delivery.Builder delivery) {}
+        public void prepare(CardGrant grant, GpuPod.Traits container, Delivery.Builder delivery) {}
 
         @Override
         public void requireDaemon(String uuid) {}
@@ -20,7 +20,7 @@ public interface Sharing {
         public void tend(Instant now) {}
     };
 
-    void prepare(CardGrant grant, Tenant.Traits container, Delivery.Builder delivery) throws RefusedException;
+    void prepare(CardGrant grant, GpuPod.Traits container, Delivery.Builder delivery) throws RefusedException;
 
     /** Returns only if the card's daemon answers. */
     void requireDaemon(String uuid) throws RefusedException;

@@ -37,8 +37,8 @@ final class CardMeter {
             lastBusy = now;
         }
         mean.add(share.utilization(), millis);
-        peakBytes = Figures.max(peakBytes, share.memoryBytes());
-        cardBytes = Figures.max(cardBytes, totalBytes);
+        peakBytes = Measurements.max(peakBytes, share.memoryBytes());
+        cardBytes = Measurements.max(cardBytes, totalBytes);
         latest = share;
         sampled = now;
         return millis;

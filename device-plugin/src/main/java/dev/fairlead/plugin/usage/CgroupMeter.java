@@ -67,7 +67,7 @@ final class CgroupMeter {
                 ofJob = pod.isJobs(child.name()) ? processes : ofJob;
             }
         }
-        peakOfSum = Figures.max(peakOfSum, residentBytes(pod));
+        peakOfSum = Measurements.max(peakOfSum, residentBytes(pod));
         return ofJob;
     }
 
@@ -134,7 +134,7 @@ final class CgroupMeter {
                     .sum();
         }
         container.residentBytes = Math.max(0, resident - agents);
-        container.peakBytes = Figures.max(container.peakBytes, container.residentBytes);
+        container.peakBytes = Measurements.max(container.peakBytes, container.residentBytes);
     }
 
     /** Empty if the job's part cannot be told from the rest. */
@@ -163,7 +163,7 @@ final class CgroupMeter {
     Long residentBytes(MeasuredPod pod) {
         Long sum = null;
         for (Container container : jobs(pod)) {
-            sum = Figures.sum(sum, container.residentBytes);
+            sum = Measurements.sum(sum, container.residentBytes);
         }
         return sum;
     }
@@ -172,7 +172,7 @@ final class CgroupMeter {
     Long peakBytes(MeasuredPod pod) {
         Long peak = peakOfSum;
         for (Container container : jobs(pod)) {
-            peak = Figures.max(peak, container.peakBytes);
+            peak = Measurements.max(peak, container.peakBytes);
         }
         return peak;
     }

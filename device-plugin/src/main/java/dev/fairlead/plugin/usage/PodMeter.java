@@ -150,8 +150,8 @@ final class PodMeter {
         Long stepMillis = null;
         Long peakBytes = cgroupMeter.peakBytes(current);
         for (StepUsage step : rows) {
-            stepMillis = Figures.sum(stepMillis, step.cpuMillis());
-            peakBytes = Figures.max(peakBytes, step.maxRssBytes());
+            stepMillis = Measurements.sum(stepMillis, step.cpuMillis());
+            peakBytes = Measurements.max(peakBytes, step.maxRssBytes());
         }
         Long cpuMillis = counters.map(counted -> counted.cpuMicros() / 1000).orElse(null);
         return new PodUsage(
@@ -161,12 +161,12 @@ final class PodMeter {
                 current.allocation().rank(),
                 firstSeen.toEpochMilli(),
                 closed,
-                Figures.max(cpuMillis, stepMillis),
+                Measurements.max(cpuMillis, stepMillis),
                 counters.map(counted -> Math.min(counted.systemMicros(), counted.cpuMicros()) / 1000)
                         .orElse(null),
                 closed ? null : cgroupMeter.residentBytes(current),
                 peakBytes,
-                Figures.max(counters.map(Counters::oomKills).orElse(null), current.oomKilled() ? 1L : null),
+                Measurements.max(counters.map(Counters::oomKills).orElse(null), current.oomKilled() ? 1L : null),
                 current.allocation().cards().stream()
                         .flatMap(grant -> Stream.ofNullable(cards.get(grant.uuid())))
                         .map(card -> card.usage(!closed && current.running()))

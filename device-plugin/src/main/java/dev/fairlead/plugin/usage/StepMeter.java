@@ -58,8 +58,8 @@ final class StepMeter {
                 bytes += process.residentBytes();
             }
             cpuMicros.merge(task.getKey(), micros, Math::max);
-            peakBytes = Figures.max(peakBytes, Math.min(bytes, most));
-            all = Figures.sum(all, bytes);
+            peakBytes = Measurements.max(peakBytes, Math.min(bytes, most));
+            all = Measurements.sum(all, bytes);
         }
         residentBytes = all == null ? null : Long.valueOf(Math.min(all, most));
     }
@@ -67,7 +67,7 @@ final class StepMeter {
     /** Takes the sums over the pod's cards. */
     void sampleCards(CardShare share, long millis) {
         gpuUtilization.add(share.utilization(), millis);
-        peakGpuBytes = Figures.max(peakGpuBytes, share.memoryBytes());
+        peakGpuBytes = Measurements.max(peakGpuBytes, share.memoryBytes());
     }
 
     StepUsage running() {
@@ -81,8 +81,8 @@ final class StepMeter {
 
     /** The agent's figures cover the last moments, and the samples cover children that nobody waited for. */
     StepUsage ended(StepEvent.Ended event) {
-        peakBytes = Figures.max(peakBytes, event.maxRssBytes());
-        return usage(event, Figures.sum(millis(event.userCpu()), millis(event.systemCpu())), null);
+        peakBytes = Measurements.max(peakBytes, event.maxRssBytes());
+        return usage(event, Measurements.sum(millis(event.userCpu()), millis(event.systemCpu())), null);
     }
 
     private StepUsage usage(StepEvent.@Nullable Ended end, @Nullable Long toldMillis, @Nullable Long resident) {
@@ -98,7 +98,7 @@ final class StepMeter {
                 end == null ? null : end.at().toEpochMilli(),
                 end == null ? null : end.exitCode(),
                 end == null || end.signal() == 0 ? null : end.signal(),
-                Figures.max(sampledMillis, toldMillis),
+                Measurements.max(sampledMillis, toldMillis),
                 resident,
                 peakBytes,
                 gpuUtilization.value(),

@@ -3,7 +3,7 @@ package dev.fairlead.plugin.handoff;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.plugin.Pods;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodResourceClaim;
 import java.net.StandardProtocolFamily;
@@ -23,7 +23,7 @@ class DraDriverTest {
     @TempDir
     Path sockets;
 
-    private final Tenants tenants = new Tenants(() -> NOW);
+    private final GpuPods gpuPods = new GpuPods(() -> NOW);
 
     @ParameterizedTest
     @CsvSource({
@@ -35,25 +35,25 @@ class DraDriverTest {
         var dra = new DraDriver(sockets, false, NOW);
         try (var socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             socket.bind(UnixDomainSocketAddress.of(sockets.resolve(name)));
-            assertThat(dra.problem(tenants, NOW).isPresent()).isEqualTo(counts);
+            assertThat(dra.problem(gpuPods, NOW).isPresent()).isEqualTo(counts);
         }
 
-        assertThat(dra.problem(tenants, NOW.plusSeconds(40))).isEmpty();
+        assertThat(dra.problem(gpuPods, NOW.plusSeconds(40))).isEmpty();
     }
 
     @Test
     void podsWithClaimsKeepTheCardsClosedOnlyWhereTheDriverHasBeen() {
         Pod pod = Pods.running(Pods.asking("claimant", "cpu", 1));
         pod.getSpec().setResourceClaims(List.of(new PodResourceClaim("gpu", "mine", null)));
-        tenants.see(pod);
-        assertThat(new DraDriver(sockets, false, NOW).problem(tenants, NOW)).isEmpty();
+        gpuPods.see(pod);
+        assertThat(new DraDriver(sockets, false, NOW).problem(gpuPods, NOW)).isEmpty();
 
         var dra = new DraDriver(sockets, true, NOW);
         assertThat(List.of(30, 60, 90))
                 .allMatch(seconds ->
-                        dra.problem(tenants, NOW.plusSeconds(seconds)).isPresent());
+                        dra.problem(gpuPods, NOW.plusSeconds(seconds)).isPresent());
 
-        tenants.see(Pods.ended(pod));
-        assertThat(dra.problem(tenants, NOW.plusSeconds(130))).isEmpty();
+        gpuPods.see(Pods.ended(pod));
+        assertThat(dra.problem(gpuPods, NOW.plusSeconds(130))).isEmpty();
     }
 }

@@ -17,7 +17,7 @@ import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.GpuInventoryStatus.Problem;
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.plugin.FakeDriver;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.driver.Scan;
 import dev.fairlead.plugin.health.CardTracker;
@@ -46,7 +46,7 @@ class HandOffTest {
     final FakeDriver driver = new FakeDriver();
 
     private Instant now = Instant.EPOCH;
-    private final Tenants tenants = new Tenants(() -> now);
+    private final GpuPods gpuPods = new GpuPods(() -> now);
     private final FakeKubelet kubelet = new FakeKubelet();
     private Server server;
     private HandOff handOff;
@@ -64,7 +64,7 @@ class HandOffTest {
 
     @Test
     void theCardsGoToThePodBeingAdmittedNotToAnOlderOne() throws Exception {
-        tenants.see(pending("older", WHOLE, 1, 0, 1));
+        gpuPods.see(pending("older", WHOLE, 1, 0, 1));
 
         Delivery delivery = admit(pending("newer", WHOLE, 1, 3, 2), WHOLE);
 
@@ -132,7 +132,7 @@ class HandOffTest {
     void anOlderKubeletsMemoryOfAnEndedPodHoldsNothing() throws Exception {
         Pod old = pending("old", SHARD, 2, 0);
         admit(old, SHARD);
-        tenants.see(ended(old));
+        gpuPods.see(ended(old));
 
         assertThat(admit(pending("whole", WHOLE, 1, 0), WHOLE).getEnvironmentMap())
                 .containsValue("GPU-fake-0");
@@ -140,8 +140,8 @@ class HandOffTest {
 
     @Test
     void aForceDeletedPodKeepsItsCardForItsGracePeriod() throws Exception {
-        tenants.see(running(pending("old", WHOLE, 1, 0)));
-        tenants.forget("uid-old");
+        gpuPods.see(running(pending("old", WHOLE, 1, 0)));
+        gpuPods.forget("uid-old");
         Pod successor = pending("new", WHOLE, 1, 0);
 
         now = now.plusSeconds(30);
@@ -154,9 +154,9 @@ class HandOffTest {
     @Test
     void aPodFailedByTheOutOfServiceTaintKeepsItsCardWhileItsContainerRuns() {
         Pod old = running(pending("old", WHOLE, 1, 0));
-        tenants.see(old);
+        gpuPods.see(old);
         old.getStatus().setPhase("Failed");
-        tenants.see(old);
+        gpuPods.see(old);
 
         assertThatThrownBy(() -> admit(pending("new", WHOLE, 1, 0), WHOLE))
                 .hasMessageEndingWith("is held as gpu by pod lab/old");
@@ -182,8 +182,8 @@ class HandOffTest {
         restartPlugin(Duration.ofMinutes(1), false);
         var preference = new FutureTask<>(() -> handOff.prefer(CardResource.of(WHOLE), all(WHOLE)));
         Thread.startVirtualThread(preference);
-        tenants.see(ended(rejected));
-        tenants.see(pending("caller", WHOLE, 1, 1));
+        gpuPods.see(ended(rejected));
+        gpuPods.see(pending("caller", WHOLE, 1, 1));
 
         assertThat(preference.get()).containsExactly("GPU-fake-1");
     }
@@ -221,7 +221,7 @@ class HandOffTest {
         arrive(check);
 
         Delivery delivery = handOff.allocateToHealthCheck();
-        tenants.see(running(check));
+        gpuPods.see(running(check));
 
         assertThat(delivery.getDeviceNodesList())
                 .extracting(Delivery.DeviceNode::getContainerPath)
@@ -245,7 +245,7 @@ class HandOffTest {
 
         kubelet.add("job", CardResource.of(WHOLE), List.of("GPU-fake-1"));
         assertThatThrownBy(handOff::allocateToHealthCheck).hasMessageContaining("cannot tell which pod");
-        tenants.see(job);
+        gpuPods.see(job);
         assertThatThrownBy(handOff::allocateToHealthCheck).hasMessageContaining("lab/job is no health check");
     }
 
@@ -266,12 +266,12 @@ class HandOffTest {
         List<GpuCard> cards =
                 tracker.cards().stream().map(card -> card.withShares(8, 100)).toList();
         handOff =
-                new HandOff("n1", new PodResourcesClient(driver.file("kubelet.sock")), tenants, Sharing.NONE, timeout);
+                new HandOff("n1", new PodResourcesClient(driver.file("kubelet.sock")), gpuPods, Sharing.NONE, timeout);
         handOff.renew(() -> new Offer(cards, scan, new Injection.Simulated(), leftToNvidia, null));
     }
 
     private void arrive(Pod pod) {
-        tenants.see(pod);
+        gpuPods.see(pod);
         kubelet.add(pod.getMetadata().getName());
     }
 

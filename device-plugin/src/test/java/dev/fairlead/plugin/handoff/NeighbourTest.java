@@ -3,7 +3,7 @@ package dev.fairlead.plugin.handoff;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairlead.plugin.Pods;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import io.fabric8.kubernetes.api.model.Node;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -39,12 +39,12 @@ class NeighbourTest {
     @Test
     void theCardsAreNotTakenOverWhileAPodHasOneFromIt() {
         var nvidiaPlugin = new NvidiaPluginDetector(sockets, false, NOW);
-        var tenants = new Tenants(InstantSource.system());
+        var gpuPods = new GpuPods(InstantSource.system());
 
-        tenants.see(Pods.asking("web", "nvidia.com/gpu", 0));
-        assertThat(nvidiaPlugin.serves(new Node(), null, tenants.all(), NOW)).isFalse();
+        gpuPods.see(Pods.asking("web", "nvidia.com/gpu", 0));
+        assertThat(nvidiaPlugin.serves(new Node(), null, gpuPods.all(), NOW)).isFalse();
 
-        tenants.see(Pods.running(Pods.asking("old", "nvidia.com/mig-1g.5gb", 1)));
-        assertThat(nvidiaPlugin.serves(new Node(), null, tenants.all(), NOW)).isTrue();
+        gpuPods.see(Pods.running(Pods.asking("old", "nvidia.com/mig-1g.5gb", 1)));
+        assertThat(nvidiaPlugin.serves(new Node(), null, gpuPods.all(), NOW)).isTrue();
     }
 }

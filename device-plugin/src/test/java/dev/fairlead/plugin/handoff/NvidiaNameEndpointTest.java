@@ -12,7 +12,7 @@ import dev.fairlead.api.NodeSettings;
 import dev.fairlead.api.NvidiaName;
 import dev.fairlead.api.QueueTaint;
 import dev.fairlead.plugin.Pods;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.Scan;
 import dev.fairlead.plugin.inject.Injection;
 import dev.fairlead.plugin.kubelet.Endpoint;
@@ -47,7 +47,7 @@ class NvidiaNameEndpointTest {
     Path sockets;
 
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    private final Tenants tenants = new Tenants(() -> now);
+    private final GpuPods gpuPods = new GpuPods(() -> now);
     private final NodeProfile profile = new NodeProfile();
     private final Node node = new NodeBuilder()
             .withNewMetadata()
@@ -97,7 +97,7 @@ class NvidiaNameEndpointTest {
     @Test
     void turnedOffUnderARunningPodItIsLetGoOnceTheNodeShowsNoneOfIt() throws Exception {
         offer();
-        tenants.see(Pods.running(Pods.underNvidiasName("ours", 0)));
+        gpuPods.see(Pods.running(Pods.underNvidiasName("ours", 0)));
 
         profile.getSpec().advertiseNvidiaGpu = false;
         assertThat(turn(10)).isEqualTo(WITHDRAWN);
@@ -135,10 +135,10 @@ class NvidiaNameEndpointTest {
     void aPodThatBypassedTheQueueIsNoSignOfNvidiasPluginUnlessItRuns() throws Exception {
         offer();
 
-        tenants.see(Pods.asking("stray", "nvidia.com/gpu", 1));
+        gpuPods.see(Pods.asking("stray", "nvidia.com/gpu", 1));
         assertThat(turn(1)).isEqualTo(OFFERED);
 
-        tenants.see(Pods.running(Pods.asking("stray", "nvidia.com/gpu", 1)));
+        gpuPods.see(Pods.running(Pods.asking("stray", "nvidia.com/gpu", 1)));
         assertThat(turn(1)).isEqualTo(WITHDRAWN);
         assertThat(leftToNvidia).isTrue();
     }
@@ -173,7 +173,7 @@ class NvidiaNameEndpointTest {
     }
 
     private void startPlugin(NvidiaName before) {
-        var handOff = new HandOff("n1", new PodResourcesClient(sockets), tenants, Sharing.NONE, Duration.ZERO);
+        var handOff = new HandOff("n1", new PodResourcesClient(sockets), gpuPods, Sharing.NONE, Duration.ZERO);
         endpoint = Endpoint.forNvidiaName(sockets, handOff);
         detector = new NvidiaPluginDetector(sockets, false, now);
         name = new NvidiaNameEndpoint(endpoint, detector, before, now);
@@ -190,7 +190,7 @@ class NvidiaNameEndpointTest {
 
     private NvidiaName turn(int secondsLater) {
         now = now.plusSeconds(secondsLater);
-        leftToNvidia = detector.serves(node, name.state(), tenants.all(), now);
+        leftToNvidia = detector.serves(node, name.state(), gpuPods.all(), now);
         var scan = new Scan(List.of(), List.of(), Map.of(), "1", null);
         var offer = new Offer(CARDS, scan, new Injection.Simulated(), leftToNvidia, null);
         name.advertise(node, NodeSettings.of(node, List.of(profile)), offer, now);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairlead.api.GpuCard;
 import dev.fairlead.api.GpuMode;
 import dev.fairlead.plugin.Pods;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPods;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -15,12 +15,12 @@ import org.junit.jupiter.api.Test;
 class ShareCountsTest {
     @Test
     void aCardInUseKeepsItsCountThroughARestartUntilItHasBeenIdleAMoment() {
-        var tenants = new Tenants(InstantSource.system());
-        tenants.see(Pods.pending("a", GpuMode.SHARD, 2, 0));
+        var gpuPods = new GpuPods(InstantSource.system());
+        gpuPods.see(Pods.pending("a", GpuMode.SHARD, 2, 0));
         var counts = new ShareCounts(cards(8));
         Instant now = Instant.EPOCH;
 
-        assertThat(counts.apply(cards(20), tenants.all(), now))
+        assertThat(counts.apply(cards(20), gpuPods.all(), now))
                 .extracting(GpuCard::shards)
                 .containsExactly(8, 20);
         assertThat(counts.apply(cards(20), List.of(), now.plusSeconds(1)))

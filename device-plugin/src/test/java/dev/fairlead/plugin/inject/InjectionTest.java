@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairlead.plugin.FakeDriver;
-import dev.fairlead.plugin.cluster.Tenant.Traits;
+import dev.fairlead.plugin.cluster.GpuPod.Traits;
 import dev.fairlead.plugin.driver.DriverFiles;
 import dev.fairlead.plugin.driver.FoundCard;
 import dev.fairlead.plugin.wire.DevicePluginWire.Delivery;

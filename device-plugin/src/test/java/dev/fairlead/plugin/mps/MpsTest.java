@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairlead.api.PodAllocation;
 import dev.fairlead.plugin.FakeDriver;
-import dev.fairlead.plugin.cluster.Tenant.Traits;
-import dev.fairlead.plugin.cluster.Tenants;
+import dev.fairlead.plugin.cluster.GpuPod.Traits;
+import dev.fairlead.plugin.cluster.GpuPods;
 import dev.fairlead.plugin.driver.RefusedException;
 import dev.fairlead.plugin.wire.DevicePluginWire.Delivery;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -37,7 +37,7 @@ class MpsTest {
     @RegisterExtension
     final FakeDriver driver = new FakeDriver();
 
-    private final Tenants tenants = new Tenants(() -> NOW);
+    private final GpuPods gpuPods = new GpuPods(() -> NOW);
     private final List<Process> clients = new ArrayList<>();
     private MpsFolder folder;
     private Supervisor supervisor;
@@ -67,13 +67,13 @@ class MpsTest {
         admit(second);
         driver.write("mps/shm/torch/left-over", "");
 
-        tenants.see(ended(first));
+        gpuPods.see(ended(first));
         plugin().tend(NOW);
         assertThat(driver.read(LOG)).containsOnlyOnce("serving GPU-fake-1").doesNotContain("quit");
         assertThat(driver.read(MODE)).isEqualTo("3");
         assertThat(driver.file("mps/shm")).isNotEmptyDirectory();
 
-        tenants.see(ended(second));
+        gpuPods.see(ended(second));
         plugin().tend(NOW);
         assertThat(driver.read(LOG)).endsWith("quit");
         assertThat(driver.file("mps/shm")).isEmptyDirectory();
@@ -121,7 +121,7 @@ class MpsTest {
     void aDaemonThatDiesUnderItsJobsIsReplaced() throws Exception {
         Pod pod = pending("a", MPS, 50, 1);
         admit(pod);
-        tenants.see(running(pod));
+        gpuPods.see(running(pod));
         supervisor.close();
         startSupervisor();
 
@@ -145,7 +145,7 @@ class MpsTest {
             doomed.getStatus().setStartTime(NOW.minusSeconds(600).toString());
             doomed.getSpec().setActiveDeadlineSeconds(1L);
         }
-        tenants.see(doomed);
+        gpuPods.see(doomed);
 
         plugin().tend(NOW.plusSeconds(20));
         assertThat(driver.read(LOG)).doesNotContain("terminate_client");
@@ -167,7 +167,7 @@ class MpsTest {
     void aSupervisorThatLeavesTheNodeLeavesNoComputeModeBehind() throws Exception {
         Pod pod = pending("a", MPS, 50, 1);
         admit(pod);
-        tenants.see(running(pod));
+        gpuPods.see(running(pod));
 
         supervisor.close();
         supervisor.restoreComputeModes(driver.nvml());
@@ -181,11 +181,11 @@ class MpsTest {
 
     /** A new one each time, as after a crash. */
     private MpsCards plugin() {
-        return new MpsCards(folder, driver.nvml(), tenants);
+        return new MpsCards(folder, driver.nvml(), gpuPods);
     }
 
     private Delivery.Builder admit(Pod pod) throws RefusedException {
-        tenants.see(pod);
+        gpuPods.see(pod);
         var delivery = Delivery.newBuilder();
         plugin().prepare(
                         PodAllocation.of(pod).orElseThrow().cards().getFirst(),

@@ -91,7 +91,7 @@ final class Load {
      */
     void fill(int gpusPerNode) {
         String spec = "gres: [gpu:%d], timeLimit: 24h, array: 1-10, user: ".formatted(gpusPerNode);
-        inParallel(0, nodes / 10, part -> Api.create(jobs, job("stays-" + part, spec + Tenants.user(3 * part))));
+        inParallel(0, nodes / 10, part -> Api.create(jobs, job("stays-" + part, spec + SiteUsers.user(3 * part))));
         within(Duration.ofMinutes(5), () -> {
             Thread.sleep(2000);
             assertTaken(gpusPerNode);
@@ -117,7 +117,7 @@ final class Load {
                 jobs,
                 from,
                 to,
-                number -> job("waits-" + number, request(number) + ", user: " + Tenants.user(number % users)));
+                number -> job("waits-" + number, request(number) + ", user: " + SiteUsers.user(number % users)));
     }
 
     /** Adds jobs or pods, and waits until the last one's job has been told why it waits. */

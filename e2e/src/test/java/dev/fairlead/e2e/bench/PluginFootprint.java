@@ -43,7 +43,7 @@ public final class PluginFootprint {
                         cluster.submit(16, gres.split(":", 2)[0], "gres: [" + gres + "], command: ['true']").stream())
                 .toList()
                 .forEach(job -> job.awaitState("Completed"));
-        cluster.submit(4, "stays", "gres: [shard:a100:8]").forEach(Job::sight);
+        cluster.submit(4, "stays", "gres: [shard:a100:8]").forEach(Job::view);
         Component.devicePluginOn("node2").fetch(8080, "/metrics");
 
         Proc plugin = Proc.of(cluster.node("node2"), "serve");

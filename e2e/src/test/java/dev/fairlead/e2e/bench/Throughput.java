@@ -33,7 +33,7 @@ public final class Throughput {
         load = new Load(nodes);
         rates = new CompletionRates(load, figures);
         binds = new BindTimes(load);
-        Tenants.createAccounts();
+        SiteUsers.createAccounts();
         figures.put("nodes", nodes);
     }
 
@@ -90,13 +90,13 @@ public final class Throughput {
     }
 
     private JsonNode shortJob(String name, int user, String more) {
-        return load.job(name, "gres: [gpu:1], user: " + Tenants.user(user) + more);
+        return load.job(name, "gres: [gpu:1], user: " + SiteUsers.user(user) + more);
     }
 
     /** One script on every card of every node, from its creation until it runs. */
     private void measureGang(int nodes) {
         String spec = "partition: simulated, script: '#!/bin/sh', nodes: %d, gres: [gpu:%d], timeLimit: 1h, user: %s"
-                .formatted(nodes, Load.GPUS_PER_NODE, Tenants.user(0));
+                .formatted(nodes, Load.GPUS_PER_NODE, SiteUsers.user(0));
         String path = load.jobs + "/stays-wide";
         figures.put("gang_start_s", Figures.seconds(() -> {
             Api.create(load.jobs, Job.manifest("stays-wide", spec));
@@ -119,8 +119,8 @@ public final class Throughput {
         ObjectNode job = Job.manifest(
                 "waits-" + number,
                 "partition: simulated, script: '', user: %s, %s"
-                        .formatted(Tenants.user(number < OF_ONE_USER ? 0 : number % 200), Load.request(number)));
-        job.withObject("/spec").put("script", Tenants.script(number));
+                        .formatted(SiteUsers.user(number < OF_ONE_USER ? 0 : number % 200), Load.request(number)));
+        job.withObject("/spec").put("script", SiteUsers.script(number));
         return job;
     }
 

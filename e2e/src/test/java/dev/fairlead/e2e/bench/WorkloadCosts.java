@@ -28,7 +28,7 @@ public final class WorkloadCosts {
         load = new Load(nodes);
         rates = new CompletionRates(load, figures);
         binds = new BindTimes(load);
-        Tenants.createAccounts();
+        SiteUsers.createAccounts();
         figures.put("nodes", nodes);
     }
 

@@ -12,9 +12,9 @@ import java.util.function.Predicate;
 
 /** A BatchJob. Every question reads the cluster afresh. */
 public record Job(String namespace, String name) {
-    /** Shell that reports its {@link Sight} and then runs until {@link #finish} or a TERM. */
-    public static final String HOLD = "trap 'exit 143' TERM; mkfifo /tmp/exit; exec 3<>/tmp/exit; " + Sight.REPORT
-            + "; read code <&3; exit $code";
+    /** Shell that reports its {@link ContainerView} and then runs until {@link #finish} or a TERM. */
+    public static final String HOLD = "trap 'exit 143' TERM; mkfifo /tmp/exit; exec 3<>/tmp/exit; "
+            + ContainerView.REPORT + "; read code <&3; exit $code";
 
     private static final Set<String> UNFINISHED = Set.of("", "Pending", "Running", "Completing");
 
@@ -100,8 +100,8 @@ public record Job(String namespace, String name) {
     }
 
     /** Waits for it to start, and returns what its first container sees. */
-    public Sight sight() {
-        return Sight.of(startedPods().getFirst());
+    public ContainerView view() {
+        return ContainerView.of(startedPods().getFirst());
     }
 
     /** The UUIDs of the cards that its status names. */
@@ -117,7 +117,7 @@ public record Job(String namespace, String name) {
     /** Makes the containers of a job that runs {@link #HOLD} exit with this code. */
     public Job exit(int code) {
         for (Pod pod : startedPods()) {
-            Sight.of(pod);
+            ContainerView.of(pod);
             // Its own exit code says nothing, since the container may end first and take it along.
             pod.exec("sh", "-c", "echo " + code + " >/tmp/exit");
         }

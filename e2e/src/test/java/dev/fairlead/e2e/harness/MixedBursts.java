@@ -30,7 +30,10 @@ public record MixedBursts(int jobs, long refusedPods, List<String> faults) {
         for (int burst = 0; burst < bursts; burst++) {
             for (int i = 0; i < size; i++) {
                 ObjectNode spec = Yaml.mapping("gres: [%s]".formatted(REQUESTS.get(random.nextInt(REQUESTS.size()))));
-                spec.putArray("command").add("sh").add("-c").add(Sight.REPORT + "; sleep " + (2 + random.nextInt(3)));
+                spec.putArray("command")
+                        .add("sh")
+                        .add("-c")
+                        .add(ContainerView.REPORT + "; sleep " + (2 + random.nextInt(3)));
                 jobs.addAll(cluster.submit(1, "job-" + jobs.size(), spec.toString()));
             }
             if (burst == bursts / 3) {
@@ -78,18 +81,18 @@ public record MixedBursts(int jobs, long refusedPods, List<String> faults) {
             return;
         }
         Pod pod = ran.getFirst();
-        Sight sight = Sight.of(pod);
+        ContainerView view = ContainerView.of(pod);
         List<JsonNode> grants = status.path("attempts").findParents("uuid");
         // A simulated card's minor number is its index.
         var named = grants.stream()
                 .map(grant -> status.path("nodeList").asText() + ":/dev/nvidia" + grant.path("index"))
                 .collect(Collectors.toSet());
         if (named.isEmpty()
-                || !named.containsAll(sight.cards())
-                || !sight.cards().containsAll(named)
-                || !sight.uuids().containsAll(job.allocatedUuids())) {
-            faults.add("%s saw %s %s, but its status names %s"
-                    .formatted(job.name(), sight.cards(), sight.uuids(), grants));
+                || !named.containsAll(view.cards())
+                || !view.cards().containsAll(named)
+                || !view.uuids().containsAll(job.allocatedUuids())) {
+            faults.add(
+                    "%s saw %s %s, but its status names %s".formatted(job.name(), view.cards(), view.uuids(), grants));
         }
         JsonNode run = pod.json().at("/status/containerStatuses/0/state/terminated");
         grants.forEach(grant -> holds.add(new Hold(

@@ -123,9 +123,10 @@ public final class StandInAutoscaler {
         for (JsonNode pod : pending) {
             if (suitsTheGroup(pod.path("spec"))) {
                 nodes.stream()
-                        .filter(tenants -> fitsBeside(pod, tenants))
+                        .filter(neighbours -> fitsBeside(pod, neighbours))
                         .findFirst()
-                        .ifPresentOrElse(tenants -> tenants.add(pod), () -> nodes.add(new ArrayList<>(List.of(pod))));
+                        .ifPresentOrElse(
+                                neighbours -> neighbours.add(pod), () -> nodes.add(new ArrayList<>(List.of(pod))));
             }
         }
         return nodes.size() - present.size();
@@ -154,16 +155,17 @@ public final class StandInAutoscaler {
                 && cpus(spec) <= CPUS;
     }
 
-    private static boolean fitsBeside(JsonNode pod, List<JsonNode> tenants) {
-        double used = tenants.stream()
-                .mapToDouble(tenant -> cpus(tenant.path("spec")))
+    private static boolean fitsBeside(JsonNode pod, List<JsonNode> neighbours) {
+        double used = neighbours.stream()
+                .mapToDouble(neighbour -> cpus(neighbour.path("spec")))
                 .sum();
-        return used + cpus(pod.path("spec")) <= CPUS && tenants.stream().noneMatch(tenant -> shuns(pod, tenant));
+        return used + cpus(pod.path("spec")) <= CPUS
+                && neighbours.stream().noneMatch(neighbour -> shuns(pod, neighbour));
     }
 
     /** A term reaches the pods of other namespaces only through an empty namespaceSelector. */
-    private static boolean shuns(JsonNode pod, JsonNode tenant) {
-        boolean sameNamespace = pod.at("/metadata/namespace").equals(tenant.at("/metadata/namespace"));
+    private static boolean shuns(JsonNode pod, JsonNode neighbour) {
+        boolean sameNamespace = pod.at("/metadata/namespace").equals(neighbour.at("/metadata/namespace"));
         return pod.at("/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
                 .valueStream()
                 .filter(term -> term.path("topologyKey").asText().equals("kubernetes.io/hostname"))
@@ -173,7 +175,7 @@ public final class StandInAutoscaler {
                 .map(term -> term.at("/labelSelector/matchExpressions/0"))
                 .filter(rule -> rule.path("operator").asText().equals("Exists"))
                 .anyMatch(rule ->
-                        tenant.at("/metadata/labels").has(rule.path("key").asText()));
+                        neighbour.at("/metadata/labels").has(rule.path("key").asText()));
     }
 
     private static double cpus(JsonNode spec) {

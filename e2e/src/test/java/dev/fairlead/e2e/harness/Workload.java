@@ -50,8 +50,8 @@ public record Workload(String namespace, String name) {
     }
 
     /** What the containers of its pods see, once there are so many. */
-    public List<Sight> sights(int count) {
-        return startedPods(count).stream().map(Sight::of).toList();
+    public List<ContainerView> views(int count) {
+        return startedPods(count).stream().map(ContainerView::of).toList();
     }
 
     /** Its stand-ins that have a number, oldest first. */
@@ -74,7 +74,7 @@ public record Workload(String namespace, String name) {
     public void finish() {
         for (Pod pod : pods()) {
             if (pod.phase().equals("Running")) {
-                Sight.of(pod);
+                ContainerView.of(pod);
                 pod.exec("sh", "-c", "echo 0 >/tmp/exit");
             }
         }

@@ -34,20 +34,21 @@ import java.util.TreeMap;
 
 /** Nodes, partitions and reservations as sinfo shows them. */
 final class ClusterRows {
-    private record Tenant(String job, NodeShare share) {}
+    private record JobOnNode(String job, NodeShare share) {}
 
     private ClusterRows() {}
 
     static ClusterView of(Snapshot snapshot) {
-        Map<String, List<Tenant>> tenants = new HashMap<>();
+        Map<String, List<JobOnNode>> jobsByNode = new HashMap<>();
         snapshot.running()
                 .forEach(job -> job.allocation()
                         .byNode()
-                        .forEach(share -> tenants.computeIfAbsent(share.node(), _ -> new ArrayList<>())
-                                .add(new Tenant(job.id().toString(), share))));
+                        .forEach(share -> jobsByNode
+                                .computeIfAbsent(share.node(), _ -> new ArrayList<>())
+                                .add(new JobOnNode(job.id().toString(), share))));
         Map<String, Node> byName = snapshot.nodes().stream().collect(toMap(Node::name, node -> node));
         List<NodeRow> nodes = HostList.sorted(byName.keySet()).stream()
-                .map(name -> node(requireNonNull(byName.get(name)), tenants.getOrDefault(name, List.of()), snapshot))
+                .map(name -> node(requireNonNull(byName.get(name)), jobsByNode.getOrDefault(name, List.of()), snapshot))
                 .toList();
         Map<String, Tres> sizes = Sizes.of(snapshot.nodes(), snapshot.policy()).partitions();
         return new ClusterView(
@@ -86,25 +87,25 @@ final class ClusterRows {
                 node(pool.template(), List.of(), snapshot).as(pool.name(), backoff == null ? null : backoff.cause()));
     }
 
-    private static NodeRow node(Node node, List<Tenant> tenants, Snapshot snapshot) {
+    private static NodeRow node(Node node, List<JobOnNode> jobs, Snapshot snapshot) {
         Tres configured = Sizes.of(node);
-        Tres allocated = tenants.stream().map(tenant -> tenant.share.tres()).reduce(Tres.NONE, Tres::plus);
+        Tres allocated = jobs.stream().map(onNode -> onNode.share.tres()).reduce(Tres.NONE, Tres::plus);
         Tres foreign = Tres.builder()
                 .cpus(node.foreign().cpuMillis() / 1000.0)
                 .memoryMiB(node.foreign().memoryMiB())
                 .gres("gpu", null, node.foreignCards())
                 .build();
-        boolean full = tenants.stream().anyMatch(tenant -> tenant.share.exclusive())
+        boolean full = jobs.stream().anyMatch(onNode -> onNode.share.exclusive())
                 || allocated.get(Tres.CPU) + 1
                         > (node.allocatable().cpuMillis() - node.foreign().cpuMillis()) / 1000.0;
         Outage outage = node.outage();
         NodeRow.State state;
         if (outage == null) {
-            state = tenants.isEmpty() ? NodeRow.State.IDLE : full ? NodeRow.State.ALLOCATED : NodeRow.State.MIXED;
+            state = jobs.isEmpty() ? NodeRow.State.IDLE : full ? NodeRow.State.ALLOCATED : NodeRow.State.MIXED;
         } else {
             state = outage.kind() == Outage.Kind.DOWN
                     ? NodeRow.State.DOWN
-                    : tenants.isEmpty() ? NodeRow.State.DRAINED : NodeRow.State.DRAINING;
+                    : jobs.isEmpty() ? NodeRow.State.DRAINED : NodeRow.State.DRAINING;
         }
         String reason = outage != null
                 ? outage.cause()
@@ -137,17 +138,17 @@ final class ClusterRows {
                 configured.asMap(),
                 inUse,
                 foreign.asMap(),
-                node.cards().stream().map(card -> card(card, tenants)).toList(),
+                node.cards().stream().map(card -> card(card, jobs)).toList(),
                 node.gres().stream().map(gres -> gres(gres, allocated)).toList());
     }
 
-    private static CardRow card(Card card, List<Tenant> tenants) {
+    private static CardRow card(Card card, List<JobOnNode> jobs) {
         List<CardRow.Holder> holders = new ArrayList<>();
         String mode = null;
-        for (Tenant tenant : tenants) {
-            for (Grant grant : tenant.share.cards()) {
+        for (JobOnNode onNode : jobs) {
+            for (Grant grant : onNode.share.cards()) {
                 if (grant.uuid().equals(card.uuid())) {
-                    holders.add(new CardRow.Holder(tenant.job, grant.count()));
+                    holders.add(new CardRow.Holder(onNode.job, grant.count()));
                     mode = grant.mode().gres();
                 }
             }

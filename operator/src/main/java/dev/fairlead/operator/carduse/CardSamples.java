@@ -80,7 +80,7 @@ final class CardSamples {
     }
 
     /** Whether every card has been idle for so long. One busy card, or one that is not measured, speaks for the job. */
-    Finding idleFor(Duration least) {
+    Misuse idleFor(Duration least) {
         boolean measured = complete && !samples.isEmpty();
         Instant since = start;
         for (Sample sample : samples) {
@@ -88,15 +88,15 @@ final class CardSamples {
             if (idle == null) {
                 measured = false;
             } else if (idle.compareTo(least) < 0 || sample.time.minus(least).isBefore(start)) {
-                return new Finding.Absent();
+                return new Misuse.Absent();
             } else {
                 since = Collections.max(List.of(since, sample.time.minus(idle)));
             }
         }
         if (!measured) {
-            return new Finding.Unmeasured();
+            return new Misuse.Unmeasured();
         }
-        return new Finding.Found(
+        return new Misuse.Found(
                 "Its GPUs have been idle since " + since.truncatedTo(ChronoUnit.SECONDS) + ".",
                 Collections.min(samples.stream().map(Sample::time).toList()));
     }
@@ -122,7 +122,7 @@ final class CardSamples {
     }
 
     /** Whether on some card it holds more than the card's memory times its shards, over all the card's shards. */
-    Finding pastItsShards() {
+    Misuse pastItsShards() {
         boolean measured = complete;
         for (Sample sample : samples) {
             if (sample.grant.mode() != CardMode.SHARD) {
@@ -136,12 +136,12 @@ final class CardSamples {
             }
             long part = all * sample.grant.count() / sample.grant.of();
             if (held > part) {
-                return new Finding.Found(
+                return new Misuse.Found(
                         "It took %d MiB of its GPU's memory, and its shards stand for %d MiB."
                                 .formatted(Math.ceilDiv(held, MIB), part / MIB),
                         sample.time);
             }
         }
-        return measured ? new Finding.Absent() : new Finding.Unmeasured();
+        return measured ? new Misuse.Absent() : new Misuse.Unmeasured();
     }
 }

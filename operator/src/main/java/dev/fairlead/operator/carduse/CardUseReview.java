@@ -136,17 +136,17 @@ public final class CardUseReview {
             CardWarning expired = null;
             for (EndReason reason : REASONS) {
                 boolean idle = reason == EndReason.IDLE_GPUS;
-                Finding finding = idle ? samples.idleFor(policy.idleAfter()) : samples.pastItsShards();
+                Misuse misuse = idle ? samples.idleFor(policy.idleAfter()) : samples.pastItsShards();
                 CardWarning stored = attempt.warnings().stream()
                         .filter(warning -> warning.reason() == reason)
                         .findFirst()
                         .orElse(null);
                 CardWarning next =
-                        next(new Subject(key, reason), stored, finding, idle ? policy.idle() : policy.shardMemory());
+                        next(new Subject(key, reason), stored, misuse, idle ? policy.idle() : policy.shardMemory());
                 if (next != null) {
                     warnings.add(next);
                     counts.merge(tags(attempt.assignment().partition(), reason), 1, Integer::sum);
-                    expired = next.equals(stored) && hasOutlasted(finding, next) ? next : expired;
+                    expired = next.equals(stored) && hasOutlasted(misuse, next) ? next : expired;
                 }
             }
             if (expired != null || !warnings.equals(attempt.warnings())) {
@@ -156,9 +156,9 @@ public final class CardUseReview {
         }
 
         private @Nullable CardWarning next(
-                Subject subject, @Nullable CardWarning stored, Finding finding, CardUsePolicy.Response response) {
+                Subject subject, @Nullable CardWarning stored, Misuse misuse, CardUsePolicy.Response response) {
             CardWarning standing = stored != null && stored.action() == response.action() ? stored : null;
-            if (finding instanceof Finding.Found(String sentence, Instant _)) {
+            if (misuse instanceof Misuse.Found(String sentence, Instant _)) {
                 found.put(subject, now);
                 Instant cancelTime = response.action() == CardAction.CANCEL
                         ? now.plus(response.grace()).truncatedTo(ChronoUnit.SECONDS)
@@ -168,7 +168,7 @@ public final class CardUseReview {
                         : new CardWarning(subject.reason, sentence, response.action(), cancelTime);
             }
             // Memory may dip between two samples, which must cost no write and begin no new grace.
-            boolean lingers = finding instanceof Finding.Unmeasured || subject.reason == EndReason.SHARD_MEMORY;
+            boolean lingers = misuse instanceof Misuse.Unmeasured || subject.reason == EndReason.SHARD_MEMORY;
             if (standing == null || !lingers) {
                 return null;
             }
@@ -177,9 +177,9 @@ public final class CardUseReview {
             return last.isAfter(oldest) ? standing : null;
         }
 
-        private static boolean hasOutlasted(Finding finding, CardWarning warning) {
+        private static boolean hasOutlasted(Misuse misuse, CardWarning warning) {
             Instant due = warning.cancelTime();
-            return due != null && finding instanceof Finding.Found(String _, Instant sampled) && !sampled.isBefore(due);
+            return due != null && misuse instanceof Misuse.Found(String _, Instant sampled) && !sampled.isBefore(due);
         }
     }
 }

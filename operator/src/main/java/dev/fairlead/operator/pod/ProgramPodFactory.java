@@ -26,10 +26,10 @@ record ProgramPodFactory(String namespace) {
         PodAllocation onNode = PodFactory.allocation(launch);
         PodAllocation allocation = forOneContainer(onNode);
         Pod pod = ProgramPodBuilder.build(
-                next.step().program(),
+                next.sourced().program(),
                 kind.word(),
                 namespace,
-                JobProgramPod.name(kind, allocation, next.step().source(), next.tries()),
+                JobProgramPod.name(kind, allocation, next.sourced().source(), next.tries()),
                 allocation.node(),
                 variables(kind, launch, onNode.cards()));
         pod.getMetadata().getLabels().put(Fairlead.JOB_ID_LABEL, Long.toString(launch.jobId()));

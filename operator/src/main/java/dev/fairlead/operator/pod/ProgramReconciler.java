@@ -110,8 +110,8 @@ public final class ProgramReconciler {
         List<Pod> pods = new ArrayList<>();
         for (String node : attempt.assignment().allocation().nodeNames()) {
             Key key = new Key(job.uid(), attempt.number(), node, ProgramKind.PROLOG);
-            for (NodePrograms.Step step : steps(key, attempt)) {
-                pods.add(pod(key, new ProgramSequence.Launch(step, 1, true), job, attempt));
+            for (NodePrograms.SourcedProgram sourced : programs(key, attempt)) {
+                pods.add(pod(key, new ProgramSequence.Launch(sourced, 1, true), job, attempt));
             }
         }
         return pods;
@@ -137,7 +137,7 @@ public final class ProgramReconciler {
         }
     }
 
-    private List<NodePrograms.Step> steps(Key key, Attempt attempt) {
+    private List<NodePrograms.SourcedProgram> programs(Key key, Attempt attempt) {
         Node node = cache.nodes().find(null, key.node);
         if (node == null) {
             return List.of();
@@ -155,7 +155,7 @@ public final class ProgramReconciler {
                         .toList();
         Optional<Instant> dueSince = Optional.ofNullable(attempt.programs().epilogStart());
         return new ProgramSequence(
-                key.kind, steps(key, attempt), pods, dueSince, cache.health().readySince(key.node), now);
+                key.kind, programs(key, attempt), pods, dueSince, cache.health().readySince(key.node), now);
     }
 
     /** On a node that was lost, the job or its prolog may still be running. */

@@ -6,7 +6,7 @@ import dev.fairlead.operator.lifecycle.ProgramKind;
 import dev.fairlead.operator.lifecycle.ProgramPod;
 import dev.fairlead.operator.lifecycle.ProgramReport;
 import dev.fairlead.translation.NodePrograms;
-import dev.fairlead.translation.NodePrograms.Step;
+import dev.fairlead.translation.NodePrograms.SourcedProgram;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ProgramSequence(
         ProgramKind kind,
-        List<Step> steps,
+        List<SourcedProgram> programs,
         List<JobProgramPod> pods,
         Optional<Instant> dueSince,
         Optional<Instant> readySince,
@@ -48,7 +48,7 @@ record ProgramSequence(
     private static final int FEWEST_TRIES = 3;
 
     /** The pod to create. */
-    record Launch(Step step, int tries, boolean withCards) {}
+    record Launch(SourcedProgram sourced, int tries, boolean withCards) {}
 
     record Position(ProgramReport report, @Nullable Launch launch) {}
 
@@ -63,14 +63,14 @@ record ProgramSequence(
             return at(new ProgramReport.Underway(busy.get().program().obstacle().orElse(null)));
         }
         String failure = null;
-        for (Step step : steps) {
+        for (SourcedProgram sourced : programs) {
             JobProgramPod last = pods.stream()
-                    .filter(pod -> pod.source().equals(step.source()))
+                    .filter(pod -> pod.source().equals(sourced.source()))
                     .max(Comparator.comparingInt(JobProgramPod::tries))
                     .orElse(null);
             if (last == null) {
                 ProgramReport report = pods.isEmpty() ? new ProgramReport.Due() : new ProgramReport.Underway(null);
-                return new Position(report, new Launch(step, 1, true));
+                return new Position(report, new Launch(sourced, 1, true));
             }
             ProgramPod.Outcome outcome = outcome(last.program(), warnings);
             if (outcome instanceof ProgramPod.Interrupted(String reason)) {
@@ -79,8 +79,8 @@ record ProgramSequence(
                 }
                 // One that its kubelet never lets go of cannot be tried again.
                 boolean stuck = !last.program().hasStopped() && isOverdue(last.program());
-                if (!isPastRetries(step) || (last.tries() < FEWEST_TRIES && !stuck)) {
-                    return retry(step, last, reason);
+                if (!isPastRetries(sourced) || (last.tries() < FEWEST_TRIES && !stuck)) {
+                    return retry(sourced, last, reason);
                 }
                 outcome = new ProgramPod.Failed(couldNotRun(reason));
             }
@@ -102,14 +102,14 @@ record ProgramSequence(
         if (kind == ProgramKind.PROLOG) {
             return prevented(LaunchRefusal.Cause.ADMISSION, reason);
         }
-        return times >= FEWEST_TRIES && isPastRetries(next.step())
+        return times >= FEWEST_TRIES && isPastRetries(next.sourced())
                 ? new ProgramReport.Failed(couldNotRun(reason))
                 : new ProgramReport.Underway(reason);
     }
 
     /** The time of the epilogs before it does not count, and neither does that for which the node was away. */
-    private boolean isPastRetries(Step step) {
-        Duration allowed = steps.subList(0, steps.indexOf(step)).stream()
+    private boolean isPastRetries(SourcedProgram sourced) {
+        Duration allowed = programs.subList(0, programs.indexOf(sourced)).stream()
                 .map(earlier -> NodePrograms.timeout(earlier.program()))
                 .reduce(RETRY_PERIOD, Duration::plus);
         return Stream.of(dueSince, readySince)
@@ -128,12 +128,12 @@ record ProgramSequence(
                 pods.stream().anyMatch(pod -> pod.program().startDelay().isPresent()));
     }
 
-    private Position retry(Step step, JobProgramPod last, String reason) {
+    private Position retry(SourcedProgram sourced, JobProgramPod last, String reason) {
         boolean due = last.program().hasStopped()
                 && !now.isBefore(last.program().created().plus(BETWEEN_TRIES));
         boolean withCards = last.tries() < TRIES_FOR_CARDS || !last.program().wasRefusedItsCards();
         return new Position(
-                new ProgramReport.Underway(reason), due ? new Launch(step, last.tries() + 1, withCards) : null);
+                new ProgramReport.Underway(reason), due ? new Launch(sourced, last.tries() + 1, withCards) : null);
     }
 
     private ProgramPod.Outcome outcome(ProgramPod pod, Function<Pod, List<Event>> warnings) {

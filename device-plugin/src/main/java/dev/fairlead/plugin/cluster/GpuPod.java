@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param pending it has not started, and is not being deleted
  * @param killedAt when the kubelet will send SIGKILL, if the pod is being deleted or has a deadline
  */
-public record Tenant(
+public record GpuPod(
         String uid,
         String name,
         @Nullable PodAllocation allocation,
@@ -44,7 +44,7 @@ public record Tenant(
     public record Traits(
             boolean privileged, boolean ownSharedMemory, boolean ownRuntimeClass, boolean hidesFromNvidiasRuntime) {}
 
-    static Optional<Tenant> of(Pod pod, @Nullable Tenant before, Instant now) {
+    static Optional<GpuPod> of(Pod pod, @Nullable GpuPod before, Instant now) {
         long graceSeconds = Objects.requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), 30L);
         Duration grace = Duration.ofSeconds(Math.clamp(graceSeconds, 0, Integer.MAX_VALUE));
         Optional<Instant> deleted =
@@ -52,13 +52,13 @@ public record Tenant(
         Optional<Instant> killedAt = Stream.of(
                         deleted,
                         expiry(pod, now).map(term -> term.plus(grace)),
-                        Optional.ofNullable(before).map(Tenant::killedAt))
+                        Optional.ofNullable(before).map(GpuPod::killedAt))
                 .flatMap(Optional::stream)
                 .min(Instant::compareTo);
         return Stream.concat(pod.getSpec().getContainers().stream(), pod.getSpec().getInitContainers().stream())
                 .filter(container -> !gpuResources(container).isEmpty())
                 .findFirst()
-                .map(holder -> new Tenant(
+                .map(holder -> new GpuPod(
                         pod.getMetadata().getUid(),
                         nameOf(pod),
                         PodAllocation.of(pod).orElse(null),

@@ -3,8 +3,8 @@ package dev.fairlead.plugin.usage;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on figures that may not have been measured. The result is null only if both are. */
-final class Figures {
-    private Figures() {}
+final class Measurements {
+    private Measurements() {}
 
     static @Nullable Long max(@Nullable Long one, @Nullable Long other) {
         if (one == null || other == null) {

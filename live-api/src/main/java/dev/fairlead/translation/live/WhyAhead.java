@@ -13,13 +13,13 @@ import java.util.Locale;
 import java.util.OptionalDouble;
 
 /** Says in a sentence why one job is ahead of another in the queue. */
-final class QueueOrder {
+final class WhyAhead {
     /** By how many points the job ahead leads in one factor of priority. */
     private record Lead(String factor, double points) {}
 
     private final Moment moment;
 
-    QueueOrder(Moment moment) {
+    WhyAhead(Moment moment) {
         this.moment = moment;
     }
 

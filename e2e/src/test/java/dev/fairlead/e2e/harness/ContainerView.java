@@ -12,13 +12,13 @@ import java.util.TreeMap;
  *
  * @param devices its /dev/nvidia[0-9]* device files
  */
-public record Sight(String node, List<String> devices, Map<String, String> environment) {
+public record ContainerView(String node, List<String> devices, Map<String, String> environment) {
     /** Shell that prints what {@link #of} reads. */
     public static final String REPORT =
             "for d in /dev/nvidia[0-9]*; do [ ! -c $d ] || echo device $d; done; env | sed 's/^/env /'; echo reported";
 
     /** Waits for the {@link #REPORT} of the pod's first container. */
-    public static Sight of(Pod pod) {
+    public static ContainerView of(Pod pod) {
         eventually(
                 () -> assertThat(pod.log().lines()).as("log of %s", pod.name()).contains("reported"));
         List<String> lines = pod.log().lines().toList();
@@ -29,7 +29,7 @@ public record Sight(String node, List<String> devices, Map<String, String> envir
                 environment.put(nameAndValue[0], nameAndValue[1]);
             }
         }
-        return new Sight(pod.node(), after("device ", lines), environment);
+        return new ContainerView(pod.node(), after("device ", lines), environment);
     }
 
     private static List<String> after(String prefix, List<String> lines) {

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.SplittableRandom;
 
 /** The people of a busy site: 300 Accounts of three users each, all with usage, and the scripts that they write. */
-final class Tenants {
+final class SiteUsers {
     private static final int ACCOUNTS = 300;
     private static final int USERS = 3 * ACCOUNTS;
     private static final int SCRIPT_BYTES = 4096;
@@ -20,7 +20,7 @@ final class Tenants {
     /** Twice a user's part of what 8,000 busy cards leave behind under the default weights and half-life. */
     private static final long MOST_USAGE = 160_000_000;
 
-    private Tenants() {}
+    private SiteUsers() {}
 
     /** Neighbours are in different Accounts. */
     static String user(int number) {

@@ -12,13 +12,13 @@ import java.util.Map;
 import java.util.Set;
 
 /** The pods on this node that have, or are about to have, a use for its cards. */
-public final class Tenants {
+public final class GpuPods {
     /** For the kubelet to notice a deletion, and for SIGKILL to work. */
     private static final Duration MARGIN = Duration.ofSeconds(5);
 
     private final InstantSource clock;
     private final Map<String, String> namesByUid = new HashMap<>();
-    private final Map<String, Tenant> live = new HashMap<>();
+    private final Map<String, GpuPod> live = new HashMap<>();
     private final Set<String> withClaims = new HashSet<>();
 
     /**
@@ -27,13 +27,13 @@ public final class Tenants {
      */
     private final Map<String, Instant> lingerUntil = new HashMap<>();
 
-    public Tenants(InstantSource clock) {
+    public GpuPods(InstantSource clock) {
         this.clock = clock;
     }
 
     public synchronized void see(Pod pod) {
         String uid = pod.getMetadata().getUid();
-        namesByUid.put(uid, Tenant.nameOf(pod));
+        namesByUid.put(uid, GpuPod.nameOf(pod));
         if (!pod.getSpec().getResourceClaims().isEmpty()) {
             withClaims.add(uid);
         }
@@ -43,7 +43,7 @@ public final class Tenants {
         } else if (CardRules.isTerminal(pod)) {
             linger(uid);
         } else {
-            Tenant.of(pod, live.get(uid), clock.instant()).ifPresent(tenant -> live.put(uid, tenant));
+            GpuPod.of(pod, live.get(uid), clock.instant()).ifPresent(gpuPod -> live.put(uid, gpuPod));
         }
     }
 
@@ -53,7 +53,7 @@ public final class Tenants {
         linger(uid);
     }
 
-    public synchronized List<Tenant> all() {
+    public synchronized List<GpuPod> all() {
         Instant now = clock.instant();
         lingerUntil.forEach((uid, end) -> {
             if (now.isAfter(end)) {
@@ -75,9 +75,9 @@ public final class Tenants {
     }
 
     private void linger(String uid) {
-        Tenant tenant = live.get(uid);
-        if (tenant != null && tenant.running()) {
-            lingerUntil.putIfAbsent(uid, clock.instant().plus(tenant.grace()).plus(MARGIN));
+        GpuPod gpuPod = live.get(uid);
+        if (gpuPod != null && gpuPod.running()) {
+            lingerUntil.putIfAbsent(uid, clock.instant().plus(gpuPod.grace()).plus(MARGIN));
         } else {
             live.remove(uid);
         }
