@@ -55,13 +55,12 @@ class HistoryTest {
             cluster.upgrade("history: {volume: {enabled: false}}");
             cluster.kubectl().in(Release.NAMESPACE).run("delete", "pvc/fairlead-history");
         });
-        String values = "history: {volume: {enabled: auto, storageClass: local}}";
-        cluster.upgrade(values);
+        cluster.upgrade("history: {volume: {enabled: auto, storageClass: local}}");
         Job job = cluster.submit("kept", "command: ['true'], ttlSecondsAfterFinished: 0");
         job.awaitGone();
 
         Release.uninstall("helm");
-        cluster.upgrade("");
+        cluster.upgrade("history: {volume: {enabled: auto}}");
 
         eventually(() -> assertThat(
                         Workstation.ofAdministrator(cluster).run("sacct -aXnP -o State --name=kept; fairlead doctor"))
