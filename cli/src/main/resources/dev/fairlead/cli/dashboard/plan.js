@@ -18,7 +18,7 @@ export function showPlan({jobs, now}, nodes, reservations, span, isMarked) {
   };
   for (const {name, outage: {word, reason}} of nodes.filter(node => node.outage)) {
     const title = `${name} is ${word}${reason && `: ${reason}`}`;
-    tracks.get(name).bars.push({kind: 'unavailable', text: word, name: reason, data: {search: name}, from: 0, to: 1, title});
+    tracks.get(name).bars.push({kind: 'unavailable', text: word, name: reason && `· ${reason}`, data: {search: name}, from: 0, to: 1, title});
   }
   for (const job of jobs) {
     for (const {id, text = id, kind, start = now, end = start + (job.timeLimit ?? Infinity), hosts} of job.slots) {

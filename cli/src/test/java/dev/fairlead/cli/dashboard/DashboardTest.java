@@ -26,7 +26,7 @@ class DashboardTest {
 
     @Test
     void itIsAccessibleInLightAndDarkWideAndNarrowWithNothingFromOutside() throws IOException {
-        page.resize(1440, 810);
+        page.resize(1440, 830);
         page.open(BusyCluster.small());
         page.screenshot("dashboard");
         page.resize(Page.NARROW, 2200);
