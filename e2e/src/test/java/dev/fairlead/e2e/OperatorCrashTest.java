@@ -1,16 +1,13 @@
 package dev.fairlead.e2e;
 
 import static dev.fairlead.e2e.harness.Waiting.eventually;
-import static dev.fairlead.e2e.harness.Waiting.within;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairlead.e2e.harness.Cluster;
 import dev.fairlead.e2e.harness.Component;
 import dev.fairlead.e2e.harness.Job;
 import dev.fairlead.e2e.harness.Kubectl;
 import dev.fairlead.e2e.harness.Slow;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -52,19 +49,25 @@ class OperatorCrashTest {
 
     @Test
     @Slow
-    void livenessFailsOnceNoPassHasSucceededForTwoMinutes() {
+    void whileJobNumbersCannotBeStoredOtherJobsRunAndAMetricSaysSo() {
         Kubectl own = cluster.kubectl().in("fairlead");
-        cluster.submit("first", "hold: true").awaitReason("JobHeldUser");
+        Job numbered =
+                cluster.submit("numbered", "hold: true, command: ['true']").awaitReason("JobHeldUser");
         String numbers = own.run("get", "configmap/fairlead-job-ids", "--output=json");
         own.run("patch", "configmap/fairlead-job-ids", "--patch=immutable: true");
-        cluster.afterwards(() -> own.given(numbers).run("replace", "--force", "-f", "-"));
+        Job array;
+        try {
+            array = cluster.submit("needs-numbers", "hold: true, array: 1-500");
+            numbered.request("release");
 
-        cluster.submit("needs-numbers", "hold: true, array: 1-500");
+            numbered.awaitState("Completed");
+            eventually(() -> assertThat(Component.OPERATOR.fetch(8080, "/q/metrics"))
+                    .containsPattern("fairlead_state_unsaved_seconds\\{configmap=\"fairlead-job-ids\"} [1-9]"));
+            assertThat(array.status("id")).isEmpty();
+        } finally {
+            own.given(numbers).run("replace", "--force", "-f", "-");
+        }
 
-        assertThat(Component.OPERATOR.fetch(8080, "/q/health/live")).contains("UP");
-        within(
-                Duration.ofSeconds(140),
-                () -> assertThatThrownBy(() -> Component.OPERATOR.fetch(8080, "/q/health/live"))
-                        .hasMessageContainingAll("503", "scheduling-loop"));
+        assertThat(array.awaitReason("JobHeldUser").status("id")).isNotEmpty();
     }
 }

@@ -88,7 +88,22 @@ public final class Release {
             List<Pod> pods = Pod.list(NAMESPACE, "app.kubernetes.io/name=fairlead");
             pods.forEach(Release::failIfItCrashes);
             assertThat(pods).as("Fairlead's pods").isNotEmpty().allMatch(Pod::isReady, "ready");
+            assertALeaderAnswers(pods);
         });
+    }
+
+    /** A standby is ready too, so a rollout can end before one of the new replicas has taken over. */
+    private static void assertALeaderAnswers(List<Pod> pods) {
+        if (Api.get("/apis/apps/v1/namespaces/" + NAMESPACE + "/deployments/fairlead-operator")
+                        .at("/spec/replicas")
+                        .asInt()
+                > 1) {
+            assertThat(Api.get("/api/v1/namespaces/" + NAMESPACE + "/endpoints/fairlead-live")
+                            .at("/subsets/0/addresses/0/targetRef/name")
+                            .asText())
+                    .as("the pod behind the live API")
+                    .isIn(pods.stream().map(Pod::name).toList());
+        }
     }
 
     private static void assertRolledOut(JsonNode workload, String wanted, String updated) {
