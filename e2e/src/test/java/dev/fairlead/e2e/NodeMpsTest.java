@@ -15,9 +15,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** MPS from end to end, with a stand-in for NVIDIA's daemon and for the CUDA processes that connect to it. */
 @Values(NodeHealthTest.VALUES)
 class NodeMpsTest {
+    /** It outlasts its grace period, so the daemon must end its GPU work. */
     private static final String CLIENT = """
             gres: [mps:a100:25]
-            command: [sh, -c, 'touch /dev/shm/of-$(id -u); echo attach | /driver/nvidia-cuda-mps-control']
+            command: [sh, -c, 'trap "" TERM; touch /dev/shm/of-$(id -u); echo attach | /driver/nvidia-cuda-mps-control']
             template:
               spec:
                 terminationGracePeriodSeconds: 2
