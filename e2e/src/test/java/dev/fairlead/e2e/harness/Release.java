@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The chart's one release, which the tests of a run share. */
 public final class Release {
     public static final String NAMESPACE = "fairlead";
+
+    private static final String JOBS_DEFINITION =
+            "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/batchjobs.fairlead.dev";
 
     private static @Nullable String valuesInForce;
     private static boolean neverCameUp;
@@ -45,20 +48,23 @@ public final class Release {
                 + "/pods?labelSelector=app.kubernetes.io/component=mps,pod-template-generation!=" + generation);
     }
 
-    /** {@code helm upgrade --install} with these values over e2e/values.yaml. Waits for nothing. */
+    /** {@code helm upgrade --install} with these values over e2e/values.yaml. Only a first install waits. */
     public static String install(String helm, String values) {
         valuesInForce = "unknown";
-        List<String> words = Stream.of(
-                        helm,
-                        "upgrade",
-                        "--install",
-                        "fairlead",
-                        Checkout.file("charts/fairlead").toString(),
-                        "--namespace=" + NAMESPACE,
-                        "--create-namespace",
-                        "--values=" + Checkout.file("e2e/values.yaml"),
-                        "--values=-")
-                .toList();
+        List<String> words = new ArrayList<>(List.of(
+                helm,
+                "upgrade",
+                "--install",
+                "fairlead",
+                Checkout.file("charts/fairlead").toString(),
+                "--namespace=" + NAMESPACE,
+                "--create-namespace",
+                "--values=" + Checkout.file("e2e/values.yaml"),
+                "--values=-"));
+        if (Api.get(JOBS_DEFINITION).isMissingNode()) {
+            // Or Helm could create the policy objects before the API server serves their kinds.
+            words.addAll(List.of("--wait", "--timeout=2m"));
+        }
         String notes = Command.run(words, Yaml.mapping(values).toString()).orFail();
         valuesInForce = values;
         return notes;
