@@ -10,6 +10,7 @@ import dev.fairlead.e2e.harness.Database;
 import dev.fairlead.e2e.harness.Release;
 import dev.fairlead.e2e.harness.Yaml;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Helm's part in an {@link Upgrade}. */
@@ -47,32 +48,27 @@ final class UpgradeChart {
         helm(
                 "install",
                 released,
-                "--values=" + released.root().resolve("e2e/values.yaml"),
-                Yaml.mapping("images: {tag: '" + tag + "'}\n" + VALUES + history));
+                Yaml.mapping("images: {tag: '" + tag + "'}\n" + VALUES + history),
+                "--wait",
+                "--values=" + released.root().resolve("e2e/values.yaml"));
         awaitReady();
     }
 
     /** As docs/platform-teams/upgrade.md says. It returns while the pods are being replaced. */
     static void upgrade() {
-        helm("upgrade", Build.CHECKED_OUT, "--reset-then-reuse-values", Yaml.mapping("images: {tag: ''}"));
+        helm("upgrade", Build.CHECKED_OUT, Yaml.mapping("images: {tag: ''}"), "--reset-then-reuse-values");
     }
 
     static void awaitReady() {
         within(Duration.ofMinutes(2), Release::awaitReady);
     }
 
-    private static void helm(String verb, Build build, String option, ObjectNode values) {
+    private static void helm(String verb, Build build, ObjectNode values, String... options) {
         String chart = build.root().resolve("charts/fairlead").toString();
-        Command.run(
-                        List.of(
-                                "helm",
-                                verb,
-                                "fairlead",
-                                chart,
-                                "--namespace=" + Release.NAMESPACE,
-                                option,
-                                "--values=-"),
-                        values.toString())
-                .orFail();
+        List<String> words =
+                new ArrayList<>(List.of("helm", verb, "fairlead", chart, "--namespace=" + Release.NAMESPACE));
+        words.addAll(List.of(options));
+        words.add("--values=-");
+        Command.run(words, values.toString()).orFail();
     }
 }
