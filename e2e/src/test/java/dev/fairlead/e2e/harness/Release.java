@@ -100,10 +100,8 @@ public final class Release {
 
     /** A standby is ready too, so a rollout can end before one of the new replicas has taken over. */
     private static void assertALeaderAnswers(List<Pod> pods) {
-        if (Api.get("/apis/apps/v1/namespaces/" + NAMESPACE + "/deployments/fairlead-operator")
-                        .at("/spec/replicas")
-                        .asInt()
-                > 1) {
+        JsonNode operator = Api.get("/apis/apps/v1/namespaces/" + NAMESPACE + "/deployments/fairlead-operator");
+        if (operator.at("/spec/replicas").asInt() > 1) {
             assertThat(Api.get("/api/v1/namespaces/" + NAMESPACE + "/endpoints/fairlead-live")
                             .at("/subsets/0/addresses/0/targetRef/name")
                             .asText())

@@ -97,7 +97,7 @@ final class Explainer {
         if (other == null || !(moment.reader().apply(other) instanceof JobReading.Accepted theirs)) {
             return Stream.empty();
         }
-        String because = new WhyAhead(moment).whyAhead(theirs, factors(other, theirs), read, factors(job, read));
+        String because = new WhyAhead(moment).sentence(theirs, factors(other, theirs), read, factors(job, read));
         return rows.rowsOf(other, false).current().stream()
                 .filter(row -> row.state() == SlurmState.PENDING)
                 .limit(1)

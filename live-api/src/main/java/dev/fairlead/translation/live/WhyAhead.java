@@ -23,7 +23,7 @@ final class WhyAhead {
         this.moment = moment;
     }
 
-    String whyAhead(JobReading.Accepted ahead, Factors theirs, JobReading.Accepted job, Factors own) {
+    String sentence(JobReading.Accepted ahead, Factors theirs, JobReading.Accepted job, Factors own) {
         if (ahead.routes().getFirst().partition().priorityTier()
                 > job.routes().getFirst().partition().priorityTier()) {
             return "Its partition has a higher tier.";
