@@ -5,5 +5,6 @@ set -euo pipefail
 source scripts/environment.sh
 
 quiet_maven test-compile dependency:build-classpath -am -pl operator -Dmdep.outputFile=target/test.classpath
-java -XX:+UseParallelGC -cp "operator/target/classes:operator/target/test-classes:$(<operator/target/test.classpath)" \
+java -XX:+UseParallelGC -Djava.util.logging.manager=org.jboss.logmanager.LogManager \
+  -cp "operator/target/classes:operator/target/test-classes:$(<operator/target/test.classpath)" \
   dev.fairlead.operator.CrashTest "${1:-2000}"
