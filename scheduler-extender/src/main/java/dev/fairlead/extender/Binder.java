@@ -19,8 +19,8 @@ final class Binder {
     private static final int MOST_TRIES = 5;
 
     /**
-     * Among the pods of wider gangs than this. A whole gang is let through at once, and thousands of requests would time
-     * out together and all be repeated. Other pods do not wait for those.
+     * A whole gang is let through at once, and thousands of requests would time out together and all be repeated. Only
+     * gangs of more pods than this share the limit, so that other jobs do not wait behind them.
      */
     static final int MOST_CONCURRENT_BINDINGS = 32;
 
