@@ -57,13 +57,13 @@ final class CompactnessCost {
      * In place of a cause that speaks of busy nodes or of jobs ahead. The time is rounded up to a minute, since a slot
      * behind an overdue job moves with the clock.
      */
-    Cause explain(Cause usual, @Nullable Alternative alternative, SearchResult.Booked booked) {
+    Cause explain(Cause usual, @Nullable Alternative alternative, Prospect.Booked booked) {
         if (alternative == null) {
             return usual;
         }
         long start = booked.slot().start();
         if (alternative.choice.index() != booked.route()
-                || booked.newNodes() == SearchResult.NewNodes.AWAITED
+                || booked.newNodes() == Prospect.NewNodes.AWAITED
                 || !(usual.reason().equals(Reason.RESOURCES) || usual.reason().equals(Reason.PRIORITY))
                 || !Seconds.isForeseeable(start, now)) {
             return usual;

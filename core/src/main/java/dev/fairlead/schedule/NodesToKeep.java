@@ -3,7 +3,7 @@ package dev.fairlead.schedule;
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.cluster.NodePool;
 import dev.fairlead.cluster.Reservation;
-import dev.fairlead.schedule.SearchResult.Booked;
+import dev.fairlead.schedule.Prospect.Booked;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

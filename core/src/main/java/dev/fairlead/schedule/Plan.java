@@ -2,7 +2,7 @@ package dev.fairlead.schedule;
 
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.schedule.Decision.Forecast;
-import dev.fairlead.schedule.SearchResult.Booked;
+import dev.fairlead.schedule.Prospect.Booked;
 import dev.fairlead.select.Host;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
     public static final Plan NONE = new Plan(List.of(), AbsentNodes.NONE, Map.of(), true, Scaling.NONE);
 
-    record Entry(WaitingJob job, SearchResult found) {}
+    record Entry(WaitingJob job, Prospect found) {}
 
     private final List<Host> hosts;
     private final AbsentNodes absent;
@@ -69,7 +69,7 @@ public final class Plan {
      * @param indexes what each of {@link #hosts} is numbered now
      */
     @Nullable
-    SearchResult resultOf(WaitingJob job, int[] indexes) {
+    Prospect resultOf(WaitingJob job, int[] indexes) {
         Entry entry = entries.get(job.id());
         if (entry == null || !Objects.equals(entry.job(), job)) {
             return null;

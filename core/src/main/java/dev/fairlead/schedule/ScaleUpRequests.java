@@ -2,8 +2,8 @@ package dev.fairlead.schedule;
 
 import dev.fairlead.backfill.Slot;
 import dev.fairlead.policy.Backfill;
-import dev.fairlead.schedule.SearchResult.Booked;
-import dev.fairlead.schedule.SearchResult.NewNodes;
+import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.schedule.WaitingEntry.Progress;
 import dev.fairlead.select.Claim;
 import java.util.ArrayList;

@@ -9,9 +9,9 @@ import dev.fairlead.policy.Backfill;
 import dev.fairlead.preempt.Candidate;
 import dev.fairlead.schedule.Decision.Forecast;
 import dev.fairlead.schedule.Decision.Victim;
-import dev.fairlead.schedule.SearchResult.Blocked;
-import dev.fairlead.schedule.SearchResult.Booked;
-import dev.fairlead.schedule.SearchResult.NewNodes;
+import dev.fairlead.schedule.Prospect.Blocked;
+import dev.fairlead.schedule.Prospect.Booked;
+import dev.fairlead.schedule.Prospect.NewNodes;
 import dev.fairlead.select.JobShape;
 import dev.fairlead.select.Obstacle;
 import dev.fairlead.select.PodSetsShape;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps room for the jobs that cannot start now, so that those behind them cannot delay them. */
 final class SlotBooker {
     /** @param found null if no room is kept. Unless the job's QOS wants none, its nodes are closed to all behind it. */
-    record Outcome(@Nullable SearchResult found, List<Victim> victims) {}
+    record Outcome(@Nullable Prospect found, List<Victim> victims) {}
 
     private final PassInput input;
     private final BookingCalendar calendar;
@@ -100,7 +100,7 @@ final class SlotBooker {
     }
 
     private Outcome find(WaitingEntry queued, List<PartitionChoice> choices) {
-        SearchResult known = queued.found instanceof Booked booked && !isAmong(choices, booked) ? null : queued.found;
+        Prospect known = queued.found instanceof Booked booked && !isAmong(choices, booked) ? null : queued.found;
         if (known instanceof Blocked && queued.choices.size() > choices.size()) {
             known = null;
         }
@@ -129,7 +129,7 @@ final class SlotBooker {
     }
 
     private Outcome preemptIfSooner(WaitingEntry queued, List<PartitionChoice> choices) {
-        SearchResult unaided = search(queued, choices);
+        Prospect unaided = search(queued, choices);
         if (unaided instanceof Blocked blocked && blocked.byLimit()) {
             return new Outcome(unaided, List.of());
         }
@@ -203,7 +203,7 @@ final class SlotBooker {
                         victimSelector.evict(Objects.requireNonNull(victimsBySlot.get(slot))));
     }
 
-    private SearchResult search(WaitingEntry queued, List<PartitionChoice> choices) {
+    private Prospect search(WaitingEntry queued, List<PartitionChoice> choices) {
         Booked best = null;
         Cause limit = null;
         for (PartitionChoice choice : choices) {

@@ -34,7 +34,7 @@ final class WaitingEntry {
 
     /** What that plan had, or what a pass has found since. */
     @Nullable
-    SearchResult found;
+    Prospect found;
 
     /** The number of the last pass that reached it. The three fields below are of that pass. */
     long lastPass = -1;
@@ -66,9 +66,9 @@ final class WaitingEntry {
     /** The slot that it has on this route, if any, and could keep. */
     @Nullable
     Slot slotIn(PartitionChoice choice) {
-        return found instanceof SearchResult.Booked booked
+        return found instanceof Prospect.Booked booked
                         && booked.route() == choice.index()
-                        && booked.newNodes() == SearchResult.NewNodes.NONE
+                        && booked.newNodes() == Prospect.NewNodes.NONE
                 ? booked.slot()
                 : null;
     }

@@ -6,7 +6,7 @@ import dev.fairlead.backfill.Slot;
 import dev.fairlead.cluster.Allocation;
 import dev.fairlead.cluster.NodeShare;
 import dev.fairlead.policy.Route;
-import dev.fairlead.schedule.SearchResult.Booked;
+import dev.fairlead.schedule.Prospect.Booked;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
